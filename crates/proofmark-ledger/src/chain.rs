@@ -1,0 +1,63 @@
+//! Chains of relations, and whether one quotes another.
+
+use crate::tokens::{Tokens, rows};
+
+pub fn is_relation(token: &str) -> bool {
+    ["=", "<", ">", r"\le", r"\ge", r"\ne", r"\to", r"\approx", r"\sim", r"\xrightarrow"].contains(&token)
+}
+
+/// The chains that some formulas make, one after another. A row starts a new one unless an operator joins it on.
+pub fn chains<'a>(formulas: impl IntoIterator<Item = &'a str>) -> Vec<Tokens<'a>> {
+    let joins = |token: Option<&&str>| token.is_some_and(|token| is_relation(token) || ["+", "-"].contains(token));
+    let mut chains: Vec<Tokens> = Vec::new();
+    for row in formulas.into_iter().flat_map(rows) {
+        match chains.last_mut() {
+            Some(chain) if joins(chain.last()) || joins(row.tokens.first()) => chain.extend(row.tokens),
+            _ => chains.push(row.tokens),
+        }
+    }
+    chains
+}
+
+/// The members of a chain, and the relations between them.
+fn links<'a, 'b>(chain: &'b [&'a str]) -> (Vec<&'b [&'a str]>, Tokens<'a>) {
+    let (mut members, mut relations, mut start, mut depth) = (Vec::new(), Vec::new(), 0, 0);
+    for (index, token) in chain.iter().enumerate() {
+        match *token {
+            "(" | "[" | "{" | r"\{" => depth += 1,
+            ")" | "]" | "}" | r"\}" => depth -= 1,
+            _ if depth == 0 && is_relation(token) => {
+                members.push(&chain[start..index]);
+                relations.push(*token);
+                start = index + 1;
+            }
+            _ => {}
+        }
+    }
+    members.push(&chain[start..]);
+    (members, relations)
+}
+
+/// What a run of relations says of its two ends.
+fn overall<'a>(relations: &[&'a str]) -> Option<&'a str> {
+    relations.iter().try_fold("=", |all, &next| match (all, next) {
+        ("=", only) | (only, "=") => Some(only),
+        (r"\le", r"\le") | (r"\ge", r"\ge") => Some(all),
+        (r"\le" | "<", r"\le" | "<") => Some("<"),
+        (r"\ge" | ">", r"\ge" | ">") => Some(">"),
+        _ => None,
+    })
+}
+
+/// Whether `part` is `whole`, or some of its members in order with the relations that `whole` puts between them.
+pub fn quotes(part: &[&str], whole: &[&str]) -> bool {
+    let ((wanted, said), (members, relations)) = (links(part), links(whole));
+    // The members of `whole` at which the quotation can have arrived.
+    let mut places: Vec<usize> = (0..members.len()).filter(|&place| members[place] == wanted[0]).collect();
+    for (member, relation) in wanted[1..].iter().zip(&said) {
+        let follows =
+            |to: usize| places.iter().any(|&from| from < to && overall(&relations[from..to]) == Some(relation));
+        places = (0..members.len()).filter(|&to| members[to] == *member && follows(to)).collect();
+    }
+    part == whole || (!said.is_empty() && !places.is_empty())
+}
