@@ -10,7 +10,7 @@ use crate::tokens::{Tokens, replace, tokens};
 use crate::{Entry, Fault, Status};
 
 /// What is wrong with the entries. `reports` must hold every claim that they name, and the repair of each erratum.
-pub fn audit(entries: &[Entry], reports: &[Report], sources: &[Source]) -> Vec<Fault> {
+pub fn audit(entries: &[Entry], reports: &[Report], sources: &[&Source]) -> Vec<Fault> {
     let reports: BTreeMap<&str, &Report> = reports.iter().map(|report| (report.claim.as_str(), report)).collect();
     let mut names = BTreeSet::new();
     let faults = entries.iter().filter_map(|entry| {
@@ -22,7 +22,7 @@ pub fn audit(entries: &[Entry], reports: &[Report], sources: &[Source]) -> Vec<F
     faults.collect()
 }
 
-fn check(entry: &Entry, reports: &BTreeMap<&str, &Report>, sources: &[Source]) -> Result<(), String> {
+fn check(entry: &Entry, reports: &BTreeMap<&str, &Report>, sources: &[&Source]) -> Result<(), String> {
     let find = |name: &String| match reports.get(name.as_str()) {
         None => Err(format!("names `{name}`, and no claim has that name")),
         Some(report) if !report.passed => Err(format!("rests on `{name}`, which does not pass")),
@@ -71,7 +71,7 @@ fn as_read(entry: &Entry) -> Result<Vec<Tokens<'_>>, String> {
 }
 
 /// The formula that holds the failing step must quote the lecture. Without such a step, any after `Then` may.
-fn compare(erratum: &Report, printed: &[Tokens], sources: &[Source]) -> Result<(), String> {
+fn compare(erratum: &Report, printed: &[Tokens], sources: &[&Source]) -> Result<(), String> {
     let source = sources.iter().find(|source| source.name == erratum.file).ok_or("names a claim of no chapter")?;
     let text = unquote(&source.text[erratum.bytes.clone()]);
     let step = erratum.counterexample.as_ref().and_then(|example| erratum.steps.get(example.step?.checked_sub(1)?));

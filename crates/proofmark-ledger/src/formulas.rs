@@ -56,9 +56,9 @@ fn formula_at(text: &str, at: usize) -> Option<Formula> {
         (2, "$$".to_owned())
     } else if rest.starts_with("\\[") && !is_citation(rest) {
         (2, "\\]".to_owned())
-    } else if rest.starts_with('$') {
-        let length = rest[1..].find('$')?;
-        let inside = &rest[1..=length];
+    } else if let Some(after) = rest.strip_prefix('$') {
+        let length = after.find('$')?;
+        let inside = &after[..length];
         let maths = inside == inside.trim() && !inside.contains("\n\n") && !inside.contains("\n\r\n");
         return maths.then(|| Formula { bytes: at..at + length + 2, inside: at + 1..at + 1 + length, display: false });
     } else {

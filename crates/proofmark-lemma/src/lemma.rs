@@ -1,8 +1,14 @@
 //! The description of a lemma: what is to be checked, and what is to be shown.
 
-use crate::{Drawing, Result, Run, Table, Trial};
+use std::ops::RangeInclusive;
 
-pub(crate) type Maker<T> = Box<dyn Fn(&Run) -> Result<T> + Send + Sync>;
+use proofmark_model::Space;
+use proofmark_results::{Figure, Results};
+
+use crate::bindings::Bindings;
+use crate::{Drawing, Rational, Result, Run, Table, Trial};
+
+type Maker<T> = Box<dyn Fn(&Run) -> Result<T> + Send + Sync>;
 type Measure = Box<dyn Fn(&mut Trial) -> Result<()> + Send + Sync>;
 type Reader = Box<dyn Fn(&str) -> Result<Lemma> + Send + Sync>;
 
@@ -12,24 +18,49 @@ type Reader = Box<dyn Fn(&str) -> Result<Lemma> + Send + Sync>;
 /// `$d := 2$, $\epsilon_l := 1/(l+1)$ and $h(x) := -x$`.
 #[derive(Default)]
 pub struct Lemma {
-    pub(crate) name: String,
-    pub(crate) cases: Vec<Case>,
-    pub(crate) values: Vec<(String, Maker<String>)>,
-    pub(crate) tables: Vec<(String, Maker<Table>)>,
-    pub(crate) figures: Vec<(String, Maker<Drawing>)>,
-    pub(crate) reader: Option<Reader>,
+    name: String,
+    cases: Vec<Case>,
+    exhibits: Vec<Exhibit>,
+    reader: Option<Reader>,
 }
 
-pub(crate) struct Case {
+/// An instance or an experiment.
+pub struct Case {
+    pub lemma: String,
     pub claim: String,
     pub title: String,
-    pub bindings: String,
-    pub kind: Kind,
+    pub(crate) bindings: Bindings,
+    pub(crate) kind: Kind,
 }
 
 pub(crate) enum Kind {
     Instance { sharp: bool },
     Experiment(Measure),
+}
+
+/// A value, a table or a figure.
+pub struct Exhibit {
+    pub name: String,
+    sliders: Vec<Slider>,
+    content: Content,
+}
+
+enum Content {
+    Value(Maker<String>),
+    Table(Maker<Table>),
+    Figure(Maker<Drawing>),
+}
+
+/// A parameter of a figure that a reader can change in the page.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slider {
+    pub name: String,
+    /// LaTeX, without dollars.
+    pub label: String,
+    pub min: f64,
+    pub max: f64,
+    pub step: f64,
+    pub default: f64,
 }
 
 impl Lemma {
@@ -64,25 +95,48 @@ impl Lemma {
         self.case(claim, title, bindings, Kind::Experiment(Box::new(measure)))
     }
 
-    /// What `{{#value name}}` shows.
-    pub fn value(mut self, name: &str, make: impl Fn(&Run) -> Result<String> + Send + Sync + 'static) -> Lemma {
-        self.values.push((name.into(), Box::new(make)));
+    /// Checks the instance before it at each of these values of a variable that its hypotheses allow.
+    pub fn sweep(mut self, name: &str, values: RangeInclusive<i64>) -> Lemma {
+        self.last_bindings().sweeps.push((name.into(), values));
         self
+    }
+
+    /// Sets the instance before it on all paths of `depth` independent draws, given as values with their probabilities.
+    /// Its bindings may then use draw `n` as `\xi_n`, which is known at time `n + 1`.
+    pub fn on_tree(mut self, depth: usize, draw: &[(Rational, Rational)]) -> Lemma {
+        self.last_bindings().space = Space::tree(depth, draw);
+        self
+    }
+
+    /// [`on_tree`](Self::on_tree), with fair signs as the draws.
+    pub fn on_signs(mut self, depth: usize) -> Lemma {
+        self.last_bindings().space = Space::signs(depth);
+        self
+    }
+
+    /// What `{{#value name}}` shows.
+    pub fn value(self, name: &str, make: impl Fn(&Run) -> Result<String> + Send + Sync + 'static) -> Lemma {
+        self.exhibit(name, Content::Value(Box::new(make)))
     }
 
     /// What `{{#table name}}` shows.
-    pub fn table(mut self, name: &str, make: impl Fn(&Run) -> Result<Table> + Send + Sync + 'static) -> Lemma {
-        self.tables.push((name.into(), Box::new(make)));
-        self
+    pub fn table(self, name: &str, make: impl Fn(&Run) -> Result<Table> + Send + Sync + 'static) -> Lemma {
+        self.exhibit(name, Content::Table(Box::new(make)))
     }
 
     /// What `{{#figure name}}` shows: a [`Plot`](crate::Plot) or a [`HeatMap`](crate::HeatMap).
-    pub fn figure<D: Into<Drawing>>(
-        mut self,
-        name: &str,
-        draw: impl Fn(&Run) -> Result<D> + Send + Sync + 'static,
-    ) -> Lemma {
-        self.figures.push((name.into(), Box::new(move |run| draw(run).map(Into::into))));
+    pub fn figure<D>(self, name: &str, draw: impl Fn(&Run) -> Result<D> + Send + Sync + 'static) -> Lemma
+    where
+        D: Into<Drawing>,
+    {
+        self.exhibit(name, Content::Figure(Box::new(move |run| draw(run).map(Into::into))))
+    }
+
+    /// Gives the figure before it a slider, which it reads with [`Run::slider`]. The label is LaTeX.
+    pub fn slider(mut self, name: &str, label: &str, range: RangeInclusive<f64>, step: f64, default: f64) -> Lemma {
+        let (min, max) = range.into_inner();
+        let figure = self.exhibits.last_mut().expect("a slider follows its figure");
+        figure.sliders.push(Slider { name: name.into(), label: label.into(), min, max, step, default });
         self
     }
 
@@ -92,13 +146,67 @@ impl Lemma {
         self
     }
 
-    /// The lemma for a reader's file, if this one takes files.
-    pub fn for_file(&self, text: &str) -> Option<Result<Lemma>> {
-        self.reader.as_ref().map(|read| read(text))
+    pub fn takes_files(&self) -> bool {
+        self.reader.is_some()
+    }
+
+    /// The lemma for the text of a reader's file.
+    pub fn for_file(&self, text: &str) -> Result<Lemma> {
+        self.reader.as_ref().ok_or("this lemma takes no file")?(text.trim_start_matches('\u{feff}'))
+    }
+
+    pub fn cases(&self) -> &[Case] {
+        &self.cases
+    }
+
+    pub fn exhibits(&self) -> &[Exhibit] {
+        &self.exhibits
+    }
+
+    pub fn sliders(&self, figure: &str) -> &[Slider] {
+        self.find_figure(figure).map_or(&[], |(exhibit, _)| &exhibit.sliders)
+    }
+
+    /// Draws a figure with its sliders at these positions, in order. Those left out stay at their defaults.
+    pub fn draw(&self, figure: &str, run: &Run, positions: &[f64]) -> Result<Figure> {
+        let (exhibit, draw) = self.find_figure(figure).ok_or_else(|| format!("there is no figure `{figure}`"))?;
+        draw(&run.with_sliders(&exhibit.sliders, positions))?.render()
+    }
+
+    fn find_figure(&self, name: &str) -> Option<(&Exhibit, &Maker<Drawing>)> {
+        self.exhibits.iter().find_map(|exhibit| match &exhibit.content {
+            Content::Figure(draw) if exhibit.name == name => Some((exhibit, draw)),
+            _ => None,
+        })
     }
 
     fn case(mut self, claim: &str, title: &str, bindings: &str, kind: Kind) -> Lemma {
-        self.cases.push(Case { claim: claim.into(), title: title.into(), bindings: bindings.into(), kind });
+        let (lemma, bindings) = (self.name.clone(), Bindings::new(bindings));
+        self.cases.push(Case { lemma, claim: claim.into(), title: title.into(), bindings, kind });
         self
+    }
+
+    fn last_bindings(&mut self) -> &mut Bindings {
+        &mut self.cases.last_mut().expect("a sweep or a tree follows its instance").bindings
+    }
+
+    fn exhibit(mut self, name: &str, content: Content) -> Lemma {
+        self.exhibits.push(Exhibit { name: name.into(), sliders: Vec::new(), content });
+        self
+    }
+}
+
+impl Exhibit {
+    /// Results that hold this alone.
+    pub fn make(&self, run: &Run) -> Result<Results> {
+        let (name, mut made) = (self.name.clone(), Results::default());
+        match &self.content {
+            Content::Value(make) => made.values = [(name, make(run)?)].into(),
+            Content::Table(make) => made.tables = [(name, make(run)?)].into(),
+            Content::Figure(draw) => {
+                made.figures = [(name, draw(&run.with_sliders(&self.sliders, &[]))?.render()?)].into();
+            }
+        }
+        Ok(made)
     }
 }

@@ -1,95 +1,209 @@
-//! What an experiment and a figure are given.
+//! One run of an experiment: it collects measurements, and then holds them to the steps of its claim.
 
-use crate::{Rational, Result};
+use std::ops::Deref;
 
-/// What a value, table or figure is made from.
-pub struct Run;
+use proofmark_model::{Finding, Quantity};
+use proofmark_results::{Check, Method};
+use proofmark_simulate::{Budget, Estimate, Interval, Outcome, derive_seed};
+use proofmark_term::claim::Span;
+use proofmark_term::{Op, Term};
 
-impl Run {
-    /// The run's seed.
-    pub fn seed(&self) -> u64 {
-        0
-    }
-    /// A claim of the book with these values, to read its bound from.
-    pub fn instance(&self, _claim: &str, _bindings: &str) -> Result<Instance> {
-        Err("not wired yet".into())
-    }
+use crate::exact::{caught_twin, established};
+use crate::finding::{Fault, sign};
+use crate::measured::{Measured, Measurement, View};
+use crate::statement::{Relation, contains, relation};
+use crate::{Instance, Rational, Result, number, recursion};
+
+/// Each confidence interval gets this share of a run's budget, so that leaving some checks out changes no other.
+const SHARES: usize = 2000;
+
+/// What an experiment is given. It derefs to its [`Instance`], from which it reads its parameters.
+pub struct Trial {
+    instance: Instance,
+    run_seed: u64,
+    seed: u64,
+    terms: Vec<(Term, Measurement)>,
+    margin: Option<f64>,
+    paths: Vec<Result<String, Fault>>,
 }
 
-/// A claim with values for its variables. Terms are LaTeX without dollars, in the claim's names.
-pub struct Instance;
-
-impl Instance {
-    pub fn number(&self, _term: &str) -> Result<f64> {
-        Err("not wired yet".into())
-    }
-    pub fn count(&self, _term: &str) -> Result<usize> {
-        Err("not wired yet".into())
-    }
-    pub fn exact(&self, _term: &str) -> Result<Rational> {
-        Err("not wired yet".into())
-    }
-    /// A vector's components, or a matrix's row by row.
-    pub fn vector(&self, _term: &str) -> Result<Vec<f64>> {
-        Err("not wired yet".into())
-    }
-    /// The terms of a real sequence, by its name.
-    pub fn sequence(&self, _name: &str, _indices: std::ops::Range<usize>) -> Result<Vec<f64>> {
-        Err("not wired yet".into())
-    }
-    /// The left side of a step, counted from 1.
-    pub fn left(&self, _step: usize) -> Result<f64> {
-        Err("not wired yet".into())
-    }
-    /// The right side of a step, counted from 1.
-    pub fn right(&self, _step: usize) -> Result<f64> {
-        Err("not wired yet".into())
-    }
-}
-
-/// A confidence interval.
-pub struct Measurement {
-    pub estimate: f64,
-    pub low: f64,
-    pub high: f64,
-    pub samples: u64,
-    pub method: String,
-}
-
-/// One run of an experiment. It derefs to its [`Instance`].
-pub struct Trial(Instance);
-
-impl std::ops::Deref for Trial {
+impl Deref for Trial {
     type Target = Instance;
+
     fn deref(&self) -> &Instance {
-        &self.0
+        &self.instance
     }
 }
 
 impl Trial {
+    pub(crate) fn new(instance: Instance, run_seed: u64, label: &str) -> Trial {
+        let seed = derive_seed(run_seed, label);
+        Trial { instance, run_seed, seed, terms: Vec::new(), margin: None, paths: Vec::new() }
+    }
+
+    /// This experiment's own seed, derived from the run's.
     pub fn seed(&self) -> u64 {
-        0
+        self.seed
     }
-    /// The two-sided error rate that each interval must have.
-    pub fn risk(&self) -> f64 {
-        1e-9
+
+    /// The error rates for one confidence interval.
+    pub fn budget(&self) -> Budget {
+        Budget::RUN.split(SHARES)
     }
-    /// A simulated estimate of a term that stands in a step.
-    pub fn measured(&mut self, _term: &str, _interval: impl Into<Measurement>) -> Result<()> {
+
+    /// Gives a simulated estimate of a term that stands in a step.
+    pub fn measured(&mut self, term: &str, estimate: Estimate) -> Result<()> {
+        self.record(term, Measurement::Simulated(estimate))
+    }
+
+    /// Gives a term's exact value, found in Rust.
+    pub fn computed(&mut self, term: &str, value: Rational) -> Result<()> {
+        self.record(term, Measurement::Computed(value))
+    }
+
+    /// Gives a term's value from a floating-point computation, with a bound on its error.
+    pub fn approximated(&mut self, term: &str, value: f64, error: f64) -> Result<()> {
+        if !(value.is_finite() && error >= 0.0) {
+            return Err(format!("`{term}` came out as {value} ± {error}").into());
+        }
+        self.record(term, Measurement::Approximated(Interval::around(value, error)))
+    }
+
+    /// States how far the two sides of an equality or a limit may differ.
+    pub fn margin(&mut self, margin: f64) {
+        self.margin = Some(margin);
+    }
+
+    /// Tests one simulated path against the claim's recursion for the first name. A path has each term's components.
+    pub fn follows(&mut self, paths: &[(&str, &[Vec<f64>])]) -> Result<()> {
+        self.paths.push(recursion::test(&self.instance, paths));
         Ok(())
     }
-    /// A term's exact value, found in Rust.
-    pub fn computed(&mut self, _term: &str, _value: Rational) -> Result<()> {
+
+    fn record(&mut self, text: &str, measurement: Measurement) -> Result<()> {
+        let term = self.read(text)?;
+        if !self.relations().any(|(_, _, found)| has(&found, &term)) {
+            return Err(format!("the experiment measures `{text}`, which stands in no step of the claim").into());
+        }
+        if !term.sort().is_number() || self.terms.iter().any(|(known, _)| *known == term) {
+            return Err(format!("`{text}` must be a number, and be measured once").into());
+        }
+        self.terms.push((term, measurement));
         Ok(())
     }
-    /// A term's value from a floating-point computation, with a bound on its error.
-    pub fn approximated(&mut self, _term: &str, _value: f64, _error: f64) -> Result<()> {
+
+    fn relations(&self) -> impl Iterator<Item = (usize, Span, Relation)> {
+        let steps = self.claim.steps().enumerate();
+        steps.filter_map(|(index, step)| Some((index, step.span, relation(&self.sized(&step.term))?)))
+    }
+
+    pub(crate) fn judge(&self, check: &mut Check) -> Result<(), Fault> {
+        let methods = self.terms.iter().map(|(_, measurement)| match measurement {
+            Measurement::Computed(_) => Method::Exact,
+            Measurement::Simulated(_) => Method::Simulation,
+            Measurement::Approximated(_) => Method::Numerical,
+        });
+        check.method = methods.max().unwrap_or(Method::Update);
+        let mut confirmed = 0;
+        for (span, finding) in self.hypotheses.iter().zip(&self.check().hypotheses) {
+            if !matches!(finding, Finding::Inconclusive(_)) {
+                established(finding, *span, "this hypothesis")?;
+                confirmed += 1;
+            }
+        }
+        for path in &self.paths {
+            check.findings.push(path.clone()?);
+        }
+        if self.terms.is_empty() {
+            return if self.paths.is_empty() { Err("the experiment measures nothing".into()) } else { Ok(()) };
+        }
+        self.note_samples(check);
+        for (index, span, found) in self.relations() {
+            if self.terms.iter().any(|(term, _)| has(&found, term)) {
+                let placed = |fault: Fault| Fault { span: Some(span), ..fault };
+                let finding = self.judge_step(&found, span, &format!("step {}", index + 1), check).map_err(placed)?;
+                check.findings.push(finding);
+                check.steps.push(index);
+            }
+        }
+        let all = self.claim.hypotheses.len();
+        if confirmed < all {
+            check
+                .findings
+                .push(format!("{confirmed} of {all} hypotheses evaluated; the rest are left to the experiment"));
+        }
         Ok(())
     }
-    /// How far the two sides of an equality or a limit may differ.
-    pub fn margin(&mut self, _margin: f64) {}
-    /// Tests one simulated path against the claim's recursion for the first name. Each entry is one step's components.
-    pub fn follows(&mut self, _paths: &[(&str, &[Vec<f64>])]) -> Result<()> {
-        Ok(())
+
+    fn note_samples(&self, check: &mut Check) {
+        let estimates = self.terms.iter().filter_map(|(_, measurement)| match measurement {
+            Measurement::Simulated(estimate) => Some(estimate),
+            _ => None,
+        });
+        let Some(samples) = estimates.clone().map(|estimate| estimate.samples).min() else { return };
+        check.false_pass = estimates.clone().map(|estimate| estimate.budget.false_pass).sum();
+        // The reach is worked out from this run's interval, which may itself have missed.
+        check.false_failure = Some(check.false_pass + estimates.map(|found| found.budget.false_failure).sum::<f64>());
+        let rate = number(check.false_pass, 2);
+        check.findings.push(format!("seed {}, {samples} paths, error rate {rate}", self.run_seed));
     }
+
+    fn judge_step(&self, found: &Relation, span: Span, name: &str, check: &mut Check) -> Result<String, Fault> {
+        for condition in &found.conditions {
+            if self.value(condition)? != Quantity::Truth(true) {
+                return Err(format!("the values do not meet the condition of {name}").into());
+            }
+        }
+        if check.method == Method::Exact && found.op != Op::Tends {
+            return self.judge_exactly(found, span, name);
+        }
+        let (margin, within) = match (found.op, self.margin) {
+            (Op::Eq | Op::Tends, Some(margin)) => (margin, format!(" to within {}", number(margin, 3))),
+            (Op::Eq | Op::Tends, None) => return Err(format!("{name} needs a margin: call `trial.margin`").into()),
+            _ => (0.0, String::new()),
+        };
+        let step = Measured { instance: &self.instance, terms: &self.terms, relation: found, margin };
+        let [left, right] = step.sides(View::Seen)?.map(show);
+        let reads = format!("{left} {} {right}{within}", sign(found.op));
+        match step.judge(View::Seen)? {
+            Outcome::Inside => {}
+            Outcome::Outside if found.op == Op::Tends => {
+                return Err(format!("{name} is not met: it reads {reads}").into());
+            }
+            Outcome::Outside => return Err(Fault::refuting(span, format!("{name} fails, where it reads {reads}"))),
+            Outcome::Inconclusive => return Err(format!("{name} is not settled: it reads {reads}").into()),
+        }
+        if !step.catches_twin(View::Seen)? {
+            return Err(format!("{name} reads {reads}, too coarsely to catch a bound that is 10% wrong").into());
+        }
+        if step.judge(View::Reach)? != Outcome::Inside || !step.catches_twin(View::Reach)? {
+            check.false_failure = None;
+        }
+        Ok(format!("{name} reads {reads}; caught when 10% wrong"))
+    }
+
+    fn judge_exactly(&self, found: &Relation, span: Span, name: &str) -> Result<String, Fault> {
+        let step = found.left.with(found.op, &found.right).rewrite(&mut |term, _| {
+            self.terms.iter().find_map(|(part, measurement)| match measurement {
+                Measurement::Computed(value) if part == term => Some(Term::number(value.clone())),
+                _ => None,
+            })
+        });
+        let finding = self.decide(&step);
+        let refutes = matches!(finding, Finding::Fails(_));
+        established(&finding, span, name).map_err(|fault| Fault { refutes, ..fault })?;
+        let twin = caught_twin(self, &step).ok_or(format!("{name} is trivial here"))?;
+        let (left, right) = (self.value(&step.children()[0])?, self.value(&step.children()[1])?);
+        Ok(format!("{name} reads {left} {} {right}; caught when {twin}", sign(found.op)))
+    }
+}
+
+fn has(relation: &Relation, term: &Term) -> bool {
+    contains(&relation.left, term) || contains(&relation.right, term)
+}
+
+fn show(interval: Interval) -> String {
+    // A zero comes back rounded outwards.
+    let [low, high] = [interval.low, interval.high].map(|end| number(if end.is_subnormal() { 0.0 } else { end }, 4));
+    if low == high { low } else { format!("[{low}, {high}]") }
 }
