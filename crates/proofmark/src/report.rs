@@ -1,4 +1,4 @@
-//! What the check found out about one claim. Formulas are LaTeX, without dollars; in sentences they have dollars.
+//! What the check found out about one claim. Formulas are LaTeX without dollars; diagnostics are plain text.
 
 use std::fmt;
 use std::ops::Range;
@@ -78,6 +78,12 @@ pub enum Evidence {
     ProvedCounterexample,
     /// The kernel's proof that the hypotheses contradict each other.
     Contradiction,
+    /// Exact evaluation on a lemma crate's instances.
+    Instances,
+    /// A lemma crate's seeded simulation, at a stated error rate.
+    Simulation,
+    /// A lemma crate's computation in floating point.
+    Numerical,
     None,
 }
 
@@ -190,6 +196,9 @@ impl fmt::Display for Evidence {
             Evidence::Counterexample => "counterexample",
             Evidence::ProvedCounterexample => "counterexample proved by the kernel",
             Evidence::Contradiction => "the hypotheses contradict each other",
+            Evidence::Instances => "exact on instances",
+            Evidence::Simulation => "simulation",
+            Evidence::Numerical => "floating-point computation",
             Evidence::None => "no evidence",
         })
     }

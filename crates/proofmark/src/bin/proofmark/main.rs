@@ -1,0 +1,166 @@
+//! The `proofmark` command.
+
+mod init;
+mod output;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+use output::{Output, complain};
+use proofmark::{Level, Options, Project, Source, Summary, files, with_large_stack};
+
+/// Proves or refutes the claims of Markdown files, straight from their LaTeX.
+#[derive(Parser)]
+#[command(name = "proofmark", version, after_help = EXIT_CODES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exits with 0 when every claim passes, 1 when one does not, and 2 when it cannot do the job.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check every claim in the files, and in the Markdown files under the folders
+    #[command(after_help = EXIT_CODES)]
+    Check {
+        #[arg(required = true, value_name = "FILE|FOLDER")]
+        paths: Vec<PathBuf>,
+        /// Print one JSON object a line, one for each claim
+        #[arg(long)]
+        json: bool,
+        /// Check again whenever a file changes
+        #[arg(long)]
+        watch: bool,
+        /// Read shared macros from this file, in place of the nearest macros.tex
+        #[arg(long, value_name = "FILE")]
+        preamble: Option<PathBuf>,
+    },
+    /// Show how a claim was read, its proof, and what the proof rests on
+    Explain {
+        file: PathBuf,
+        claim: String,
+        /// Read shared macros from this file, in place of the nearest macros.tex
+        #[arg(long, value_name = "FILE")]
+        preamble: Option<PathBuf>,
+    },
+    /// Check and list the built-in facts and lemmas, or explain one of them
+    Library {
+        name: Option<String>,
+        /// Print one JSON object a line, one for each claim
+        #[arg(long, conflicts_with = "name")]
+        json: bool,
+    },
+    /// Start a book that mdBook builds with verdicts and typeset maths
+    Init {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+}
+
+/// Whether everything passed, or why the job could not be done.
+type Outcome = Result<bool, String>;
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let output = Output::new();
+    match with_large_stack(|| run(&command, &output)).and_then(|passed| output.finish().map(|()| passed)) {
+        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Err(message) => {
+            complain(format_args!("error: {message}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: &Command, output: &Output) -> Outcome {
+    match command {
+        Command::Check { paths, json, watch: true, preamble } => watch(paths, preamble.as_deref(), *json, output),
+        Command::Check { paths, json, preamble, .. } => {
+            check(&Project::new(load(paths, preamble.as_deref())?), *json, output)
+        }
+        Command::Explain { file, claim, preamble } => {
+            explain(&Project::new(load(std::slice::from_ref(file), preamble.as_deref())?), claim, output)
+        }
+        Command::Library { name: Some(name), .. } => explain(&Project::built_in(), name, output),
+        Command::Library { json, .. } => check(&Project::built_in(), *json, output),
+        Command::Init { folder } => {
+            init::init(folder)?;
+            output.line(format_args!("Started a book in {}. In that folder:", folder.display()));
+            output.line("  proofmark check src    checks its claims");
+            output.line("  mdbook serve           shows it, with mdbook 0.5 and mdbook-proofmark installed");
+            Ok(true)
+        }
+    }
+}
+
+fn load(paths: &[PathBuf], preamble: Option<&Path>) -> Result<Vec<Source>, String> {
+    let mut sources = files::load(paths).map_err(|error| error.to_string())?;
+    if let Some(path) = preamble {
+        let preamble = files::read(path).map_err(|error| error.to_string())?;
+        sources.iter_mut().for_each(|source| source.preamble = Some(Box::new(preamble.clone())));
+    }
+    Ok(sources)
+}
+
+fn check(project: &Project, json: bool, output: &Output) -> Outcome {
+    for notice in project.notices() {
+        if json {
+            complain(format_args!("{}\n", notice.rendered));
+        } else {
+            output.line(format_args!("{}\n", project.render(notice, output.colour)));
+        }
+    }
+    let indices: Vec<usize> = (0..project.names().len()).collect();
+    if indices.is_empty() {
+        return Err("no claim found; a claim is a block quote whose first line is `> [!CLAIM] its-name`".to_owned());
+    }
+    let reports = project.check_each(&indices, Options { advice: !json, reasons: false }, |report| {
+        if json {
+            return output.line(serde_json::to_string(report).expect("a report has no map keys"));
+        }
+        output.line(report.headline(output.colour));
+        for diagnostic in &report.diagnostics {
+            output.line(format_args!("{}\n", project.render(diagnostic, output.colour)));
+        }
+    });
+    let errors = project.notices().iter().filter(|notice| notice.level == Level::Error).count();
+    let summary = Summary::new(&reports, errors);
+    if !json {
+        output.line(&summary);
+    }
+    Ok(summary.passed())
+}
+
+fn explain(project: &Project, name: &str, output: &Output) -> Outcome {
+    let index = project.find(name).ok_or_else(|| match project.nearest_name(name) {
+        Some(near) => format!("there is no claim named `{name}`; did you mean `{near}`?"),
+        None => format!("there is no claim named `{name}`"),
+    })?;
+    let report = project.check(index, Options { advice: true, reasons: true });
+    output.line(project.explain(index, &report, output.colour));
+    Ok(report.passed)
+}
+
+/// Compares contents rather than dates, so it sees every way in which an editor may save.
+fn watch(paths: &[PathBuf], preamble: Option<&Path>, json: bool, output: &Output) -> Outcome {
+    let mut sources = Ok(load(paths, preamble)?);
+    loop {
+        output.clear();
+        let outcome = sources.clone().and_then(|sources| check(&Project::new(sources), json, output));
+        if let Err(message) = &outcome {
+            complain(format_args!("error: {message}"));
+        }
+        if output.is_closed() {
+            return Ok(outcome == Ok(true));
+        }
+        complain("Watching for changes. Ctrl-C stops.");
+        let checked = sources.clone();
+        while sources == checked {
+            std::thread::sleep(Duration::from_millis(150));
+            sources = load(paths, preamble);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Advice on a step that fails: the simple premise under which it holds, and whether its chain survives it.
+//!
+//! Advice is guessed, and given only once the kernel has confirmed it.
+
+use std::sync::Arc;
+
+use proofmark_model::{self as model, Counterexample, Example, Fault, Model, Quantity};
+use proofmark_prove::{Effort, Problem};
+use proofmark_read::print::text;
+use proofmark_term::claim::{Callout, Claim, Conclusion, Declaration, Statement};
+use proofmark_term::{Op, Sort, Term};
+
+use super::{Check, failing_step};
+use crate::message::Message;
+
+/// The most premises that are put to the refuter, and of those that it cannot break, to the prover.
+const MAX_GUESSES: usize = 24;
+const MAX_PROOFS: usize = 4;
+
+/// A premise, and a strict form of it. If nothing meets the strict form, the premise only picks out a boundary.
+struct Guess {
+    premise: Term,
+    strict: Term,
+}
+
+impl Check<'_> {
+    pub(super) fn advise(&self, message: Message, counterexample: &Counterexample) -> Message {
+        let ends = match counterexample.fault {
+            Fault::False { step, ends, .. } if ends != Some(false) => self.ends_note(step, ends),
+            _ => None,
+        };
+        message.note(ends).help(self.missing_premise(failing_step(counterexample), Some(&counterexample.example)))
+    }
+
+    /// The conclusion that has this step, and the step's position in it.
+    fn conclusion_of(&self, mut step: usize) -> Option<(&Conclusion, usize)> {
+        for conclusion in &self.claim.conclusions {
+            match step.checked_sub(conclusion.steps.len()) {
+                Some(rest) => step = rest,
+                None => return Some((conclusion, step)),
+            }
+        }
+        None
+    }
+
+    /// The claim with this statement as its one step, and the hints of `conclusion`.
+    fn claiming(&self, term: &Term, conclusion: &Conclusion) -> Claim {
+        let steps = vec![Statement { term: term.clone(), span: conclusion.span }];
+        let conclusions = vec![Conclusion { steps, ends: None, ..conclusion.clone() }];
+        Claim { callout: Callout::Claim, conclusions, counterexample: None, ..self.claim.clone() }
+    }
+
+    fn proves(&self, variant: &Claim) -> bool {
+        let mut library = self.project.library.before(self.item.slot);
+        let slot = library.push(Arc::new(variant.clone()), self.item.group);
+        library.attempt(slot, Effort::Quick).theorem.is_some()
+    }
+
+    fn ends_note(&self, step: usize, in_order_here: Option<bool>) -> Option<String> {
+        let (conclusion, _) = self.conclusion_of(step).filter(|_| self.options.advice)?;
+        let ends = conclusion.ends.as_ref()?;
+        let variant = self.claiming(ends, conclusion);
+        if self.proves(&variant) {
+            Some(format!("the two ends of the chain are still in order: {} is proved", text(ends)))
+        } else if model::refute(&variant, model::Effort::Quick).is_some() {
+            Some("the two ends of the chain are not always in order either".to_owned())
+        } else {
+            in_order_here.map(|_| "the two ends of the chain are in order for these values".to_owned())
+        }
+    }
+
+    /// "holds if …" for one step, or for the whole claim.
+    pub(super) fn missing_premise(&self, step: Option<usize>, counterexample: Option<&Example>) -> Option<String> {
+        if !self.options.advice {
+            return None;
+        }
+        let base = match step.and_then(|step| self.conclusion_of(step)) {
+            Some((conclusion, link)) => self.claiming(&conclusion.steps[link].term, conclusion),
+            None => Claim { callout: Callout::Claim, ..self.claim.clone() },
+        };
+        let assuming = |term: &Term| {
+            let mut variant = base.clone();
+            variant.hypotheses.push(Statement { term: term.clone(), span: base.span });
+            variant
+        };
+        let mut values = counterexample.and_then(|example| Model::new(self.claim, &example.instance).ok());
+        let mut allows_counterexample = |premise: &Term| {
+            values.as_mut().is_some_and(|values| values.value(premise, &[]) == Ok(Quantity::Truth(true)))
+        };
+        let is_known = |premise: &Term| base.hypotheses.iter().chain(base.steps()).any(|it| same(&it.term, premise));
+        let guess = (self.guesses(&base).into_iter())
+            .filter(|guess| !is_known(&guess.premise) && !allows_counterexample(&guess.premise))
+            .take(MAX_GUESSES)
+            .filter(|guess| model::refute(&assuming(&guess.premise), model::Effort::Quick).is_none())
+            .filter(|guess| model::find_model(&assuming(&guess.strict), model::Effort::Quick).is_some())
+            .take(MAX_PROOFS)
+            .find(|guess| self.proves(&assuming(&guess.premise)))?;
+        Some(format!(
+            "{} holds if {}",
+            if base.steps().count() < self.claim.steps().count() { "the step" } else { "it" },
+            text(&guess.premise)
+        ))
+    }
+
+    /// Conditions for being defined, then signs, bounds by 1, and the order of two numbers.
+    fn guesses(&self, claim: &Claim) -> Vec<Guess> {
+        let mut guesses = Vec::new();
+        for gap in self.found.gaps() {
+            if let Problem::Undefined(duty) = &gap.problem
+                && duty.condition.size() <= 12
+            {
+                guesses.push(Guess { premise: duty.condition.clone(), strict: duty.condition.clone() });
+            }
+        }
+        let steps: Vec<Term> = claim.steps().map(|step| claim.unfold(&step.term)).collect();
+        let mut declared: Vec<&Declaration> = claim.declarations.iter().filter(|it| it.definition.is_none()).collect();
+        declared.sort_by_key(|it| !steps.iter().any(|step| step.mentions(&it.var)));
+        let mut compare = |declaration: &Declaration, [weak, strict]: [Op; 2], bound: &Term| {
+            let [premise, strict] =
+                [weak, strict].map(|op| everywhere(&declaration.var, &declaration.domain, op, bound));
+            guesses.extend(premise.zip(strict).map(|(premise, strict)| Guess { premise, strict }));
+        };
+        let (zero, one) = (Term::int(0), Term::int(1));
+        let (at_least, at_most) = ([Op::Ge, Op::Gt], [Op::Le, Op::Lt]);
+        for (relation, bound) in [(at_least, &zero), ([Op::Gt; 2], &zero), (at_most, &one), ([Op::Lt; 2], &one)] {
+            declared.iter().for_each(|declaration| compare(declaration, relation, bound));
+        }
+        let numbers: Vec<_> = declared.iter().filter(|it| it.var.sort().is_number()).take(6).collect();
+        for relation in [at_most, [Op::Lt; 2]] {
+            for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
+                if a.var != b.var && a.var.sort() == b.var.sort() {
+                    compare(a, relation, &b.var);
+                }
+            }
+        }
+        for (relation, bound) in [([Op::Ne; 2], &zero), (at_least, &one)] {
+            declared.iter().for_each(|declaration| compare(declaration, relation, bound));
+        }
+        guesses
+    }
+}
+
+/// Whether the two are one statement, perhaps with the sides of the relation exchanged.
+fn same(a: &Term, b: &Term) -> bool {
+    let mirrored = |(op, args): (Op, &[Term])| match (op, args) {
+        (Op::Ge, [left, right]) => Some(right.with(Op::Le, left)),
+        (Op::Gt, [left, right]) => Some(right.with(Op::Lt, left)),
+        _ => None,
+    };
+    let [a, b] = [a, b].map(|term| term.as_op().and_then(mirrored).unwrap_or_else(|| term.clone()));
+    a == b
+}
+
+/// That a number, or each value of a function on its domain, stands in this relation to the bound.
+fn everywhere(value: &Term, domain: &[Option<Term>], relation: Op, bound: &Term) -> Option<Term> {
+    let Some((from, _)) = value.sort().as_function() else {
+        let atom = Term::try_op(relation, [value.clone(), bound.clone()]).ok()?;
+        let is_random = atom.mentions(&Term::outcome());
+        return Some(if is_random { Term::lambda(&Term::outcome(), &atom).under(Op::AlmostSurely) } else { atom });
+    };
+    let (set, rest) = domain.split_first().map_or((None, domain), |(set, rest)| (set.as_ref(), rest));
+    let name = match from {
+        Sort::Outcome => return everywhere(&value.at(&Term::outcome()), rest, relation, bound),
+        Sort::Int => "l",
+        Sort::Real => "t",
+        _ => "i",
+    };
+    let x = Term::binder(name.into(), from.clone(), Term::int(0)).fresh_argument(std::slice::from_ref(value));
+    let body = everywhere(&value.at(&x), rest, relation, bound)?;
+    Some(Term::forall(&x, &set.map_or(body.clone(), |set| set.at(&x).with(Op::Implies, &body))))
+}

@@ -1,0 +1,235 @@
+//! Checks one claim, and turns what was found into its report.
+
+mod advice;
+mod describe;
+mod erratum;
+mod search;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use proofmark_model::{self as model, Fault};
+use proofmark_read::print;
+use proofmark_term::claim::{Callout, Claim};
+use search::{Findings, Subject, failing_step};
+
+use crate::example::Notation;
+use crate::message::Message;
+use crate::project::{Item, Standing};
+use crate::*;
+
+/// Work beyond the verdict.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// Look for a missing premise, and at the two ends of a chain with a false step.
+    pub advice: bool,
+    /// Give the reasons of each proved step.
+    pub reasons: bool,
+}
+
+/// One claim that could be read, with what the search found.
+struct Check<'a> {
+    project: &'a Project,
+    item: &'a Item,
+    claim: &'a Claim,
+    found: Findings<'a>,
+    options: Options,
+}
+
+impl Project {
+    /// Checks one claim, and the claims that its proof needs.
+    pub fn check(&self, index: usize, options: Options) -> Report {
+        let item = self.item(index);
+        catch_unwind(AssertUnwindSafe(|| self.check_item(item, options))).unwrap_or_else(|panic| {
+            let cause =
+                panic.downcast_ref::<String>().cloned().or(panic.downcast_ref::<&str>().map(|it| it.to_string()));
+            let message =
+                Message::error("internal error: the checker failed on this claim", self.marker(item.entry().span));
+            self.conclude(self.blank_report(item), vec![message.note(cause).help(describe::PLEASE_REPORT.to_owned())])
+        })
+    }
+
+    fn check_item(&self, item: &Item, options: Options) -> Report {
+        let erratum = item.entry().erratum.as_ref();
+        let mut report = self.blank_report(item);
+        let (mut messages, fault) = match (&item.standing, &item.claim) {
+            (Standing::IllFormed(message), _) => {
+                report.verdict = Verdict::IllFormed;
+                (vec![(**message).clone()], item.entry().claim.as_ref().err().and_then(erratum::fault_in_reading))
+            }
+            (standing, claim) => {
+                let claim = claim.as_deref().expect("a claim that was not read is ill-formed");
+                let prover = matches!(standing, Standing::Sound).then_some((&self.library, item.slot));
+                let suspect =
+                    erratum.and_then(|it| it.step.checked_sub(1)).filter(|step| *step < claim.steps().count());
+                let check =
+                    Check { project: self, item, claim, found: Subject { claim, prover }.search(suspect), options };
+                check.fill(&mut report);
+                (check.messages(&report), erratum::fault_in_search(&check.found))
+            }
+        };
+        if report.kind == Kind::Erratum {
+            messages = self.judge_erratum(item, fault, messages, &report);
+        }
+        self.conclude(report, messages)
+    }
+
+    /// A report passes when it has no error: every verdict that its callout does not allow comes with one.
+    fn conclude(&self, report: Report, messages: Vec<Message>) -> Report {
+        let allowed = match report.kind {
+            Kind::Claim => report.verdict == Verdict::Proved,
+            Kind::Erratum => matches!(report.verdict, Verdict::Refuted | Verdict::IllFormed),
+            _ => !matches!(report.verdict, Verdict::Refuted | Verdict::Vacuous | Verdict::IllFormed),
+        };
+        let passed = allowed && messages.iter().all(|message| message.level != Level::Error);
+        Report { passed, diagnostics: messages.into_iter().map(|message| self.publish(message)).collect(), ..report }
+    }
+
+    fn blank_report(&self, item: &Item) -> Report {
+        let entry = item.entry();
+        let place = self.place(entry.span);
+        let read = entry.claim.as_ref().ok().or(entry.premises.as_ref());
+        let hypotheses = read.iter().flat_map(|claim| &claim.hypotheses);
+        Report {
+            claim: entry.name.clone(),
+            verdict: Verdict::Undecided,
+            kind: match entry.callout {
+                Callout::Claim => Kind::Claim,
+                Callout::Erratum => Kind::Erratum,
+                Callout::Experiment => Kind::Experiment,
+                Callout::Open => Kind::Open,
+                Callout::Fact => Kind::Fact,
+                Callout::Cited => Kind::Cited,
+            },
+            passed: false,
+            file: place.file,
+            line: entry.line,
+            bytes: place.bytes,
+            evidence: Evidence::None,
+            cites: Vec::new(),
+            facts: Vec::new(),
+            uses: Vec::new(),
+            model_found: false,
+            model: Vec::new(),
+            hypotheses: hypotheses
+                .map(|it| Hypothesis { formula: print::latex(&it.term), place: self.place(it.span) })
+                .collect(),
+            steps: Vec::new(),
+            counterexample: None,
+            repair: entry.erratum.as_ref().and_then(|erratum| erratum.repairs.first()).map(|(name, _)| name.clone()),
+            diagnostics: Vec::new(),
+        }
+    }
+}
+
+impl Check<'_> {
+    fn verdict(&self) -> (Verdict, Evidence) {
+        let found = &self.found;
+        match found.counterexample.as_ref().map(|counterexample| &counterexample.fault) {
+            _ if found.disagreement.is_some() => (Verdict::Undecided, Evidence::None),
+            Some(Fault::Undefined { .. }) => (Verdict::IllFormed, Evidence::Counterexample),
+            Some(Fault::False { .. }) => (Verdict::Refuted, Evidence::Counterexample),
+            None if found.contradiction.is_some() => (Verdict::Vacuous, Evidence::Contradiction),
+            None if matches!(found.stated, Some(Ok(_))) => (Verdict::Refuted, Evidence::ProvedCounterexample),
+            None => match self.claim.callout {
+                Callout::Claim | Callout::Erratum if found.theorem().is_some() => (Verdict::Proved, Evidence::Proof),
+                Callout::Fact | Callout::Cited => (Verdict::Assumed, Evidence::None),
+                Callout::Open => (Verdict::Open, Evidence::None),
+                _ => (Verdict::Undecided, Evidence::None),
+            },
+        }
+    }
+
+    fn fill(&self, report: &mut Report) {
+        let (claim, found) = (self.claim, &self.found);
+        (report.verdict, report.evidence) = self.verdict();
+        report.model = found.model.iter().flat_map(|model| Notation::Latex.example(claim, model)).collect();
+        report.counterexample = self.counterexample();
+        report.model_found = found.model.is_some() || report.verdict == Verdict::Refuted;
+        report.steps = (0..claim.steps().count()).map(|step| self.step(step, report.verdict)).collect();
+
+        let theorem = match report.evidence {
+            Evidence::Proof => found.theorem(),
+            Evidence::ProvedCounterexample => found.stated.iter().flatten().map(|(_, theorem)| theorem).next(),
+            Evidence::Contradiction => found.contradiction.as_ref(),
+            _ => None,
+        };
+        let Some(theorem) = theorem else { return };
+        let named = |(name, ground): (proofmark_term::Name, proofmark_kernel::Ground)| Use {
+            name: name.to_string(),
+            ground: match ground {
+                proofmark_kernel::Ground::Fact => Ground::Fact,
+                proofmark_kernel::Ground::Cited => Ground::Cited,
+                proofmark_kernel::Ground::Lemma(_) => Ground::Claim,
+            },
+        };
+        report.uses = theorem.grounds().into_iter().map(named).collect();
+        for Use { name, ground } in theorem.rests_on().into_iter().map(named) {
+            if ground == Ground::Cited { &mut report.cites } else { &mut report.facts }.push(name);
+        }
+        if report.evidence == Evidence::Proof && !report.cites.is_empty() {
+            report.evidence = Evidence::ProofFromCited;
+        }
+    }
+
+    fn counterexample(&self) -> Option<Counterexample> {
+        let Some(found) = &self.found.counterexample else {
+            let (step, _) = self.found.stated.as_ref()?.as_ref().ok()?;
+            let values = Notation::Latex.stated_example(self.claim.counterexample.as_ref()?);
+            return Some(Counterexample { step: Some(step + 1), values, reads: None });
+        };
+        let point = match &found.fault {
+            Fault::False { point, .. } => point,
+            Fault::Undefined { undefined, .. } => &undefined.point,
+        };
+        Some(Counterexample {
+            step: failing_step(found).map(|step| step + 1),
+            values: [Notation::Latex.example(self.claim, &found.example), Notation::Latex.point(point)].concat(),
+            reads: point.sides.as_ref().map(|sides| Notation::Latex.sides(sides)),
+        })
+    }
+
+    fn step(&self, index: usize, whole: Verdict) -> Step {
+        let step = self.claim.steps().nth(index).expect("a step of the claim");
+        let theorem = self.found.step_theorem(index).filter(|_| self.is_defined(index));
+        let failing = self.found.counterexample.as_ref().and_then(failing_step);
+        let verdict = match whole {
+            Verdict::Refuted | Verdict::IllFormed if failing == Some(index) => whole,
+            Verdict::Refuted if self.found.stated.iter().flatten().any(|(step, _)| *step == index) => whole,
+            Verdict::Refuted | Verdict::IllFormed | Verdict::Undecided if self.found.disagreement.is_none() => {
+                match theorem {
+                    Some(_) if self.claim.callout != Callout::Experiment => Verdict::Proved,
+                    None if whole == Verdict::Refuted && self.refutation_of(index).is_some() => Verdict::Refuted,
+                    _ => Verdict::Undecided,
+                }
+            }
+            _ => whole,
+        };
+        let reasons =
+            theorem.filter(|_| self.options.reasons && verdict == Verdict::Proved).map(proofmark_prove::reasons);
+        let reasons =
+            reasons.into_iter().flatten().map(|it| Reason { source: it.source, formula: print::latex(&it.instance) });
+        Step {
+            formula: print::latex(&step.term),
+            place: self.project.place(step.span),
+            verdict,
+            reasons: reasons.collect(),
+        }
+    }
+
+    /// Whether every term that the step relies on was shown to be defined.
+    fn is_defined(&self, index: usize) -> bool {
+        let elsewhere = |span| self.claim.steps().enumerate().any(|(other, step)| other != index && step.span == span);
+        let mut gaps = self.found.gaps().iter();
+        gaps.all(|gap| !matches!(gap.problem, proofmark_prove::Problem::Undefined(_)) || elsewhere(gap.span))
+    }
+
+    /// A counterexample to one more step of a claim that is refuted already.
+    fn refutation_of(&self, step: usize) -> Option<model::Counterexample> {
+        /// In a longer chain, only the first steps get a search of their own.
+        const MAX_STEPS: usize = 8;
+        let unproved_before = (0..step).filter(|earlier| self.found.step_theorem(*earlier).is_none()).count();
+        let found =
+            (unproved_before < MAX_STEPS).then(|| model::refute_steps(self.claim, &[step], model::Effort::Quick))??;
+        matches!(found.fault, Fault::False { step: failing, .. } if failing == step).then_some(found)
+    }
+}

@@ -1,0 +1,133 @@
+//! Writes out the values of a model or counterexample, as plain text or as LaTeX.
+
+use proofmark_model::{Cells, Example, Point, Quantity, Sides};
+use proofmark_read::print;
+use proofmark_term::claim::Claim;
+use proofmark_term::{Op, Sort, Term, proof};
+
+use crate::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    Text,
+    Latex,
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+/// `x = 1, y = 2` on one line if that is short, and otherwise one value a line.
+pub fn equations(values: &[Value]) -> String {
+    let each: Vec<String> = values.iter().map(|Value { name, value }| format!("{name} = {value}")).collect();
+    let line = each.join(", ");
+    if line.chars().count() <= 72 && !line.contains(" for ") {
+        format!(" {line}")
+    } else {
+        format!("\n  {}", each.join("\n  "))
+    }
+}
+
+impl Notation {
+    fn pick<T>(self, text: T, latex: T) -> T {
+        if self == Notation::Text { text } else { latex }
+    }
+
+    pub fn term(self, term: &Term) -> String {
+        self.pick::<fn(&Term) -> String>(print::text, print::latex)(term)
+    }
+
+    fn on_condition(self, value: String, condition: Option<&Term>) -> String {
+        let word = self.pick(" for ", r" \text{ for } ");
+        condition.map_or(value.clone(), |condition| format!("{value}{word}{}", self.term(condition)))
+    }
+
+    fn size(self, sort: &Sort, size: impl ToString) -> Value {
+        Value { name: self.term(&Term::cardinality(sort)), value: size.to_string() }
+    }
+
+    pub fn example(self, claim: &Claim, example: &Example) -> Vec<Value> {
+        let sizes = example.instance.sizes.iter().filter(|(name, _)| claim.index_sorts.contains(name));
+        let mut values: Vec<Value> = sizes.map(|(name, size)| self.size(&Sort::Index(name.clone()), size)).collect();
+        values.extend(example.equations.iter().map(|equation| Value {
+            name: self.term(&equation.left),
+            value: self.on_condition(self.term(&equation.right), equation.condition.as_ref()),
+        }));
+        let Some(outcomes) = &example.outcomes else { return values };
+        let probabilities = list(outcomes.probabilities.iter().map(|chance| self.term(&Term::number(chance.clone()))));
+        let name = self.pick("probabilities of the outcomes", r"\text{probabilities of the outcomes}").to_owned();
+        values.push(Value { name, value: format!("({probabilities})") });
+        for row in &outcomes.rows {
+            let value = match &row.cells {
+                Cells::Values(cells) => format!("({})", list(cells.iter().map(|cell| self.term(cell)))),
+                Cells::Blocks(blocks) => {
+                    let (sigma, open, close) = self.pick(("σ", "{", "}"), (r"\sigma", r"\{", r"\}"));
+                    let block = |block: &Vec<usize>| {
+                        format!("{open}{}{close}", list(block.iter().map(|at| (at + 1).to_string())))
+                    };
+                    format!("{sigma}({})", list(blocks.iter().map(block)))
+                }
+            };
+            values.push(Value { name: self.term(&row.left), value: self.on_condition(value, row.condition.as_ref()) });
+        }
+        values
+    }
+
+    /// The values that a claim's own `Counterexample:` sentence gives.
+    pub fn stated_example(self, example: &proof::Example) -> Vec<Value> {
+        let sizes = example.sorts.iter().map(|(name, sort)| match sort {
+            Sort::Fin(size) => self.size(&Sort::Index(name.clone()), size),
+            _ => self.size(&Sort::Index(name.clone()), self.term(&Term::cardinality(sort))),
+        });
+        let bindings = example.bindings.iter().map(|binding| {
+            let (mut left, mut right) =
+                (Term::var(binding.name.clone(), binding.value.sort().clone()), binding.value.clone());
+            while right.sort().as_function().is_some() && right.sort().index().is_none() {
+                let argument = right.fresh_argument(std::slice::from_ref(&left));
+                (left, right) = (left.at(&argument), right.at(&argument));
+            }
+            Value { name: self.term(&left), value: self.term(&right) }
+        });
+        sizes.chain(bindings).collect()
+    }
+
+    /// The values of a statement's own bound variables, and the outcome.
+    pub fn point(self, point: &Point) -> Vec<Value> {
+        let bound = point.at.iter().map(|(var, value)| Value { name: self.term(var), value: self.quantity(value) });
+        let name = self.pick("outcome", r"\text{outcome}");
+        bound
+            .chain(point.outcome.map(|outcome| Value { name: name.to_owned(), value: (outcome + 1).to_string() }))
+            .collect()
+    }
+
+    pub fn sides(self, sides: &Sides) -> String {
+        let relation = match sides.relation {
+            Op::Le => self.pick("≤", r"\le"),
+            Op::Ge => self.pick("≥", r"\ge"),
+            Op::Ne => self.pick("≠", r"\ne"),
+            Op::Lt => "<",
+            Op::Gt => ">",
+            _ => "=",
+        };
+        format!("{} {relation} {}", self.quantity(&sides.left), self.quantity(&sides.right))
+    }
+
+    /// An irrational number is given in closed form where it has one, with its decimals after it.
+    fn quantity(self, quantity: &Quantity) -> String {
+        let number = match quantity {
+            Quantity::Number(number) => number,
+            Quantity::Table(entries) => return format!("({})", list(entries.iter().map(|entry| self.quantity(entry)))),
+            _ => return quantity.to_string(),
+        };
+        let decimals = number.to_string().replace('≈', self.pick("≈ ", r"{\approx}\,"));
+        let exact =
+            (number.low == number.high).then(|| Term::number(number.low.clone())).or_else(|| number.exact.clone());
+        match exact {
+            Some(exact) if exact.as_number().is_some_and(|value| value.bits() <= 200) => self.term(&exact),
+            Some(exact) if exact.as_number().is_none() => {
+                format!("{}{}({decimals})", self.term(&exact), self.pick(" ", r"\ "))
+            }
+            _ => decimals,
+        }
+    }
+}

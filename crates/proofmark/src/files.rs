@@ -1,0 +1,144 @@
+//! Finds and reads the sources that a list of files and folders stands for.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::Source;
+
+/// The name of a shared preamble of macros.
+pub const PREAMBLE: &str = "macros.tex";
+
+const MAX_SOURCE_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileError {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "cannot read {}: {}", self.path.display(), self.cause)
+    }
+}
+
+impl std::error::Error for FileError {}
+
+fn failed(path: &Path, cause: impl ToString) -> FileError {
+    FileError { path: path.to_owned(), cause: cause.to_string() }
+}
+
+/// Reads the files, and the Markdown files under the folders, each once and each with its preamble.
+///
+/// A file in the `src` folder of an mdBook brings the book's other chapters along as background, since it may use
+/// their settings and claims.
+pub fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Source>, FileError> {
+    let mut asked = Vec::new();
+    for path in paths {
+        asked.extend(expand(path.as_ref())?);
+    }
+    let mut books: Vec<PathBuf> = asked.iter().filter_map(|file| book_sources(file)).collect();
+    books.dedup();
+    let mut background = Vec::new();
+    for book in books {
+        background.extend(expand(&book)?);
+    }
+
+    let mut seen = HashSet::new();
+    let mut sources = Vec::new();
+    for (file, background) in asked.iter().map(|file| (file, false)).chain(background.iter().map(|file| (file, true))) {
+        // A pipe has no canonical path.
+        if seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())) {
+            let preamble = preamble_of(file).map(|path| read(&path)).transpose()?.map(Box::new);
+            sources.push(Source { preamble, background, ..read(file)? });
+        }
+    }
+    Ok(sources)
+}
+
+/// Reads one file of UTF-8 text.
+pub fn read(path: &Path) -> Result<Source, FileError> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| io::Read::read_to_end(&mut io::Read::take(file, MAX_SOURCE_BYTES as u64 + 1), &mut bytes))
+        .map_err(|error| failed(path, error))?;
+    if bytes.len() > MAX_SOURCE_BYTES {
+        return Err(failed(path, format!("it is larger than the limit of {} MB", MAX_SOURCE_BYTES >> 20)));
+    }
+    let text = String::from_utf8(bytes).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count();
+        failed(path, format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+    })?;
+    if let Some(offset) = text.find('\0') {
+        let line = text[..offset].split('\n').count();
+        return Err(failed(
+            path,
+            format!("line {line} has a NUL byte, so it is not UTF-8 text; save the file as UTF-8"),
+        ));
+    }
+    Ok(Source::new(path.display().to_string(), text))
+}
+
+/// The `macros.tex` beside a file. In a book, it is the nearest one up to the folder of `book.toml`.
+pub fn preamble_of(file: &Path) -> Option<PathBuf> {
+    let folders = folders_above(file);
+    let reach = folders.iter().position(|folder| is_book(folder)).unwrap_or(0);
+    folders.iter().take(reach + 1).map(|folder| folder.join(PREAMBLE)).find(|path| path.is_file())
+}
+
+/// The `src` folder of the book that has this file as a chapter.
+fn book_sources(file: &Path) -> Option<PathBuf> {
+    let folders = folders_above(file);
+    let chapters = folders.iter().position(|folder| is_book(folder))?.checked_sub(1)?;
+    Some(folders[chapters].clone()).filter(|folder| folder.join("SUMMARY.md").is_file())
+}
+
+fn is_book(folder: &Path) -> bool {
+    folder.join("book.toml").is_file()
+}
+
+/// The file's folder and those above it, relative to the working folder where they lie under it.
+fn folders_above(file: &Path) -> Vec<PathBuf> {
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let (Ok(folder), Ok(here)) = (fs::canonicalize(folder), fs::canonicalize(".")) else { return Vec::new() };
+    let short = |path: &Path| match path.strip_prefix(&here) {
+        Ok(rest) if rest.as_os_str().is_empty() => PathBuf::from("."),
+        Ok(rest) => rest.to_owned(),
+        Err(_) => path.to_owned(),
+    };
+    folder.ancestors().map(short).collect()
+}
+
+/// A file as it is; a folder as the Markdown files under it, by name.
+fn expand(path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let wanted = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_markdown(entry.path()) => files.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) => {
+                let at = error.path().unwrap_or(path);
+                // A link back to a folder above, or to nothing, hides no claim.
+                let dangling = at.is_symlink() && !is_markdown(at) && !at.exists();
+                if let Some(cause) = error.io_error().filter(|_| !dangling) {
+                    return Err(failed(at, cause));
+                }
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn is_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md") || ending.eq_ignore_ascii_case("markdown"))
+}

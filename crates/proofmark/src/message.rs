@@ -1,0 +1,98 @@
+//! Messages in the manner of rustc: the source line, the place marked, then notes and help.
+
+use annotate_snippets::{AnnotationKind, Renderer, Snippet};
+use proofmark_term::claim::Span;
+
+use crate::{Diagnostic, Level, Project};
+
+/// The most source text that one message quotes, from the start of its place.
+const MAX_QUOTED_BYTES: usize = 2000;
+
+/// A diagnostic before it is set beside its source.
+#[derive(Clone, Debug)]
+pub(crate) struct Message {
+    pub level: Level,
+    pub text: String,
+    pub span: Span,
+    pub label: String,
+    pub notes: Vec<String>,
+    pub help: Vec<String>,
+}
+
+impl Message {
+    pub fn new(level: Level, text: impl Into<String>, span: Span) -> Message {
+        Message { level, text: text.into(), span, label: String::new(), notes: Vec::new(), help: Vec::new() }
+    }
+
+    pub fn error(text: impl Into<String>, span: Span) -> Message {
+        Message::new(Level::Error, text, span)
+    }
+
+    pub fn from_reader(level: Level, error: &proofmark_read::Error) -> Message {
+        Message::new(level, &error.message, error.span).help(error.hint.clone())
+    }
+
+    pub fn label(self, label: impl Into<String>) -> Message {
+        Message { label: label.into(), ..self }
+    }
+
+    pub fn note(mut self, note: impl Into<Option<String>>) -> Message {
+        self.notes.extend(note.into());
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<Option<String>>) -> Message {
+        self.help.extend(help.into());
+        self
+    }
+}
+
+/// The text without the characters that would drive a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+impl Project {
+    /// A diagnostic like the check's own, for a tool that builds on it.
+    pub fn diagnostic(
+        &self,
+        level: Level,
+        message: impl Into<String>,
+        span: Span,
+        label: impl Into<String>,
+        notes: Vec<String>,
+    ) -> Diagnostic {
+        self.publish(Message { notes, ..Message::new(level, message, span).label(label) })
+    }
+
+    pub(crate) fn publish(&self, message: Message) -> Diagnostic {
+        let Message { level, text, span, label, notes, help } = message;
+        let place = self.place(span);
+        let diagnostic = Diagnostic { level, message: text, place, label, notes, help, rendered: String::new() };
+        Diagnostic { rendered: self.render(&diagnostic, false), ..diagnostic }
+    }
+
+    /// The diagnostic with its source line, for a terminal.
+    pub fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
+        use annotate_snippets::Level as Kind;
+        let Diagnostic { place, label, notes, help, .. } = diagnostic;
+        let kind = match diagnostic.level {
+            Level::Error => Kind::ERROR,
+            Level::Warning => Kind::WARNING,
+            Level::Note => Kind::NOTE,
+        };
+        let snippet = self.file_named(&place.file).and_then(|file| {
+            let text = &file.source.text;
+            let (start, limit) = (file.line_of(place.bytes.start).1, place.bytes.start + MAX_QUOTED_BYTES);
+            let quoted = text.get(start..text.floor_char_boundary(limit))?;
+            let marked = place.bytes.start.checked_sub(start)?..quoted.len().min(place.bytes.end.checked_sub(start)?);
+            let end = quoted.get(marked.end..)?.find(['\n', '\r']).map_or(quoted.len(), |rest| marked.end + rest);
+            let mark = AnnotationKind::Primary.span(marked).label(Some(label).filter(|label| !label.is_empty()));
+            Some(Snippet::source(&quoted[..end]).line_start(place.line).path(printable(&place.file)).annotation(mark))
+        });
+        let notes = notes.iter().map(|note| Kind::NOTE.message(printable(note)));
+        let help = help.iter().map(|help| Kind::HELP.message(printable(help)));
+        let group = kind.primary_title(&diagnostic.message).elements(snippet).elements(notes.chain(help));
+        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}

@@ -1,0 +1,65 @@
+//! The texts of a project, and places in them.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Place;
+
+/// One Markdown text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    /// LaTeX macros that the text may use.
+    pub preamble: Option<Box<Source>>,
+    /// Whether it is only there for other sources to use: its claims are not listed.
+    pub background: bool,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
+        Source { name: name.into(), text: text.into(), preamble: None, background: false }
+    }
+}
+
+/// A source with an index of its lines.
+pub(crate) struct File {
+    pub source: Source,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl File {
+    pub fn new(source: Source) -> File {
+        File { source, line_starts: OnceLock::new() }
+    }
+
+    /// The number of the line that holds this byte, from 1, and where that line starts.
+    pub fn line_of(&self, offset: usize) -> (usize, usize) {
+        let text = &self.source.text;
+        let starts = self.line_starts.get_or_init(|| {
+            let ends_line = |(at, end): &(usize, &str)| *end == "\n" || !text[at + 1..].starts_with('\n');
+            let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
+            [first]
+                .into_iter()
+                .chain(text.match_indices(['\n', '\r']).filter(ends_line).map(|(at, _)| at + 1))
+                .collect()
+        });
+        let line = starts.partition_point(|start| *start <= offset).max(1);
+        (line, starts[line - 1])
+    }
+
+    pub fn place(&self, bytes: Range<usize>) -> Place {
+        let text = &self.source.text;
+        let (line, line_start) = self.line_of(bytes.start);
+        let start = text.floor_char_boundary(bytes.start).max(line_start);
+        let column = text[line_start..start].chars().count() + 1;
+        Place {
+            file: self.source.name.clone(),
+            line,
+            column,
+            bytes: start..text.ceil_char_boundary(bytes.end).max(start),
+        }
+    }
+}
