@@ -57,10 +57,11 @@ fn formula_at(text: &str, at: usize) -> Option<Formula> {
     } else if rest.starts_with("\\[") && !is_citation(rest) {
         (2, "\\]".to_owned())
     } else if let Some(after) = rest.strip_prefix('$') {
-        let length = after.find('$')?;
-        let inside = &after[..length];
-        let maths = inside == inside.trim() && !inside.contains("\n\n") && !inside.contains("\n\r\n");
-        return maths.then(|| Formula { bytes: at..at + length + 2, inside: at + 1..at + 1 + length, display: false });
+        // Prices are told from maths by being padded on one side only, as in "$5 or $6".
+        let even = |inside: &str| inside.starts_with(char::is_whitespace) == inside.ends_with(char::is_whitespace);
+        return inline(at, after, "$").filter(|formula| even(&text[formula.inside.clone()]));
+    } else if let Some(after) = rest.strip_prefix("\\(") {
+        return inline(at, after, "\\)");
     } else {
         let (name, _) = rest.strip_prefix("\\begin{")?.split_once('}')?;
         ENVIRONMENTS.contains(&name.trim_end_matches('*')).then_some(())?;
@@ -68,6 +69,14 @@ fn formula_at(text: &str, at: usize) -> Option<Formula> {
     };
     let end = rest[open..].find(&close).map_or(text.len(), |length| at + open + length);
     Some(Formula { bytes: at..text.len().min(end + close.len()), inside: at + open..end, display: true })
+}
+
+/// The formula that opens at `at` and is closed within its paragraph. Both delimiters have one length.
+fn inline(at: usize, after: &str, close: &str) -> Option<Formula> {
+    let (inside, _) = after.split_once(close)?;
+    let (start, end) = (at + close.len(), at + close.len() + inside.len());
+    let whole = !inside.trim().is_empty() && !inside.contains("\n\n") && !inside.contains("\n\r\n");
+    whole.then_some(Formula { bytes: at..end + close.len(), inside: start..end, display: false })
 }
 
 /// Whether the text opens with escaped brackets round a number, as in `\[1\]`.

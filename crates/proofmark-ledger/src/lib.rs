@@ -16,4 +16,5 @@ mod tokens;
 
 pub use audit::audit;
 pub use entry::{Entry, Fault, Status, errata, read};
+pub use formulas::{Formula, formulas, unquote};
 pub use lecture::{Display, displays};

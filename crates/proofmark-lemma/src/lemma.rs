@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use proofmark_model::Space;
-use proofmark_results::{Figure, Results};
+use proofmark_results::{Figure, Results, Slider};
 
 use crate::bindings::Bindings;
 use crate::{Drawing, Rational, Result, Run, Table, Trial};
@@ -49,18 +49,6 @@ enum Content {
     Value(Maker<String>),
     Table(Maker<Table>),
     Figure(Maker<Drawing>),
-}
-
-/// A parameter of a figure that a reader can change in the page.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Slider {
-    pub name: String,
-    /// LaTeX, without dollars.
-    pub label: String,
-    pub min: f64,
-    pub max: f64,
-    pub step: f64,
-    pub default: f64,
 }
 
 impl Lemma {
@@ -170,7 +158,7 @@ impl Lemma {
     /// Draws a figure with its sliders at these positions, in order. Those left out stay at their defaults.
     pub fn draw(&self, figure: &str, run: &Run, positions: &[f64]) -> Result<Figure> {
         let (exhibit, draw) = self.find_figure(figure).ok_or_else(|| format!("there is no figure `{figure}`"))?;
-        draw(&run.with_sliders(&exhibit.sliders, positions))?.render()
+        exhibit.draw(draw, run, positions)
     }
 
     fn find_figure(&self, name: &str) -> Option<(&Exhibit, &Maker<Drawing>)> {
@@ -204,9 +192,13 @@ impl Exhibit {
             Content::Value(make) => made.values = [(name, make(run)?)].into(),
             Content::Table(make) => made.tables = [(name, make(run)?)].into(),
             Content::Figure(draw) => {
-                made.figures = [(name, draw(&run.with_sliders(&self.sliders, &[]))?.render()?)].into();
+                made.figures = [(name, self.draw(draw, run, &[])?)].into();
             }
         }
         Ok(made)
+    }
+
+    fn draw(&self, draw: &Maker<Drawing>, run: &Run, positions: &[f64]) -> Result<Figure> {
+        Ok(Figure { sliders: self.sliders.clone(), ..draw(&run.with_sliders(&self.sliders, positions))?.render()? })
     }
 }

@@ -41,9 +41,9 @@ mod trial;
 
 pub use finding::{Fault, Finding};
 pub use instance::Instance;
-pub use lemma::{Case, Exhibit, Lemma, Slider};
+pub use lemma::{Case, Exhibit, Lemma};
 pub use plot::{Arrow, Drawing, HeatMap, Plot, number, simplex};
-pub use proofmark_results::Table;
+pub use proofmark_results::{Slider, Table};
 pub use proofmark_term::Rational;
 pub use run::Run;
 pub use trial::Trial;

@@ -76,6 +76,19 @@ pub struct Figure {
     pub caption: String,
     /// One `<svg>` element on one line, with a `viewBox` and no size. Axes and text take the page's `currentColor`.
     pub svg: String,
+    pub sliders: Vec<Slider>,
+}
+
+/// A parameter of a figure that a reader can change in the page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slider {
+    pub name: String,
+    /// LaTeX, without dollars.
+    pub label: String,
+    pub min: f64,
+    pub max: f64,
+    pub step: f64,
+    pub default: f64,
 }
 
 impl Table {

@@ -151,7 +151,7 @@ impl Plot {
             }
             self.paint(canvas, &frame, &legend)
         })?;
-        Ok(Figure { caption, svg })
+        Ok(Figure { caption, svg, sliders: Vec::new() })
     }
 
     fn frame(&self, top: f64, x: Scale, y: Scale) -> Frame {

@@ -87,7 +87,7 @@ impl HeatMap {
             canvas.text(x_label, (WIDTH / 2.0, height + 2.3 * FONT), HPos::Center)?;
             canvas.upright_text(y_label, (left - 2.4 * FONT, height / 2.0))
         })?;
-        Ok(Figure { caption: self.caption.clone(), svg })
+        Ok(Figure { caption: self.caption.clone(), svg, sliders: Vec::new() })
     }
 }
 

@@ -1,0 +1,65 @@
+//! Weighs what the lemma crates found into the report of a claim.
+
+use proofmark::{Evidence, Kind, Level, Project, Report, Verdict};
+use proofmark_lemma::Finding;
+use proofmark_results::{Check, Method};
+
+/// A failed check fails its claim. An experiment is supported when each of its steps has a check that passed.
+pub fn weigh(project: &Project, report: &mut Report, findings: &[Finding]) {
+    let Some(claim) = project.find(&report.claim).and_then(|index| project.claim(index)) else { return };
+    let findings: Vec<&Finding> = findings.iter().filter(|finding| finding.check.claim == claim.name).collect();
+    for (check, fault) in findings.iter().filter_map(|finding| Some((&finding.check, finding.fault.as_ref()?))) {
+        let verb = if fault.refutes { "refutes" } else { "fails on" };
+        let message = format!("the check \"{}\" of lemma-{} {verb} `{}`", check.title, check.lemma, claim.name);
+        let values = (!check.bindings.is_empty()).then(|| format!("with {}", check.bindings));
+        let seed = check.findings.iter().find(|finding| finding.starts_with("seed")).cloned();
+        let (span, notes) = (fault.span.unwrap_or(claim.span), values.into_iter().chain(seed).collect());
+        report.diagnostics.push(project.diagnostic(Level::Error, message, span, fault.message.clone(), notes));
+        report.passed = false;
+        if fault.refutes && report.verdict < Verdict::Refuted {
+            report.verdict = Verdict::Refuted;
+            report.evidence = if check.method == Method::Exact { Evidence::Counterexample } else { kind(check.method) };
+            let broken = report.steps.iter_mut().zip(claim.steps()).find(|(_, step)| step.span == span);
+            broken.into_iter().for_each(|(step, _)| step.verdict = Verdict::Refuted);
+        }
+    }
+    if report.kind != Kind::Experiment || !report.passed {
+        return;
+    }
+    let mut weakest = Method::Exact;
+    for (index, step) in claim.steps().enumerate() {
+        let checks = findings.iter().map(|finding| &finding.check).filter(|check| check.steps.contains(&index));
+        match checks.map(|check| check.method).max() {
+            Some(method) => weakest = weakest.max(method),
+            None => {
+                let message = format!("the experiment `{}` has no evidence for step {}", claim.name, index + 1);
+                let notes = vec!["give it an instance or an experiment in a lemma crate, or make it a [!CLAIM]".into()];
+                report.diagnostics.push(project.diagnostic(
+                    Level::Error,
+                    message,
+                    step.span,
+                    "nothing tests this",
+                    notes,
+                ));
+                report.passed = false;
+            }
+        }
+    }
+    if report.passed {
+        (report.verdict, report.evidence) = (Verdict::Supported, kind(weakest));
+        report.steps.iter_mut().for_each(|step| step.verdict = Verdict::Supported);
+    }
+}
+
+fn kind(method: Method) -> Evidence {
+    match method {
+        Method::Exact => Evidence::Instances,
+        Method::Simulation => Evidence::Simulation,
+        Method::Numerical | Method::Update => Evidence::Numerical,
+    }
+}
+
+/// Bounds on the chance of any false pass, and of any false failure, among these checks.
+pub fn error_rates(checks: &[Check]) -> (f64, Option<f64>) {
+    (checks.iter().map(|check| check.false_pass).sum(), checks.iter().map(|check| check.false_failure).sum())
+}

@@ -1,0 +1,61 @@
+//! `cargo xtask plots` and `cargo xtask run`: the commands that draw figures into files.
+
+use std::fs;
+use std::path::Path;
+
+use proofmark::files;
+use proofmark_results::{Outcome, Results, Table};
+use proofmark_verify::{Result, illustrate, load, run_checks, write_whole};
+
+use crate::verify::details;
+use crate::{count, lemmas, say};
+
+pub fn plots(root: &Path, seed: u64) -> Result<()> {
+    save(&illustrate(&load(root)?, &lemmas::all(), seed)?, &root.join("target/plots"))
+}
+
+pub fn run(root: &Path, name: &str, file: &Path, seed: u64) -> Result<bool> {
+    let mut takers = lemmas::all();
+    takers.retain(|lemma| lemma.takes_files());
+    let plain = |name: &str| name.trim_start_matches("lemma-").replace('-', "").to_lowercase();
+    let Some(lemma) = takers.iter().find(|lemma| plain(lemma.name()) == plain(name)) else {
+        let names: Vec<&str> = takers.iter().map(|lemma| lemma.name()).collect();
+        return Err(format!("no lemma crate `{name}` takes a file; these do: {}", names.join(", ")).into());
+    };
+    let source = files::read(file)?;
+    let own = [lemma.for_file(&source.text).map_err(|error| format!("{}: {error}", source.name))?];
+    let project = load(root)?;
+    let mut passed = true;
+    for finding in run_checks(&project, &own, seed, |_| true) {
+        let ok = finding.check.outcome == Outcome::Passed;
+        say(format!("{:4} {}: {}", if ok { "ok" } else { "FAIL" }, finding.check.claim, details(&finding.check, 0)))?;
+        passed &= ok;
+    }
+    let results = illustrate(&project, &own, seed)?;
+    results.values.iter().try_for_each(|(name, value)| say(format!("\n{name}: {value}")))?;
+    results.tables.values().try_for_each(|table| say(format!("\n{}\n{}", table.caption, columns(table))))?;
+    say("")?;
+    save(&results, &root.join("target/run").join(lemma.name()))?;
+    Ok(passed)
+}
+
+/// Writes each figure as an SVG file, and a Markdown page that shows them with their captions.
+fn save(results: &Results, folder: &Path) -> Result<()> {
+    write_whole(folder, |folder| {
+        let mut page = String::new();
+        for (name, figure) in &results.figures {
+            fs::write(folder.join(format!("{name}.svg")), &figure.svg)?;
+            page += &format!("![{name}]({name}.svg)\n\n{}\n\n", figure.caption);
+        }
+        Ok(fs::write(folder.join("captions.md"), page)?)
+    })?;
+    say(format!("{} in {}", count(results.figures.len(), "figure"), folder.display()))
+}
+
+fn columns(table: &Table) -> String {
+    let rows = || std::iter::once(&table.header).chain(&table.rows);
+    let width = |column: usize| rows().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    let line = |row: &Vec<String>| row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:>width$}")).collect();
+    rows().map(line).collect::<Vec<String>>().join("\n")
+}

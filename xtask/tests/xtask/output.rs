@@ -1,0 +1,41 @@
+//! The commands that write files, and what they leave when they fail.
+
+use std::fs;
+
+use proofmark_verify::write_whole;
+
+use crate::Copy;
+
+#[test]
+fn a_failed_drawing_leaves_the_last_plots() {
+    let copy = Copy::new();
+    copy.write("target/plots/last.svg", "good");
+    fs::remove_dir_all(copy.path("book/src")).unwrap();
+    copy.write("book/src/empty.md", "The claims that figures read are gone.");
+    copy.xtask(&["plots"]).expect(2, "no readable claim");
+    assert_eq!(copy.read("target/plots/last.svg"), "good");
+}
+
+#[test]
+fn a_folder_is_replaced_whole_or_not_at_all() {
+    let parent = tempfile::tempdir().unwrap();
+    let folder = parent.path().join("out");
+    let names = || fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect::<Vec<_>>();
+    let write = |name: &str, ending: Result<(), &str>| {
+        write_whole(&folder, |new| {
+            fs::write(new.join(name), "")?;
+            Ok(ending?)
+        })
+    };
+    write("first", Ok(())).unwrap();
+    write("second", Err("stopped")).unwrap_err();
+    assert_eq!(names(), ["first"]);
+
+    // As if killed between its two renames.
+    fs::rename(&folder, parent.path().join(".out.old")).unwrap();
+    fs::create_dir_all(parent.path().join(".out.new/half")).unwrap();
+    write("third", Err("stopped")).unwrap_err();
+    assert_eq!(names(), ["first"]);
+    write("fourth", Ok(())).unwrap();
+    assert_eq!(names(), ["fourth"]);
+}
