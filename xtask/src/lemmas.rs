@@ -5,5 +5,10 @@ use proofmark_lemma::Lemma;
 #[rustfmt::skip]
 pub fn all() -> Vec<Lemma> {
     vec![
+        lemma_discretisation::lemma(),
+        lemma_gronwall::lemma(),
+        lemma_interpolation::lemma(),
+        lemma_martingale::lemma(),
+        lemma_tracking::lemma(),
     ]
 }
