@@ -1,5 +1,6 @@
 //! Fictitious play with logit replies: the sampled recursion (8), and its differential equation (9).
 
+use proofmark_lemma::Rational;
 use proofmark_simulate::{Ensemble, Lane, Process, Random, Real, Samples, Scalar, Step};
 
 use crate::Game;
@@ -9,8 +10,10 @@ use crate::Game;
 /// Both open with their first action, so n steps are n + 1 rounds. The frequencies of the two players are observed
 /// one after the other.
 pub struct LogitPlay {
-    /// The payoffs divided by the temperature.
+    /// The payoffs less those of the player's first action, divided by the temperature.
     pub scores: [Vec<Vec<f64>>; 2],
+    /// Whether the exponential of a score could overflow.
+    steep: bool,
 }
 
 pub struct Beliefs<L: Lane> {
@@ -21,8 +24,11 @@ pub struct Beliefs<L: Lane> {
 
 impl LogitPlay {
     pub fn new(game: &Game, temperature: f64) -> LogitPlay {
-        let scale = |row: &Vec<_>| row.iter().map(|payoff| crate::float(payoff) / temperature).collect();
-        LogitPlay { scores: game.payoffs.each_ref().map(|matrix| matrix.iter().map(scale).collect()) }
+        let scores = game.payoffs.each_ref().map(|matrix| {
+            let score = |(payoff, first): (&Rational, &Rational)| crate::float(&(payoff - first)) / temperature;
+            matrix.iter().map(|row| row.iter().zip(&matrix[0]).map(score).collect()).collect::<Vec<Vec<f64>>>()
+        });
+        LogitPlay { steep: scores.iter().flatten().flatten().any(|&score| score > 600.0), scores }
     }
 
     /// The frequencies on each path after each of these numbers of rounds.
@@ -61,16 +67,23 @@ impl LogitPlay {
     /// Fills in the weight of each of a player's actions against the rival's frequencies, and gives their sum.
     #[inline(always)]
     fn weigh<L: Lane>(&self, player: usize, rival: &[Real<L>], weights: &mut [Real<L>]) -> Real<L> {
-        let mut highest = rival[0].constant(f64::MIN);
-        for (weight, scores) in weights.iter_mut().zip(&self.scores[player]) {
+        let mut highest = rival[0].constant(0.0);
+        for (weight, scores) in weights[1..].iter_mut().zip(&self.scores[player][1..]) {
             let mut score = scores[0] * rival[0];
             for (&payoff, &share) in scores[1..].iter().zip(&rival[1..]) {
                 score += payoff * share;
             }
-            (*weight, highest) = (score, highest.max(score));
+            *weight = score;
         }
-        let mut total = highest.constant(0.0);
-        for weight in weights {
+        let mut total = highest.constant(1.0);
+        if self.steep {
+            for &score in &weights[1..] {
+                highest = highest.max(score);
+            }
+            total = (-highest).exp();
+        }
+        weights[0] = total;
+        for weight in &mut weights[1..] {
             *weight = (*weight - highest).exp();
             total += *weight;
         }
@@ -99,11 +112,12 @@ impl Process for LogitPlay {
         }
         for player in 0..2 {
             // The action taken is the one whose stretch of the total weight holds the draw.
-            let mut below = random.constant(0.0);
+            let (mut below, mut reached) = (random.constant(0.0), draws[player].ge(0.0));
             for (share, &weight) in frequencies[player].iter_mut().zip(&weights[player]) {
-                let taken = draws[player].ge(below) & draws[player].lt(below + weight);
-                *share += step.size * (taken.indicator() - *share);
                 below += weight;
+                let (passed, kept) = (draws[player].ge(below), *share * (1.0 - step.size));
+                *share = (reached & !passed).select(kept + step.size, kept);
+                reached = passed;
             }
         }
     }

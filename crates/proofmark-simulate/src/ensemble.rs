@@ -93,12 +93,7 @@ impl<P: Process> Task for Batch<'_, P> {
             while now < time {
                 sizes.clear();
                 sizes.extend((now..time.min(now + STEPS_IN_A_STRETCH)).map(|n| self.process.step_size(n)));
-                for (state, random) in &mut groups {
-                    lane.enter(
-                        #[inline(always)]
-                        || advance(self.process, now, &sizes, state, random),
-                    );
-                }
+                groups = groups.into_iter().map(|group| advance(lane, self.process, now, &sizes, group)).collect();
                 now += sizes.len();
             }
             let mut samples = Samples::new(time);
@@ -114,16 +109,19 @@ impl<P: Process> Task for Batch<'_, P> {
     }
 }
 
-/// The hot loop.
-#[inline(always)]
-fn advance<P: Process, L: Lane>(
-    process: &P,
-    from: usize,
-    sizes: &[f64],
-    state: &mut P::State<L>,
-    random: &mut Random<L>,
-) {
-    for (offset, &size) in sizes.iter().enumerate() {
-        process.step(Step { n: from.wrapping_add(offset), size }, state, random);
-    }
+/// The paths of one lane.
+type Group<P, L> = (<P as Process>::State<L>, Random<L>);
+
+/// The hot loop. It owns the state, so that the compiler can keep it in registers.
+fn advance<P: Process, L: Lane>(lane: L, process: &P, from: usize, sizes: &[f64], group: Group<P, L>) -> Group<P, L> {
+    lane.enter(
+        #[inline(always)]
+        move || {
+            let (mut state, mut random) = group;
+            for (offset, &size) in sizes.iter().enumerate() {
+                process.step(Step { n: from.wrapping_add(offset), size }, &mut state, &mut random);
+            }
+            (state, random)
+        },
+    )
 }

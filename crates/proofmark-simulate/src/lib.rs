@@ -46,13 +46,15 @@ mod process;
 mod random;
 mod real;
 mod samples;
+mod stream;
 mod unit;
 
 pub use confidence::{Budget, Estimate, Interval, Outcome, SampleError, Tails};
 pub use ensemble::{Ensemble, trace};
 pub use lane::{Lane, Scalar};
 pub use process::{Process, Step};
-pub use random::{Bits, Random, derive_seed};
+pub use random::Random;
 pub use real::{Mask, Real};
 pub use samples::{Samples, log_spaced, mean, quantile};
+pub use stream::derive_seed;
 pub use unit::Unit;

@@ -98,15 +98,15 @@ impl<L: Lane> Real<L> {
     #[inline(always)]
     pub fn ln(self) -> Self {
         let subnormal = self.lt(f64::MIN_POSITIVE);
-        let ln = subnormal.select(self * TWO_TO_52, self).ln_of_normal() - subnormal.select(52.0 * LN_2, 0.0);
+        let ln = Self::ln_of_reduced(subnormal.select(self * TWO_TO_52, self).reduce_for_ln())
+            - subnormal.select(52.0 * LN_2, 0.0);
         let not_positive = self.equals(0.0).select(f64::NEG_INFINITY, f64::NAN);
         self.gt(0.0).select(self.lt(f64::INFINITY).select(ln, self), not_positive)
     }
 
-    /// The logarithm of a positive number that is neither subnormal nor infinite.
+    /// k and s = (m - 1)/(m + 1), where x = 2^k m with m in [1/√2, √2). x must be positive, finite and not subnormal.
     #[inline(always)]
-    pub(crate) fn ln_of_normal(self) -> Self {
-        // Write x = 2^k m with m in [1/√2, √2). Then ln m = 2 atanh(s) for s = (m - 1)/(m + 1).
+    pub(crate) fn reduce_for_ln(self) -> [Self; 2] {
         let lane = self.lane;
         let low_end = FRAC_1_SQRT_2.to_bits();
         let moved = L::wrapping_add(self.bits(), lane.word(1f64.to_bits() - low_end));
@@ -114,9 +114,27 @@ impl<L: Lane> Real<L> {
         let k = Self::from_bits(lane, exponent) - (TWO_TO_52 + EXPONENT_BIAS);
         let mantissa = L::and(moved, lane.word((1 << MANTISSA_BITS) - 1));
         let m = Self::from_bits(lane, L::wrapping_add(mantissa, lane.word(low_end)));
-        let s = (m - 1.0) / (m + 1.0);
+        [k, (m - 1.0) / (m + 1.0)]
+    }
+
+    /// ln x = k ln 2 + 2 atanh(s).
+    #[inline(always)]
+    pub(crate) fn ln_of_reduced([k, s]: [Self; 2]) -> Self {
         let z = s * s;
         k * LN_2 + s * (z * z.polynomial(&ATANH) + 2.0)
+    }
+
+    /// 1/√x, for x from 1e-300 to 1e300. It is √x times 1/x, which is found without the divider while that is busy.
+    #[inline(always)]
+    pub fn inverse_sqrt(self) -> Self {
+        let root = self.sqrt();
+        // Subtracting the bits from a constant gives y within 5.1% of 1/x. With x y = 1 - e,
+        // 1/x = y (1 + e + e² + …), and twelve terms of that series are a product of three factors.
+        let y = Self::from_bits(self.lane, L::wrapping_sub(self.lane.word(0x7fde_6238_22fc_16e6), self.bits()));
+        let e = 1.0 - self * y;
+        let (square, sum) = (e * e, 1.0 + e);
+        let cube = square * e;
+        (y * (sum + square)) * ((1.0 + cube) * (1.0 + cube * cube)) * root
     }
 
     /// The sine and cosine of `self` quarter turns, for `self` in [-1/2, 1/2].
@@ -126,14 +144,16 @@ impl<L: Lane> Real<L> {
         (self * z.polynomial(&SIN), z.polynomial(&COS))
     }
 
+    /// Horner's rule on the even and the odd terms apart, which halves the chain of dependent operations.
     #[inline(always)]
     fn polynomial<const N: usize>(self, coefficients: &[f64; N]) -> Self {
-        let mut sum = self.constant(coefficients[N - 1]);
-        let mut degree = N - 1;
+        let square = self * self;
+        let mut sums = [self.constant(coefficients[N - 1]), self.constant(coefficients[N - 2])];
+        let mut degree = N - 2;
         while degree > 0 {
             degree -= 1;
-            sum = sum * self + coefficients[degree];
+            sums = [sums[1], sums[0] * square + coefficients[degree]];
         }
-        sum
+        sums[0] * self + sums[1]
     }
 }

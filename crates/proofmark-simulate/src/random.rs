@@ -1,31 +1,28 @@
-//! One xoshiro256++ stream for each path, and the distributions drawn from it.
-//!
-//! The generator is Blackman and Vigna's, stepped for all paths of a lane at once. `rand` supplies the starting states.
+//! The distributions that an update can draw from.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
-
-use crate::real::SIGN_BIT;
+use crate::real::{Operand, SIGN_BIT};
+use crate::stream::Streams;
 use crate::{Lane, Real, Scalar};
 
-/// A seed of its own for the part of a run that is called `label`.
-pub fn derive_seed(seed: u64, label: &str) -> u64 {
-    label.bytes().fold(scramble(seed), |seed, byte| scramble(seed ^ u64::from(byte)))
-}
-
-fn scramble(seed: u64) -> u64 {
-    Xoshiro256PlusPlus::seed_from_u64(seed).next_u64()
-}
+/// Normal numbers are made this many at a time.
+const GAUSSIANS_IN_STOCK: usize = 32;
 
 /// The random streams of the paths in one lane.
 #[derive(Clone)]
 pub struct Random<L: Lane> {
     lane: L,
-    state: [L::Words; 4],
+    /// On the heap, which leaves the registers to the state of the process.
+    source: Box<Source<L>>,
     /// Unused random bits for signs, highest first.
     signs: L::Words,
     signs_left: u32,
-    spare_gaussian: Option<Real<L>>,
+    gaussians_left: usize,
+}
+
+#[derive(Clone)]
+struct Source<L: Lane> {
+    streams: Streams<L>,
+    gaussians: Vec<Real<L>>,
 }
 
 impl Random<Scalar> {
@@ -36,23 +33,14 @@ impl Random<Scalar> {
 
     /// A whole number below `count`, all equally likely to within 2^-64.
     pub fn below(&mut self, count: usize) -> usize {
-        ((u128::from(self.next_words()) * count as u128) >> 64) as usize
+        ((u128::from(self.source.streams.next()) * count as u128) >> 64) as usize
     }
 }
 
 impl<L: Lane> Random<L> {
-    /// The streams of the paths from `first` on. A stream depends on the seed and its path's number alone.
-    #[inline(always)]
     pub(crate) fn for_paths(lane: L, seed: u64, first: usize) -> Self {
-        let key = scramble(seed);
-        let mut state = [lane.word(0); 4];
-        for path in 0..L::WIDTH {
-            let mut source = Xoshiro256PlusPlus::seed_from_u64(key.wrapping_add((first + path) as u64));
-            for words in &mut state {
-                L::set_word(words, path, source.next_u64());
-            }
-        }
-        Random { lane, state, signs: lane.word(0), signs_left: 0, spare_gaussian: None }
+        let source = Box::new(Source { streams: Streams::new(lane, seed, first), gaussians: Vec::new() });
+        Random { lane, source, signs: lane.word(0), signs_left: 0, gaussians_left: 0 }
     }
 
     /// `value` on every path. It draws nothing.
@@ -64,100 +52,92 @@ impl<L: Lane> Random<L> {
     /// Uniform on [0, 1), in steps of 2^-52.
     #[inline(always)]
     pub fn uniform(&mut self) -> Real<L> {
-        let words = self.next_words();
-        self.one_to_two(words) - 1.0
+        one_to_two(self.lane, self.source.streams.next()) - 1.0
     }
 
     /// A fair sign, -1 or 1. It uses one random bit.
     #[inline(always)]
     pub fn sign(&mut self) -> Real<L> {
-        if self.signs_left == 0 {
-            self.signs = self.next_words();
-            self.signs_left = u64::BITS;
-        }
-        let sign = self.flip(self.constant(1.0), self.signs);
-        self.signs = L::wrapping_add(self.signs, self.signs);
-        self.signs_left -= 1;
-        sign
+        self.signed(1.0)
     }
 
-    /// A standard normal number. Every second call is free.
+    /// `size` times a fair sign, without the multiplication.
+    #[inline(always)]
+    pub fn signed(&mut self, size: impl Operand<L>) -> Real<L> {
+        if self.signs_left == 0 {
+            std::hint::cold_path();
+            (self.signs, self.signs_left) = (self.source.streams.next(), u64::BITS);
+        }
+        let signed = flip(Real { lane: self.lane, values: size.spread(self.lane) }, self.signs);
+        self.signs = L::wrapping_add(self.signs, self.signs);
+        self.signs_left = self.signs_left.wrapping_sub(1);
+        signed
+    }
+
+    /// A standard normal number. The tails reach 8.49.
     #[inline(always)]
     pub fn gaussian(&mut self) -> Real<L> {
-        if let Some(spare) = self.spare_gaussian.take() {
-            return spare;
+        if self.gaussians_left == 0 {
+            std::hint::cold_path();
+            box_muller(self.lane, &mut self.source);
+            self.gaussians_left = GAUSSIANS_IN_STOCK;
         }
-        let [first, second] = self.gaussian_pair();
-        self.spare_gaussian = Some(second);
-        first
+        self.gaussians_left -= 1;
+        self.source.gaussians[self.gaussians_left]
     }
 
-    /// Two independent standard normal numbers, by Box and Muller's method. The tails reach 8.49.
+    /// Two independent standard normal numbers.
     #[inline(always)]
     pub fn gaussian_pair(&mut self) -> [Real<L>; 2] {
-        let (for_radius, for_angle) = (self.next_words(), self.next_words());
-        let radius = (0.0 - (2.0 - self.one_to_two(for_radius)).ln_of_normal()).sqrt();
-        let (sin, cos) = (self.one_to_two(for_angle) - 1.5).sin_cos_of_quarter_turns();
-        // (cos - sin, cos + sin) is uniform on the first quadrant of the circle of radius √2.
-        // Two bits that the angle did not use choose the quadrant.
-        [self.flip(radius * (cos - sin), L::shl(for_angle, 52)), self.flip(radius * (cos + sin), L::shl(for_angle, 53))]
+        [self.gaussian(), self.gaussian()]
     }
 
-    /// 64 random bits for each path, to be read path by path. It suits updates that index a table of their own.
+    /// Writes 64 random bits for each of the `L::WIDTH` paths, for updates that index a table of their own.
     #[inline(always)]
-    pub fn bits(&mut self) -> Bits<L> {
-        Bits(self.next_words())
-    }
-
-    #[inline(always)]
-    fn next_words(&mut self) -> L::Words {
-        let [a, b, c, d] = self.state;
-        let output = L::wrapping_add(Self::rotate(L::wrapping_add(a, d), 23), a);
-        let (c, d) = (L::xor(c, a), L::xor(d, b));
-        self.state = [L::xor(a, d), L::xor(b, c), L::xor(c, L::shl(b, 17)), Self::rotate(d, 45)];
-        output
-    }
-
-    #[inline(always)]
-    fn rotate(words: L::Words, by: u32) -> L::Words {
-        L::or(L::shl(words, by), L::shr(words, u64::BITS - by))
-    }
-
-    /// The number in [1, 2) whose mantissa is the top 52 bits of `words`.
-    #[inline(always)]
-    fn one_to_two(&self, words: L::Words) -> Real<L> {
-        Real::from_bits(self.lane, L::or(L::shr(words, 12), self.lane.word(1f64.to_bits())))
-    }
-
-    /// Negates `x` on the paths where the top bit of `words` is set.
-    #[inline(always)]
-    fn flip(&self, x: Real<L>, words: L::Words) -> Real<L> {
-        Real::from_bits(self.lane, L::xor(x.bits(), L::and(words, self.lane.word(SIGN_BIT))))
-    }
-}
-
-/// 64 random bits for each path of a lane.
-pub struct Bits<L: Lane>(L::Words);
-
-impl<L: Lane> Bits<L> {
-    /// The bits of one path, for `path < L::WIDTH`.
-    #[inline(always)]
-    pub fn get(&self, path: usize) -> u64 {
-        L::get_word(&self.0, path)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_stream_is_xoshiro256_plus_plus() {
-        let mut ours = Random::new(5);
-        let bytes: Vec<u8> = ours.state.iter().flat_map(|word| word.to_le_bytes()).collect();
-        let mut reference = Xoshiro256PlusPlus::from_seed(bytes.try_into().unwrap());
-        for _ in 0..1000 {
-            assert_eq!(ours.next_words(), reference.next_u64());
+    pub fn fill(&mut self, bits: &mut [u64]) {
+        let words = self.source.streams.next();
+        for (path, bits) in bits[..L::WIDTH].iter_mut().enumerate() {
+            *bits = L::get_word(&words, path);
         }
     }
+}
+
+/// Restocks normal numbers by Box and Muller's method. Short loops overlap better than one long chain.
+#[inline(never)]
+fn box_muller<L: Lane>(lane: L, source: &mut Source<L>) {
+    source.gaussians.resize(GAUSSIANS_IN_STOCK, Real { lane, values: lane.splat(0.0) });
+    lane.enter(
+        #[inline(always)]
+        move || {
+            let (streams, pairs) = (&mut source.streams, source.gaussians.as_chunks_mut::<2>().0);
+            let mut local = *streams;
+            for pair in pairs.iter_mut() {
+                *pair = (2.0 - one_to_two(lane, local.next())).reduce_for_ln();
+            }
+            for pair in pairs.iter_mut() {
+                *pair = [(-Real::ln_of_reduced(*pair)).sqrt(), Real::from_bits(lane, local.next())];
+            }
+            *streams = local;
+            for pair in pairs {
+                let (radius, for_angle) = (pair[0], pair[1].bits());
+                let (sin, cos) = (one_to_two(lane, for_angle) - 1.5).sin_cos_of_quarter_turns();
+                // (cos - sin, cos + sin) is uniform on the first quadrant of the circle of radius √2.
+                // Two bits that the angle did not use choose the quadrant.
+                pair[0] = flip(radius * (cos - sin), L::shl(for_angle, 52));
+                pair[1] = flip(radius * (cos + sin), L::shl(for_angle, 53));
+            }
+        },
+    )
+}
+
+/// The number in [1, 2) whose mantissa is the top 52 bits of `words`.
+#[inline(always)]
+fn one_to_two<L: Lane>(lane: L, words: L::Words) -> Real<L> {
+    Real::from_bits(lane, L::or(L::shr(words, 12), lane.word(1f64.to_bits())))
+}
+
+/// Negates `x` on the paths where the top bit of `words` is set.
+#[inline(always)]
+fn flip<L: Lane>(x: Real<L>, words: L::Words) -> Real<L> {
+    Real::from_bits(x.lane, L::xor(x.bits(), L::and(words, x.lane.word(SIGN_BIT))))
 }

@@ -18,13 +18,15 @@ impl Process for Everything {
 
     #[inline(always)]
     fn step<L: Lane>(&self, step: Step, [x, y]: &mut [Real<L>; 2], random: &mut Random<L>) {
-        let drift = (-*x * *x).exp() - (1.0 + y.abs()).ln() - *x / (1.0 + *y * *y).sqrt();
+        let drift =
+            (-*x * *x).exp() - (1.0 + y.abs()).ln() - *x / (1.0 + *y * *y).sqrt() + (2.0 + *x * *x).inverse_sqrt();
         let rare = random.uniform().lt(0.1) & !x.ge(1.0) | y.le(-2.0) | x.equals(0.0);
         *x += step.size * (drift + random.gaussian() + rare.indicator());
         *y += step.size * (x.max(-0.5).min(*y + 1.0) - *y + random.sign());
-        let bits = random.bits();
-        for path in 0..L::WIDTH {
-            y.set(path, y.get(path) + (bits.get(path) % 3) as f64 / 1024.0);
+        let mut bits = vec![0; L::WIDTH];
+        random.fill(&mut bits);
+        for (path, bits) in bits.into_iter().enumerate() {
+            y.set(path, y.get(path) + (bits % 3) as f64 / 1024.0);
         }
     }
 
@@ -55,7 +57,7 @@ fn every_vector_unit_agrees_with_plain_arithmetic() {
 fn the_bits_are_the_same_on_every_platform() {
     let samples = Ensemble::new(1, 100).run(&Everything, 500);
     let digest = bits(&samples).into_iter().fold(0u64, |digest, word| digest.rotate_left(7) ^ word);
-    assert_eq!(digest, 12615469650719256637);
+    assert_eq!(digest, 2190571111166717185);
 }
 
 #[test]

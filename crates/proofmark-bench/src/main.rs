@@ -1,0 +1,50 @@
+//! `cargo xtask bench`: runs Proofmark and its peers on the same work, and prints the ratios.
+
+mod measure;
+mod python;
+mod row;
+mod simulation;
+mod workloads;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use row::Row;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+/// Takes each row as soon as it is measured.
+type Report<'a> = &'a dyn Fn(Row);
+type Section = (&'static str, fn(Report) -> Result<()>);
+
+const SECTIONS: &[Section] = &[("simulation", simulation::run)];
+
+/// Runs Proofmark and its peers on the same work, and prints the ratios.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench")]
+struct Arguments {
+    /// The sections to run; all of them if none is named.
+    #[arg(value_parser = SECTIONS.iter().map(|section| section.0).collect::<Vec<_>>())]
+    sections: Vec<String>,
+    /// Print one JSON object a line.
+    #[arg(long)]
+    json: bool,
+}
+
+fn main() -> ExitCode {
+    let Arguments { sections, json } = Arguments::parse();
+    let mut status = ExitCode::SUCCESS;
+    for &(section, run) in SECTIONS.iter().filter(|s| sections.is_empty() || sections.iter().any(|name| name == s.0)) {
+        if !json {
+            println!("\n{section}\n\n{}", Row::HEADER);
+        }
+        let report = |row: Row| match json {
+            true => println!("{}", serde_json::json!(Row { section, ..row })),
+            false => println!("{}", row.markdown()),
+        };
+        if let Err(error) = run(&report) {
+            eprintln!("error: {section}: {error}");
+            status = ExitCode::FAILURE;
+        }
+    }
+    status
+}
