@@ -30,4 +30,6 @@ pub use project::Project;
 pub use report::*;
 pub use source::Source;
 pub use summary::Summary;
+#[cfg(feature = "parallel")]
+pub use threads::thread_pool;
 pub use threads::with_large_stack;

@@ -173,6 +173,16 @@ pub enum Level {
     Note,
 }
 
+/// How the message of the checker's own fault begins.
+pub(crate) const INTERNAL_ERROR: &str = "internal error";
+
+impl Diagnostic {
+    /// Whether the checker itself is at fault: it panicked, or its prover and refuter disagree.
+    pub fn is_internal(&self) -> bool {
+        self.message.starts_with(INTERNAL_ERROR)
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(match self {

@@ -11,7 +11,7 @@ impl Project {
     pub fn check_each(&self, indices: &[usize], options: Options, done: impl Fn(&Report) + Sync) -> Vec<Report> {
         #[cfg(feature = "parallel")]
         if indices.len() > 1
-            && let Ok(pool) = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()
+            && let Ok(pool) = thread_pool()
         {
             use rayon::iter::{ParallelBridge, ParallelIterator};
             let progress = std::sync::Mutex::new((Vec::new(), std::collections::BTreeMap::new()));
@@ -34,6 +34,12 @@ impl Project {
 /// Room for the deepest term and proof that the limits allow. Only what is used is ever backed by memory.
 #[cfg(feature = "parallel")]
 const STACK_BYTES: usize = 256 << 20;
+
+/// A thread for each core, with a stack that is deep enough for any claim.
+#[cfg(feature = "parallel")]
+pub fn thread_pool() -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()
+}
 
 /// Runs the work on a stack that is deep enough for any claim, where threads are to be had.
 pub fn with_large_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {

@@ -10,7 +10,7 @@ use super::Check;
 use crate::example::{Notation, equations};
 use crate::message::Message;
 use crate::project::Standing;
-use crate::{Level, Report, Verdict};
+use crate::{INTERNAL_ERROR, Level, Report, Verdict};
 
 pub const PLEASE_REPORT: &str = "this is a bug in Proofmark; please report it with the claim";
 
@@ -40,7 +40,7 @@ impl Check<'_> {
         let marker = || self.project.marker(claim.span);
         if let Some(span) = found.disagreement {
             let message = Message::error(
-                format!("internal error: the prover and the refuter disagree on `{}`", claim.name),
+                format!("{INTERNAL_ERROR}: the prover and the refuter disagree on `{}`", claim.name),
                 span,
             );
             let values = found.counterexample.as_ref().map(|it| &it.example).or(found.model.as_ref());

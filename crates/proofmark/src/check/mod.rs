@@ -6,8 +6,10 @@ mod erratum;
 mod search;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use proofmark_model::{self as model, Fault};
+use proofmark_prove::Library;
 use proofmark_read::print;
 use proofmark_term::claim::{Callout, Claim};
 use search::{Findings, Subject, failing_step};
@@ -38,17 +40,33 @@ struct Check<'a> {
 impl Project {
     /// Checks one claim, and the claims that its proof needs.
     pub fn check(&self, index: usize, options: Options) -> Report {
-        let item = self.item(index);
-        catch_unwind(AssertUnwindSafe(|| self.check_item(item, options))).unwrap_or_else(|panic| {
+        self.check_guarded(self.item(index), &self.library, options)
+    }
+
+    /// Checks a changed copy of a claim in the claim's place.
+    pub fn check_variant(&self, index: usize, variant: Claim, options: Options) -> Report {
+        let (item, variant) = (self.item(index), Arc::new(variant));
+        let mut library = self.library.before(item.slot);
+        library.push(variant.clone(), item.group);
+        let mut item = item.clone();
+        item.claim = Some(variant);
+        self.check_guarded(&item, &library, options)
+    }
+
+    /// A panic costs this claim its verdict, and no other.
+    fn check_guarded(&self, item: &Item, library: &Library, options: Options) -> Report {
+        catch_unwind(AssertUnwindSafe(|| self.check_item(item, library, options))).unwrap_or_else(|panic| {
             let cause =
                 panic.downcast_ref::<String>().cloned().or(panic.downcast_ref::<&str>().map(|it| it.to_string()));
-            let message =
-                Message::error("internal error: the checker failed on this claim", self.marker(item.entry().span));
+            let message = Message::error(
+                format!("{INTERNAL_ERROR}: the checker failed on this claim"),
+                self.marker(item.entry().span),
+            );
             self.conclude(self.blank_report(item), vec![message.note(cause).help(describe::PLEASE_REPORT.to_owned())])
         })
     }
 
-    fn check_item(&self, item: &Item, options: Options) -> Report {
+    fn check_item(&self, item: &Item, library: &Library, options: Options) -> Report {
         let erratum = item.entry().erratum.as_ref();
         let mut report = self.blank_report(item);
         let (mut messages, fault) = match (&item.standing, &item.claim) {
@@ -58,7 +76,7 @@ impl Project {
             }
             (standing, claim) => {
                 let claim = claim.as_deref().expect("a claim that was not read is ill-formed");
-                let prover = matches!(standing, Standing::Sound).then_some((&self.library, item.slot));
+                let prover = matches!(standing, Standing::Sound).then_some((library, item.slot));
                 let suspect =
                     erratum.and_then(|it| it.step.checked_sub(1)).filter(|step| *step < claim.steps().count());
                 let check =
@@ -73,7 +91,7 @@ impl Project {
         self.conclude(report, messages)
     }
 
-    /// A report passes when it has no error: every verdict that its callout does not allow comes with one.
+    /// A report passes when its callout allows its verdict and it has no error.
     fn conclude(&self, report: Report, messages: Vec<Message>) -> Report {
         let allowed = match report.kind {
             Kind::Claim => report.verdict == Verdict::Proved,
