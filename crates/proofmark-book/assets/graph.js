@@ -1,0 +1,145 @@
+// Draws dependency graphs: each result stands below what its proof uses.
+"use strict";
+
+(() => {
+  /** @typedef {{name: string, link: HTMLAnchorElement, uses: Result[], users: Result[], basic: boolean}} Result */
+
+  /**
+   * Reads the graph from the list that a page without scripts shows.
+   * @param {Element} list
+   */
+  function read(list) {
+    const links = [.../** @type {NodeListOf<HTMLAnchorElement>} */ (list.querySelectorAll("a.pm-node"))];
+    /** @type {Result[]} */
+    const results = links.map((link) => {
+      return { name: link.dataset.name ?? "", link, uses: [], users: [], basic: "basic" in link.dataset };
+    });
+    for (const result of results) {
+      result.uses = (result.link.dataset.uses?.match(/\d+/g) ?? []).map((index) => results[Number(index)]);
+      for (const used of result.uses) used.users.push(result);
+    }
+    return results;
+  }
+
+  /**
+   * @param {Result} start
+   * @param {"uses" | "users"} direction
+   */
+  function reach(start, direction) {
+    const found = new Set([start]);
+    for (const result of found) for (const next of result[direction]) found.add(next);
+    return found;
+  }
+
+  /**
+   * Puts each result as low as its users allow, and near them. Results with no edge come last.
+   * @param {Set<Result>} shown
+   */
+  function layer(shown) {
+    /** @type {Map<Result, number>} */
+    const heights = new Map();
+    /** @type {(result: Result) => Result[]} */
+    const users = (result) => result.users.filter((user) => shown.has(user));
+    /** @type {(result: Result) => number} */
+    const depth = (result) => {
+      const known = heights.get(result) ?? Math.max(-1, ...result.uses.filter((used) => shown.has(used)).map(depth)) + 1;
+      heights.set(result, known);
+      return known;
+    };
+    const order = [...shown].sort((a, b) => depth(b) - depth(a));
+    for (const result of order.filter((result) => users(result).length)) {
+      heights.set(result, Math.min(...users(result).map(depth)) - 1);
+    }
+    const alone = order.filter((result) => depth(result) === 0 && !users(result).length);
+    /** @type {Result[][]} */
+    const layers = [];
+    for (const result of order.filter((result) => !alone.includes(result))) (layers[depth(result)] ??= []).push(result);
+
+    /** @type {Map<Result, number>} */
+    const across = new Map();
+    for (const row of [...layers].reverse()) {
+      /** @type {(result: Result) => number} */
+      const pull = (result) => {
+        const places = users(result).map((user) => across.get(user) ?? 0.5);
+        return places.length ? places.reduce((a, b) => a + b) / places.length : 0.5;
+      };
+      row.sort((a, b) => pull(a) - pull(b)).forEach((result, index) => across.set(result, (index + 0.5) / row.length));
+    }
+    return alone.length ? [...layers, alone] : layers;
+  }
+
+  /** @param {HTMLElement} graph */
+  function activate(graph) {
+    const list = /** @type {HTMLElement} */ (graph.querySelector(".pm-layers"));
+    const form = /** @type {HTMLFormElement} */ (graph.querySelector("form"));
+    const choice = /** @type {HTMLSelectElement} */ (form.querySelector("select"));
+    const facts = /** @type {HTMLInputElement} */ (form.querySelector("input"));
+    const results = read(list);
+    const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+    svg.ariaHidden = "true";
+    /** @type {{from: Result, to: Result, path: SVGPathElement}[]} */
+    let edges = [];
+
+    function route() {
+      const origin = list.getBoundingClientRect();
+      const boxes = new Map(results.map((result) => [result, result.link.getBoundingClientRect()]));
+      for (const { from, to, path } of edges) {
+        const [a, b] = [boxes.get(from) ?? origin, boxes.get(to) ?? origin];
+        const [x, y] = [a.left + a.width / 2 - origin.left, a.bottom - origin.top];
+        const [u, v] = [b.left + b.width / 2 - origin.left, b.top - origin.top];
+        path.setAttribute("d", `M${x} ${y}C${x} ${(y + v) / 2} ${u} ${(y + v) / 2} ${u} ${v}`);
+      }
+    }
+
+    function draw() {
+      const chosen = results.find((result) => result.name === choice.value);
+      const all = chosen ? [...reach(chosen, "uses")] : results;
+      const shown = new Set(all.filter((result) => facts.checked || !result.basic || result === chosen));
+      const rows = layer(shown).map((row) => {
+        const element = Object.assign(document.createElement("div"), { className: "pm-layer" });
+        element.append(...row.map((result) => result.link));
+        return element;
+      });
+      edges = [...shown].flatMap((to) =>
+        to.uses.filter((from) => shown.has(from)).map((from) => {
+          return { from, to, path: document.createElementNS("http://www.w3.org/2000/svg", "path") };
+        }),
+      );
+      svg.replaceChildren(...edges.map((edge) => edge.path));
+      list.style.setProperty("--pm-edge", edges.length > 80 ? "0.13" : "0.35");
+      list.replaceChildren(svg, ...rows);
+      route();
+    }
+
+    /** @param {Event} event */
+    function trace(event) {
+      const at = results.find(({ link }) => event.target instanceof Node && link.contains(event.target));
+      const sides = at ? [reach(at, "uses"), reach(at, "users")] : [];
+      list.classList.toggle("pm-tracing", Boolean(at));
+      for (const result of results) result.link.classList.toggle("pm-traced", sides.some((side) => side.has(result)));
+      for (const { from, to, path } of edges) {
+        path.classList.toggle("pm-traced", sides.some((side) => side.has(from) && side.has(to)));
+      }
+    }
+
+    const whole = !choice.value;
+    const asked = new URLSearchParams(location.search).get("of");
+    if (whole && results.some((result) => result.name === asked)) choice.value = asked ?? "";
+    form.hidden = false;
+    form.addEventListener("change", () => {
+      if (whole) history.replaceState(null, "", choice.value ? `?of=${encodeURIComponent(choice.value)}` : location.pathname);
+      draw();
+    });
+    document.addEventListener("mouseover", trace);
+    document.addEventListener("focusin", trace);
+    new ResizeObserver(route).observe(list);
+    document.fonts.ready.then(route);
+    draw();
+  }
+
+  document.addEventListener("DOMContentLoaded", () => {
+    for (const graph of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".pm-graph:has(form[hidden])"))) {
+      activate(graph);
+    }
+  });
+})();

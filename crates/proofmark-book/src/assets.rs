@@ -1,0 +1,19 @@
+//! The styles and scripts that the pages need.
+
+/// The version of KaTeX that `katex-rs` follows. Its stylesheet and fonts must be of the same one.
+pub const KATEX_VERSION: &str = "0.19.1";
+
+pub const STYLES: &str = concat!(include_str!("../assets/boxes.css"), include_str!("../assets/maths.css"));
+
+pub const SCRIPTS: &str = concat!(include_str!("../assets/reading.js"), include_str!("../assets/graph.js"));
+
+/// Where KaTeX publishes its stylesheet.
+pub fn published_katex() -> String {
+    format!("https://cdn.jsdelivr.net/npm/katex@{KATEX_VERSION}/dist/katex.min.css")
+}
+
+/// Links KaTeX's stylesheet. If that cannot be fetched, the page shows its formulas as MathML.
+pub fn katex_link(url: &str) -> String {
+    let fallback = "document.documentElement.classList.add('pm-no-katex')";
+    format!(r#"<link rel="stylesheet" href="{}" onerror="{fallback}">"#, crate::escape(url))
+}

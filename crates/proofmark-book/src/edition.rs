@@ -1,0 +1,134 @@
+//! One writing of a book's pages, from its contents and the findings of one run.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+
+use proofmark::{Project, Report, Source};
+use proofmark_results::Results;
+
+use crate::contents::{Chapter, Contents};
+use crate::html::series;
+use crate::passage::Passage;
+use crate::pen::Pen;
+use crate::press::Press;
+use crate::standing::Standing;
+
+/// What a run found.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    pub reports: Vec<Report>,
+    pub results: Results,
+}
+
+/// Something that keeps a page from being right.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fault {
+    pub file: String,
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn at(source: &Source, offset: usize, message: String) -> Fault {
+        let line = source.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+        Fault { file: source.name.clone(), line: Some(line), message }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "error: {}\n --> {}", self.message, self.file)?;
+        self.line.iter().try_for_each(|line| write!(f, ":{line}"))
+    }
+}
+
+/// The checker's reply to an edit in the browser, as HTML.
+pub struct Answer {
+    pub html: String,
+    /// Those of the claim, if there is exactly one.
+    pub hypotheses: Vec<String>,
+    /// The verdicts, in plain words.
+    pub summary: String,
+}
+
+pub struct Edition<'a> {
+    pub(crate) contents: &'a Contents<'a>,
+    pub(crate) findings: &'a Findings,
+    pub(crate) press: &'a Press,
+    /// By file and offset.
+    reports: HashMap<(&'a str, usize), &'a Report>,
+    faults: RefCell<BTreeSet<Fault>>,
+}
+
+impl<'a> Edition<'a> {
+    pub fn new(contents: &'a Contents<'a>, findings: &'a Findings, press: &'a Press) -> Edition<'a> {
+        let reports = findings.reports.iter().map(|report| ((report.file.as_str(), report.bytes.start), report));
+        Edition { contents, findings, press, reports: reports.collect(), faults: RefCell::default() }
+    }
+
+    /// A chapter as Markdown for mdBook, with slips for the [`Press`] to fill.
+    pub fn chapter(&self, chapter: &Chapter) -> String {
+        self.write(&chapter.page(), chapter, |pen| pen.chapter())
+    }
+
+    /// A reader's own copy of the lecture, with the ledger's verdict after each formula.
+    pub fn lecture(&self, lecture: &Chapter) -> String {
+        self.write(&lecture.page(), lecture, |pen| pen.lecture())
+    }
+
+    /// The claims of an edited text, to be shown on a page of the book. `off` has the hypotheses that were left out.
+    pub fn answer(&self, page: &str, edited: &Project, off: &[usize]) -> Answer {
+        let mut answer = Answer { html: String::new(), hypotheses: Vec::new(), summary: String::new() };
+        for (source, document) in edited.documents() {
+            let text = Chapter::new(page.into(), source, document);
+            self.write(page, &text, |pen| {
+                let pen = pen.quoting(&text);
+                if let [report] = &self.findings.reports[..] {
+                    let formulas = report.hypotheses.iter().map(|hypothesis| pen.computed(&hypothesis.formula));
+                    answer.hypotheses = formulas.map(|html| self.press.fill(&html)).collect();
+                }
+                let absent = series(off.iter().filter_map(|index| answer.hypotheses.get(*index).cloned()));
+                if !absent.is_empty() {
+                    answer.html += &format!("<p><b>Without</b> {absent}:</p>");
+                }
+                answer.html += &self.press.fill(&(pen.callouts() + &pen.diagnostics(edited.notices())));
+            });
+        }
+        let verdicts = self.findings.reports.iter().map(|report| self.standing(Some(report)).look().words);
+        answer.summary = format!("Verdict: {}", verdicts.collect::<Vec<_>>().join("; "));
+        if self.findings.reports.is_empty() {
+            answer.summary = "There is no claim in this text.".into();
+        }
+        answer
+    }
+
+    /// One line of Markdown as finished HTML for a page of the book.
+    pub fn caption(&self, page: &str, markdown: &str) -> String {
+        let chapters = &self.contents.chapters;
+        let home = chapters.iter().find(|chapter| chapter.page() == page).or(chapters.first());
+        let html = home.map(|home| self.write(page, home, |pen| pen.line(&Passage::near(0, markdown))));
+        self.press.fill(&html.unwrap_or_default())
+    }
+
+    /// What was wrong with the pages that have been written.
+    pub fn into_faults(self) -> Vec<Fault> {
+        self.faults.into_inner().into_iter().collect()
+    }
+
+    pub(crate) fn fault(&self, fault: Fault) {
+        self.faults.borrow_mut().insert(fault);
+    }
+
+    pub(crate) fn report(&self, chapter: &Chapter, entry: &proofmark_read::Entry) -> Option<&'a Report> {
+        self.reports.get(&(chapter.source.name.as_str(), entry.span.start)).copied()
+    }
+
+    pub(crate) fn standing(&self, report: Option<&Report>) -> Standing {
+        report.map_or(Standing::Unchecked, |report| Standing::of(report, &self.findings.results.checks))
+    }
+
+    fn write<T>(&self, page: &str, home: &Chapter, write: impl FnOnce(Pen) -> T) -> T {
+        write(Pen { edition: self, page, home, anchors: Some(&RefCell::default()) })
+    }
+}

@@ -1,0 +1,195 @@
+//! What the run found about a claim: its counterexample, its steps with their reasons, and its tests.
+
+use proofmark::{Counterexample, Diagnostic, Evidence, Ground, Kind, Level, Place, Report, Step, Value, Verdict};
+use proofmark_results::{Check, Method, Outcome};
+
+use crate::contents::By;
+use crate::html::{encode, escape, fold, labelled, series, wrap};
+use crate::pen::Pen;
+use crate::standing::Standing;
+
+/// A step shows how each of its first reasons reads there, and only names the others.
+const REASONS_WRITTEN_OUT: usize = 6;
+
+impl Pen<'_> {
+    /// What a reader sees without a click: a counterexample, or why the claim does not pass.
+    pub fn finding(&self, report: &Report) -> String {
+        let mut html = String::new();
+        if let Some(counterexample) = &report.counterexample {
+            html += &self.counterexample(report, counterexample);
+        }
+        if !report.passed || (report.counterexample.is_none() && report.verdict == Verdict::IllFormed) {
+            html += &report.diagnostics.iter().map(|found| self.diagnostic(found, Some(report))).collect::<String>();
+        }
+        wrap(r#"div class="pm-finding""#, &html)
+    }
+
+    /// Messages about a text as a whole.
+    pub fn diagnostics(&self, diagnostics: &[Diagnostic]) -> String {
+        wrap(
+            r#"div class="pm-finding""#,
+            &diagnostics.iter().map(|found| self.diagnostic(found, None)).collect::<String>(),
+        )
+    }
+
+    fn counterexample(&self, report: &Report, example: &Counterexample) -> String {
+        let step = match example.step {
+            Some(step) if report.steps.len() > 1 => format!("Step {step}"),
+            _ => "The statement".into(),
+        };
+        let outcome = match (&example.reads, example.step) {
+            (Some(reads), _) => format!("{step} then reads {}, which is false.", self.computed(reads)),
+            (None, Some(_)) => format!("{step} is then false."),
+            (None, None) => "A term is then undefined.".into(),
+        };
+        let label = match report.evidence {
+            Evidence::ProvedCounterexample => "Counterexample, proved by the kernel",
+            _ => "Counterexample",
+        };
+        labelled(label, &format!("{}<p>{outcome}</p>", self.values(&example.values)))
+    }
+
+    fn values(&self, values: &[Value]) -> String {
+        let items = values.iter().map(|Value { name, value }| wrap("li", &self.computed(&format!("{name} = {value}"))));
+        wrap(r#"ul class="pm-values""#, &items.collect::<String>())
+    }
+
+    fn diagnostic(&self, diagnostic: &Diagnostic, report: Option<&Report>) -> String {
+        let label = match diagnostic.level {
+            Level::Error if report.is_none_or(|report| !report.passed) => "Fault",
+            Level::Warning => "Warning",
+            _ => "What the checker found",
+        };
+        let aside = |note: &String| wrap(r#"p class="pm-aside""#, &self.words(&capitalised(note)));
+        let help = diagnostic.help.iter().map(|help| format!("<p><b>Hint:</b> {}</p>", self.words(help)));
+        let example =
+            report.filter(|report| report.kind != Kind::Erratum).and_then(|report| report.counterexample.as_ref());
+        // The counterexample has been shown, so the note that lists its values is left out.
+        let notes = diagnostic.notes.iter().filter(|note| example.is_none() || !note.contains('\n')).map(aside);
+        if example.is_some_and(|example| example.step.is_some()) {
+            let message = (diagnostic.level != Level::Error).then(|| aside(&diagnostic.message));
+            return message.into_iter().chain(notes).chain(help).collect();
+        }
+        let mut html = wrap("p", &self.words(&capitalised(&diagnostic.message)));
+        if report.is_none_or(|report| !report.passed) {
+            html += &self.excerpt(&diagnostic.place).unwrap_or_default();
+        }
+        html += &aside(&diagnostic.label);
+        html.extend(notes.chain(help));
+        labelled(label, &html)
+    }
+
+    /// The source line of a place, with the place marked.
+    fn excerpt(&self, place: &Place) -> Option<String> {
+        let text = Some(&self.home.source.text).filter(|_| place.file == self.home.source.name)?;
+        let before = text.get(..place.bytes.start)?.rsplit('\n').next()?.trim_start_matches(['>', ' ']);
+        let line = text[place.bytes.start..].lines().next()?;
+        let (marked, after) = line.split_at_checked(place.bytes.len().min(line.len()))?;
+        let html = format!("<pre>{}<mark>{}</mark>{}</pre>", escape(before), escape(marked), escape(after));
+        (!line.contains("[!")).then_some(html)
+    }
+
+    /// The fold with the steps, what the proof uses, a model of the hypotheses, and the tests.
+    pub fn evidence(&self, id: &str, report: &Report) -> String {
+        let steps = report.steps.iter().enumerate().map(|(index, step)| self.step(id, index + 1, step));
+        let steps = if matches!(report.verdict, Verdict::Assumed) { String::new() } else { steps.collect() };
+        let checks = self.edition.findings.results.checks.iter().filter(|check| check.claim == report.claim);
+        let parts = [
+            labelled("Steps", &wrap(r#"ol class="pm-steps""#, &steps)),
+            labelled("The proof rests on", &self.grounds(report)),
+            labelled("The hypotheses can be met", &self.values(&report.model)),
+            labelled(
+                "Tests",
+                &wrap(r#"ul class="pm-checks""#, &checks.map(|check| self.check(check)).collect::<String>()),
+            ),
+        ];
+        fold("", "How it was checked", &parts.concat())
+    }
+
+    fn step(&self, claim: &str, number: usize, step: &Step) -> String {
+        let standing = match step.verdict {
+            Verdict::Proved => Standing::Proved,
+            Verdict::Refuted => Standing::Refuted,
+            Verdict::IllFormed => Standing::IllFormed,
+            Verdict::Vacuous => Standing::Vacuous,
+            Verdict::Supported | Verdict::Assumed | Verdict::Open | Verdict::Undecided => Standing::Undecided,
+        };
+        let (written, named) = step.reasons.split_at(step.reasons.len().min(REASONS_WRITTEN_OUT));
+        let reasons = written
+            .iter()
+            .map(|reason| format!("<li>{}: {}</li>", self.name(&reason.source), self.computed(&reason.formula)));
+        let mut others: Vec<&str> = named.iter().map(|reason| reason.source.as_str()).collect();
+        others.sort_unstable();
+        others.dedup();
+        let why = match standing {
+            Standing::Proved if written.is_empty() => "<p>By algebra and the hypotheses.</p>".into(),
+            Standing::Proved if others.is_empty() => wrap("ul", &reasons.collect::<String>()),
+            Standing::Proved => {
+                let others = series(others.into_iter().map(|name| self.name(name)));
+                format!("<ul>{}<li>and {} more, by {others}.</li></ul>", reasons.collect::<String>(), named.len())
+            }
+            Standing::Undecided => "<p>This step is not proved.</p>".into(),
+            _ => wrap("p", standing.meaning()),
+        };
+        let id = format!("{claim}--step-{number}");
+        format!(
+            r#"<li class="pm-line"{}>{}<details><summary>{} {}</summary><div>{why}</div></details></li>"#,
+            self.id(&id),
+            self.self_link(&id, "pm-number", &format!("{number}.")),
+            standing.look().sign(),
+            self.computed(&step.formula),
+        )
+    }
+
+    fn grounds(&self, report: &Report) -> String {
+        if report.verdict != Verdict::Proved {
+            return String::new();
+        }
+        let list = |lead: &str, names: Vec<&String>| {
+            let names = series(names.into_iter().map(|name| self.name(name)));
+            if names.is_empty() { names } else { format!("{lead}: {names}. ") }
+        };
+        let direct = |ground| report.uses.iter().filter(|used| used.ground == ground).map(|used| &used.name).collect();
+        let mut html = list("Claims", direct(Ground::Claim))
+            + &list("Basic facts", direct(Ground::Fact))
+            + &list("Cited theorems, directly or not", report.cites.iter().collect());
+        match self.find(By::Verb, "graph").filter(|_| self.anchors.is_some()) {
+            _ if html.is_empty() => html = "The kernel's rules alone.".into(),
+            Some(graph) => {
+                let page = self.address(&self.edition.contents.chapters[graph.chapter]);
+                html += &format!(r#"<a href="{page}?of={}">See the graph.</a>"#, encode(&report.claim));
+            }
+            None => {}
+        }
+        wrap("p", &html)
+    }
+
+    fn check(&self, check: &Check) -> String {
+        let (standing, method) = match check.method {
+            Method::Exact => (Standing::Exact, "Exact instance"),
+            Method::Simulation => (Standing::Simulated, "Simulation"),
+            Method::Numerical => (Standing::Numerical, "Numerical"),
+            Method::Update => (Standing::Numerical, "The simulator follows the recursion"),
+        };
+        let standing = match check.outcome {
+            Outcome::Passed => standing,
+            Outcome::Refuted => Standing::Refuted,
+            Outcome::Failed => Standing::Failed,
+        };
+        let bindings = if check.bindings.is_empty() {
+            String::new()
+        } else {
+            format!(" With {}.", self.sentence(&check.bindings))
+        };
+        let findings = check.findings.iter().map(|finding| wrap(r#"div class="pm-aside""#, &self.sentence(finding)));
+        let title = self.sentence(check.title.trim_end_matches('.'));
+        format!("<li>{} {method}: {title}.{bindings}{}</li>", standing.look().sign(), findings.collect::<String>())
+    }
+}
+
+/// A message that opens with a word, and not with a variable, gets a capital.
+fn capitalised(message: &str) -> String {
+    let word = message.split(' ').next().unwrap_or_default();
+    let is_word = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    if is_word { message[..1].to_uppercase() + &message[1..] } else { message.into() }
+}

@@ -1,0 +1,134 @@
+//! The preprocessor: checks the chapters that mdBook hands over, and hands back their pages.
+
+use std::path::Path;
+
+use mdbook_preprocessor::book::{self, Book, BookItem};
+use mdbook_preprocessor::errors::{Error, Result};
+use mdbook_preprocessor::{MDBOOK_VERSION, Preprocessor, PreprocessorContext};
+use proofmark::{Diagnostic, Level, Options, Project, Report, Source, files};
+
+use crate::{Chapter, Contents, Edition, Findings, Press, assets};
+
+/// What the pages need to know beyond the verdicts.
+pub const DETAIL: Options = Options { advice: true, reasons: true };
+
+pub struct Proofmark;
+
+impl Preprocessor for Proofmark {
+    fn name(&self) -> &str {
+        "proofmark"
+    }
+
+    fn supports_renderer(&self, renderer: &str) -> Result<bool> {
+        Ok(renderer == "html")
+    }
+
+    fn run(&self, context: &PreprocessorContext, mut book: Book) -> Result<Book> {
+        let setting = |key: &str| format!("preprocessor.proofmark.{key}");
+        let keep_going = context.config.get(&setting("keep-going"))?.unwrap_or(false);
+        let stylesheet = context.config.get(&setting("katex-stylesheet"))?.unwrap_or_else(assets::published_katex);
+
+        let mut sources = Vec::new();
+        let mut paths = Vec::new();
+        for chapter in book.chapters() {
+            let Some(path) = &chapter.path else { continue };
+            let file = context.config.book.src.join(chapter.source_path.as_ref().unwrap_or(path));
+            let preamble = files::preamble_of(&context.root.join(&file)).map(|path| files::read(&path)).transpose()?;
+            sources.push(Source { preamble: preamble.map(Box::new), ..Source::new(slashed(&file), &chapter.content) });
+            paths.push((slashed(&file), slashed(path)));
+        }
+        let (project, library) = (Project::new(sources), Project::built_in());
+        let chapters = project.documents().filter_map(|(source, document)| {
+            let (_, path) = paths.iter().find(|(file, _)| *file == source.name)?;
+            Some(Chapter::new(path.clone(), source, document))
+        });
+        let contents = Contents::new(chapters.collect(), &library);
+        let mut findings = Findings { reports: project.check_all(DETAIL), ..Findings::default() };
+        if contents.library_host().is_some() {
+            findings.reports.extend(library.check_all(DETAIL));
+        }
+
+        let press = Press::default();
+        let edition = Edition::new(&contents, &findings, &press);
+        write_chapters(&mut book, &contents, |chapter| {
+            let elsewhere = stylesheet.contains("//") || stylesheet.starts_with('/');
+            let url = if elsewhere { stylesheet.clone() } else { crate::html::relative(&chapter.path, &stylesheet) };
+            let (link, markdown) = (assets::katex_link(&url), press.fill_markdown(&edition.chapter(chapter)));
+            // They come first so that an unclosed code block cannot swallow them, and a preprocessor can write no files.
+            format!(
+                "<style>\n{}</style>\n\n<script>\n{}</script>\n\n{link}\n\n{markdown}",
+                assets::STYLES,
+                assets::SCRIPTS
+            )
+        });
+
+        let warnings = project.notices().iter().filter(|notice| notice.level != Level::Error);
+        warnings.for_each(|notice| eprintln!("{}", notice.rendered));
+        let mut failures = failures(project.notices(), &findings.reports);
+        let unread = contents.chapters.iter().flat_map(|chapter| {
+            let faults = proofmark_ledger::read(0, &chapter.source.text).into_iter().filter_map(|entry| entry.err());
+            faults.map(|fault| crate::Fault::at(chapter.source, fault.span.start, fault.message))
+        });
+        failures.extend(unread.chain(edition.into_faults()).map(|fault| fault.to_string()));
+        match failures.join("\n\n") {
+            all if all.is_empty() => {}
+            all if keep_going => eprintln!("{all}"),
+            all => {
+                return Err(Error::msg(
+                    all + "\n\nTo see the pages anyway, set `keep-going = true` under `[preprocessor.proofmark]`.",
+                ));
+            }
+        }
+        Ok(book)
+    }
+}
+
+/// Refuses an mdBook whose protocol may differ from the one that this was built for.
+pub fn check_version(theirs: &str) -> Result<()> {
+    let series = |version: &str| version.split('.').take(2).collect::<Vec<_>>().join(".");
+    if series(theirs) == series(MDBOOK_VERSION) {
+        return Ok(());
+    }
+    Err(Error::msg(format!(
+        "error: this is mdBook {theirs}, but mdbook-proofmark was built for mdBook {MDBOOK_VERSION}; install an mdBook {}",
+        series(MDBOOK_VERSION)
+    )))
+}
+
+/// The errors outside claims, and a message for each claim that does not pass.
+pub fn failures(notices: &[Diagnostic], reports: &[Report]) -> Vec<String> {
+    let notices = notices.iter().filter(|notice| notice.level == Level::Error).map(|notice| notice.rendered.clone());
+    let claims = reports.iter().filter(|report| !report.passed).map(|report| match &report.diagnostics[..] {
+        [] => format!("error: `{}` is {}\n --> {}:{}", report.claim, report.verdict, report.file, report.line),
+        diagnostics => diagnostics.iter().map(|found| found.rendered.trim_end()).collect::<Vec<_>>().join("\n"),
+    });
+    notices.chain(claims).collect()
+}
+
+/// Gives each chapter of the contents its new text, and puts those of the library under the chapter that lists them.
+pub fn write_chapters(book: &mut Book, contents: &Contents, write: impl Fn(&Chapter) -> String) {
+    book.for_each_chapter_mut(|item| {
+        let path = item.path.as_deref().map(slashed);
+        let Some(chapter) = contents.chapters.iter().find(|chapter| Some(&chapter.path) == path.as_ref()) else {
+            return;
+        };
+        item.content = write(chapter);
+        if contents.library_host().is_some_and(|host| host.path == chapter.path) {
+            let parents = [&item.parent_names[..], std::slice::from_ref(&item.name)].concat();
+            for (number, file) in (1..).zip(contents.chapters.iter().filter(|file| file.built_in)) {
+                let mut added = book::Chapter::new(file.title(), write(file), &file.path, parents.clone());
+                added.number = item.number.clone().map(|mut section| {
+                    section.push(number);
+                    section
+                });
+                item.sub_items.push(BookItem::Chapter(added));
+            }
+        }
+    });
+}
+
+/// A path with forward slashes, and without `.` parts.
+pub fn slashed(path: &Path) -> String {
+    let parts = path.iter().filter(|part| *part != ".").map(|part| part.to_string_lossy());
+    parts.collect::<Vec<_>>().join("/").replace("//", "/")
+}

@@ -1,0 +1,349 @@
+//! Writes prose: typesets its formulas, and links what it mentions.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use crate::contents::{By, Chapter, Target, phrase};
+use crate::edition::{Edition, Fault};
+use crate::html::{anchor, encode, escape, protect, relative, resolve};
+use crate::latex::{prepare, reference};
+use crate::outline::{Atom, Outline};
+use crate::passage::Passage;
+
+#[derive(Clone, Copy)]
+pub struct Pen<'a> {
+    pub edition: &'a Edition<'a>,
+    /// The page that is being written.
+    pub page: &'a str,
+    /// The chapter that the text comes from.
+    pub home: &'a Chapter<'a>,
+    /// The ids that the page has so far. A quotation takes none.
+    pub anchors: Option<&'a RefCell<HashSet<String>>>,
+}
+
+/// HTML that takes the place of some bytes.
+type Edit = (Range<usize>, String);
+
+impl<'a> Pen<'a> {
+    /// For text of another chapter that is shown on this page as well.
+    pub fn quoting(&self, home: &'a Chapter<'a>) -> Pen<'a> {
+        Pen { home, anchors: None, ..*self }
+    }
+
+    pub fn fault(&self, offset: usize, message: String) {
+        self.edition.fault(Fault::at(self.home.source, offset, message));
+    }
+
+    /// The attribute that gives an element this id, unless the page has it already.
+    pub fn id(&self, id: &str) -> String {
+        let fresh = self.anchors.is_some_and(|anchors| anchors.borrow_mut().insert(id.into()));
+        if fresh { format!(r#" id="{id}""#) } else { String::new() }
+    }
+
+    pub fn find(&self, by: By, key: &str) -> Option<&'a Target> {
+        self.edition.contents.find(by, key, &self.home.page())
+    }
+
+    /// The address of a chapter's page, from this one.
+    pub fn address(&self, chapter: &Chapter) -> String {
+        relative(self.page, &encode(&chapter.page()))
+    }
+
+    pub fn href(&self, target: &Target) -> String {
+        let chapter = &self.edition.contents.chapters[target.chapter];
+        format!("{}#{}", if chapter.page() == self.page { String::new() } else { self.address(chapter) }, target.id)
+    }
+
+    /// A link that previews its target.
+    pub fn link(&self, target: &Target, html: &str) -> String {
+        format!(r#"<a class="pm-ref" href="{}">{html}</a>"#, self.href(target))
+    }
+
+    /// The name of a claim, setting or ledger entry, as a link if the book shows it.
+    pub fn name(&self, name: &str) -> String {
+        self.mention(name).unwrap_or_else(|| format!("<i>{}</i>", escape(name)))
+    }
+
+    fn mention(&self, name: &str) -> Option<String> {
+        let target = self.find(By::Name, name).or_else(|| self.find(By::Entry, name))?;
+        Some(self.link(target, &format!("<i>{}</i>", escape(name))))
+    }
+
+    /// The chapter as Markdown, with HTML in place of its callouts, formulas, directives and references.
+    pub fn chapter(&self) -> String {
+        let (text, outline) = (&self.home.source.text, &self.home.outline);
+        let whole = Passage::at(0, text);
+        let boxes = self.boxes();
+        let mut edits: Vec<Edit> = Vec::new();
+        let mut quiet = 0;
+        for (event, bytes) in outline.events() {
+            let within = boxes.partition_point(|(callout, _)| callout.start <= bytes.start).checked_sub(1);
+            if within.is_some_and(|index| boxes[index].0.contains(&bytes.start)) {
+                continue;
+            }
+            let found = match &event {
+                Event::Start(Tag::Link { dest_url, .. }) => self.redirect(dest_url, text, &bytes),
+                Event::Html(_) => self.atoms(outline, &whole, &bytes, true),
+                _ => self.inline(outline, &whole, &event, &bytes, quiet > 0, true),
+            };
+            edits.extend(found);
+            quiet += quietening(&event);
+        }
+        edits.extend(boxes);
+        edits.sort_by_key(|(bytes, _)| bytes.start);
+
+        let start = front_matter(text);
+        let (mut markdown, mut copied) = (String::new(), start);
+        for (bytes, html) in edits {
+            if bytes.start < copied {
+                continue;
+            }
+            markdown += &text[copied..bytes.start];
+            markdown += &protect(&html);
+            if ["<section", "<aside", "<figure", "<div"].iter().any(|block| html.starts_with(block)) {
+                // An empty line of the same list item or quotation ends the HTML.
+                let margin = text[start..bytes.start].rsplit('\n').next().unwrap_or_default();
+                markdown.push('\n');
+                markdown.extend(margin.chars().filter(|sign| *sign == '>'));
+            }
+            copied = bytes.end;
+        }
+        markdown + &text[copied..]
+    }
+
+    /// Makes `[words](#name)` lead to that claim, wherever it is.
+    fn redirect(&self, url: &str, text: &str, link: &Range<usize>) -> Vec<Edit> {
+        let Some(target) = self.named_target(url).filter(|_| text[link.clone()].ends_with(&format!("]({url})"))) else {
+            return Vec::new();
+        };
+        let open = format!(r#"<a class="pm-ref" href="{}">"#, self.href(target));
+        vec![(link.start..link.start + 1, open), (link.end - url.len() - 3..link.end, "</a>".into())]
+    }
+
+    fn named_target(&self, url: &str) -> Option<&'a Target> {
+        let name = url.strip_prefix('#')?;
+        [By::Name, By::Entry, By::Label].into_iter().find_map(|by| self.find(by, name))
+    }
+
+    /// Markdown as HTML. Whatever HTML it has itself stays text.
+    pub fn prose(&self, passage: &Passage) -> String {
+        self.prose_with(passage, |_, _| None)
+    }
+
+    /// The same without a paragraph round it.
+    pub fn line(&self, passage: &Passage) -> String {
+        let outline = Outline::of(&passage.text);
+        if !matches!(outline.events().next(), Some((Event::Start(Tag::Paragraph), _))) {
+            // A lone "-" or "1." is no list.
+            return self.sentence(&passage.text);
+        }
+        self.prose(passage).replace("<p>", "").replace("</p>", "").trim_end().into()
+    }
+
+    /// `special` may give other HTML for the start or end of a block.
+    pub fn prose_with(
+        &self,
+        passage: &Passage,
+        mut special: impl FnMut(&Event, &Range<usize>) -> Option<String>,
+    ) -> String {
+        let outline = Outline::of(&passage.text);
+        let mut events = Vec::new();
+        let mut quiet = 0;
+        for (event, bytes) in outline.events() {
+            let event = match event {
+                Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+                Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
+                Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
+                event => event,
+            };
+            let edits = self.inline(&outline, passage, &event, &bytes, quiet > 0, false);
+            quiet += quietening(&event);
+            let html = special(&event, &bytes).or_else(|| match &event {
+                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                    Some(self.open_link(dest_url))
+                }
+                Event::End(TagEnd::Image) => Some("</a>".into()),
+                Event::FootnoteReference(name) => Some(format!("[^{}]", escape(name))),
+                _ => (!edits.is_empty()).then(|| splice(outline.covered(), &bytes, edits)),
+            });
+            events.push(html.map_or(event, |html| Event::InlineHtml(html.into())));
+        }
+        let mut html = String::new();
+        pulldown_cmark::html::push_html(&mut html, events.into_iter());
+        html
+    }
+
+    /// A link in a callout leads to the web or into the book, and runs nothing.
+    fn open_link(&self, url: &str) -> String {
+        if let Some(target) = self.named_target(url) {
+            return format!(r#"<a class="pm-ref" href="{}">"#, self.href(target));
+        }
+        let href = if ["https://", "http://", "mailto:"].iter().any(|scheme| url.starts_with(scheme)) {
+            url.into()
+        } else if url.contains(':') || self.edition.contents.chapters.iter().all(|known| known.path != self.home.path) {
+            return "<a>".into();
+        } else if url.starts_with('#') {
+            self.address(self.home) + url
+        } else {
+            relative(self.page, &resolve(&self.home.path, url))
+        };
+        format!(r#"<a href="{}">"#, escape(&href))
+    }
+
+    /// The edits within one event. Where it is `quiet`, nothing becomes a link.
+    fn inline(
+        &self,
+        outline: &Outline,
+        passage: &Passage,
+        event: &Event,
+        bytes: &Range<usize>,
+        quiet: bool,
+        blocks: bool,
+    ) -> Vec<Edit> {
+        match event {
+            Event::Code(name) if !quiet => self.mention(name).map(|link| (bytes.clone(), link)).into_iter().collect(),
+            Event::Text(text) if **text == outline.covered()[bytes.clone()] => {
+                let mut edits = self.atoms(outline, passage, bytes, blocks);
+                if !quiet {
+                    edits.extend(self.phrases(outline.covered(), bytes));
+                    edits.sort_by_key(|(bytes, _)| bytes.start);
+                }
+                edits
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn phrases(&self, text: &str, bytes: &Range<usize>) -> Vec<Edit> {
+        let starts = text[bytes.clone()].match_indices(|sign: char| sign == '(' || sign.is_uppercase());
+        let starts = starts.map(|(offset, _)| bytes.start + offset);
+        let links = starts.filter(|&start| !text[..start].ends_with(char::is_alphanumeric)).filter_map(|start| {
+            let words = phrase(&text[start..bytes.end])?;
+            let target = self.find(By::Phrase, &words.replace('\u{a0}', " "))?;
+            Some((start..start + words.len(), self.link(target, &escape(words))))
+        });
+        links.collect()
+    }
+
+    fn atoms(&self, outline: &Outline, passage: &Passage, bytes: &Range<usize>, blocks: bool) -> Vec<Edit> {
+        let edit = |(bytes, atom): &(Range<usize>, Atom)| {
+            let at = passage.locate(bytes.start);
+            let html = match atom {
+                Atom::Formula { latex, display } => Ok(self.formula(latex, *display, at)),
+                Atom::Unclosed => Err("this formula is never closed".into()),
+                Atom::Directive { verb, name } => {
+                    let before = passage.text[..bytes.start].rsplit('\n').next().unwrap_or_default();
+                    let after = passage.text[bytes.end..].lines().next().unwrap_or_default();
+                    self.directive(verb, name, at, blocks && before.trim().is_empty() && after.trim().is_empty())
+                }
+            };
+            (bytes.clone(), html.unwrap_or_else(|message| self.unrendered(at, &passage.text[bytes.clone()], message)))
+        };
+        outline.atoms_in(bytes).iter().map(edit).collect()
+    }
+
+    /// A formula that stands at this offset of the home chapter.
+    pub fn formula(&self, written: &str, display: bool, at: usize) -> String {
+        if let Some(label) = reference(written) {
+            return match self.find(By::Label, label) {
+                Some(target) => self.link(target, &escape(&format!("({})", target.number.as_deref().unwrap_or(label)))),
+                None => self.unrendered(at, written, format!("no formula has the label `{label}`")),
+            };
+        }
+        match self.home.document.macros.expand(written, at) {
+            Ok(latex) if latex.trim().is_empty() => String::new(),
+            Ok(latex) => self.typeset(&latex, display).unwrap_or_else(|cause| self.untypeset(at, written, &cause)),
+            Err(error) => self.untypeset(at, written, &error.to_string()),
+        }
+    }
+
+    /// A formula that the checker printed. One that is too deep for KaTeX is shown as its source.
+    pub fn computed(&self, latex: &str) -> String {
+        Pen { anchors: None, ..*self }
+            .typeset(latex, false)
+            .unwrap_or_else(|_| format!("<code>{}</code>", escape(latex)))
+    }
+
+    /// Plain text, with names and code between backticks.
+    pub fn words(&self, text: &str) -> String {
+        let parts = text.split('`').enumerate().map(|(index, part)| match index % 2 {
+            0 => escape(part).replace('\n', "<br>"),
+            _ => self.mention(part).unwrap_or_else(|| format!("<code>{}</code>", escape(part))),
+        });
+        parts.collect()
+    }
+
+    /// The same with formulas between dollars.
+    pub fn sentence(&self, text: &str) -> String {
+        let (mut html, mut copied) = (String::new(), 0);
+        for formula in proofmark_ledger::formulas(text) {
+            html += &self.words(&text[copied..formula.bytes.start]);
+            html += &self.computed(&text[formula.inside]);
+            copied = formula.bytes.end;
+        }
+        html + &self.words(&text[copied..])
+    }
+
+    fn typeset(&self, latex: &str, display: bool) -> Result<String, String> {
+        let prepared = prepare(latex, display);
+        let slip = self.edition.press.formula(&prepared.latex, display)?;
+        let numbers = prepared.numbers.iter().map(|number| (anchor("eq", number), format!("({})", escape(number))));
+        let labels = prepared.labels.iter().map(|label| (anchor("label", label), String::new()));
+        // The hidden numbers are for the search index.
+        let anchors = numbers.chain(labels).map(|(id, text)| (self.id(&id), text)).filter(|(id, _)| !id.is_empty());
+        let anchors: String = anchors
+            .map(|(id, text)| format!(r#"<span class="pm-hidden" aria-hidden="true"{id}>{text}</span>"#))
+            .collect();
+        Ok(if display { format!(r#"<span class="pm-display">{anchors}{slip}</span>"#) } else { anchors + &slip })
+    }
+
+    fn untypeset(&self, at: usize, source: &str, cause: &str) -> String {
+        self.unrendered(at, source, format!("this formula does not render: {cause}"))
+    }
+
+    /// Reports a fault, and shows the source in place of what it stood for.
+    pub fn unrendered(&self, at: usize, source: &str, message: String) -> String {
+        let html = format!(r#"<code class="pm-unrendered" title="{}">{}</code>"#, escape(&message), escape(source));
+        self.fault(at, message);
+        html
+    }
+}
+
+/// How an event changes the depth of places where a mention is not to become a link.
+fn quietening(event: &Event) -> i32 {
+    match event {
+        Event::Start(Tag::Heading { .. } | Tag::Link { .. } | Tag::Image { .. } | Tag::CodeBlock(_)) => 1,
+        Event::End(TagEnd::Heading(_) | TagEnd::Link | TagEnd::Image | TagEnd::CodeBlock) => -1,
+        _ => 0,
+    }
+}
+
+/// These bytes of a text as HTML, with the edits made.
+fn splice(text: &str, bytes: &Range<usize>, edits: Vec<Edit>) -> String {
+    let (mut html, mut copied) = (String::new(), bytes.start);
+    for (edit, replacement) in edits {
+        if edit.start >= copied {
+            html += &escape(&text[copied..edit.start]);
+            html += &replacement;
+            copied = edit.end;
+        }
+    }
+    html + &escape(&text[copied.min(bytes.end)..bytes.end])
+}
+
+/// The length of the byte-order mark and the front matter, which mdBook would show as text.
+pub fn front_matter(text: &str) -> usize {
+    let body = text.trim_start_matches('\u{feff}');
+    let mut lines = body.split_inclusive('\n');
+    let is_rule = |line: &str| line.trim_end() == "---";
+    let has_key = body.lines().nth(1).and_then(|line| line.split_once(':')).is_some_and(|(key, _)| !key.contains(' '));
+    let mut length = lines.next().filter(|line| is_rule(line) && has_key).map(str::len);
+    let closed = lines.any(|line| {
+        length = length.map(|length| length + line.len());
+        is_rule(line)
+    });
+    text.len() - body.len() + length.filter(|_| closed).unwrap_or(0)
+}

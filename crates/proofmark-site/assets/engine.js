@@ -1,0 +1,117 @@
+// Runs the WebAssembly checker in a worker, which is loaded when it is first asked something.
+//
+// The module and the book's sources come as scripts that hold compressed data, and the worker is made from a function:
+// unlike `fetch`, both work in a book opened from disk.
+"use strict";
+
+/** @type {Record<string, string>} The scripts `module.js` and `sources.js` each leave their data here. */
+const proofmarkData = {};
+
+const proofmarkEngine = (() => {
+  const folder = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+  /** How long a request may hold up a newer one from the same asker, in milliseconds. */
+  const PATIENCE = 4000;
+
+  function work() {
+    /** @type {{memory: WebAssembly.Memory, reserve(length: number): number, answer(): number, reply(): number}} */
+    let wasm;
+    /** @param {Uint8Array} request */
+    function call(request) {
+      const start = wasm.reserve(request.length) >>> 0;
+      new Uint8Array(wasm.memory.buffer, start, request.length).set(request);
+      const length = wasm.answer();
+      return JSON.parse(new TextDecoder().decode(new Uint8Array(wasm.memory.buffer, wasm.reply() >>> 0, length)));
+    }
+    onmessage = async ({ data }) => {
+      try {
+        if (data.module) wasm = /** @type {any} */ ((await WebAssembly.instantiate(data.module, {})).exports);
+        postMessage(call(data.sources ?? new TextEncoder().encode(JSON.stringify(data))));
+      } catch (error) {
+        postMessage({ error: `The checker stopped (${error}).`, fatal: true });
+      }
+    };
+  }
+
+  /** @param {string} name */
+  async function load(name) {
+    await new Promise((onload, reject) => {
+      const onerror = () => reject(new Error("The checker could not be loaded."));
+      document.head.append(Object.assign(document.createElement("script"), { src: `${folder}${name}.js`, onload, onerror }));
+    });
+    const packed = await fetch(`data:application/zlib;base64,${proofmarkData[name]}`);
+    return new Response(packed.body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+  }
+
+  /** @type {{module: WebAssembly.Module, sources: Uint8Array} | undefined} */
+  let parts;
+  /** @type {Worker | undefined} */
+  let worker;
+  /** @typedef {{asker: unknown, request: object, resolve(answer: any): void}} Job */
+  /** @type {Job[]} */
+  const waiting = [];
+  /** @type {Job | undefined} */
+  let running;
+
+  /** @param {object} message */
+  function send(message) {
+    const busy = /** @type {Worker} */ (worker);
+    const job = running;
+    return new Promise((resolve) => {
+      const watch = setInterval(() => waiting.some(({ asker }) => asker === job?.asker) && finish({ fatal: true }), PATIENCE);
+      /** @param {{fatal?: boolean}} answer */
+      function finish(answer) {
+        clearInterval(watch);
+        if (answer.fatal) {
+          busy.terminate();
+          worker = undefined;
+        }
+        resolve(answer);
+      }
+      busy.onmessage = ({ data }) => finish(data);
+      busy.postMessage(message);
+    });
+  }
+
+  /** @param {object} request */
+  async function run(request) {
+    if (!parts) {
+      const [module, sources] = await Promise.all([load("module"), load("sources")]);
+      parts = { module: await WebAssembly.compile(module), sources: new Uint8Array(sources) };
+    }
+    if (!worker) {
+      worker = new Worker(URL.createObjectURL(new Blob([`(${work})()`], { type: "text/javascript" })));
+      const opened = await send(parts);
+      if (opened.fatal) return opened;
+    }
+    return send(request);
+  }
+
+  async function drain() {
+    while (!running && (running = waiting.shift())) {
+      const job = running;
+      const answer = await run(job.request).catch((error) => ({ error: error.message }));
+      running = undefined;
+      job.resolve(answer.fatal && !answer.error ? null : answer);
+    }
+  }
+
+  return {
+    /** The path of this page in the book, to which the links of an answer are relative. */
+    page: decodeURIComponent(location.pathname.slice(new URL("..", folder).pathname.length)),
+
+    /**
+     * Answers with the module's reply, with `{error}`, or with null if the same asker's next request overtook this one.
+     * @param {unknown} asker
+     * @param {object} request
+     * @returns {Promise<any>}
+     */
+    ask(asker, request) {
+      const stale = waiting.findIndex((job) => job.asker === asker);
+      if (stale >= 0) waiting.splice(stale, 1)[0].resolve(null);
+      return new Promise((resolve) => {
+        waiting.push({ asker, request, resolve });
+        drain();
+      });
+    },
+  };
+})();

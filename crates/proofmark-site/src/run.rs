@@ -1,0 +1,106 @@
+//! What the pages are made from: the sources, and the findings of a complete run or of a quick one after an edit.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, LazyLock};
+
+use proofmark::{Project, Report, Source, files};
+use proofmark_book::Findings;
+use proofmark_book::mdbook::{DETAIL, failures};
+use proofmark_lemma::Lemma;
+use proofmark_read::Entry;
+use proofmark_verify::{Settings, check_lecture, illustrate, load, unregistered, verify};
+
+use crate::{Options, Result};
+
+pub static LIBRARY: LazyLock<Project> = LazyLock::new(Project::built_in);
+static LIBRARY_REPORTS: LazyLock<Vec<Report>> = LazyLock::new(|| LIBRARY.check_all(DETAIL));
+
+pub struct Run {
+    pub project: Project,
+    pub lecture: Option<Arc<Source>>,
+    pub findings: Findings,
+    /// Each names its file and line.
+    pub failures: Vec<String>,
+}
+
+impl Run {
+    /// All that `verify` does, and the values, tables and figures.
+    pub fn complete(options: &Options, lemmas: &[Lemma], seed: u64) -> Result<Run> {
+        let (project, lecture) = (load(&options.root)?, lecture(options)?);
+        let verification = verify(&project, lemmas, &Settings { seed, filter: None, options: DETAIL }, |_, _| ());
+        let uncovered = lecture.iter().flat_map(|lecture| check_lecture(lecture, &verification.ledger).1);
+        verification.warnings.iter().cloned().chain(uncovered).for_each(|warning| eprintln!("{warning}\n"));
+        let mut problems = [verification.problems, unregistered(&options.root, lemmas)].concat();
+        let mut results = illustrate(&project, lemmas, seed).unwrap_or_else(|error| {
+            problems.push(format!("error: {error}"));
+            Default::default()
+        });
+        results.checks = verification.checks;
+        let reports = [verification.reports, LIBRARY_REPORTS.clone()].concat();
+        problems.extend(failures(&[], &reports));
+        Ok(Run { project, lecture, findings: Findings { reports, results }, failures: problems })
+    }
+
+    /// Checks the claims that an edit touched, in the files that it touched, and gives the names of those files.
+    /// Other verdicts are carried over where the edit cannot have changed them, and left out where it can.
+    pub fn after_edit(&self, options: &Options) -> Result<(Run, Vec<String>)> {
+        let project = load(&options.root)?;
+        let known: HashMap<&str, &Source> =
+            self.project.documents().map(|(source, _)| (&*source.name, source)).collect();
+        let edited = project.documents().filter(|(source, _)| known.get(&*source.name) != Some(source));
+        let edited: Vec<String> = edited.map(|(source, _)| source.name.clone()).collect();
+
+        let before: HashMap<&str, (&Source, &Entry)> = entries(&self.project).map(|old| (&*old.1.name, old)).collect();
+        let now: HashSet<&str> = project.names().into_iter().collect();
+        let changed = entries(&project).filter(|new| !before.get(&*new.1.name).is_some_and(|old| same(*old, *new)));
+        let removed = before.keys().copied().filter(|name| !now.contains(name));
+        let mut stale: HashSet<&str> = changed.map(|(_, entry)| &*entry.name).chain(removed).collect();
+        while let Some(user) = self.findings.reports.iter().find(|report| {
+            !stale.contains(&*report.claim) && report.uses.iter().any(|used| stale.contains(&*used.name))
+        }) {
+            stale.insert(&user.claim);
+        }
+
+        let old: HashMap<(&str, &str), &Report> =
+            self.findings.reports.iter().map(|report| ((&*report.file, &*report.claim), report)).collect();
+        let mut reports = LIBRARY_REPORTS.clone();
+        let mut seen = HashSet::new();
+        for (index, (source, entry)) in entries(&project).enumerate() {
+            let is_first = seen.insert(&entry.name);
+            let kept = old.get(&(&*source.name, &*entry.name)).filter(|_| is_first && !stale.contains(&*entry.name));
+            let in_sight = edited.contains(&source.name);
+            let touched = !is_first || !before.get(&*entry.name).is_some_and(|old| same(*old, (source, entry)));
+            match kept {
+                Some(&kept) if kept.passed || !in_sight => {
+                    reports.push(Report { bytes: entry.span.start..entry.span.end, ..kept.clone() });
+                }
+                _ if in_sight && touched => reports.push(project.check(index, DETAIL)),
+                _ => {}
+            }
+        }
+        let mut results = self.findings.results.clone();
+        results.checks.retain(|check| !stale.contains(&*check.claim));
+        let failures = failures(project.notices(), &reports);
+        Ok((Run { project, lecture: lecture(options)?, findings: Findings { reports, results }, failures }, edited))
+    }
+}
+
+fn lecture(options: &Options) -> Result<Option<Arc<Source>>> {
+    Ok(options.lecture.as_deref().map(files::read).transpose()?.map(Arc::new))
+}
+
+/// In the order of the project's indices.
+fn entries(project: &Project) -> impl Iterator<Item = (&Source, &Entry)> {
+    project.documents().flat_map(|(source, document)| document.entries.iter().map(move |entry| (source, entry)))
+}
+
+/// Whether two callouts are written alike and, with their settings and macros, say the same.
+fn same(old: (&Source, &Entry), new: (&Source, &Entry)) -> bool {
+    let meaning = |(source, entry): (&Source, &Entry)| {
+        (
+            source.text[entry.span.start..entry.span.end].to_owned(),
+            entry.claim.as_ref().ok().map(|claim| claim.statement()),
+        )
+    };
+    meaning(old) == meaning(new)
+}
