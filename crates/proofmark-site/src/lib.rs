@@ -8,8 +8,8 @@ mod serve;
 mod server;
 mod wasm;
 
-use std::fs;
 use std::path::PathBuf;
+use std::{fmt, fs};
 
 use proofmark_lemma::Lemma;
 pub use serve::serve;
@@ -30,6 +30,19 @@ pub struct Options {
     pub open: bool,
 }
 
+/// The checks or pages that failed, each with its file and line.
+#[derive(Debug)]
+pub struct Failed(pub Vec<String>);
+
+impl fmt::Display for Failed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|failure| writeln!(f, "{}\n", failure.trim_end()))?;
+        write!(f, "The book was not written. `cargo xtask serve` shows these failures in its pages.")
+    }
+}
+
+impl std::error::Error for Failed {}
+
 /// Writes `target/book`. If any check or page fails, what was there stays as it was.
 pub fn build(options: &Options, lemmas: &[Lemma], seed: u64) -> Result<()> {
     let run = Run::complete(options, lemmas, seed)?;
@@ -37,8 +50,7 @@ pub fn build(options: &Options, lemmas: &[Lemma], seed: u64) -> Result<()> {
     let pages = site.render(&run, None)?;
     let failures = [&run.failures[..], &pages.failures].concat();
     if !failures.is_empty() {
-        let advice = "the book was not written; `cargo xtask serve` shows these failures in its pages";
-        return Err(format!("{}\n\n{advice}", failures.join("\n\n")).into());
+        return Err(Failed(failures).into());
     }
     let assets = site.assets(&run)?;
     let folder = options.root.join("target/book");
