@@ -1,5 +1,6 @@
 //! Matches the formulas of a lecture's own text to ledger entries.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::Entry;
@@ -32,7 +33,7 @@ struct Quotation<'a> {
 pub fn displays(lecture: &str, entries: &[Entry]) -> Vec<Display> {
     let quotations = quotations(entries);
     let (mut line, mut counted) = (1, 0);
-    let displays = formulas(lecture).into_iter().filter_map(|formula| {
+    let displays = formulas(lecture).into_iter().map(|formula| {
         let start = lecture[..formula.bytes.start].rfind('\n').map_or(0, |index| index + 1);
         let text = unquote(&lecture[start..formula.inside.end]);
         let rows = rows(&text[formula.inside.start - start..]);
@@ -55,9 +56,17 @@ pub fn displays(lecture: &str, entries: &[Entry]) -> Vec<Display> {
         let offset = missing.map_or(formula.bytes.start, |row| formula.inside.start + rows[row].offset);
         line += lecture[std::mem::replace(&mut counted, offset)..offset].matches('\n').count();
         let (inline, covered) = (!formula.display, missing.is_none());
-        (!inline || !entries.is_empty()).then_some(Display { bytes: formula.bytes, line, inline, entries, covered })
+        Display { bytes: formula.bytes, line, inline, entries, covered }
     });
-    displays.collect()
+    let mut displays: Vec<Display> = displays.collect();
+    // An entry about a display is not also about each passing mention of it.
+    let displayed = displays.iter().filter(|display| !display.inline).flat_map(|display| display.entries.clone());
+    let displayed: BTreeSet<usize> = displayed.collect();
+    displays.retain_mut(|display| {
+        display.entries.retain(|entry| !display.inline || !displayed.contains(entry));
+        !display.inline || !display.entries.is_empty()
+    });
+    displays
 }
 
 /// Those that are only context come last.

@@ -8,8 +8,8 @@ use proofmark_read::Scope;
 use proofmark_term::claim::{Claim, Declaration};
 use proofmark_term::{Name, Sort, Term};
 
-use crate::Result;
 use crate::statement::specialise;
+use crate::{Result, one_line};
 
 pub struct Bindings {
     text: String,
@@ -116,7 +116,7 @@ impl fmt::Display for Bindings {
         let sweeps = self.sweeps.iter().map(|(name, all)| format!("${name}$ from {} to {}", all.start(), all.end()));
         let paths = self.space.paths();
         let tree = (paths > 1).then(|| format!("on all {paths} paths of the draws $\\xi_n$"));
-        let text = Some(self.text.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty());
+        let text = Some(one_line(&self.text)).filter(|text| !text.is_empty());
         f.write_str(&text.into_iter().chain(sweeps).chain(tree).collect::<Vec<_>>().join(", "))
     }
 }

@@ -6,7 +6,7 @@ use proofmark_model::Space;
 use proofmark_results::{Figure, Results, Slider};
 
 use crate::bindings::Bindings;
-use crate::{Drawing, Rational, Result, Run, Table, Trial};
+use crate::{Drawing, Rational, Result, Run, Table, Trial, one_line};
 
 type Maker<T> = Box<dyn Fn(&Run) -> Result<T> + Send + Sync>;
 type Measure = Box<dyn Fn(&mut Trial) -> Result<()> + Send + Sync>;
@@ -189,8 +189,11 @@ impl Exhibit {
     pub fn make(&self, run: &Run) -> Result<Results> {
         let (name, mut made) = (self.name.clone(), Results::default());
         match &self.content {
-            Content::Value(make) => made.values = [(name, make(run)?)].into(),
-            Content::Table(make) => made.tables = [(name, make(run)?)].into(),
+            Content::Value(make) => made.values = [(name, one_line(&make(run)?))].into(),
+            Content::Table(make) => {
+                let table = make(run)?;
+                made.tables = [(name, Table { caption: one_line(&table.caption), ..table })].into();
+            }
             Content::Figure(draw) => {
                 made.figures = [(name, self.draw(draw, run, &[])?)].into();
             }
@@ -199,6 +202,7 @@ impl Exhibit {
     }
 
     fn draw(&self, draw: &Maker<Drawing>, run: &Run, positions: &[f64]) -> Result<Figure> {
-        Ok(Figure { sliders: self.sliders.clone(), ..draw(&run.with_sliders(&self.sliders, positions))?.render()? })
+        let Figure { caption, svg, .. } = draw(&run.with_sliders(&self.sliders, positions))?.render()?;
+        Ok(Figure { caption: one_line(&caption), svg, sliders: self.sliders.clone() })
     }
 }
