@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use proofmark::files;
+use proofmark::{Project, files};
+use proofmark_lemma::Lemma;
 use proofmark_results::{Outcome, Results, Table};
 use proofmark_verify::{Result, illustrate, load, run_checks, write_whole};
 
@@ -11,7 +12,7 @@ use crate::verify::details;
 use crate::{count, lemmas, say};
 
 pub fn plots(root: &Path, seed: u64) -> Result<()> {
-    save(&illustrate(&load(root)?, &lemmas::all(), seed)?, &root.join("target/plots"))
+    save(&make(&load(root)?, &lemmas::all(), seed)?, &root.join("target/plots"))
 }
 
 pub fn run(root: &Path, name: &str, file: &Path, seed: u64) -> Result<bool> {
@@ -31,12 +32,18 @@ pub fn run(root: &Path, name: &str, file: &Path, seed: u64) -> Result<bool> {
         say(format!("{:4} {}: {}", if ok { "ok" } else { "FAIL" }, finding.check.claim, details(&finding.check, 0)))?;
         passed &= ok;
     }
-    let results = illustrate(&project, &own, seed)?;
+    let results = make(&project, &own, seed)?;
     results.values.iter().try_for_each(|(name, value)| say(format!("\n{name}: {value}")))?;
     results.tables.values().try_for_each(|table| say(format!("\n{}\n{}", table.caption, columns(table))))?;
     say("")?;
     save(&results, &root.join("target/run").join(lemma.name()))?;
     Ok(passed)
+}
+
+fn make(project: &Project, lemmas: &[Lemma], seed: u64) -> Result<Results> {
+    let (results, problems) = illustrate(project, lemmas, seed);
+    problems.iter().for_each(|problem| eprintln!("{problem}"));
+    if problems.is_empty() { Ok(results) } else { Err("no figure was written".into()) }
 }
 
 /// Writes each figure as an SVG file, and a Markdown page that shows them with their captions.

@@ -30,11 +30,8 @@ impl Run {
         let verification = verify(&project, lemmas, &Settings { seed, filter: None, options: DETAIL }, |_, _| ());
         let uncovered = lecture.iter().flat_map(|lecture| check_lecture(lecture, &verification.ledger).1);
         verification.warnings.iter().cloned().chain(uncovered).for_each(|warning| eprintln!("{warning}\n"));
-        let mut problems = [verification.problems, unregistered(&options.root, lemmas)].concat();
-        let mut results = illustrate(&project, lemmas, seed).unwrap_or_else(|error| {
-            problems.push(format!("error: {error}"));
-            Default::default()
-        });
+        let (mut results, unmade) = illustrate(&project, lemmas, seed);
+        let mut problems = [verification.problems, unregistered(&options.root, lemmas), unmade].concat();
         results.checks = verification.checks;
         let reports = [verification.reports, LIBRARY_REPORTS.clone()].concat();
         problems.extend(failures(&[], &reports));

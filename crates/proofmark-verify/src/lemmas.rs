@@ -41,8 +41,9 @@ pub(crate) fn run_each(
     })
 }
 
-/// Makes every value, table and figure. The checks of the results are left empty.
-pub fn illustrate(project: &Project, lemmas: &[Lemma], seed: u64) -> Result<Results> {
+/// Makes every value, table and figure that can be made, and gives a problem for each other one. The checks of the
+/// results are left empty.
+pub fn illustrate(project: &Project, lemmas: &[Lemma], seed: u64) -> (Results, Vec<String>) {
     let run = run(project, seed);
     let exhibits = lemmas.iter().flat_map(|lemma| lemma.exhibits().iter().map(|exhibit| (lemma.name(), exhibit)));
     let exhibits: Vec<(&str, &Exhibit)> = exhibits.collect();
@@ -58,9 +59,9 @@ pub fn illustrate(project: &Project, lemmas: &[Lemma], seed: u64) -> Result<Resu
             merge(&mut all.tables, made.tables)?;
             merge(&mut all.figures, made.figures)
         });
-        faults.extend(added.err().map(|error| format!("lemma-{lemma} cannot make `{name}`: {error}")));
+        faults.extend(added.err().map(|error| format!("error: lemma-{lemma} cannot make `{name}`: {error}")));
     }
-    if faults.is_empty() { Ok(all) } else { Err(faults.join("\nerror: ").into()) }
+    (all, faults)
 }
 
 fn merge<T>(all: &mut BTreeMap<String, T>, more: BTreeMap<String, T>) -> Result<()> {
