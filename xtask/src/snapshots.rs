@@ -2,20 +2,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use proofmark_verify::Result;
+use serde::Deserialize;
 use walkdir::WalkDir;
 
 use crate::{cargo, count, say};
 
 pub fn run(root: &Path, mut packages: Vec<String>) -> Result<bool> {
     if packages.is_empty() {
-        let uses_insta = |manifest: &PathBuf| {
-            let is_insta = |line: &str| line.split([' ', '.', '=']).next() == Some("insta");
-            fs::read_to_string(manifest).is_ok_and(|text| text.contains("[package]") && text.lines().any(is_insta))
-        };
-        let manifests = find(root, "Cargo.toml").into_iter().filter(uses_insta);
-        packages = manifests.filter_map(|path| Some(path.parent()?.file_name()?.to_str()?.into())).collect();
+        packages = with_snapshots(root)?;
     }
     let discard =
         || [".snap.new", ".pending-snap"].iter().flat_map(|end| find(root, end)).try_for_each(fs::remove_file);
@@ -45,6 +42,25 @@ pub fn run(root: &Path, mut packages: Vec<String>) -> Result<bool> {
     }
     say(format!("{} changed", count(fresh.len(), "snapshot")))?;
     Ok(true)
+}
+
+/// The packages that use insta.
+fn with_snapshots(root: &Path) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Package {
+        name: String,
+        #[serde(default)]
+        dependencies: Vec<Package>,
+    }
+    #[derive(Deserialize)]
+    struct Workspace {
+        packages: Vec<Package>,
+    }
+    let listed = cargo(root, &["metadata", "--no-deps", "--format-version", "1"]).stderr(Stdio::inherit()).output()?;
+    let Workspace { mut packages } =
+        serde_json::from_slice(&listed.stdout).or(Err("cargo cannot list the packages"))?;
+    packages.retain(|package| package.dependencies.iter().any(|dependency| dependency.name == "insta"));
+    Ok(packages.into_iter().map(|package| package.name).collect())
 }
 
 /// The repository's own files whose names end in this way.
