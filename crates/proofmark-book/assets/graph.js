@@ -42,7 +42,8 @@
     const users = (result) => result.users.filter((user) => shown.has(user));
     /** @type {(result: Result) => number} */
     const depth = (result) => {
-      const known = heights.get(result) ?? Math.max(-1, ...result.uses.filter((used) => shown.has(used)).map(depth)) + 1;
+      const known =
+        heights.get(result) ?? Math.max(-1, ...result.uses.filter((used) => shown.has(used)).map(depth)) + 1;
       heights.set(result, known);
       return known;
     };
@@ -51,9 +52,9 @@
       heights.set(result, Math.min(...users(result).map(depth)) - 1);
     }
     const alone = order.filter((result) => depth(result) === 0 && !users(result).length);
-    /** @type {Result[][]} */
-    const layers = [];
-    for (const result of order.filter((result) => !alone.includes(result))) (layers[depth(result)] ??= []).push(result);
+    const joined = order.filter((result) => !alone.includes(result));
+    const levels = [...new Set(joined.map(depth))].sort((a, b) => a - b);
+    const layers = levels.map((level) => joined.filter((result) => depth(result) === level));
 
     /** @type {Map<Result, number>} */
     const across = new Map();
@@ -63,7 +64,8 @@
         const places = users(result).map((user) => across.get(user) ?? 0.5);
         return places.length ? places.reduce((a, b) => a + b) / places.length : 0.5;
       };
-      row.sort((a, b) => pull(a) - pull(b)).forEach((result, index) => across.set(result, (index + 0.5) / row.length));
+      row.sort((a, b) => pull(a) - pull(b));
+      for (const [index, result] of row.entries()) across.set(result, (index + 0.5) / row.length);
     }
     return alone.length ? [...layers, alone] : layers;
   }
@@ -101,9 +103,11 @@
         return element;
       });
       edges = [...shown].flatMap((to) =>
-        to.uses.filter((from) => shown.has(from)).map((from) => {
-          return { from, to, path: document.createElementNS("http://www.w3.org/2000/svg", "path") };
-        }),
+        to.uses
+          .filter((from) => shown.has(from))
+          .map((from) => {
+            return { from, to, path: document.createElementNS("http://www.w3.org/2000/svg", "path") };
+          }),
       );
       svg.replaceChildren(...edges.map((edge) => edge.path));
       list.style.setProperty("--pm-edge", edges.length > 80 ? "0.13" : "0.35");
@@ -116,9 +120,16 @@
       const at = results.find(({ link }) => event.target instanceof Node && link.contains(event.target));
       const sides = at ? [reach(at, "uses"), reach(at, "users")] : [];
       list.classList.toggle("pm-tracing", Boolean(at));
-      for (const result of results) result.link.classList.toggle("pm-traced", sides.some((side) => side.has(result)));
+      for (const result of results)
+        result.link.classList.toggle(
+          "pm-traced",
+          sides.some((side) => side.has(result)),
+        );
       for (const { from, to, path } of edges) {
-        path.classList.toggle("pm-traced", sides.some((side) => side.has(from) && side.has(to)));
+        path.classList.toggle(
+          "pm-traced",
+          sides.some((side) => side.has(from) && side.has(to)),
+        );
       }
     }
 
@@ -127,7 +138,8 @@
     if (whole && results.some((result) => result.name === asked)) choice.value = asked ?? "";
     form.hidden = false;
     form.addEventListener("change", () => {
-      if (whole) history.replaceState(null, "", choice.value ? `?of=${encodeURIComponent(choice.value)}` : location.pathname);
+      if (whole)
+        history.replaceState(null, "", choice.value ? `?of=${encodeURIComponent(choice.value)}` : location.pathname);
       draw();
     });
     document.addEventListener("mouseover", trace);
@@ -138,7 +150,9 @@
   }
 
   document.addEventListener("DOMContentLoaded", () => {
-    for (const graph of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".pm-graph:has(form[hidden])"))) {
+    for (const graph of /** @type {NodeListOf<HTMLElement>} */ (
+      document.querySelectorAll(".pm-graph:has(form[hidden])")
+    )) {
       activate(graph);
     }
   });

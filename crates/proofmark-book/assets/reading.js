@@ -73,17 +73,23 @@
       frames.get(page) ??
       new Promise((resolve) => {
         const frame = Object.assign(document.createElement("iframe"), { name: PREVIEW_FRAME, hidden: true, src: page });
-        frame.onload = () => resolve(frame.contentWindow);
+        frame.onload = () => resolve(/** @type {Window} */ (frame.contentWindow));
         document.body.append(frame);
       });
     frames.set(page, loaded);
     const { port1, port2 } = new MessageChannel();
     (await loaded).postMessage(url.hash, "*", [port2]);
-    return new Promise((resolve) => (port1.onmessage = (answer) => resolve(answer.data)));
+    return new Promise((resolve) => {
+      port1.onmessage = (answer) => resolve(answer.data);
+    });
   }
 
   function offerPreviews() {
-    const panel = Object.assign(document.createElement("div"), { className: "pm-preview", id: "pm-preview", role: "tooltip" });
+    const panel = Object.assign(document.createElement("div"), {
+      className: "pm-preview",
+      id: "pm-preview",
+      role: "tooltip",
+    });
     /** @type {HTMLAnchorElement | null} */
     let current = null;
     let timer = 0;
@@ -121,7 +127,7 @@
       clearTimeout(timer);
       const link = /** @type {HTMLAnchorElement | null} */ (event.target.closest("a.pm-ref[href]"));
       if (panel.contains(event.target) || (link && link === current)) return;
-      timer = setTimeout(() => (link ? show(link) : hide()), 250);
+      timer = window.setTimeout(() => (link ? show(link) : hide()), 250);
     }
 
     document.addEventListener("mouseover", follow);
@@ -130,7 +136,12 @@
     // A finger cannot hover: its first tap previews, and its second follows the link.
     document.addEventListener("click", (event) => {
       const link = event.target instanceof Element && event.target.closest("a.pm-ref[href]");
-      if (event instanceof PointerEvent && event.pointerType === "touch" && link instanceof HTMLAnchorElement && link !== current) {
+      if (
+        event instanceof PointerEvent &&
+        event.pointerType === "touch" &&
+        link instanceof HTMLAnchorElement &&
+        link !== current
+      ) {
         event.preventDefault();
         show(link);
       } else if (!(event.target instanceof Node && panel.contains(event.target))) {
@@ -141,7 +152,10 @@
 
   function start() {
     if (window.name === PREVIEW_FRAME) {
-      addEventListener("message", (event) => event.source === parent && event.ports[0].postMessage(excerpt(event.data)));
+      addEventListener(
+        "message",
+        (event) => event.source === parent && event.ports[0].postMessage(excerpt(event.data)),
+      );
       return;
     }
     // The print page holds every chapter, each of which may bring this script.

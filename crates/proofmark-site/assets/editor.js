@@ -46,7 +46,9 @@
       answer.dispatchEvent(new Event("proofmark-typeset"));
       /** @type {string[]} */
       const hypotheses = reply.hypotheses ?? [];
-      const labels = hypotheses.map((html) => `<label><input type="checkbox" role="switch" checked><span>${html}</span></label>`);
+      const labels = hypotheses.map(
+        (html) => `<label><input type="checkbox" role="switch" checked><span>${html}</span></label>`,
+      );
       // Switches that are the same stay in place, and keep the focus.
       if (switches.dataset.shown !== labels.join("")) switches.innerHTML = switches.dataset.shown = labels.join("");
       part("fieldset").hidden = !labels.length;
@@ -62,7 +64,7 @@
       outdate();
       for (const box of switches.querySelectorAll("input")) box.checked = true;
       clearTimeout(timer);
-      timer = setTimeout(() => check([]), 120);
+      timer = window.setTimeout(() => check([]), 120);
     });
     switches.addEventListener("change", () => {
       check([...switches.querySelectorAll("input")].flatMap((box, index) => (box.checked ? [] : [index])));
@@ -70,7 +72,10 @@
     part("[data-action=reset]").addEventListener("click", () => setText(original));
 
     /** @param {string} text */
-    const begin = (text) => setText((original = text));
+    function begin(text) {
+      original = text;
+      setText(text);
+    }
     return { root, source, status, begin };
   }
 
@@ -108,7 +113,11 @@
   function openPlayground(place) {
     const example = place.querySelector("pre")?.textContent ?? "";
     const editor = makeEditor("");
-    const share = Object.assign(document.createElement("button"), { type: "button", className: "pm-button", textContent: "Copy link" });
+    const share = Object.assign(document.createElement("button"), {
+      type: "button",
+      className: "pm-button",
+      textContent: "Copy link",
+    });
     const shared = () => new URLSearchParams(location.hash.slice(1)).get("claim");
     const remember = () => history.replaceState(null, "", `#${new URLSearchParams({ claim: editor.source.value })}`);
     share.addEventListener("click", async () => {
@@ -129,7 +138,8 @@
 
   document.addEventListener("DOMContentLoaded", () => {
     if (window.name === "proofmark-preview" || proofmarkEngine.page === "print.html") return;
-    for (const box of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".pm-box[data-claim]"))) offerTryIt(box);
+    for (const box of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".pm-box[data-claim]")))
+      offerTryIt(box);
     for (const place of document.querySelectorAll(".pm-playground")) openPlayground(place);
   });
 })();

@@ -7,6 +7,7 @@
 /** @type {Record<string, string>} The scripts `module.js` and `sources.js` each leave their data here. */
 const proofmarkData = {};
 
+// biome-ignore lint/correctness/noUnusedVariables: the editor and the sliders use it
 const proofmarkEngine = (() => {
   const folder = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
   /** How long a request may hold up a newer one from the same asker, in milliseconds. */
@@ -15,6 +16,11 @@ const proofmarkEngine = (() => {
   function work() {
     /** @type {{memory: WebAssembly.Memory, reserve(length: number): number, answer(): number, reply(): number}} */
     let wasm;
+    /** The plotting library imports some functions of the page, which it has no need to call. */
+    const absent = () => {
+      throw new Error("a worker has no page");
+    };
+    const imports = new Proxy({}, { get: () => new Proxy({}, { get: () => absent }) });
     /** @param {Uint8Array} request */
     function call(request) {
       const start = wasm.reserve(request.length) >>> 0;
@@ -22,9 +28,9 @@ const proofmarkEngine = (() => {
       const length = wasm.answer();
       return JSON.parse(new TextDecoder().decode(new Uint8Array(wasm.memory.buffer, wasm.reply() >>> 0, length)));
     }
-    onmessage = async ({ data }) => {
+    self.onmessage = ({ data }) => {
       try {
-        if (data.module) wasm = /** @type {any} */ ((await WebAssembly.instantiate(data.module, {})).exports);
+        if (data.module) wasm = /** @type {any} */ (new WebAssembly.Instance(data.module, imports).exports);
         postMessage(call(data.sources ?? new TextEncoder().encode(JSON.stringify(data))));
       } catch (error) {
         postMessage({ error: `The checker stopped (${error}).`, fatal: true });
@@ -36,7 +42,9 @@ const proofmarkEngine = (() => {
   async function load(name) {
     await new Promise((onload, reject) => {
       const onerror = () => reject(new Error("The checker could not be loaded."));
-      document.head.append(Object.assign(document.createElement("script"), { src: `${folder}${name}.js`, onload, onerror }));
+      document.head.append(
+        Object.assign(document.createElement("script"), { src: `${folder}${name}.js`, onload, onerror }),
+      );
     });
     const packed = await fetch(`data:application/zlib;base64,${proofmarkData[name]}`);
     return new Response(packed.body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
@@ -57,7 +65,10 @@ const proofmarkEngine = (() => {
     const busy = /** @type {Worker} */ (worker);
     const job = running;
     return new Promise((resolve) => {
-      const watch = setInterval(() => waiting.some(({ asker }) => asker === job?.asker) && finish({ fatal: true }), PATIENCE);
+      const watch = setInterval(
+        () => waiting.some(({ asker }) => asker === job?.asker) && finish({ fatal: true }),
+        PATIENCE,
+      );
       /** @param {{fatal?: boolean}} answer */
       function finish(answer) {
         clearInterval(watch);
@@ -87,8 +98,9 @@ const proofmarkEngine = (() => {
   }
 
   async function drain() {
-    while (!running && (running = waiting.shift())) {
-      const job = running;
+    while (!running && waiting.length) {
+      const [job] = waiting.splice(0, 1);
+      running = job;
       const answer = await run(job.request).catch((error) => ({ error: error.message }));
       running = undefined;
       job.resolve(answer.fatal && !answer.error ? null : answer);

@@ -20,7 +20,10 @@
 
   async function watch() {
     for (;;) {
-      const state = await fetch(`/proofmark/state?${location.pathname}`).then((answer) => answer.json(), () => null);
+      const state = await fetch(`/proofmark/state?${location.pathname}`).then(
+        (answer) => answer.json(),
+        () => null,
+      );
       // An edit in "Try it" would be lost.
       const editing = document.querySelector(".pm-box .pm-editor");
       if (state && state.edition !== built && !editing) return location.reload();

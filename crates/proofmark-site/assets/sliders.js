@@ -18,13 +18,19 @@ document.addEventListener("DOMContentLoaded", () => {
 
     form.addEventListener("input", async () => {
       moved = true;
-      form.querySelectorAll("output").forEach((output, index) => (output.value = sliders[index].value));
+      for (const [index, output] of form.querySelectorAll("output").entries()) output.value = sliders[index].value;
       status.textContent = "Simulating…";
       const values = sliders.map((slider) => slider.valueAsNumber);
-      const reply = await proofmarkEngine.ask(form, { ask: "draw", figure: form.dataset.figure, values, page: proofmarkEngine.page });
+      const reply = await proofmarkEngine.ask(form, {
+        ask: "draw",
+        figure: form.dataset.figure,
+        values,
+        page: proofmarkEngine.page,
+      });
       if (!reply || !moved) return;
       if (!reply.error) show(reply);
-      if (sliders.every((slider, index) => slider.valueAsNumber === values[index])) status.textContent = reply.error ?? "";
+      if (sliders.every((slider, index) => slider.valueAsNumber === values[index]))
+        status.textContent = reply.error ?? "";
     });
     form.addEventListener("reset", () => {
       moved = false;

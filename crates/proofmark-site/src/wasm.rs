@@ -10,6 +10,7 @@ use crate::Result;
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The crate that lists the book's live figures and exports the module's functions.
 const CRATE: &str = "book-live";
+const EXPORTS: [&str; 4] = ["memory", "reserve", "answer", "reply"];
 const PROFILE: [&str; 6] = [
     r#"profile.web.inherits="release""#,
     r#"profile.web.opt-level="s""#,
@@ -48,5 +49,44 @@ pub fn module(root: &Path) -> Result<Option<Vec<u8>>> {
     if !status.success() {
         return Err("the checker did not build for the browser".into());
     }
-    Ok(Some(fs::read(root.join(format!("target/web/{TARGET}/web/{}.wasm", CRATE.replace('-', "_"))))?))
+    let module = fs::read(root.join(format!("target/web/{TARGET}/web/{}.wasm", CRATE.replace('-', "_"))))?;
+    Ok(Some(trimmed(&module).ok_or("the linker's output is not a WebAssembly module")?))
+}
+
+/// The module without its custom sections, and with only the exports that the worker calls. The plotting library
+/// brings thousands of bindings to the browser, which nothing here uses.
+fn trimmed(module: &[u8]) -> Option<Vec<u8>> {
+    const CUSTOM_SECTION: u8 = 0;
+    const EXPORT_SECTION: u8 = 7;
+    let (header, mut rest) = module.split_at_checked(8)?;
+    let mut kept = header.to_vec();
+    while let Some(&id) = rest.split_off_first() {
+        let mut section = sized(&mut rest)?;
+        let content = match id {
+            CUSTOM_SECTION => continue,
+            EXPORT_SECTION => {
+                let mut exports = vec![EXPORTS.len() as u8];
+                for _ in 0..leb128::read::unsigned(&mut section).ok()? {
+                    let start = section;
+                    let name = sized(&mut section)?;
+                    let _kind_and_index = (section.split_off_first()?, leb128::read::unsigned(&mut section).ok()?);
+                    if EXPORTS.iter().any(|wanted| wanted.as_bytes() == name) {
+                        exports.extend(&start[..start.len() - section.len()]);
+                    }
+                }
+                exports
+            }
+            _ => section.to_vec(),
+        };
+        kept.push(id);
+        leb128::write::unsigned(&mut kept, content.len() as u64).ok()?;
+        kept.extend(content);
+    }
+    Some(kept)
+}
+
+/// Takes a length and that many bytes off the front.
+fn sized<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = leb128::read::unsigned(bytes).ok()?;
+    bytes.split_off(..usize::try_from(length).ok()?)
 }

@@ -1,0 +1,102 @@
+// The static book: every page, and the ways to find one's way.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { chapters, chaptersWith, open } from "./browser.js";
+
+const PHONE = { viewport: { width: 375, height: 700 } };
+
+test("every page fits a phone, is typeset, and has no console error", async (t) => {
+  const page = await open(t, "index.html", { ...PHONE, colorScheme: "dark" });
+  /** @type {string[]} */
+  const faults = [];
+  for (const chapter of await chapters()) {
+    await page.goto(chapter);
+    const found = await page.evaluate(() => {
+      const content = /** @type {Element} */ (document.querySelector(".content"));
+      const ids = [...document.querySelectorAll("main [id]")].map((element) => element.id);
+      const prose = /** @type {Element} */ (content.cloneNode(true));
+      for (const literal of prose.querySelectorAll(".katex, code, pre, textarea")) literal.remove();
+      return [
+        content.scrollWidth > content.clientWidth && `${content.scrollWidth} px wide`,
+        content.querySelector(".pm-unrendered, [data-pm]") && "a formula is missing",
+        prose.textContent?.match(/.{0,20}(\$|\{\{#|\[![A-Z]+\]).{0,20}/)?.[0],
+        ids.find((id, index) => ids.indexOf(id) !== index),
+        [...content.querySelectorAll(".pm-badge")].some((badge) => !/[a-z]/.test(badge.textContent ?? "")) &&
+          "a mute badge",
+      ].filter(Boolean);
+    });
+    faults.push(...found.map((fault) => `${chapter}: ${fault}`));
+  }
+  assert.deepEqual(faults, []);
+});
+
+test("at 375 px equation (13) scrolls, by keyboard too, and its number does not cover it", async (t) => {
+  const [chapter] = await chaptersWith('id="eq-13"');
+  const page = await open(t, `${chapter}#eq-13`, PHONE);
+  const display = page.locator(".pm-display:has(#eq-13)");
+  const [formula, number] = [display.locator(".katex-html > .katex-base").last(), display.locator(".katex-tag")];
+  const [left, right] = [await formula.boundingBox(), await number.boundingBox()];
+  assert.ok(left && right && left.x + left.width <= right.x + 0.5 && right.x > 375);
+  await display.focus();
+  await page.keyboard.press("ArrowRight");
+  await page.waitForFunction(() => (document.querySelector(".pm-display:has(#eq-13)")?.scrollLeft ?? 0) > 0);
+  assert.ok(page.url().endsWith("#eq-13"));
+});
+
+test("a reference previews its equation from another page, for a pointer and for the keyboard", async (t) => {
+  const [chapter] = await chaptersWith('.html#eq-13">(13)</a>');
+  const page = await open(t, chapter);
+  const link = page.locator('main > p a[href$="#eq-13"]').first();
+  const preview = page.getByRole("tooltip");
+  await link.hover();
+  assert.match(await preview.locator(".katex-tag").innerText(), /13/);
+  await page.keyboard.press("Escape");
+  await preview.waitFor({ state: "detached" });
+  await link.focus();
+  await preview.waitFor();
+});
+
+test("a search for (13) leads to it", async (t) => {
+  const [chapter] = await chaptersWith('id="eq-13"');
+  const page = await open(t, "index.html");
+  await page.keyboard.press("/");
+  await page.locator("#mdbook-searchbar").pressSequentially("(13)");
+  await page.locator("#mdbook-searchresults-header", { hasText: "'(13)'" }).waitFor();
+  const first = await page.locator("#mdbook-searchresults a").first().getAttribute("href");
+  assert.ok(first?.startsWith(chapter), `${first}`);
+});
+
+test("the link of a step opens it to its reason", async (t) => {
+  const page = await open(t, "index.html#claim-a-first-claim--step-1");
+  await page.locator("#claim-a-first-claim--step-1 details a.pm-ref").first().click();
+  await page.waitForURL(/library\/.*#claim-/);
+});
+
+test("the graph leads from a claim down to what it rests on", async (t) => {
+  const page = await open(t, "graph.html");
+  const nodes = page.locator(".pm-node");
+  const whole = await nodes.count();
+  assert.ok(whole > 20 && (await page.locator(".pm-layers path").count()) > 10);
+
+  await page.goto("index.html");
+  await page.getByText("How it was checked").first().click();
+  await page.getByRole("link", { name: "See the graph." }).first().click();
+  await page.waitForURL(/graph\.html\?of=a-first-claim/);
+  await page.getByRole("checkbox", { name: /library/ }).check();
+  const shown = await nodes.evaluateAll((links) => links.map((link) => link.dataset.name));
+  assert.ok(shown.length > 1 && shown.length < whole && shown.at(-1) === "a-first-claim", `${shown}`);
+  await nodes.first().click();
+  await page.locator(`#claim-${shown[0]}`).waitFor();
+});
+
+test("figures follow the theme, and print is black on white without controls", async (t) => {
+  const [chapter] = await chaptersWith('id="figure-figure-1"');
+  const page = await open(t, chapter, { colorScheme: "dark" });
+  const label = page.locator("#figure-figure-1 svg text").first();
+  const brightness = async () => Number((await label.evaluate((text) => getComputedStyle(text).fill)).match(/\d+/));
+  assert.ok((await brightness()) > 150);
+  await page.emulateMedia({ media: "print" });
+  assert.ok((await brightness()) < 80);
+  assert.equal(await page.locator("main :is(button, input):visible").count(), 0);
+});

@@ -1,0 +1,50 @@
+// `cargo xtask serve`, on a copy of the book.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { get } from "node:http";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { test } from "node:test";
+import { open, root } from "./browser.js";
+
+test("a save shows its failure in the page, and its repair clears it", async (t) => {
+  const copy = mkdtempSync(path.join(tmpdir(), "proofmark-"));
+  for (const part of ["book/src", "book/theme", "book/book.toml", "target/fonts"]) {
+    cpSync(path.join(root, part), path.join(copy, part), { recursive: true });
+  }
+  const server = spawn("cargo", ["xtask", "serve", "--port", "0", "--root", copy], { cwd: root, detached: true });
+  t.after(() => {
+    if (server.pid && server.exitCode === null) process.kill(-server.pid);
+    rmSync(copy, { recursive: true });
+  });
+  /** @type {string} */
+  const address = await new Promise((resolve, reject) => {
+    let said = "";
+    server.stderr.on("data", (chunk) => {
+      said += chunk;
+      const found = said.match(/Serving the book at (\S+)\n/);
+      if (found) resolve(found[1]);
+    });
+    server.on("exit", () => reject(new Error(said)));
+  });
+  assert.match(address, /^http:\/\/127\.0\.0\.1:/);
+  const foreign = await new Promise((resolve) => get(address, { headers: { Host: "example.org" } }, resolve));
+  assert.equal(foreign.resume().statusCode, 403);
+
+  const page = await open(t, address);
+  const chapter = path.join(copy, "book/src/introduction.md");
+  const good = readFileSync(chapter, "utf8");
+  const box = page.locator('[data-claim="a-first-claim"]');
+
+  const saved = performance.now();
+  writeFileSync(chapter, good.replace("\\le \\|x\\|", "\\ge \\|x\\|"));
+  await box.getByText("which is false").waitFor();
+  t.diagnostic(`from the save to the counterexample: ${Math.round(performance.now() - saved)} ms`);
+  await page.locator(".pm-banner pre", { hasText: "book/src/introduction.md" }).waitFor({ state: "attached" });
+
+  writeFileSync(chapter, good);
+  await box.locator(".pm-badge", { hasText: "proved" }).waitFor();
+  await page.locator(".pm-banner").waitFor({ state: "detached", timeout: 180_000 });
+});
