@@ -238,7 +238,11 @@ fn whole(term: &Term) -> Option<i64> {
 }
 
 fn exponential(x: &Polynomial) -> Polynomial {
-    if x.terms().len() == 0 { Polynomial::constant(Rational::ONE) } else { Polynomial::atom(x.to_term().under(Op::Exp)) }
+    if x.terms().len() == 0 {
+        Polynomial::constant(Rational::ONE)
+    } else {
+        Polynomial::atom(x.to_term().under(Op::Exp))
+    }
 }
 
 fn varies(monomial: &Monomial) -> bool {

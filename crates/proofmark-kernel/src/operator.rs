@@ -116,7 +116,10 @@ impl Kernel {
         let body = f.at(&x);
         let (inner, g) = split(&body)?;
         let ops = [outer.op, inner.op];
-        require(ops.iter().any(|op| matches!(op, Op::Sum | Op::SumAll)) && !ops.contains(&Op::Product), Refusal::Shape)?;
+        require(
+            ops.iter().any(|op| matches!(op, Op::Sum | Op::SumAll)) && !ops.contains(&Op::Product),
+            Refusal::Shape,
+        )?;
         require(!inner.range.iter().any(|end| end.mentions(&x)), Refusal::NotFresh)?;
         let y = g.fresh_argument(&[term.clone(), x.clone()]);
         let swapped = inner.apply(&Term::lambda(&y, &outer.apply(&Term::lambda(&x, &g.at(&y)))));

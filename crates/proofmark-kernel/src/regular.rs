@@ -36,7 +36,7 @@ struct Property<'a> {
 type Step = (Vec<Term>, Option<Term>);
 
 impl Kernel {
-    /// `⊢ premises → goal ∧ value`, where `goal` is one of the five properties of a function with single values,
+    /// `⊢ premises → goal ∧ value`, where `goal` is one of the five properties of a function,
     /// and `value` states the derivative, gradient or limit.
     pub fn regular(&self, goal: &Term, via: &Via) -> Result<Theorem> {
         use Op::*;
@@ -50,7 +50,8 @@ impl Kernel {
         };
         let x = args[place].fresh_argument(&[args, &given].concat());
         let property = Property { op, args, place, body: args[place].at(&x), x };
-        require(property.body.sort().as_function().is_none(), Refusal::Shape)?;
+        let tables = matches!((via, op), (Via::Stronger(_), _) | (Via::Composition { .. }, Moment));
+        require(tables || property.body.sort().as_function().is_none(), Refusal::Shape)?;
         let (x, body) = (&property.x, &property.body);
         let is_body = |term: Term| require(self.normal(&term)? == self.normal(body)?, Refusal::Different);
         let (premises, value) = match (via, op) {
@@ -84,7 +85,8 @@ impl Kernel {
         }
         .ok_or(Refusal::Shape)?;
         let valued = matches!(op, DifferentiableAt | Converges);
-        let equation = value.filter(|_| valued).map_or(Term::truth(true), |value| property.value(body).with(Eq, &value));
+        let equation =
+            value.filter(|_| valued).map_or(Term::truth(true), |value| property.value(body).with(Eq, &value));
         Theorem::by("regularity", &[], Term::op(And, premises).with(Implies, &goal.with(And, &equation)))
     }
 }
@@ -130,7 +132,9 @@ impl Property<'_> {
     /// The limit, or the slope by the chain rule, of a body whose partial derivatives in its parts are given.
     fn chain(&self, parts: &[Term], partial: impl Fn(usize) -> Term) -> Option<Term> {
         match self.op {
-            Op::Converges => Some(Term::op(self.body.as_op()?.0, parts.iter().map(|t| self.near(t)).collect::<Vec<_>>())),
+            Op::Converges => {
+                Some(Term::op(self.body.as_op()?.0, parts.iter().map(|t| self.near(t)).collect::<Vec<_>>()))
+            }
             Op::DifferentiableAt => {
                 let moving = parts.iter().enumerate().filter(|(_, part)| !self.fixed(part));
                 let terms = moving.map(|(i, part)| self.near(&partial(i)) * self.value(part));
@@ -192,7 +196,8 @@ impl Property<'_> {
             (ContinuousAt | Converges, Abs | Max | Norm | Sqrt, _) => (all(&[]), self.chain(parts, |_| one.clone())),
             (_, Add, _) => (all(&[]), self.chain(parts, |_| one.clone())),
             (_, Mul, _) => {
-                let others = |i: usize| Term::op(Mul, [&parts[..i], std::slice::from_ref(&one), &parts[i + 1..]].concat());
+                let others =
+                    |i: usize| Term::op(Mul, [&parts[..i], std::slice::from_ref(&one), &parts[i + 1..]].concat());
                 (all(&[]), self.chain(parts, others))
             }
             (_, Div, [a, b]) => {

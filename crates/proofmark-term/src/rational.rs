@@ -58,6 +58,11 @@ impl Rational {
         if let Small(n, 1) = self.0 { Some(n) } else { None }
     }
 
+    /// The nearest float, for figures and simulation. No verdict may rest on it.
+    pub fn to_f64(&self) -> f64 {
+        self.to_big().to_f64().unwrap_or(f64::NAN)
+    }
+
     pub fn is_zero(&self) -> bool {
         matches!(self.0, Small(0, _))
     }

@@ -1,0 +1,100 @@
+//! Closing a context by arithmetic: clear denominators, solve equations, and search the products of what is left.
+
+use proofmark_kernel::Theorem;
+use proofmark_term::{Op, Rational, Term};
+
+use crate::algebra::{Atom, Guide, Mono, Poly, Row, System};
+use crate::context::{Context, Distance, FAR};
+use crate::effort::{Stage, reach};
+use crate::prover::Prover;
+
+type Placed = (Row, Distance);
+
+const LONGEST_ROW: usize = 400;
+
+impl Prover<'_> {
+    pub fn arithmetic(&self, context: &mut Context, stage: Stage) -> Option<Theorem> {
+        let rows = context.grounds.iter().filter_map(|ground| Some((ground.row.clone()?, ground.distance)));
+        let rows: Vec<Placed> = rows.filter(|(row, _)| !row.is_broken()).collect();
+        if rows.iter().all(|(row, _)| row.poly.is_linear()) {
+            return None;
+        }
+        let cleared = self.without_denominators(context, &rows);
+        let parts = if cleared.is_some() { 2 } else { 1 };
+        let found = cleared.and_then(|cleared| self.share(parts, || self.multiply_out(cleared, stage)));
+        found.or_else(|| self.multiply_out(rows, stage))
+    }
+
+    fn multiply_out(&self, rows: Vec<Placed>, stage: Stage) -> Option<Theorem> {
+        let mut rows = self.without_equations(rows)?;
+        rows.sort_by_key(|(_, distance)| *distance);
+        let mut system = System::default();
+        rows.iter().for_each(|(row, _)| system.push(row.clone()));
+        self.spend(rows.len() * 3)?;
+        system.contradiction(self).or_else(|| {
+            let near = rows.iter().filter(|(row, distance)| *distance == 0 || *distance < FAR && !row.poly.is_linear());
+            let guide = |(row, distance): &Placed| Guide {
+                poly: row.poly.clone(),
+                both_ways: row.relation == Op::Eq,
+                cost: 3 * usize::from(*distance),
+            };
+            let mut all = system.products(self, &near.map(guide).collect::<Vec<_>>(), reach(stage));
+            all.splice(0..0, rows.into_iter().map(|(row, _)| row));
+            self.spend(all.len() * 3)?;
+            System::useful(all, &Poly::default()).contradiction(self)
+        })
+    }
+
+    /// Substitutes each equation that gives an atom in terms of others.
+    fn without_equations(&self, mut rows: Vec<Placed>) -> Option<Vec<Placed>> {
+        let solvable = |row: &Row| {
+            let alone = |atom: &Atom| row.poly.atoms().filter(|other| other == atom).count() == 1;
+            let linear = row.poly.monos().filter(|mono| mono.degree() == 1).map(|mono| mono.0[0]).filter(alone);
+            linear.filter(|_| row.relation == Op::Eq).max_by_key(|atom| (self.term(*atom).size(), *atom))
+        };
+        loop {
+            self.spend(rows.len() / 4)?;
+            let candidates = rows.iter().enumerate().filter_map(|(index, (row, _))| Some((row.poly.0.len(), index, solvable(row)?)));
+            let Some((_, index, atom)) = candidates.min() else { return Some(rows) };
+            let (equation, _) = rows.remove(index);
+            let scale = &Rational::from(-1) / equation.poly.coefficient(&Mono::of(atom))?;
+            for (row, _) in &mut rows {
+                while row.poly.atoms().any(|found| found == atom) && row.poly.0.len() < LONGEST_ROW {
+                    let quotient = row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c * &scale)));
+                    *row = Row::sum(vec![row.clone(), equation.scaled(quotient.collect())]);
+                    self.spend(4 + row.poly.0.len() * 2)?;
+                }
+            }
+            rows.retain(|(row, _)| row.relation == Op::Lt || !row.poly.0.is_empty());
+        }
+    }
+
+    /// The rows multiplied through by each denominator of known sign; none if there is no such denominator.
+    fn without_denominators(&self, context: &mut Context, rows: &[Placed]) -> Option<Vec<Placed>> {
+        let mut reciprocals = context.near_op(FAR - 1, Op::Div);
+        reciprocals.sort_by_key(|(term, _)| std::cmp::Reverse(term.size()));
+        let mut cleared: Option<Vec<Placed>> = None;
+        for (reciprocal, _) in reciprocals {
+            let (atom, denominator) = (self.atom(&reciprocal), &reciprocal.children()[1]);
+            let poly = self.poly(denominator)?;
+            let mut signed = [poly.clone(), poly.negated()].into_iter();
+            let Some(positive) = signed.find_map(|poly| context.system.derived(self, Op::Lt, &poly, reach(0))) else {
+                continue;
+            };
+            let nonzero = self.weaken(&positive.theorem(self)?, &denominator.with(Op::Ne, &Term::int(0)))?;
+            let cancels = self.kernel.detach(&self.kernel.definition(&reciprocal).ok()?, &nonzero).ok()?;
+            let unit = poly.times(&Poly::mono(Mono::of(atom))).minus(&Poly::constant(Rational::ONE));
+            let cancels = Row::stated(Op::Eq, unit, Some(cancels));
+            let sign = Poly::constant(Rational::from(if positive.poly == poly { -1 } else { 1 }));
+            for (row, _) in cleared.get_or_insert_with(|| rows.to_vec()) {
+                // With d = 1/p, the row a + b·d times ±p is ±(a·p + b).
+                while row.poly.atoms().any(|found| found == atom) && row.poly.0.len() < LONGEST_ROW {
+                    let b: Poly = row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c.clone()))).collect();
+                    *row = Row::sum(vec![Row::product(vec![row.clone(), positive.clone()]), cancels.scaled(b.times(&sign))]);
+                    self.spend(4 + row.poly.0.len() * 3)?;
+                }
+            }
+        }
+        cleared
+    }
+}

@@ -1,0 +1,170 @@
+//! Derivatives, limits and the fundamental theorem.
+
+use proofmark_kernel::{Polynomial, Theorem, expand};
+use proofmark_term::{Kind, Op, Sort, Term};
+
+use crate::context::{Context, Distance};
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::shape::{any_part, factors, has_op, product, walk};
+use crate::trigger::Slot;
+
+impl Prover<'_> {
+    /// Works out a derivative, gradient or limit from those of the function's parts.
+    pub(super) fn value(&self, context: &mut Context, term: &Term, distance: Distance) -> Option<()> {
+        let (op, args) = term.as_op()?;
+        let p = self.normal(&Term::op(if op == Op::Limit { Op::Converges } else { Op::DifferentiableAt }, args))?;
+        (op == Op::Limit || matches!(args[0].kind(), Kind::Lambda(..))).then_some(())?;
+        let theorem = self.share(2, || {
+            let parts = self.construction(&p).and_then(|via| self.kernel.regular(&p, &via).ok());
+            let theorem = parts.and_then(|rule| self.detach_aside(context, &rule));
+            theorem.or_else(|| self.known_limit(context, &args[0], 1).filter(|_| op == Op::Limit))
+        })?;
+        self.learn(context, &self.kernel.conjunct(&theorem, 1).ok()?, distance)
+    }
+
+    fn detach_aside(&self, context: &mut Context, rule: &Theorem) -> Option<Theorem> {
+        self.detach(context, rule, 0).or_else(|| self.aside(context, |aside| self.detach(aside, rule, 2)))
+    }
+
+    /// `Converges(f) ∧ Limit(f) = l`, for a geometric sequence or series, a reciprocal, or a shifted sequence.
+    pub fn known_limit(&self, context: &mut Context, f: &Term, stage: Stage) -> Option<Theorem> {
+        let n = self.fresh_for(f);
+        let body = self.normal(&f.at(&n))?;
+        let fixed = |term: &Term| !term.mentions(&n);
+        let mut shifts = Vec::new();
+        walk(&body, &mut |part| match part.args_of(Op::Add).filter(|_| part.depth() == 0 && *part.sort() == Sort::Int) {
+            Some(_) if let Some(gap) = self.normal(&(part - &n)).filter(|gap| fixed(gap)) => shifts.push(gap),
+            _ => {}
+        });
+        let (name, values) = match body.as_op()? {
+            (Op::Pow, [base, exponent]) if *exponent == n && fixed(base) => ("geometric-limit", vec![base.clone()]),
+            (Op::Div, [_, below]) if !has_op(below, Op::Apply) && let Some((slope, offset)) = self.affine(below, &n) => {
+                ("reciprocal-limit", vec![slope, offset])
+            }
+            (Op::Sum, [first, last, g]) if fixed(first) && fixed(g) && self.same(last, &(&n - Term::int(1))) => {
+                let k = self.fresh_for(g);
+                let term = g.at(&k);
+                ("geometric-series", vec![term.args_of(Op::Pow).filter(|args| args[1] == k && !args[0].mentions(&k))?[0].clone(), first.clone()])
+            }
+            (Op::Sum, [_, last, _]) => {
+                let gap = self.normal(&(last - &n + Term::int(1))).filter(|gap| fixed(gap))?;
+                ("limit-of-shift", vec![Term::lambda(&n, &f.at(&(&n - &gap))), gap])
+            }
+            _ => {
+                let gap = shifts.first().filter(|_| context.first_time("shifted", &[f.clone(), Term::int(stage.into())]))?.clone();
+                ("limit-of-shift", vec![Term::lambda(&n, &f.at(&(&n - &gap))), gap])
+            }
+        };
+        let fact = self.fact(name, &values)?;
+        let limit = self.detach_aside(context, &fact)?;
+        let tends = crate::shape::view(limit.statement());
+        self.restate(&limit, &expand(&tends)?)
+    }
+
+    /// `(a, b)` with `term = a·x + b`.
+    fn affine(&self, term: &Term, x: &Term) -> Option<(Term, Term)> {
+        let parts = self.poly(term)?.in_powers_of(self.atom(x));
+        let [offset, slope] = parts.as_slice() else { return None };
+        Some((self.write(slope), self.write(offset))).filter(|(slope, offset)| !slope.mentions(x) && !offset.mentions(x))
+    }
+
+    /// The fundamental theorem, for each function that may be an antiderivative of a near integral.
+    pub(super) fn calculus(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let smooth = context.schemas.iter().any(|schema| schema.conclusion.args_of(Op::DifferentiableAt).is_some());
+        for (operator, atoms) in self.families(context, stage).into_iter().filter(|(operator, _)| operator.op == Op::Integral) {
+            let s = Term::var(format!("s{}time", crate::prover::FRESH), Sort::Real);
+            let mut candidates: Vec<(Term, Distance)> = Vec::new();
+            for (atom, distance) in &atoms {
+                let guesses = self.antiderivatives(&atom.children()[2].at(&s), &s);
+                candidates.extend(guesses.into_iter().map(|guess| (guess, *distance)));
+            }
+            for (term, distance) in context.near(stage, |term| smooth && term.sort().is_number() && term.args_of(Op::Apply).is_some()) {
+                let end = operator.range.iter().rev().find(|end| any_part(&term, &|part| reads_at(part, end)));
+                let moved = end.map(|end| term.rewrite(&mut |part, _| reads_at(part, end).then(|| part.children()[0].at(&s))));
+                candidates.extend(moved.filter(|moved| !candidates.iter().any(|(other, _)| other == moved)).map(|moved| (moved, distance)));
+            }
+            for (antiderivative, distance) in candidates.into_iter().take(8) {
+                self.fundamental(context, &operator.range, &Term::lambda(&s, &antiderivative), distance);
+            }
+        }
+        // Two values of a function whose derivative the hypotheses speak of.
+        (stage > 1 && context.point.is_none()).then_some(())?;
+        for property in context.properties.clone() {
+            let Some([f]) = property.statement().args_of(Op::Differentiable).filter(|f| f[0].domain().is_number()) else { continue };
+            let bounded = context.schemas.iter().any(|schema| has_op(&schema.conclusion, Op::Derivative) && !crate::shape::is_regularity(&schema.conclusion) && schema.conclusion.mentions(f));
+            let points = context.arguments.get(&Slot::Of(f.clone(), 0)).filter(|_| bounded).cloned().unwrap_or_default();
+            let points: Vec<(Term, Distance)> = points.into_iter().filter(|(_, distance)| *distance <= 1).collect();
+            for (a, b, distance) in self.pairs(context, "increments", &points, 1) {
+                let ends = if self.evident(context, &a.with(Op::Le, &b), 1).is_some() { [a, b] } else { [b, a] };
+                if f.body().sort().is_number() {
+                    self.fundamental(context, &ends, f, distance);
+                } else {
+                    self.call_proving(context, "displacement", &[&ends[..], std::slice::from_ref(f)].concat(), distance + 1, 1);
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn fundamental(&self, context: &mut Context, ends: &[Term], f: &Term, distance: Distance) -> Option<()> {
+        let s = self.fresh_for(f);
+        let slope = self.slope(&f.with(Op::Derivative, &s))?;
+        let values = [ends[0].clone(), ends[1].clone(), f.clone(), Term::lambda(&s, &slope)];
+        self.call_proving(context, "fundamental-theorem", &values, distance + 1, 2)
+    }
+
+    /// A term with its derivatives worked out, whether or not they exist.
+    fn slope(&self, term: &Term) -> Option<Term> {
+        let mut term = self.normal(term)?;
+        for _ in 0..12 {
+            let next = term.rewrite(&mut |part, _| {
+                let args = part.args_of(Op::Derivative).filter(|_| part.depth() == 0)?;
+                let p = Term::op(Op::DifferentiableAt, args);
+                let rule = self.kernel.regular(&p, &self.construction(&p)?).ok()?;
+                Some(rule.statement().children()[1].children()[1].children().get(1)?.clone())
+            });
+            if self.same(&next, &term) {
+                break;
+            }
+            term = self.normal(&next)?;
+        }
+        Some(term)
+    }
+
+    /// Functions of `s` whose derivative has the monomial among its terms.
+    fn antiderivatives(&self, body: &Term, s: &Term) -> Vec<Term> {
+        let parts = factors(body);
+        let without = |index: usize| product([&parts[..index], &parts[index + 1..]].concat());
+        let mut found = Vec::new();
+        for (index, part) in parts.iter().enumerate() {
+            match part.as_op() {
+                Some((Op::Derivative, [f, at])) => found.push(f.at(at) * without(index)),
+                _ if has_op(body, Op::Apply) && any_part(body, &|part| part.args_of(Op::Apply).is_some() && part.mentions(s)) => {}
+                Some((Op::Exp, _)) => {
+                    let powers = parts.iter().filter(|factor| *factor == s).count();
+                    found.extend((0..=powers).map(|power| s.with(Op::Pow, &Term::int(power as i64)) * part));
+                }
+                Some((Op::Div, [_, below])) if parts.iter().filter(|other| *other == part).count() == 1 => found.push(below.under(Op::Log)),
+                Some((Op::Div, _)) => found.push(without(index)),
+                Some((Op::Pow, [base, exponent])) if base.mentions(s) => found.push(base.with(Op::Pow, &(exponent + Term::int(1)))),
+                Some((Op::Pow, _)) => found.push(body.clone()),
+                Some((Op::Sqrt | Op::Log, [inner])) => found.push(body * inner),
+                _ => {}
+            }
+            if let Some([_, root]) = part.args_of(Op::Div).filter(|args| args[1].args_of(Op::Sqrt).is_some()) {
+                found = vec![root.clone()];
+            }
+        }
+        if Polynomial::read(body).terms().all(|(monomial, _)| monomial.iter().all(|atom| atom == s)) {
+            found.push(body * s);
+        }
+        found.dedup();
+        found
+    }
+}
+
+/// Whether the term is a function of a real number, applied to this one.
+fn reads_at(term: &Term, point: &Term) -> bool {
+    term.args_of(Op::Apply).is_some_and(|args| args[1] == *point && *args[0].domain() == Sort::Real)
+}

@@ -1,0 +1,210 @@
+//! Definitions, signs, exponentials, logarithms and convex functions.
+
+use proofmark_kernel::Polynomial;
+use proofmark_term::{Op, Rational, Term};
+
+use crate::algebra::{Mono, Poly, Row};
+use crate::context::{Context, Distance};
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::shape::product;
+use crate::trigger::Slot;
+
+impl Prover<'_> {
+    /// What defines an atom, and its sign.
+    pub(super) fn define(&self, context: &mut Context, term: &Term, distance: Distance) -> Option<()> {
+        use Op::*;
+        let ((op, args), next) = (term.as_op()?, distance + 1);
+        if matches!(op, Div | Sqrt | Floor | Norm | Abs | Max | Indicator | MaxAll | MaxRange | Sup) {
+            let splits = matches!(op, Abs | Max | Indicator | Div | MaxRange);
+            self.learn_as(context, &self.kernel.definition(term).ok()?, next, splits)?;
+        }
+        match (op, args) {
+            (Div, [_, x]) => self.call(context, "reciprocal-sign", std::slice::from_ref(x), next),
+            (Sqrt, _) => self.call(context, "root-positive", args, next),
+            (Exp, _) => self.call(context, "exp-tangent", args, next),
+            (Log, _) => self.call(context, "log-tangent", args, next),
+            (Pow, _) => self.power_sign(context, args, next),
+            (OperatorNorm, _) => self.call(context, "operator-norm-sign", args, next),
+            (Abs | Norm, _) => {
+                let atom = Mono::of(self.atom(term));
+                self.learn_identity(context, &Poly::mono(atom.times(&atom)), &self.poly(&(term * term))?, next)
+            }
+            (Indicator, [event]) => {
+                let atom = Mono::of(self.atom(term));
+                self.learn_identity(context, &Poly::mono(atom.times(&atom)), &Poly::mono(atom), next)?;
+                match event.as_op()? {
+                    (Le, [_, x]) => self.call(context, "indicator-of-sign", std::slice::from_ref(x), next),
+                    (Lt, [_, x]) => self.call(context, "indicator-of-strict-sign", std::slice::from_ref(x), next),
+                    _ => None,
+                }
+            }
+            (Derivative | Gradient | Limit, _) => self.value(context, term, distance.max(1)),
+            _ => None,
+        }
+    }
+
+    /// Squares and norms that the author wrote, which the normal form has multiplied out.
+    pub(super) fn as_written(&self, context: &mut Context, stage: Stage) {
+        for (term, distance) in context.written.clone().into_iter().filter(|(_, distance)| *distance <= stage + 1) {
+            if !context.first_time("written", std::slice::from_ref(&term)) {
+                continue;
+            }
+            match term.as_op() {
+                Some((Op::Pow, [base, exponent])) if let Some(power @ 2..=8) = exponent.as_number().and_then(Rational::to_i64) => {
+                    let half = self.poly(&base.with(Op::Pow, &Term::int(power / 2))).filter(|half| half.0.len() > 1);
+                    half.map(|half| self.learn_row(context, Row::square(half), distance + 1));
+                }
+                Some((Op::Norm, _)) => _ = self.mention(context, &term, distance),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn exponentials(&self, context: &mut Context, term: &Term, distance: Distance, stage: Stage) -> Option<()> {
+        let (next, one) = (distance + 1, Term::int(1));
+        match term.as_op()? {
+            (Op::Exp, [x]) => {
+                self.call(context, "exp-near-zero", std::slice::from_ref(x), next);
+                if stage > 1 {
+                    self.call(context, "exp-second-order", std::slice::from_ref(x), next);
+                    self.call(context, "exp-quadratic-bound", std::slice::from_ref(x), next);
+                }
+                if stage > 1 && x.as_number().is_some() {
+                    self.call(context, "euler-number", &[], next);
+                }
+                let exponent = Polynomial::read(x);
+                if let [(monomial, weight)] = exponent.terms().collect::<Vec<_>>()[..] {
+                    if let [log] = &monomial[..] && let Some([base]) = log.args_of(Op::Log) {
+                        self.call(context, "exp-of-log", std::slice::from_ref(base), next);
+                    }
+                    if let Some(at) = monomial.iter().position(|atom| atom.args_of(Op::Log).is_some()) {
+                        let power = product([&monomial[..at], &monomial[at + 1..]].concat()) * Term::number(weight.clone());
+                        self.call(context, "power-as-exp", &[monomial[at].children()[0].clone(), power], next);
+                    }
+                } else if let Some((log, _)) = exponent.terms().find(|(m, _)| m.iter().any(|atom| atom.args_of(Op::Log).is_some())) {
+                    let (own, rest) = exponent.partition(|monomial| monomial == log);
+                    self.split_exponential(context, &own.to_term(), &rest.to_term(), distance);
+                }
+                Some(())
+            }
+            (Op::Log, [x]) => {
+                self.call(context, "log-sign", std::slice::from_ref(x), next);
+                if stage > 1 {
+                    self.call(context, "log-second-order", std::slice::from_ref(x), next);
+                }
+                let (scale, common, rest) = Polynomial::read(x).factor(|_| true);
+                let sign = Term::int(if scale.is_negative() { -1 } else { 1 });
+                let rest = rest.as_constant().is_none().then(|| rest.to_term());
+                let denominator = Polynomial::read(x).terms().flat_map(|(m, _)| m).find(|atom| atom.args_of(Op::Div).is_some()).cloned();
+                let factor = match (x.as_op(), x.as_number()) {
+                    (_, Some(number)) if !number.is_integer() => {
+                        let below = Term::number(&Rational::ONE / &number.gcd(&Rational::ONE));
+                        return self.call(context, "log-of-product", &[x.clone(), below.clone(), x * below], distance.max(1));
+                    }
+                    (_, Some(number)) => number.to_i64().and_then(|n| (2..100.min(n)).find(|p| n % p == 0)).map(Term::int)?,
+                    (Some((Op::Pow, args)), _) => return self.call(context, "log-of-power", args, distance.max(1)),
+                    (Some((Op::Sqrt, args)), _) => return self.call(context, "log-of-root", args, distance.max(1)),
+                    (Some((Op::Div, [_, b])), _) => return self.call(context, "log-of-product", &[x.clone(), b.clone(), one], distance.max(1)),
+                    _ if scale.abs() != Rational::ONE => Term::number(scale.abs()),
+                    _ if common.len() + usize::from(rest.is_some()) > 1 => common[0].clone(),
+                    _ => {
+                        let below = denominator?.children()[1].clone();
+                        let above = self.cancelled(x, &below)?;
+                        return self.call(context, "log-of-product", &[x.clone(), below, above], distance.max(1));
+                    }
+                };
+                let other = match factor.as_number() {
+                    Some(_) => x / &factor,
+                    None => product(common[1..].iter().cloned().chain(rest).chain([sign])),
+                };
+                self.call(context, "log-of-product", &[factor, self.normal(&other)?, x.clone()], distance.max(1))
+            }
+            _ => None,
+        }
+    }
+
+    /// `x·p` with the `1/p` in `x` cancelled.
+    fn cancelled(&self, x: &Term, p: &Term) -> Option<Term> {
+        let parts = self.poly(x)?.in_powers_of(self.atom(&(Term::int(1) / p)));
+        let [without, with] = parts.as_slice() else { return None };
+        self.normal(&(self.write(without) * p + self.write(with)))
+    }
+
+    /// `e^{a+b} = e^a·e^b`, between the atoms.
+    fn split_exponential(&self, context: &mut Context, a: &Term, b: &Term, distance: Distance) -> Option<()> {
+        let power = |x: &Term| self.poly(&x.under(Op::Exp));
+        self.learn_identity(context, &power(&(a + b))?, &power(a)?.times(&power(b)?), distance.max(1))
+    }
+
+    /// Order, tangents and products among the near exponentials, and among the near logarithms.
+    pub(super) fn compare_exponentials(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let powers = context.near_op(stage, Op::Exp);
+        for (a, b, distance) in self.pairs(context, "exponentials", &powers, stage) {
+            let (x, y) = (a.children()[0].clone(), b.children()[0].clone());
+            self.call(context, "exp-order", &[x.clone(), y.clone()], distance + 1);
+            let (gap, sum) = (self.normal(&(&x - &y).under(Op::Exp))?, self.normal(&(&x + &y).under(Op::Exp))?);
+            let back = self.normal(&(&y - &x).under(Op::Exp))?;
+            let shorter = |part: &Term, whole: &Term| context.distance(part) <= stage + 1 || part.size() < whole.size();
+            let splits = [(shorter(&gap, &a), &x - &y, &y), (shorter(&back, &b), &y - &x, &x), (sum == Term::int(1), x.clone(), &y)];
+            for (_, first, second) in splits.iter().filter(|(wanted, ..)| *wanted) {
+                self.split_exponential(context, first, second, distance + 1);
+            }
+        }
+        for (a, b, distance) in self.pairs(context, "tangents", &powers, stage - 1).into_iter().filter(|_| stage > 1) {
+            self.call(context, "exp-convex", &[a.children()[0].clone(), b.children()[0].clone()], distance + 1);
+        }
+        for (power, distance) in powers.iter().filter(|(_, distance)| stage > 1 && *distance < stage) {
+            let exponent = Polynomial::read(&power.children()[0]);
+            if let Some((first, _)) = exponent.terms().next().filter(|_| (2..=3).contains(&exponent.terms().len())) {
+                let (own, rest) = exponent.partition(|monomial| monomial == first);
+                self.split_exponential(context, &own.to_term(), &rest.to_term(), distance + 1);
+            }
+        }
+        let mut logarithms = context.near_op(stage, Op::Log);
+        if !logarithms.is_empty() {
+            // The logarithm of an exponential is its exponent, so this compares a logarithm with an exponent.
+            logarithms.extend(powers.iter().map(|(power, distance)| (power.under(Op::Log), *distance)));
+        }
+        for (a, b, distance) in self.pairs(context, "logarithms", &logarithms, stage) {
+            self.call(context, "log-order", &[a.children()[0].clone(), b.children()[0].clone()], distance + 1);
+        }
+        for (a, b, distance) in self.pairs(context, "log tangents", &logarithms, stage - 1).into_iter().filter(|_| stage > 1) {
+            let (x, y) = (&a.children()[0], &b.children()[0]);
+            self.call(context, "log-concave", &[x.clone(), y.clone()], distance + 1);
+            for (top, bottom) in [(x, y), (y, x)] {
+                if let Some(quotient) = self.poly(top)?.over(&self.poly(bottom)?).filter(|_| bottom.as_number().is_none()) {
+                    self.call(context, "log-of-product", &[self.write(&quotient), bottom.clone(), top.clone()], distance + 1);
+                }
+            }
+        }
+        // A logarithm in the goal is compared with an exponential of the rest, and the other way round.
+        for ground in context.grounds.clone().iter().filter(|ground| ground.distance <= 1 && stage > 1) {
+            let Some(row) = ground.row.as_ref().filter(|row| row.poly.0.len() <= 3 && !powers.is_empty() && !logarithms.is_empty()) else { continue };
+            for (log, _) in logarithms.iter().filter(|(log, _)| row.poly.atoms().any(|atom| atom == self.atom(log))) {
+                self.call(context, "exp-of-log", log.children(), 1);
+            }
+        }
+        Some(())
+    }
+
+    /// A convex function lies above a line through each of its near points.
+    pub(super) fn supporting_lines(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        for property in context.properties.clone() {
+            let Some([f]) = property.statement().args_of(Op::Convex) else { continue };
+            let smooth = self.normal(&f.under(Op::Differentiable)).is_some_and(|p| context.known.contains_key(&p));
+            let name = match (smooth, f.domain().is_number()) {
+                (true, true) => "convex-tangent",
+                (true, false) => "convex-gradient",
+                (false, true) => "convex-support",
+                (false, false) => "convex-subgradient",
+            };
+            for (point, distance) in context.arguments.get(&Slot::Of(f.clone(), 0)).cloned().unwrap_or_default() {
+                if distance <= stage && context.point.as_ref().is_none_or(|x| point.mentions(x)) {
+                    self.call_proving(context, name, &[f.clone(), point], distance + 1, 0);
+                }
+            }
+        }
+        Some(())
+    }
+}

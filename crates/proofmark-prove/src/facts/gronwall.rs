@@ -1,0 +1,59 @@
+//! Recognising a quantity that is bounded by a constant and its own weighted past.
+
+use proofmark_kernel::{Operator, Polynomial};
+use proofmark_term::{Op, Sort, Term};
+
+use crate::context::Context;
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::schema::Schema;
+use crate::shape::product;
+
+impl Prover<'_> {
+    pub(super) fn gronwall(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let growth = context.near(1, |term| matches!(term.as_op(), Some((Op::Exp | Op::Product | Op::Pow, _))));
+        if growth.is_empty() || context.point.is_some() || context.asides > 0 {
+            return None;
+        }
+        context.schemas.clone().iter().for_each(|schema| _ = self.bound_by_past(context, schema, stage));
+        Some(())
+    }
+
+    /// Reads a schema as `u(v) ≤ c + Op_a^v(w·u)`, and applies the inequality up to each near value of `v`.
+    fn bound_by_past(&self, context: &mut Context, schema: &Schema, stage: Stage) -> Option<()> {
+        let (numbers, others): (Vec<&Term>, Vec<&Term>) = schema.vars.iter().partition(|var| var.sort().is_number());
+        let [v] = numbers[..] else { return None };
+        let at_outcome = |var: &&Term| Some(((*var).clone(), context.outcomes.last().filter(|_| *var.sort() == Sort::Outcome)?.clone()));
+        let conclusion = self.normal(&schema.conclusion.substitute(&others.iter().map(at_outcome).collect::<Option<Vec<_>>>()?))?;
+        let (Op::Le | Op::Lt, [_, slack]) = conclusion.as_op()? else { return None };
+        let end = self.normal(&if *v.sort() == Sort::Int { v - Term::int(1) } else { v.clone() })?;
+        let past = |atom: &Term| Operator::of(atom).is_some_and(|(operator, f)| operator.op != Op::Product && operator.range.get(1) == Some(&end) && !f.mentions(v));
+        let (history, rest) = Polynomial::read(slack).partition(|monomial| monomial.iter().any(past));
+        let (present, constant) = rest.partition(|monomial| monomial.iter().any(|atom| atom.mentions(v)));
+        let operator = Operator::of(history.terms().next()?.0.iter().find(|atom| past(atom))?)?.0;
+        let opened = history.terms().map(|(monomial, coefficient)| {
+            let open = |atom: &Term| Operator::of(atom).filter(|_| past(atom)).map_or(atom.clone(), |(_, f)| f.at(v));
+            product(monomial.iter().map(open)) * Term::number(coefficient.clone())
+        });
+        // Scaled so that the present value has coefficient 1.
+        let scale = Term::number(present.content());
+        let now = self.normal(&(-present.to_term() / &scale))?;
+        let weight = self.write(&self.poly(&(Term::op(Op::Add, opened.collect::<Vec<_>>()) / &scale))?.over(&self.poly(&now)?)?);
+        let (u, constant, start) = (Term::lambda(v, &now), constant.to_term() / scale, operator.range[0].clone());
+        let mut ends: Vec<Term> = Vec::new();
+        for (slot, pattern) in &schema.patterns {
+            let near = context.arguments.get(slot).into_iter().flatten().filter(|(_, distance)| *distance == 0);
+            ends.extend(near.filter_map(|(argument, _)| self.solve(pattern, v, argument)));
+        }
+        ends.retain(|end| self.normal(&u.at(end)).is_some_and(|value| Polynomial::read(&value).terms().flat_map(|(m, _)| m).any(|atom| context.distance(atom) == 0)));
+        for end in ends.iter().take(2) {
+            let (name, weight) = match operator.op {
+                Op::Sum => ("gronwall-discrete", Term::lambda(v, &weight)),
+                _ if weight.mentions(v) => ("gronwall-weighted", Term::lambda(v, &weight)),
+                _ => ("gronwall-continuous", weight.clone()),
+            };
+            self.call_proving(context, name, &[start.clone(), end.clone(), constant.clone(), weight, u.clone()], 1, stage.min(2));
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,129 @@
+//! Equal terms may replace each other inside atoms.
+
+use proofmark_kernel::{Polynomial, Theorem};
+use proofmark_term::{Kind, Op, Rational, Term};
+
+use crate::context::Context;
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::shape::{any_part, spine};
+
+/// An equation whose left side is one normal atom, or a vector with one atom for its coordinates.
+#[derive(Clone)]
+pub(crate) struct Rewrite {
+    equation: Theorem,
+    from: Term,
+}
+
+impl Prover<'_> {
+    /// Solves an equation for one of its atoms: that of its left side if it can, or else the largest.
+    pub fn learn_rewrite(&self, context: &mut Context, theorem: &Theorem) -> Option<()> {
+        let [a, b] = theorem.statement().children() else { return None };
+        let (from, to) = if a.sort().is_euclidean() { self.solved(a, b)? } else { self.oriented(a, b)? };
+        to.sort().fits(&if from.sort().is_number() { from.sort().clone() } else { from.sort().widen() }).then_some(())?;
+        context.rewrites.push(Rewrite { equation: self.restate(theorem, &from.with(Op::Eq, &to))?, from: self.normal(&from)? });
+        Some(())
+    }
+
+    fn oriented(&self, a: &Term, b: &Term) -> Option<(Term, Term)> {
+        let (a, b) = (self.normal(a)?, self.normal(b)?);
+        let swap = matches!(a.kind(), Kind::Lambda(..) | Kind::Element(_)) || any_part(&b, &|part| *part == a);
+        Some(if swap { (b, a) } else { (a, b) })
+    }
+
+    fn solved(&self, a: &Term, b: &Term) -> Option<(Term, Term)> {
+        let entry = |side: &Term| self.kernel.polynomial(&if side.sort().is_number() { side.clone() } else { side.body() }).ok();
+        let (left, whole) = (entry(a)?, entry(&(a - b))?);
+        let atoms = || whole.terms().flat_map(|(monomial, _)| monomial);
+        let alone = |atom: &Term| atoms().filter(|other| any_part(other, &|part| part == atom || part == spine(atom).0 && atom.children().first() == Some(part) && atom.depth() > 0)).count() == 1;
+        let candidates = whole.terms().filter(|(monomial, _)| monomial.len() == 1 && alone(&monomial[0]) && (a.sort().is_number() || monomial[0].depth() > 0));
+        let (monomial, coefficient) = candidates.max_by_key(|(monomial, _)| (left == Polynomial::atom(monomial[0].clone()), monomial[0].size()))?;
+        let rest = whole.partition(|other| other != monomial).1.scaled(&(&Rational::from(-1) / coefficient)).to_term();
+        let close = |body: Term| if a.sort().is_number() { body } else { a.then(|_| body) };
+        Some((close(monomial[0].clone()), close(rest)))
+    }
+
+    pub(super) fn rewrite_terms(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        if context.rewrites.is_empty() {
+            return Some(());
+        }
+        for (term, distance) in context.near(stage, |term| term.sort().is_number() && term.as_op().is_some() && term.size() < 400) {
+            for Rewrite { equation, from } in context.rewrites.clone() {
+                let matches = |part: &Term| *part == from || from.children().first().is_some_and(|body| matches!(from.kind(), Kind::Lambda(..)) && same_entry(part, &from, body).is_some());
+                self.spend(term.size() as usize / 8)?;
+                if term == from || !any_part(&term, &matches) || !context.first_time("rewrite", &[term.clone(), equation.statement().clone()]) {
+                    continue;
+                }
+                let z = self.fresh("z", &if from.sort().is_number() { from.sort().clone() } else { from.sort().widen() });
+                let template = term.rewrite(&mut |part, _| match from.kind() {
+                    _ if *part == from => Some(z.clone()),
+                    _ if part.args_of(Op::Choose).is_some() => Some(part.clone()),
+                    Kind::Lambda(_, body) => same_entry(part, &from, body).map(|index| z.at(&index)),
+                    _ => None,
+                });
+                let rewritten = self.kernel.congruence(&Term::lambda(&z, &template), &equation).ok()?;
+                let rules = context.rewrites.len();
+                self.learn(context, &rewritten, distance.max(1))?;
+                context.rewrites.truncate(rules);
+            }
+        }
+        Some(())
+    }
+
+    /// Two near atoms that differ in parts which can be proved equal are equal.
+    pub(super) fn congruence(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let opaque = |term: &Term| matches!(term.as_op(), Some((op, _)) if op != Op::Choose && op != Op::Div) && term.sort().is_euclidean();
+        let terms = context.near(stage.min(2), opaque);
+        for (index, (a, da)) in terms.iter().enumerate().take(40) {
+            for (b, db) in terms[..index].iter().filter(|(b, _)| a.as_op().map(|(op, _)| op) == b.as_op().map(|(op, _)| op)) {
+                let mut pairs = Vec::new();
+                if !differences(a, b, &mut pairs) || pairs.len() > 2 {
+                    continue;
+                }
+                let signless = matches!(a.as_op(), Some((Op::Norm | Op::Abs | Op::OperatorNorm, _)));
+                for (x, y) in pairs {
+                    let key = [x.clone(), y.clone(), Term::int(stage.into()), Term::int(context.assumed.len() as i64)];
+                    let hard = stage > 1 && da + db <= 1 && (has_binder(&x) || has_binder(&y) || crate::shape::has_op(&x, Op::Div) || crate::shape::has_op(&y, Op::Div));
+                    for y in [y.clone()].into_iter().chain(signless.then(|| -&y)) {
+                        let equation = x.with(Op::Eq, &y);
+                        let easy = x.sort().is_number().then(|| self.evident(context, &equation, 1)).flatten();
+                        let theorem = easy.or_else(|| {
+                            (hard && context.first_time("congruence", &[&key[..], std::slice::from_ref(&y)].concat())).then_some(())?;
+                            self.share(8, || self.aside(context, |aside| self.prove(aside, &equation, stage - 1)))
+                        });
+                        let (from, to) = (x.clone(), y);
+                        if let Some(theorem) = theorem.filter(|_| to.sort().fits(from.sort()) && context.first_time("equal", &[from.clone(), to.clone()])) {
+                            context.rewrites.push(Rewrite { equation: theorem, from });
+                            self.rewrite_terms(context, stage);
+                        }
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+}
+
+fn has_binder(term: &Term) -> bool {
+    any_part(term, &|part| proofmark_kernel::Operator::of(part).is_some() || matches!(part.as_op(), Some((Op::Derivative | Op::Pow | Op::Sqrt | Op::Log | Op::Max | Op::Abs, _))))
+}
+
+/// The bound coordinate at which a vector, whose entry is `body`, is the term.
+fn same_entry(term: &Term, vector: &Term, body: &Term) -> Option<Term> {
+    let index = Term::bound(term.depth().checked_sub(1)?, vector.domain().clone());
+    (term.size() == body.size() && vector.at(&index) == *term).then_some(index)
+}
+
+/// Collects the pairs of arguments in which two applications of the same function differ.
+fn differences(a: &Term, b: &Term, pairs: &mut Vec<(Term, Term)>) -> bool {
+    let (Some((op, left)), Some((other, right))) = (a.as_op(), b.as_op()) else { return false };
+    op == other && left.len() == right.len() && left.iter().zip(right).enumerate().all(|(place, (x, y))| match x {
+        _ if x == y => true,
+        _ if op == Op::Apply && place == 0 => differences(x, y, pairs),
+        _ if x.sort().join(y.sort()).is_some_and(|sort| sort.is_number() || sort.index().is_some() && proofmark_kernel::Operator::of(a).is_none() && op != Op::MaxAll) => {
+            pairs.push(if x.size() >= y.size() && y.sort().fits(x.sort()) || !x.sort().fits(y.sort()) { (x.clone(), y.clone()) } else { (y.clone(), x.clone()) });
+            true
+        }
+        _ => false,
+    })
+}

@@ -1,0 +1,162 @@
+//! The triangle inequality, where the argument of one norm is a combination of those of others.
+
+use proofmark_kernel::{Operator, Polynomial};
+use proofmark_term::{Op, Rational, Term};
+
+use crate::algebra::{Mono, Poly};
+use crate::context::{Context, Distance};
+use crate::effort::Stage;
+use crate::prover::Prover;
+
+/// A vector as scalar coefficients of its directions.
+type Vector = Vec<(Mono, Poly)>;
+/// Scalars with the vectors that they multiply, at the arbitrary coordinate.
+type Combination = Vec<(Poly, Poly)>;
+
+struct Space<'a> {
+    /// The arbitrary coordinate; none for absolute values.
+    coordinate: Option<Term>,
+    is_scalar: &'a dyn Fn(u32) -> bool,
+}
+
+impl Space<'_> {
+    fn split(&self, poly: &Poly) -> Vector {
+        let mut vector: Vector = Vec::new();
+        for (mono, coefficient) in &poly.0 {
+            let (scalar, direction) = mono.0.iter().copied().partition(|atom| (self.is_scalar)(*atom));
+            let (scalar, direction) = (Poly::term(Mono(scalar), coefficient.clone()), Mono(direction));
+            match vector.iter_mut().find(|(other, _)| *other == direction) {
+                Some((_, old)) => *old = old.plus(&scalar),
+                None => vector.push((direction, scalar)),
+            }
+        }
+        vector
+    }
+
+    /// Ways to write `rest` in at most `depth` of the pieces, each used once.
+    fn combine(&self, rest: &Poly, pieces: &[(Poly, Vector)], depth: usize, chosen: &mut Combination, found: &mut Vec<Combination>, work: &mut usize) {
+        let vector = self.split(rest);
+        *work += 1;
+        if vector.is_empty() {
+            let known = |other: &Combination| other.len() == chosen.len() && other.iter().all(|part| chosen.contains(part));
+            found.extend((!found.iter().any(known)).then(|| chosen.clone()));
+        }
+        let options = |(direction, scalar): &(Mono, Poly)| {
+            let unused = pieces.iter().filter(|(piece, _)| !chosen.iter().any(|(_, used)| used == piece));
+            let weight = |(piece, own): &(Poly, Vector)| Some((scalar.over(&own.iter().find(|(other, _)| other == direction)?.1)?, piece.clone()));
+            unused.filter_map(weight).collect::<Combination>()
+        };
+        let mut all: Vec<Combination> = vector.iter().map(options).filter(|options| !options.is_empty()).collect();
+        all.sort_by_key(Vec::len);
+        for (weight, piece) in all.into_iter().take(2).flatten() {
+            if depth > 0 && found.len() < 6 && *work < 150 {
+                let rest = rest.minus(&weight.times(&piece));
+                chosen.push((weight, piece));
+                self.combine(&rest, pieces, depth - 1, chosen, found, work);
+                chosen.pop();
+            }
+        }
+    }
+}
+
+impl Prover<'_> {
+    pub(super) fn triangles(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let size = |term: &Term| matches!(term.as_op(), Some((Op::Norm | Op::Abs | Op::OperatorNorm, _)));
+        let sizes = context.near(stage + 1, size);
+        for (target, distance) in sizes.iter().filter(|(_, distance)| *distance <= stage).take(8 * usize::from(stage)) {
+            let (op, v) = (target.as_op()?.0, &target.children()[0]);
+            let alike = |other: &&(Term, Distance)| other.0 != *target && other.0.args_of(op).is_some_and(|w| w[0].sort().widen() == v.sort().widen());
+            let others: Vec<Term> = sizes.iter().filter(alike).take(14).map(|(other, _)| other.children()[0].clone()).collect();
+            let inside = context.point.as_ref().is_none_or(|point| target.mentions(point));
+            if inside && context.first_time("triangle", &[target.clone(), Term::int(others.len() as i64), Term::int(stage.into())]) {
+                self.triangle(context, target, &others, *distance, stage);
+            }
+        }
+        Some(())
+    }
+
+    fn triangle(&self, context: &mut Context, target: &Term, others: &[Term], distance: Distance, stage: Stage) -> Option<()> {
+        let (op, v) = (target.as_op()?.0, &target.children()[0]);
+        if v.args_of(Op::Tuple).is_some() {
+            for w in others {
+                if let Some(sign) = [1, -1].into_iter().find(|sign| self.normal(&(v - Term::int(*sign) * w).under(op)).is_some_and(|rest| rest.as_number().is_some() || crate::shape::factors(&rest).iter().any(|atom| context.distance(atom) <= stage + 1))) {
+                    self.call(context, "triangle", &[Term::int(sign), w.clone(), v - Term::int(sign) * w], distance + 1);
+                }
+            }
+            return Some(());
+        }
+        let coordinate = v.sort().index().map(|index| Term::var(format!("i{}coordinate", crate::prover::FRESH), index.clone()));
+        let at = |w: &Term| self.poly(&coordinate.as_ref().map_or(w.clone(), |i| w.at(i)));
+        let (whole, pieces) = (at(v)?, others.iter().map(at).collect::<Option<Vec<_>>>()?);
+        let scalar = |atom: &u32| match &coordinate {
+            Some(i) => !self.term(*atom).mentions(i),
+            None => Operator::of(&self.term(*atom)).is_none() && context.system.sign(self, *atom).is_some(),
+        };
+        let scalars: Vec<u32> = pieces.iter().chain([&whole]).flat_map(Poly::atoms).filter(scalar).collect();
+        let space = Space { coordinate, is_scalar: &|atom| scalars.contains(&atom) };
+        let vector = space.split(&whole);
+        let pieces: Vec<(Poly, Vector)> = pieces.into_iter().map(|piece| (piece.clone(), space.split(&piece))).collect();
+        let (mut found, mut work) = (Vec::new(), 0);
+        for depth in 1..=3 + usize::from(stage) {
+            if found.len() < 2 {
+                space.combine(&whole, &pieces, depth, &mut Vec::new(), &mut found, &mut work);
+            }
+        }
+        self.spend(work * 20)?;
+        let one = Poly::constant(Rational::ONE);
+        // Take out one known piece where that leaves less; or else the terms under each range, and those with one weight.
+        if found.is_empty() || stage > 1 {
+            for (piece, own) in &pieces {
+                let weight = own.iter().find_map(|(direction, c)| vector.iter().find(|(other, _)| other == direction)?.1.over(c));
+                let Some((weight, rest)) = weight.map(|weight| (weight.clone(), whole.minus(&weight.times(piece)))) else { continue };
+                let left = space.split(&rest).len();
+                if left > 0 && (left + own.len() <= vector.len() || stage > 1 && distance < stage - 1 && left <= vector.len().max(2)) && found.len() < 8 {
+                    found.push(vec![(weight, piece.clone()), (one.clone(), rest)]);
+                }
+            }
+            found.extend(Some(self.groups(&vector, true)).filter(|groups| groups.len() > 1 || groups.first().is_some_and(|(weight, _)| weight.0.len() > 1)));
+            found.extend(Some(self.groups(&vector, false)).filter(|groups| groups.len() > 1 && groups.len() <= 4 && stage > 1));
+        }
+        found.iter().for_each(|combination| _ = self.chain(context, op, &space, combination, distance));
+        Some(())
+    }
+
+    /// The directions by themselves, or joined where they have the same range or the same weight.
+    fn groups(&self, vector: &Vector, joined: bool) -> Combination {
+        let range = |direction: &Mono| direction.0.iter().find_map(|atom| Operator::of(&self.term(*atom)).map(|(operator, _)| operator)).filter(|operator| operator.op != Op::SumAll);
+        let mut groups: Vec<(Option<Operator>, Poly, Poly)> = Vec::new();
+        for (direction, weight) in vector {
+            let (operator, part) = (range(direction), Poly::mono(direction.clone()));
+            let ratio = |other: &Poly| weight.over(other).filter(|ratio| ratio.monos().all(|mono| mono.degree() == 0));
+            match groups.iter_mut().find(|(other, own, _)| joined && *other == operator && (operator.is_some() || ratio(own).is_some())) {
+                Some((_, own, sum)) => *sum = sum.plus(&weight.over(own).unwrap_or_default().times(&part)),
+                None if operator.is_some() => groups.push((operator, Poly::constant(Rational::ONE), weight.times(&part))),
+                None => groups.push((None, weight.clone(), part)),
+            }
+        }
+        groups.into_iter().map(|(_, weight, sum)| (weight, sum)).collect()
+    }
+
+    /// `‖∑ c·w‖ ≤ ∑ |c|·‖w‖`, one term at a time.
+    fn chain(&self, context: &mut Context, op: Op, space: &Space, combination: &Combination, distance: Distance) -> Option<()> {
+        let vector = |poly: &Poly| space.coordinate.as_ref().map_or(self.write(poly), |i| Term::lambda(i, &self.write(poly)));
+        let (sum, scaling) = match op {
+            Op::Norm => ("triangle", "norm-scaling"),
+            Op::Abs => ("abs-triangle", "abs-scaling"),
+            _ => ("operator-triangle", "operator-norm-scaling"),
+        };
+        let mut rest = Poly::default();
+        for (weight, piece) in combination.iter().rev() {
+            let (c, w) = (self.write(weight), vector(piece));
+            self.mention(context, &c.under(Op::Abs), distance + 1)?;
+            self.mention(context, &w.under(op), distance + 1)?;
+            if !rest.0.is_empty() {
+                self.call(context, sum, &[c, w, vector(&rest)], distance + 4);
+            } else if Polynomial::read(&self.normal(&c)?).terms().len() > 1 || op == Op::OperatorNorm {
+                self.call(context, scaling, &[c, w], distance + 4);
+            }
+            rest = rest.plus(&weight.times(piece));
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,151 @@
+//! Inner products, coordinates and matrices, and the inequalities between an operator and a norm or a square.
+
+use proofmark_kernel::{Operator, Polynomial};
+use proofmark_term::{Op, Sort, Term};
+
+use crate::context::{Context, Distance};
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::shape::{factors, product};
+
+/// The built-in fact for each operator, of five that say the same.
+fn variant(operator: &Operator, names: [&'static str; 5]) -> Option<&'static str> {
+    let kinds = [Op::Sum, Op::SumAll, Op::Integral, Op::Expect, Op::Conditional];
+    kinds.iter().position(|op| *op == operator.op).map(|index| names[index])
+}
+
+/// The values that a built-in fact about the operator takes before its functions.
+fn range(operator: &Operator) -> &[Term] {
+    if operator.op == Op::Conditional { &operator.range[..1] } else { &operator.range }
+}
+
+impl Prover<'_> {
+    pub(super) fn vectors(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let written: Vec<(Term, Distance)> = context.written.iter().filter(|(_, distance)| *distance <= stage).cloned().collect();
+        let matrices = context.near_op(stage + 1, Op::OperatorNorm);
+        for (term, distance) in &written {
+            match term.as_op() {
+                Some((Op::Inner, args)) if stage > 1 || !context.near_op(stage, Op::Norm).is_empty() => {
+                    self.call(context, "cauchy-schwarz", args, distance + 1);
+                }
+                Some((Op::MatMul, [a, b])) if !matrices.is_empty() => {
+                    let vector = a.domain().as_pair()?.1 == b.domain();
+                    self.call(context, if vector { "operator-bound" } else { "operator-product" }, term.children(), distance + 1);
+                }
+                _ => {}
+            }
+        }
+        for (sum, distance) in context.near_op(stage, Op::SumAll) {
+            let f = &sum.children()[0];
+            let i = self.fresh_for(f);
+            if let [a, b] = factors(&f.at(&i)) && a == b && a.args_of(Op::Apply).is_some() {
+                self.mention(context, &Term::lambda(&i, a).under(Op::Norm), distance + 1)?;
+            }
+        }
+        let norms = context.near_op(stage + 1, Op::Norm);
+        for (a, b, distance) in self.pairs(context, "inner products", &norms, stage + 1) {
+            let vectors = [a.children()[0].clone(), b.children()[0].clone()];
+            let Ok(inner) = Term::try_op(Op::Inner, vectors.clone()) else { continue };
+            let crossed = |atom: &Term| atom.args_of(Op::SumAll).is_some() && context.distance(atom) < stage;
+            let inner = self.kernel.polynomial(&inner).ok()?;
+            if inner.terms().all(|(monomial, _)| monomial.iter().any(crossed)) || stage > 1 && vectors[0].args_of(Op::Tuple).is_some() {
+                self.call(context, "cauchy-schwarz", &vectors, distance + 1);
+            }
+        }
+        for (norm, distance) in norms.iter().filter(|(_, distance)| *distance <= stage) {
+            let v = &norm.children()[0];
+            self.norm_of_operator(context, v, *distance, stage);
+            let lifted = context.point.as_ref().is_some_and(|point| point.sort() == v.domain()) && stage == 1;
+            for (i, _) in context.near(stage, |term| term.sort() == v.domain() && !matches!(v.domain(), Sort::Fin(_))).into_iter().take(3) {
+                (!lifted).then(|| self.call(context, "coordinate-bound", &[v.clone(), i], distance + 1));
+            }
+            for (matrix, far) in &matrices {
+                let a = &matrix.children()[0];
+                let image = Term::try_op(Op::MatMul, [a.clone(), v.clone()]).ok().filter(|image| image.sort().index() == a.domain().as_pair().map(|pair| pair.0));
+                let seen = |image: &Term| self.normal(&image.under(Op::Norm)).is_some_and(|size| factors(&size).iter().any(|atom| context.distance(atom) <= stage + 1));
+                if image.is_some_and(|image| stage > 1 && *distance < stage || seen(&image)) {
+                    self.call(context, "operator-bound", &[a.clone(), v.clone()], distance.max(far) + 1);
+                }
+            }
+        }
+        for (matrix, distance) in &matrices {
+            let transposed = self.normal(&matrix.children()[0].under(Op::Transpose).under(Op::OperatorNorm))?;
+            if context.distance(&transposed) <= stage + 1 || stage > 1 && *distance == 0 {
+                self.call(context, "operator-transpose", matrix.children(), distance + 1);
+            }
+        }
+        self.squares_of_operators(context, stage)
+    }
+
+    /// `‖Op v‖ ≤ Op ‖v‖`, if every term of the vector stands under the same operator.
+    fn norm_of_operator(&self, context: &mut Context, v: &Term, distance: Distance, stage: Stage) -> Option<()> {
+        let i = Term::var(format!("i{}coordinate", crate::prover::FRESH), v.domain().clone());
+        let tuple = v.args_of(Op::Tuple);
+        let entries: Vec<Term> = tuple.map_or_else(|| vec![v.at(&i)], <[Term]>::to_vec);
+        let entries = entries.iter().map(|entry| self.kernel.polynomial(entry).ok()).collect::<Option<Vec<Polynomial>>>()?;
+        let own = |atom: &Term| Operator::of(atom).filter(|_| tuple.is_some() || atom.mentions(&i)).map(|(operator, _)| operator);
+        let operator = entries.iter().flat_map(Polynomial::terms).flat_map(|(monomial, _)| monomial).find_map(own)?;
+        let x = Term::var(format!("s{}point", crate::prover::FRESH), operator.domain.clone());
+        let open = |(monomial, coefficient): (&Vec<Term>, &proofmark_term::Rational)| {
+            let place = monomial.iter().position(|atom| own(atom).as_ref() == Some(&operator));
+            let mut parts = monomial.clone();
+            match place {
+                Some(place) => parts[place] = Operator::of(&monomial[place])?.1.at(&x),
+                None if operator.op == Op::Expect => {}
+                None => return None,
+            }
+            Some(product(parts) * Term::number(coefficient.clone()))
+        };
+        let body = |entry: &Polynomial| Some(Term::op(Op::Add, entry.terms().map(open).chain([Some(Term::int(0))]).collect::<Option<Vec<_>>>()?));
+        let bodies = entries.iter().map(body).collect::<Option<Vec<_>>>()?;
+        let f = Term::lambda(&x, &if tuple.is_some() { Term::op(Op::Tuple, bodies) } else { Term::lambda(&i, &bodies[0]) });
+        let names = ["norm-of-sum", "norm-of-finite-sum", "norm-of-integral", "norm-of-mean", "norm-of-conditional-mean"];
+        let mut values = [range(&operator), &[f]].concat();
+        if operator.op == Op::Integral && self.evident(context, &values[1].with(Op::Le, &values[0]), 1).is_some() {
+            values.swap(0, 1);
+        }
+        self.call_proving(context, variant(&operator, names)?, &values, distance + 1, stage.min(2))
+    }
+
+    /// `(Op f)² ≤ Op g·Op h`, where `f² = g·h` for near bodies `g` and `h`.
+    fn squares_of_operators(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let rows = context.grounds.iter().filter(|ground| ground.distance <= 1).filter_map(|ground| ground.row.as_ref());
+        let polys = rows.map(|row| &row.poly).chain(context.guides.iter().map(|guide| &guide.poly));
+        let squared = polys.flat_map(|poly| poly.monos()).any(|mono| mono.0.iter().filter(|atom| Operator::of(&self.term(**atom)).is_some()).count() > 1);
+        let rooted = !context.near(stage, |term| matches!(term.as_op(), Some((Op::Sqrt | Op::Norm, _)))).is_empty();
+        if !(squared || rooted && stage > 1) {
+            return Some(());
+        }
+        let names = ["cauchy-schwarz-sum", "cauchy-schwarz-finite", "cauchy-schwarz-integral", "cauchy-schwarz-mean", "cauchy-schwarz-conditional"];
+        for (operator, atoms) in self.families(context, stage + 1) {
+            let x = Term::var(format!("s{}point", crate::prover::FRESH), operator.domain.clone());
+            let mut bodies: Vec<(Term, Distance)> = atoms.iter().take(10).filter_map(|(atom, d)| Some((Operator::of(atom)?.1.at(&x), *d))).collect();
+            bodies.push((Term::int(1), 0));
+            let count = Term::int(bodies.len() as i64);
+            let Some(name) = variant(&operator, names).filter(|_| context.first_time("squares", &[atoms[0].0.clone(), count, Term::int(stage.into())])) else { continue };
+            for (f, distance) in &bodies {
+                let square = self.normal(&(f * f))?;
+                for (index, (g, _)) in bodies.iter().enumerate().filter(|(_, (g, _))| g != f) {
+                    for (h, _) in &bodies[..index] {
+                        let cancels = || self.poly(&(g * h)).is_some_and(|p| p.atoms().any(|a| self.term(a).args_of(Op::Div).is_some())) && self.cancel_all(&(g * h)).is_some_and(|gh| gh == square);
+                        if self.normal(&(g * h))? == square || cancels() {
+                            let values = [range(&operator), &[f, g, h].map(|body| Term::lambda(&x, body))].concat();
+                            self.call_proving(context, name, &values, distance + 1, 1);
+                        }
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// A monomial with each factor cancelled against its reciprocal.
+    fn cancel_all(&self, monomial: &Term) -> Option<Term> {
+        let mut parts = factors(&self.normal(monomial)?).to_vec();
+        while let Some((a, b)) = parts.iter().enumerate().find_map(|(a, part)| Some((a, parts.iter().position(|other| part.args_of(Op::Div).is_some_and(|args| args[1] == *other))?))) {
+            parts.remove(a.max(b));
+            parts.remove(a.min(b));
+        }
+        self.normal(&product(parts))
+    }
+}

@@ -1,0 +1,106 @@
+//! Taking a goal apart by its connectives and quantifiers.
+
+use proofmark_kernel::{Theorem, expand};
+use proofmark_term::{Op, Term};
+
+use crate::context::Context;
+use crate::effort::Stage;
+use crate::prover::{Prover, hint};
+use crate::shape::{is_regularity, view};
+
+/// What to do with a goal that has no connective left.
+pub(crate) type Finish<'a> = &'a dyn Fn(&mut Context, &Term) -> Option<Theorem>;
+
+impl Prover<'_> {
+    /// Proves the goal, trying stages up to the given one. The context keeps only what holds in it.
+    pub fn prove(&self, context: &mut Context, goal: &Term, stage: Stage) -> Option<Theorem> {
+        self.introduce(context, goal, &|context, goal| self.finish_goal(context, goal, stage))
+    }
+
+    /// The conclusion of an implication whose premise can be proved.
+    pub fn detach(&self, context: &mut Context, implication: &Theorem, stage: Stage) -> Option<Theorem> {
+        let premise = self.prove(context, &implication.statement().args_of(Op::Implies)?[0], stage)?;
+        self.kernel.detach(implication, &premise).ok()
+    }
+
+    pub fn introduce(&self, context: &mut Context, goal: &Term, finish: Finish) -> Option<Theorem> {
+        use Op::*;
+        let normal = self.normal(goal)?;
+        if normal == Term::truth(true) {
+            return self.trivial(goal);
+        }
+        if let Some(known) = context.known.get(&normal) {
+            return self.restate(known, goal);
+        }
+        if let Some(falsehood) = &context.absurd {
+            return self.by_contradiction(goal, falsehood);
+        }
+        let p = view(goal);
+        let theorem = match p.as_op() {
+            Some((And, parts)) => {
+                let parts = parts.iter().map(|part| self.introduce(context, part, finish));
+                self.kernel.conjoin(&parts.collect::<Option<Vec<_>>>()?).ok()?
+            }
+            Some((Implies, [premise, rest])) => {
+                let mut inner = self.branch(context)?;
+                self.assume(&mut inner, premise, 1)?;
+                self.kernel.discharge(premise, &self.introduce(&mut inner, rest, finish)?).ok()?
+            }
+            Some((Forall, [f])) => {
+                let mut vars = Vec::new();
+                let proof = self.introduce(context, &f.at(&self.open(hint(f), f.domain(), &mut vars)), finish)?;
+                vars.iter().rev().try_fold(proof, |proof, var| self.kernel.generalize(var, &proof).ok())?
+            }
+            Some((AlmostSurely, [f])) => {
+                let (mut inner, outcome) = (self.branch(context)?, self.fresh_for(f));
+                inner.outcomes.push(outcome.clone());
+                self.kernel.almost_surely(&outcome, &self.introduce(&mut inner, &f.at(&outcome), finish)?).ok()?
+            }
+            Some((Eq, [a, _])) if a.sort().is_number() => finish(context, &p)?,
+            Some((Tends, _)) => finish(context, &p)?,
+            _ if let Some(expanded) = expand(&p) => self.introduce(context, &expanded, finish)?,
+            _ => finish(context, &p)?,
+        };
+        self.restate(&theorem, goal)
+    }
+
+    pub fn finish_goal(&self, context: &mut Context, goal: &Term, stage: Stage) -> Option<Theorem> {
+        self.finish_between(context, goal, 0, stage)
+    }
+
+    /// As `finish_goal`, when the stages before `first` are known to fail.
+    pub fn finish_between(&self, context: &mut Context, goal: &Term, first: Stage, stage: Stage) -> Option<Theorem> {
+        match goal.as_op() {
+            _ if is_regularity(goal) => self.regularity(context, goal, stage),
+            Some((Op::Tends, _)) => self.restate(&self.prove(context, &expand(goal)?, stage)?, goal),
+            Some((Op::Exists, _)) => {
+                self.share(2, || self.find_witness(context, goal, stage)).or_else(|| self.deny(context, goal, first, stage))
+            }
+            Some((Op::Eq, [a, b])) if a.sort().is_number() => self.equate(context, a, b, first, stage),
+            _ => self.evident(context, goal, 1).or_else(|| self.deny(context, goal, first, stage)),
+        }
+    }
+
+    /// Proof by contradiction.
+    fn deny(&self, context: &Context, goal: &Term, first: Stage, stage: Stage) -> Option<Theorem> {
+        let mut inner = self.branch(context)?;
+        self.assume(&mut inner, &!goal, 0)?;
+        self.by_contradiction(goal, &self.refute(&mut inner, first.max(1).min(stage)..=stage)?)
+    }
+
+    /// An equation as two inequalities, which share the facts that its terms call up.
+    fn equate(&self, context: &Context, a: &Term, b: &Term, first: Stage, stage: Stage) -> Option<Theorem> {
+        let mut shared = self.branch(context)?;
+        self.mention(&mut shared, &(a - b), 0)?;
+        let goal = a.with(Op::Eq, b);
+        if stage > 0 {
+            self.share(2, || self.saturate(&mut shared, 1));
+        }
+        if let Some(falsehood) = &shared.absurd {
+            return self.by_contradiction(&goal, falsehood);
+        }
+        let side = |shared: &mut Context, p: Term| self.evident(shared, &p, 1).or_else(|| self.deny(shared, &p, first, stage));
+        let below = self.limited(self.kernel.fuel() / 3 * 2, || side(&mut shared, a.with(Op::Le, b)))?;
+        self.restate(&self.kernel.conjoin(&[below, side(&mut shared, b.with(Op::Le, a))?]).ok()?, &goal)
+    }
+}

@@ -1,0 +1,157 @@
+//! The claims in order, each proved when it is first asked for.
+
+use std::sync::{Arc, OnceLock};
+
+use proofmark_kernel::Theorem;
+use proofmark_term::claim::{Callout, Claim};
+use proofmark_term::{Name, Sort, Term};
+use rustc_hash::FxHashMap;
+
+use crate::cite::Pattern;
+use crate::prover::{Borrowed, Prover};
+use crate::{Attempt, Effort, Gap};
+
+macro_rules! files {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../library/", $name)))),*] };
+}
+
+/// The built-in Markdown files, by name. Their claims are pushed first, as group 0.
+pub const LIBRARY: &[(&str, &str)] =
+    files!["basic-facts.md", "cited-theorems.md", "elementary.md", "sums.md", "limits.md", "gronwall.md"];
+
+#[derive(Clone, Default)]
+pub struct Library {
+    pub(crate) entries: Vec<Arc<Entry>>,
+    names: FxHashMap<String, Vec<usize>>,
+}
+
+pub(crate) struct Entry {
+    pub claim: Arc<Claim>,
+    pub group: usize,
+    quick: OnceLock<Attempt>,
+    full: OnceLock<Attempt>,
+    statement: OnceLock<Term>,
+    pattern: OnceLock<Pattern>,
+}
+
+impl Entry {
+    pub fn statement(&self) -> &Term {
+        self.statement.get_or_init(|| self.claim.statement())
+    }
+
+    pub fn pattern(&self) -> &Pattern {
+        self.pattern.get_or_init(|| Pattern::of(&self.claim))
+    }
+
+    /// Errata, experiments and open claims support nothing.
+    pub fn supports(&self) -> bool {
+        matches!(self.claim.callout, Callout::Claim) || self.is_admitted()
+    }
+
+    pub fn is_admitted(&self) -> bool {
+        self.group == 0 && matches!(self.claim.callout, Callout::Fact | Callout::Cited)
+    }
+}
+
+impl Library {
+    /// Adds a claim and gives its index. It may cite any earlier claim by name, and finds by itself those of its own
+    /// group and of group 0.
+    pub fn push(&mut self, claim: Arc<Claim>, group: usize) -> usize {
+        let (quick, full, statement, pattern) = Default::default();
+        self.add(Arc::new(Entry { claim, group, quick, full, statement, pattern }));
+        self.entries.len() - 1
+    }
+
+    fn add(&mut self, entry: Arc<Entry>) {
+        self.names.entry(entry.claim.name.clone()).or_default().push(self.entries.len());
+        self.entries.push(entry);
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The first entries, with what has been and will be proved of them.
+    pub fn before(&self, index: usize) -> Library {
+        let mut library = Library::default();
+        self.entries[..index].iter().for_each(|entry| library.add(entry.clone()));
+        library
+    }
+
+    /// The latest entry of that name before a place.
+    pub(crate) fn find(&self, name: &str, before: usize) -> Option<usize> {
+        self.names.get(name)?.iter().copied().rfind(|index| *index < before)
+    }
+
+    /// Tries to prove an entry. The full effort starts from what the quick one found.
+    pub fn attempt(&self, index: usize, effort: Effort) -> &Attempt {
+        let entry = &self.entries[index];
+        let quick = entry.quick.get_or_init(|| Prover::new(self, index).attempt(Effort::Quick, None));
+        if effort == Effort::Quick || quick.theorem.is_some() {
+            return quick;
+        }
+        entry.full.get_or_init(|| Prover::new(self, index).attempt(Effort::Full, Some(quick)))
+    }
+
+    /// A proof that the hypotheses of an entry contradict each other.
+    pub fn contradiction(&self, index: usize) -> Option<Theorem> {
+        Prover::new(self, index).contradiction()
+    }
+
+    /// If the entry gives an explicit counterexample: the step that it breaks, from 0, and the proof that it does.
+    pub fn counterexample(&self, index: usize) -> Option<Result<(usize, Theorem), Gap>> {
+        let example = self.entries[index].claim.counterexample.as_ref()?;
+        Some(Prover::new(self, index).counterexample(example))
+    }
+}
+
+impl Prover<'_> {
+    pub fn claim(&self) -> &Claim {
+        &self.library.entries[self.place].claim
+    }
+
+    /// The theorem of an earlier entry, at the given sorts.
+    fn established(&self, entry: usize, sorts: &[(Name, Sort)]) -> Option<Theorem> {
+        let theorem = self.library.attempt(entry, Effort::Full).theorem.clone()?;
+        if sorts.is_empty() { Some(theorem) } else { self.kernel.specialize_sorts(&theorem, sorts).ok() }
+    }
+
+    /// The statement of an earlier entry, at the given sorts. A built-in one is only borrowed: see `repay`.
+    pub fn lemma(&self, index: usize, sorts: &[(Name, Sort)]) -> Option<Theorem> {
+        let entry = self.library.entries.get(index).filter(|entry| index < self.place && entry.supports())?;
+        if entry.group != 0 {
+            return self.established(index, sorts);
+        }
+        let mut borrowed = self.borrowed.borrow_mut();
+        let place = borrowed.iter().position(|loan| loan.entry == index && loan.sorts == sorts).unwrap_or_else(|| {
+            let statement = if sorts.is_empty() { entry.statement().clone() } else { entry.statement().substitute_sorts(sorts) };
+            borrowed.push(Borrowed { statement, entry: index, sorts: sorts.to_vec() });
+            borrowed.len() - 1
+        });
+        self.kernel.assume(&borrowed[place].statement).ok()
+    }
+
+    /// Replaces the borrowed lemmas that a proof did use by their own proofs.
+    pub fn repay(&self, theorem: &Theorem) -> Option<Theorem> {
+        let borrowed = self.borrowed.borrow();
+        let mut used = borrowed.iter().filter(|loan| theorem.hypotheses().contains(&loan.statement));
+        used.try_fold(theorem.clone(), |theorem, loan| {
+            self.cut(&loan.statement, &self.established(loan.entry, &loan.sorts)?, &theorem)
+        })
+    }
+
+    /// `hypotheses → steps` of a built-in claim, at values for its variables in order.
+    pub fn fact(&self, name: &str, values: &[Term]) -> Option<Theorem> {
+        let index = *self.library.names.get(name)?.first().filter(|index| self.library.entries[**index].group == 0)?;
+        let mut sorts = Vec::new();
+        for (var, value) in self.library.entries[index].claim.variables().zip(values) {
+            crate::matching::match_sort(var.sort(), value.sort(), &|_| true, &mut sorts).then_some(())?;
+        }
+        self.spend(10 + values.len() * 8)?;
+        values.iter().try_fold(self.lemma(index, &sorts)?, |theorem, value| self.kernel.specialize(&theorem, value).ok())
+    }
+}

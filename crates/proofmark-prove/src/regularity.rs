@@ -1,0 +1,294 @@
+//! Continuity, differentiability, convergence, measurability and integrability, from the parts of a function.
+
+use proofmark_kernel::{Polynomial, Theorem, Via, expand};
+use proofmark_term::{Kind, Op, Rational, Sort, Term};
+
+use crate::context::{Context, Distance};
+use crate::effort::Stage;
+use crate::matching::{Match, Matcher};
+use crate::prover::Prover;
+use crate::shape::{events, factors, is_regularity, spine};
+
+fn function_place(op: Op) -> usize {
+    match op {
+        Op::Measurable => 1,
+        Op::IntegrableOn => 2,
+        _ => 0,
+    }
+}
+
+impl Prover<'_> {
+    /// Learns that a function is Lipschitz, convex, continuous or differentiable, that a sequence has a limit, or
+    /// that σ-algebras grow, with what follows from it.
+    pub fn learn_property(&self, context: &mut Context, theorem: &Theorem, distance: Distance) -> Option<()> {
+        use Op::*;
+        let p = theorem.statement();
+        if !context.first_time("property", &[self.normal(p)?, Term::int(p.as_op()?.0 as i64)]) {
+            return Some(());
+        }
+        let (op, f) = (p.as_op()?.0, &p.children()[0]);
+        context.properties.push(theorem.clone());
+        match op {
+            Lipschitz | Convex => {
+                let x = self.fresh_for(f);
+                let rule = self.kernel.regular(&f.with(ContinuousAt, &x), &Via::Stronger(p.clone())).ok()?;
+                let continuous = self.kernel.conjunct(&self.kernel.detach(&rule, theorem).ok()?, 0).ok()?;
+                self.learn(context, &self.kernel.generalize(&x, &continuous).ok()?, distance)?;
+            }
+            Differentiable => {
+                let name = match (f.domain().is_number(), f.sort().as_function()?.1.is_number()) {
+                    (true, true) => "derivative-continuous",
+                    (true, false) => "velocity-continuous",
+                    _ => "gradient-continuous",
+                };
+                let continuous = self.fact(name, std::slice::from_ref(f)).and_then(|fact| self.kernel.detach(&fact, theorem).ok());
+                continuous.map(|continuous| self.learn(context, &continuous, distance));
+            }
+            Tends => {
+                let unfolded = self.direction(&self.kernel.definition(p).ok()?, true)?;
+                self.learn(context, &self.kernel.detach(&unfolded, theorem).ok()?, distance)?;
+            }
+            _ => {}
+        }
+        if op == Convex {
+            // Supporting lines, which the facts call up, say the same more usefully.
+            return Some(drop(context.known.insert(self.normal(p)?, theorem.clone())));
+        }
+        self.learn(context, &self.restate(theorem, &expand(p)?)?, distance)
+    }
+
+    pub fn regularity(&self, context: &mut Context, goal: &Term, stage: Stage) -> Option<Theorem> {
+        use Op::*;
+        let p = self.normal(goal)?;
+        if !is_regularity(&p) {
+            return self.restate(&self.prove(context, &p, stage)?, goal);
+        }
+        self.spend(10)?;
+        let (op, args) = p.as_op()?;
+        let theorem = context.known.get(&p).cloned().or_else(|| self.stated(context, &p, None, stage)).or_else(|| match op {
+            SubAlgebra => self.included(context, &args[0], &args[1], stage),
+            IntegrableOn => {
+                let fact = self.fact("continuous-integrable", args)?;
+                self.detach(context, &fact, stage)
+            }
+            _ => {
+                let whole = self.via_stronger(context, &p, stage);
+                let whole = whole.or_else(|| self.kernel.conjunct(&self.from_parts(context, &p, stage)?, 0).ok());
+                whole.or_else(|| self.last_resort(context, &p, stage))
+            }
+        })?;
+        let theorem = self.restate(&theorem, &p)?;
+        context.known.insert(p, theorem.clone());
+        self.restate(&theorem, goal)
+    }
+
+    fn by_rule(&self, context: &mut Context, p: &Term, via: &Via, stage: Stage) -> Option<Theorem> {
+        self.detach(context, &self.kernel.regular(p, via).ok()?, stage.min(2))
+    }
+
+    /// An instance of a known schema that is the statement, apart from the argument at `wildcard`.
+    fn stated_all(&self, context: &Context, p: &Term, wildcard: Option<usize>) -> Vec<(Theorem, usize)> {
+        let Some((op, args)) = p.as_op() else { return Vec::new() };
+        let mut found = Vec::new();
+        for schema in &context.schemas {
+            let Some(pattern) = schema.conclusion.args_of(op) else { continue };
+            let (matcher, mut values) = (Matcher { prover: self, vars: &schema.vars }, Match::new(&schema.vars));
+            let place = function_place(op);
+            for index in [place].into_iter().chain((0..args.len()).filter(|i| *i != place && Some(*i) != wildcard)) {
+                if values.misses == 0 && pattern[index] != args[index] && !self.same(&pattern[index], &args[index]) {
+                    values = matcher.extend(&values, &pattern[index], &args[index]);
+                }
+            }
+            let outcome = |var: &Term| context.outcomes.last().filter(|_| *var.sort() == Sort::Outcome).cloned();
+            let all = schema.vars.iter().zip(&values.values).map(|(var, value)| value.clone().or_else(|| outcome(var)));
+            if let Some(all) = all.collect::<Option<Vec<_>>>().filter(|_| values.misses == 0) {
+                found.extend(self.instance(schema, &all).map(|instance| (instance, schema.guards.len())));
+            }
+        }
+        found
+    }
+
+    fn unguarded(&self, context: &mut Context, (instance, guards): (Theorem, usize), stage: Stage) -> Option<Theorem> {
+        (0..guards).try_fold(instance, |theorem, _| self.share(2, || self.detach(context, &theorem, stage.min(1))))
+    }
+
+    fn stated(&self, context: &mut Context, p: &Term, wildcard: Option<usize>, stage: Stage) -> Option<Theorem> {
+        self.stated_all(context, p, wildcard).into_iter().find_map(|instance| self.restate(&self.unguarded(context, instance, stage)?, p))
+    }
+
+    /// From a known property of the same function.
+    fn via_stronger(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
+        use Op::*;
+        let (op, args) = p.as_op()?;
+        let f = &args[function_place(op)];
+        let searches = match op {
+            ContinuousAt => vec![(Term::op(DifferentiableAt, args), None)],
+            Measurable if args[0] == events() && f.body().sort().is_number() => {
+                vec![(p.clone(), Some(0)), (f.with(Moment, &Term::int(1)), Some(1))]
+            }
+            Measurable => vec![(p.clone(), Some(0))],
+            Moment => vec![(p.clone(), Some(1))],
+            _ => Vec::new(),
+        };
+        for instance in searches.iter().flat_map(|(like, wildcard)| self.stated_all(context, like, *wildcard)).collect::<Vec<_>>() {
+            let Some(known) = self.unguarded(context, instance, stage) else { continue };
+            let stronger = self.normal(known.statement())?;
+            context.known.insert(stronger.clone(), self.restate(&known, &stronger)?);
+            if let Some(theorem) = self.by_rule(context, p, &Via::Stronger(stronger), stage) {
+                return self.kernel.conjunct(&theorem, 0).ok();
+            }
+        }
+        None
+    }
+
+    fn included(&self, context: &mut Context, small: &Term, large: &Term, stage: Stage) -> Option<Theorem> {
+        let direct = |schema: &std::rc::Rc<crate::schema::Schema>| {
+            let [from, to] = schema.conclusion.args_of(Op::SubAlgebra).filter(|_| schema.vars.is_empty())? else { return None };
+            (from == small).then(|| to.clone())
+        };
+        let between: Vec<Term> = context.schemas.iter().filter_map(direct).collect();
+        between.into_iter().find_map(|middle| {
+            context.first_time("included", &[small.clone(), middle.clone(), large.clone()]).then_some(())?;
+            self.detach(context, &self.fact("sub-algebra-chain", &[small.clone(), middle, large.clone()])?, stage)
+        })
+    }
+
+    /// The way in which a normal function is built, if it is by an operator or by composition.
+    pub fn construction(&self, p: &Term) -> Option<Via> {
+        let f = &p.children()[function_place(p.as_op()?.0)];
+        let x = self.fresh_for(f);
+        let body = f.at(&x);
+        let (head, args) = spine(&body);
+        let inner = match head.as_op() {
+            _ if !body.mentions(&x) || *head == x => None,
+            Some((Op::Gradient | Op::Derivative, [g, at])) if !g.mentions(&x) => Some(at),
+            _ if head.mentions(&x) => None,
+            _ => args.iter().copied().rfind(|arg| arg.mentions(&x) && **arg != x),
+        };
+        let Some(inner) = inner else { return Some(Via::Parts) };
+        let countable = inner.sort().is_countable() && p.args_of(Op::Measurable).is_some();
+        let y = self.fresh("y", &if countable { inner.sort().clone() } else { inner.sort().widen() });
+        let integer_place = *inner.sort() == Sort::Int && crate::shape::any_part(&body, &|t| t.args_of(Op::Apply).is_some_and(|a| a[1] == *inner && *a[0].domain() == Sort::Int));
+        (countable || !integer_place && inner.sort().is_euclidean() && self.normal(inner)? != self.normal(&x)?).then_some(())?;
+        let outer = body.rewrite(&mut |part, _| (part == inner).then(|| y.clone()));
+        let inner = Term::lambda(&x, inner);
+        Some(match countable {
+            true => Via::Cases { family: Term::lambda(&y, &Term::lambda(&x, &outer)), index: inner },
+            false => Via::Composition { outer: (!outer.mentions(&x)).then(|| Term::lambda(&y, &outer))?, inner },
+        })
+    }
+
+    /// The statement, with the derivative or limit.
+    pub fn from_parts(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
+        if let Some([f, order]) = p.args_of(Op::Moment) {
+            let x = self.fresh_for(f);
+            if f.at(&x).args_of(Op::Mul).is_some() {
+                return self.holder(context, f, order.as_number()?, stage);
+            }
+            if let Some(Via::Composition { outer, inner }) = self.construction(p) {
+                return self.through_lipschitz(context, p, &outer, &inner, stage);
+            }
+        }
+        self.by_rule(context, p, &self.construction(p)?, stage)
+    }
+
+    /// A Lipschitz function, or one coordinate of it, keeps moments.
+    fn through_lipschitz(&self, context: &mut Context, p: &Term, outer: &Term, inner: &Term, stage: Stage) -> Option<Theorem> {
+        let y = self.fresh_for(outer);
+        let value = outer.at(&y);
+        let (whole, index) = match value.args_of(Op::Apply) {
+            Some([v, i]) if v.sort().index().is_some() => (Term::lambda(&y, v), Some(i)),
+            _ => (outer.clone(), None),
+        };
+        let lipschitz = |known: &&Theorem| known.statement().args_of(Op::Lipschitz).is_some_and(|args| self.same(&args[0], &whole));
+        let known = context.properties.iter().find(lipschitz)?.clone();
+        let goal = inner.then(|u| whole.at(&u)).with(Op::Moment, &p.children()[1]);
+        let rule = self.kernel.regular(&goal, &Via::Composition { outer: whole, inner: inner.clone() }).ok()?;
+        let premises = rule.statement().children()[0].children();
+        let some = self.witnessed(&premises[0], &known.statement().children()[1], &known)?;
+        let proof = self.kernel.detach(&rule, &self.kernel.conjoin(&[some, self.prove(context, &premises[1], stage)?]).ok()?).ok()?;
+        let Some(index) = index else { return Some(proof) };
+        let each = self.restate(&self.kernel.conjunct(&proof, 0).ok()?, &expand(&goal)?)?;
+        self.kernel.conjoin(&[self.kernel.specialize(&each, index).ok()?]).ok()
+    }
+
+    /// A product has a moment when the best moments of its factors add up to no more.
+    fn holder(&self, context: &mut Context, f: &Term, order: &Rational, stage: Stage) -> Option<Theorem> {
+        let x = self.fresh_for(f);
+        let body = f.at(&x);
+        // The bounded factors apart, and the others either together or one by one.
+        let has = |context: &mut Context, factor: &Term, r: &Rational| {
+            self.share(2, || self.regularity(context, &Term::lambda(&x, factor).with(Op::Moment, &Term::number(r.clone())), stage))
+        };
+        let bounded = |factor: &Term| !factor.mentions(&x) || factor.args_of(Op::Indicator).is_some();
+        let (easy, hard): (Vec<Term>, Vec<Term>) = factors(&body).iter().cloned().partition(bounded);
+        let mut parts: Vec<(Term, Rational)> = easy.iter().map(|factor| (factor.clone(), Rational::ZERO)).collect();
+        if !easy.is_empty() {
+            parts.push((crate::shape::product(hard), order.clone()));
+        } else {
+            let even = order / &Rational::from(hard.len() as i64);
+            let evenly = hard.iter().all(|factor| has(context, factor, &even).is_some());
+            for factor in &hard {
+                let orders = [Rational::ZERO, Rational::new(1, 4), Rational::new(1, 2), Rational::ONE];
+                let best = if evenly { even.clone() } else { orders.into_iter().find(|r| r <= order && has(context, factor, r).is_some())? };
+                parts.push((factor.clone(), best));
+            }
+        }
+        let (parts, orders): (Vec<Term>, Vec<Rational>) = parts.into_iter().unzip();
+        let goal = Term::lambda(&x, &Term::op(Op::Mul, parts)).with(Op::Moment, &Term::number(order.clone()));
+        self.by_rule(context, &goal, &Via::Factors(orders), stage)
+    }
+
+    /// Convergence from a library lemma, and a moment from a bound.
+    fn last_resort(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
+        let (op, args) = p.as_op()?;
+        let f = &args[0];
+        if op == Op::Converges {
+            return self.known_limit(context, f, stage).and_then(|limit| self.kernel.conjunct(&limit, 0).ok());
+        }
+        let order = args.get(1)?.as_number().filter(|_| op == Op::Moment && stage > 0)?;
+        if !context.first_time("dominated", &[p.clone(), Term::int(stage.into())]) || context.nesting > 5 {
+            return None;
+        }
+        let (x, mut bounds): (Term, Vec<(u8, Term)>) = (self.fresh_for(f), Vec::new());
+        let size = f.at(&x).under(Op::Abs);
+        // A power that is known to have a moment, or whatever an almost sure statement compares a part of it with.
+        for schema in &context.schemas {
+            let has_outcome = schema.vars.iter().any(|var| *var.sort() == Sort::Outcome);
+            if let Some([g, _]) = schema.conclusion.args_of(Op::Moment).filter(|_| schema.vars.is_empty()) {
+                let g = g.at(&x).under(Op::Abs);
+                bounds.extend([2, 3, 4, 8].into_iter().find(|n| self.same(&size.with(Op::Pow, &Term::int((*n).into())), &g)).map(|n| (n, g)));
+            } else if has_outcome && f.free_vars().iter().any(|var| var.sort().as_function().is_some_and(|(from, _)| *from == Sort::Outcome) && schema.conclusion.mentions(var)) {
+                bounds.push((0, Term::int(0)));
+            }
+        }
+        let mut inner = self.branch(context)?;
+        (inner.outcomes, inner.nesting, inner.point) = (vec![x.clone()], context.nesting + 2, Some(x.clone()));
+        if bounds.iter().any(|(power, _)| *power == 0) {
+            bounds.retain(|(power, _)| *power > 0);
+            let before = inner.grounds.len();
+            self.mention(&mut inner, &f.at(&x), 0)?;
+            self.share(4, || self.instantiate(&mut inner, 1, false));
+            let own = self.normal(&f.at(&x))?;
+            let stated = inner.grounds[before..].iter().map(|ground| ground.statement.clone());
+            let stated: Vec<Term> = stated.chain(inner.clauses.iter().filter_map(|clause| clause.literals.last().cloned())).collect();
+            for side in stated.iter().filter(|p| p.mentions(&x)).flat_map(|p| p.children()).filter(|side| side.sort().is_euclidean()) {
+                let other = self.normal(&side.length())?;
+                if !crate::shape::any_part(&other, &|part| *part == own || spine(part).0 == spine(&own).0 && *part != *spine(part).0 && part.sort().is_euclidean() && spine(part).1.iter().zip(spine(&own).1).all(|(a, b)| *a == b)) && *side != Term::int(0) {
+                    bounds.extend([(1, side.length()), (2, side.length())]);
+                }
+            }
+        }
+        bounds.extend((!matches!(f.kind(), Kind::Var(_)) && *order == Rational::ZERO).then(|| (1, Term::int(1))));
+        if bounds.len() > 1 && bounds.iter().all(|(_, bound)| !bound.mentions(&x)) {
+            let total = bounds.iter().fold(Polynomial::constant(Rational::ONE).to_term(), |total, (_, bound)| total + bound);
+            bounds = vec![(1, total)];
+        }
+        bounds.into_iter().take(4).find_map(|(power, bound)| {
+            let mut guarded = self.branch(context)?;
+            guarded.nesting += 2;
+            let theorem = self.share(3, || self.by_rule(&mut guarded, p, &Via::Dominated { power, by: Term::lambda(&x, &bound) }, stage))?;
+            self.kernel.conjunct(&theorem, 0).ok()
+        })
+    }
+}

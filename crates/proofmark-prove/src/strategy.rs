@@ -1,0 +1,87 @@
+//! The order in which the means of proof are tried on one step.
+
+use proofmark_kernel::Theorem;
+use proofmark_term::proof::Justification;
+use proofmark_term::{Op, Term};
+
+use crate::context::Context;
+use crate::effort::Stage;
+use crate::prover::{Prover, hint};
+use crate::script::Scope;
+use crate::shape::view;
+
+impl Prover<'_> {
+    /// Proves one step or line on fuel of its own, with its hints. What went wrong with them is kept only on failure.
+    pub fn search(&self, scope: &Scope, context: &Context, goal: &Term, hints: &Justification) -> Option<Theorem> {
+        let before = scope.report.gaps.borrow().len();
+        let found = self.afresh(scope.report.fuel(), || {
+            let mut context = self.branch(context)?;
+            scope.previous.iter().for_each(|line| _ = self.learn(&mut context, line, 1));
+            self.open_goal(scope, &mut context, goal, hints, hints.induction.is_some())
+        });
+        match found {
+            Some(_) => scope.report.gaps.borrow_mut().truncate(before),
+            None => scope.report.fail(),
+        }
+        found
+    }
+
+    /// Opens the goal's "for all", "if" and "almost surely" under their own names, which hints may use.
+    fn open_goal(&self, scope: &Scope, context: &mut Context, goal: &Term, hints: &Justification, induct: bool) -> Option<Theorem> {
+        if let Some(known) = context.known.get(&self.normal(goal)?) {
+            return self.restate(known, goal);
+        }
+        let (p, stage) = (view(goal), scope.report.effort.stage());
+        let variable = hints.induction.as_ref().filter(|_| induct).and_then(|name| scope.named(name));
+        let theorem = match p.as_op() {
+            Some((Op::Forall, [f])) if f.domain().as_pair().is_none() => {
+                let (mut scope, x) = (scope.clone(), self.fresh_for(f));
+                scope.define(&Term::var(hint(f), f.domain().clone()), x.clone());
+                self.kernel.generalize(&x, &self.open_goal(&scope, context, &f.at(&x), hints, induct)?).ok()?
+            }
+            Some((Op::Implies, [premise, rest])) => {
+                self.assume(context, premise, 1)?;
+                self.kernel.discharge(premise, &self.open_goal(scope, context, rest, hints, induct)?).ok()?
+            }
+            _ if let Some(k) = variable.filter(|k| k.as_var().is_some()) => {
+                let inductive = self.share(2, || {
+                    self.induct(context, &p, &k, &|context, goal, at| {
+                        self.open_goal(&scope.with_value(&k, at), context, goal, hints, false)
+                    })
+                });
+                inductive.or_else(|| self.open_goal(scope, context, &p, hints, false))?
+            }
+            Some((Op::AlmostSurely, [f])) => {
+                self.cite_all(scope, context, &hints.citations, &p);
+                let (mut scope, mut inner, outcome) = (scope.clone(), self.branch(context)?, self.fresh_for(f));
+                scope.define(&Term::outcome(), outcome.clone());
+                inner.outcomes.push(outcome.clone());
+                let path = self.limited(self.kernel.fuel() / 4 * 3, || self.open_goal(&scope, &mut inner, &f.at(&outcome), hints, false));
+                let theorem = path.and_then(|path| self.kernel.almost_surely(&outcome, &path).ok());
+                theorem.or_else(|| self.guess_induction(context, &p, stage.min(3)).filter(|_| stage > 2))?
+            }
+            _ => {
+                self.cite_all(scope, context, &hints.citations, &p);
+                self.introduce(context, &p, &|context, goal| self.escalate(scope, context, goal, stage))?
+            }
+        };
+        self.restate(&theorem, goal)
+    }
+
+    fn escalate(&self, scope: &Scope, context: &mut Context, goal: &Term, stage: Stage) -> Option<Theorem> {
+        self.share(4, || self.match_goal(context, goal));
+        if stage <= 2 {
+            return self.finish_goal(context, goal, stage);
+        }
+        let with_lemmas = |context: &mut Context| {
+            self.find_lemmas(scope, context, goal).then_some(())?;
+            self.finish_goal(context, goal, 2)
+        };
+        self.share(6, || self.finish_goal(context, goal, 2))
+            .or_else(|| self.share(5, || with_lemmas(context)))
+            .or_else(|| self.share(4, || self.guess_induction(context, goal, 2)))
+            .or_else(|| self.share(2, || self.finish_between(context, goal, 3, 3)))
+            .or_else(|| self.share(3, || self.guess_induction(context, goal, 3)))
+            .or_else(|| self.finish_between(context, goal, 4, stage))
+    }
+}

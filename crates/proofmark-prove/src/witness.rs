@@ -1,0 +1,72 @@
+//! Finding the value that a "there exists" asks for.
+
+use proofmark_kernel::Theorem;
+use proofmark_term::{Op, Term};
+
+use crate::context::{Context, FAR};
+use crate::effort::Stage;
+use crate::matching::{Match, Matcher};
+use crate::prover::Prover;
+use crate::shape::{conjuncts, view};
+
+impl Prover<'_> {
+    pub fn find_witness(&self, context: &Context, goal: &Term, stage: Stage) -> Option<Theorem> {
+        let mut context = self.branch(context)?;
+        // Facts that hold almost surely, or under conditions, may be the ones that give a witness.
+        self.share(4, || self.saturate(&mut context, 1));
+        self.match_goal(&mut context, goal);
+        if let Some(known) = self.evident(&mut context, goal, 0) {
+            return Some(known);
+        }
+        let f = &goal.children()[0];
+        self.witnesses(&context, f)?.iter().take(10).find_map(|witness| {
+            let proof = self.share(3, || self.prove(&mut context, &f.at(witness), stage.min(2)))?;
+            self.witnessed(goal, witness, &proof)
+        })
+    }
+
+    /// Values that make a part of the statement a known one, witnesses of known statements, and bounds on the value.
+    fn witnesses(&self, context: &Context, f: &Term) -> Option<Vec<Term>> {
+        let vars = [self.fresh_for(f)];
+        let (x, matcher) = (&vars[0], Matcher { prover: self, vars: &vars });
+        let (body, mut ranked) = (f.at(x), Vec::new());
+        let mut known: Vec<&Theorem> = context.known.values().collect();
+        known.sort_by_key(|theorem| theorem.statement());
+        for theorem in &known {
+            if let Some([other]) = theorem.statement().args_of(Op::Exists).filter(|other| other[0].domain().fits(x.sort())) {
+                let likeness = matcher.extend(&Match::new(&vars), &body, &other.at(&self.fresh_for(other))).misses;
+                ranked.push((likeness, other.under(Op::Choose)));
+            }
+        }
+        for part in conjuncts(&body).iter().map(view).filter(|part| part.mentions(x)) {
+            match part.as_op() {
+                Some((op @ (Op::Eq | Op::Le | Op::Lt), [a, b])) if a.sort().is_number() && x.sort().is_number() => {
+                    let gap = if op == Op::Lt { Term::int(1) } else { Term::int(0) };
+                    ranked.extend(self.solve(&(b - a), x, &gap).map(|value| (if op == Op::Eq { 0 } else { 5 }, value)));
+                    if *x.sort() == proofmark_term::Sort::Int {
+                        let real = self.fresh("x", &proofmark_term::Sort::Real);
+                        let plain = !crate::shape::has_op(&part, Op::Apply) && !crate::shape::has_op(&part, Op::Sum);
+                        let bound = plain.then(|| self.solve(&(b - a).substitute(&[(x.clone(), real.clone())]), &real, &Term::int(0))).flatten();
+                        let above = |bound: Term| (bound.under(Op::Floor) + Term::int(1)).with(Op::Max, &Term::int(0));
+                        ranked.extend(bound.map(|bound| (6, above(bound))));
+                    }
+                }
+                Some((Op::Eq, [a, b] | [b, a])) if a == x && !b.mentions(x) => ranked.push((0, b.clone())),
+                _ => {}
+            }
+            for theorem in known.iter().filter(|_| part.size() > 3) {
+                let found = matcher.extend(&Match::new(&vars), &part, theorem.statement());
+                ranked.extend(found.values[0].clone().filter(|_| found.misses <= 2).map(|value| (found.misses + 1, value)));
+            }
+        }
+        let near = context.near(FAR - 1, |term| term.sort().fits(x.sort()) && (term.as_var().is_some() || x.sort().is_finite()));
+        ranked.extend(near.into_iter().map(|(term, _)| (8, term)));
+        ranked.extend(f.free_vars().into_iter().filter(|var| var.sort().fits(x.sort())).map(|var| (8, var)));
+        ranked.extend([Term::int(0), Term::int(1)].into_iter().map(|numeral| (7, numeral)));
+        ranked.retain(|(_, value)| value.sort().fits(x.sort()) && !value.mentions(x));
+        ranked.sort_by_key(|(rank, _)| *rank);
+        let mut witnesses: Vec<Term> = Vec::new();
+        ranked.into_iter().for_each(|(_, value)| witnesses.extend((!witnesses.contains(&value)).then_some(value)));
+        self.spend(1).map(|()| witnesses)
+    }
+}
