@@ -5,10 +5,17 @@ use proofmark_lemma::Lemma;
 #[rustfmt::skip]
 pub fn all() -> Vec<Lemma> {
     vec![
+        lemma_bellman::lemma(),
         lemma_discretisation::lemma(),
+        lemma_fictitious_play::lemma(),
+        lemma_fixed_point::lemma(),
         lemma_gronwall::lemma(),
         lemma_interpolation::lemma(),
         lemma_martingale::lemma(),
+        lemma_q_steps::lemma(),
+        lemma_qlearning::lemma(),
+        lemma_stability::lemma(),
+        lemma_step_sizes::lemma(),
         lemma_tracking::lemma(),
     ]
 }

@@ -11,7 +11,8 @@ pub struct BestReplyPlay<'a> {
     pub rounds: usize,
     /// The actions of the last round.
     pub last: [usize; 2],
-    counts: [Vec<i64>; 2],
+    /// How often each player has taken each action.
+    pub counts: [Vec<i64>; 2],
     /// What each action would have earned against all of the rival's actions so far.
     earnings: [Vec<Rational>; 2],
 }

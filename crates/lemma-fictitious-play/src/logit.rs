@@ -25,7 +25,7 @@ pub struct Beliefs<L: Lane> {
 impl LogitPlay {
     pub fn new(game: &Game, temperature: f64) -> LogitPlay {
         let scores = game.payoffs.each_ref().map(|matrix| {
-            let score = |(payoff, first): (&Rational, &Rational)| crate::float(&(payoff - first)) / temperature;
+            let score = |(payoff, first): (&Rational, &Rational)| (payoff - first).to_f64() / temperature;
             matrix.iter().map(|row| row.iter().zip(&matrix[0]).map(score).collect()).collect::<Vec<Vec<f64>>>()
         });
         LogitPlay { steep: scores.iter().flatten().flatten().any(|&score| score > 600.0), scores }

@@ -18,6 +18,6 @@ mod synchronous;
 
 pub use asynchronous::Asynchronous;
 pub use model::{Mdp, Outcome};
-pub use rounded::{Rounded, float, sup_distance};
+pub use rounded::{Rounded, sup_distance};
 pub use solve::Solution;
 pub use synchronous::Synchronous;

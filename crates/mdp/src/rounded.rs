@@ -1,14 +1,6 @@
 //! A process in floating point, for simulation and drawing.
 
-use num_traits::ToPrimitive;
-use proofmark_term::Rational;
-
 use crate::Mdp;
-
-/// The nearest `f64`.
-pub fn float(x: &Rational) -> f64 {
-    x.to_big().to_f64().unwrap_or(f64::NAN)
-}
 
 /// The largest difference between two tables.
 pub fn sup_distance(first: &[f64], second: &[f64]) -> f64 {
@@ -33,12 +25,12 @@ pub struct Rounded {
 impl Rounded {
     pub fn new(mdp: &Mdp) -> Rounded {
         let branch = |outcome: &crate::Outcome| Branch {
-            probability: float(&outcome.probability),
+            probability: outcome.probability.to_f64(),
             next: outcome.next,
-            reward: float(&outcome.reward),
+            reward: outcome.reward.to_f64(),
         };
         let branches = mdp.outcomes.iter().map(|outcomes| outcomes.iter().map(branch).collect()).collect();
-        Rounded { actions: mdp.actions.len(), discount: float(&mdp.discount), branches }
+        Rounded { actions: mdp.actions.len(), discount: mdp.discount.to_f64(), branches }
     }
 
     pub fn pairs(&self) -> usize {

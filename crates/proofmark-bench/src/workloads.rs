@@ -72,9 +72,9 @@ fn q_learning(title: &'static str, map: &[&str]) -> Workload {
         "actions": mdp.actions,
         "discount": mdp.discount,
         "exponent": exponent,
-        "probabilities": table(|outcome| mdp::float(&outcome.probability).into()),
+        "probabilities": table(|outcome| outcome.probability.to_f64().into()),
         "successors": table(|outcome| outcome.next.into()),
-        "rewards": table(|outcome| mdp::float(&outcome.reward).into()),
+        "rewards": table(|outcome| outcome.reward.to_f64().into()),
     });
     let run = Box::new(move |ensemble, steps| Asynchronous::new(&mdp, exponent).tables(ensemble, &[steps]).remove(0));
     Workload { title, paths: 1024, steps: 20_000, run, statistic: |q| q.iter().sum(), parameters }
@@ -107,7 +107,9 @@ impl<const NONLINEAR: bool, const GAUSSIAN: bool> Process for RobbinsMonro<NONLI
         let ([x, y], [[a, b], [c, d]]) = (*state, self.matrix);
         let (e, [u, v]) = (step.size, noise);
         *state = if NONLINEAR {
-            let damping = (1.0 + x * x + y * y).inverse_sqrt();
+            // The root and the quotient do not wait for each other.
+            let square = 1.0 + x * x + y * y;
+            let damping = square.sqrt() * (1.0 / square);
             [(x + u) + (e * a * x + e * b * y) * damping, (y + v) + (e * c * x + e * d * y) * damping]
         } else {
             [(1.0 + e * a) * x + e * b * y + u, e * c * x + (1.0 + e * d) * y + v]

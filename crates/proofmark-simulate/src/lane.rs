@@ -42,7 +42,6 @@ pub trait Primitives: Copy + Send + Sync + 'static {
     fn get_word(x: &Self::Words, lane: usize) -> u64;
     fn set_word(x: &mut Self::Words, lane: usize, value: u64);
     fn wrapping_add(a: Self::Words, b: Self::Words) -> Self::Words;
-    fn wrapping_sub(a: Self::Words, b: Self::Words) -> Self::Words;
     fn and(a: Self::Words, b: Self::Words) -> Self::Words;
     fn or(a: Self::Words, b: Self::Words) -> Self::Words;
     fn xor(a: Self::Words, b: Self::Words) -> Self::Words;
@@ -96,7 +95,6 @@ impl Primitives for Scalar {
         get_word(x: &u64, _: usize) -> u64 = *x;
         set_word(x: &mut u64, _: usize, value: u64) = *x = value;
         wrapping_add(a: u64, b: u64) -> u64 = a.wrapping_add(b);
-        wrapping_sub(a: u64, b: u64) -> u64 = a.wrapping_sub(b);
         and(a: u64, b: u64) -> u64 = a & b;
         or(a: u64, b: u64) -> u64 = a | b;
         xor(a: u64, b: u64) -> u64 = a ^ b;
@@ -162,7 +160,6 @@ impl<S: Simd> Primitives for Wide<S> {
         get_word(x: &Self::Words, lane: usize) -> u64 = x[lane / Self::REGISTER][lane % Self::REGISTER];
         set_word(x: &mut Self::Words, lane: usize, value: u64) = x[lane / Self::REGISTER][lane % Self::REGISTER] = value;
         wrapping_add(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a + b);
-        wrapping_sub(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a - b);
         and(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a & b);
         or(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a | b);
         xor(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a ^ b);

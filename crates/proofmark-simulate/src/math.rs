@@ -124,19 +124,6 @@ impl<L: Lane> Real<L> {
         k * LN_2 + s * (z * z.polynomial(&ATANH) + 2.0)
     }
 
-    /// 1/√x, for x from 1e-300 to 1e300. It is √x times 1/x, which is found without the divider while that is busy.
-    #[inline(always)]
-    pub fn inverse_sqrt(self) -> Self {
-        let root = self.sqrt();
-        // Subtracting the bits from a constant gives y within 5.1% of 1/x. With x y = 1 - e,
-        // 1/x = y (1 + e + e² + …), and twelve terms of that series are a product of three factors.
-        let y = Self::from_bits(self.lane, L::wrapping_sub(self.lane.word(0x7fde_6238_22fc_16e6), self.bits()));
-        let e = 1.0 - self * y;
-        let (square, sum) = (e * e, 1.0 + e);
-        let cube = square * e;
-        (y * (sum + square)) * ((1.0 + cube) * (1.0 + cube * cube)) * root
-    }
-
     /// The sine and cosine of `self` quarter turns, for `self` in [-1/2, 1/2].
     #[inline(always)]
     pub(crate) fn sin_cos_of_quarter_turns(self) -> (Self, Self) {

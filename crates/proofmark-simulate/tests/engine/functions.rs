@@ -1,7 +1,7 @@
 //! The portable functions against those of `std`.
 
 use proofmark_simulate::math::{exp, ln, pow};
-use proofmark_simulate::{Random, Real, log_spaced, quantile};
+use proofmark_simulate::{Random, log_spaced, quantile};
 
 fn assert_close(found: f64, expected: f64, ulps: f64) {
     assert!((found - expected).abs() <= ulps * f64::EPSILON * expected.abs(), "{found:e} against {expected:e}");
@@ -15,7 +15,6 @@ fn exp_ln_and_pow_are_accurate() {
         for x in [u * 700.0, u * 3.0, u * 1e-9] {
             assert_close(exp(x), x.exp(), 2.0);
             assert_close(ln(x.exp()), x.exp().ln(), 3.0);
-            assert_close(Real::from((x / 2.0).exp()).inverse_sqrt().into(), 1.0 / (x / 2.0).exp().sqrt(), 6.0);
         }
         assert_close(pow(1000.0, u), 1000f64.powf(u), 16.0);
     }
