@@ -1,13 +1,18 @@
-//! The WebAssembly module of this book. To give a figure live sliders, add its lemma crate to `ENGINE`.
+//! The WebAssembly module of this book. To give a figure live sliders, add its lemma crate to `lemmas`.
 //!
 //! The worker writes a request at [`reserve`], calls [`answer`], and reads that many bytes at [`reply`].
 
 use std::cell::RefCell;
 
+use proofmark_lemma::Lemma;
 use proofmark_web::Engine;
 
+fn lemmas() -> Vec<Lemma> {
+    vec![lemma_fictitious_play::lemma(), lemma_interpolation::lemma(), lemma_qlearning::lemma()]
+}
+
 thread_local! {
-    static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(vec![lemma_interpolation::lemma()]));
+    static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(lemmas()));
     /// The request, and then the reply.
     static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }

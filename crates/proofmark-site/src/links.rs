@@ -1,6 +1,7 @@
 //! Finds the links and images of a rendered chapter that lead nowhere in the book.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
 
 use percent_encoding::percent_decode_str;
 use proofmark_book::{Chapter, Fault, resolve};
@@ -37,6 +38,18 @@ pub fn broken(chapter: &Chapter, files: &Files) -> Vec<Fault> {
         })
     });
     faults.collect()
+}
+
+/// mdBook leaves an `#include` of a missing file as it is, and goes on.
+pub fn missing_includes(chapter: &Chapter, root: &Path) -> Vec<Fault> {
+    let (text, opening) = (&chapter.source.text, "{{#include ");
+    let file = root.join(&chapter.source.name);
+    let missing = text.match_indices(opening).filter(|(at, _)| !text[..*at].ends_with('\\')).filter_map(|(at, _)| {
+        let path = text[at + opening.len()..].split([':', '}', '\n']).next()?.trim();
+        (!file.parent()?.join(path).is_file())
+            .then(|| Fault::at(chapter.source, at, format!("there is no `{path}` to include")))
+    });
+    missing.collect()
 }
 
 /// The values of one attribute. mdBook escapes every `<` and `>` that is not a tag's own, and quotes every value.

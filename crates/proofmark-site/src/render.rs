@@ -78,6 +78,8 @@ impl<'a> Site<'a> {
             line: None,
             message: "this chapter has claims, but SUMMARY.md does not list it".into(),
         }));
+        faults
+            .extend(contents.chapters.iter().flat_map(|chapter| links::missing_includes(chapter, &self.options.root)));
         match only {
             None => faults.extend(contents.chapters.iter().flat_map(|chapter| links::broken(chapter, &files))),
             Some(_) => files

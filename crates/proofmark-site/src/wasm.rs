@@ -11,13 +11,16 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// The crate that lists the book's live figures and exports the module's functions.
 const CRATE: &str = "book-live";
 const EXPORTS: [&str; 4] = ["memory", "reserve", "answer", "reply"];
-const PROFILE: [&str; 6] = [
+const SETTINGS: [&str; 9] = [
     r#"profile.web.inherits="release""#,
     r#"profile.web.opt-level="s""#,
-    r#"profile.web.lto="off""#,
+    r#"profile.web.lto="fat""#,
+    r#"profile.web.codegen-units=1"#,
+    r#"profile.web.package.katex-rs.opt-level="z""#,
     r#"profile.web.panic="abort""#,
     r#"profile.web.strip=true"#,
     r#"profile.web.package.proofmark-simulate.opt-level=3"#,
+    r#"target.wasm32-unknown-unknown.rustflags=["-C", "target-feature=+simd128"]"#,
 ];
 
 /// `PROOFMARK_WASM_RUSTC` names another `rustc` that has the target.
@@ -40,7 +43,7 @@ pub fn module(root: &Path) -> Result<Option<Vec<u8>>> {
     let status = Command::new(var_os("CARGO").unwrap_or_else(|| "cargo".into()))
         .args(["rustc", "--package", CRATE, "--lib", "--crate-type", "cdylib", "--target", TARGET])
         .args(["--profile", "web", "--target-dir", "target/web"])
-        .args(PROFILE.iter().flat_map(|setting| ["--config", setting]))
+        .args(SETTINGS.iter().flat_map(|setting| ["--config", setting]))
         // The reader and the prover recurse on terms.
         .args(["--", "-C", "link-arg=-zstack-size=16777216"])
         .env("RUSTC", rustc)

@@ -87,7 +87,7 @@ fn a_build_shows_its_own_run_and_a_failed_one_changes_nothing() {
 #[test]
 fn each_fault_of_a_page_is_reported_at_its_line() {
     let repository = Repository::new();
-    let faults = "\n[a](gone.md)\n\n[b](squares.md#nowhere)\n\n![c](lost.png)\n\n$\\oops$\n\n[d](../../README.md)\n\n[fine](https://example.org/x.md)\n";
+    let faults = "\n[a](gone.md)\n\n[b](squares.md#nowhere)\n\n![c](lost.png)\n\n$\\oops$\n\n[d](../../README.md)\n\n[fine](https://example.org/x.md)\n\n{{#include no.toml}}\n";
     repository.write("book/src/squares.md", &(CHAPTER.to_owned() + faults));
     repository.write("book/src/stray.md", "> [!CLAIM] stray\n> Then $1 < 2$.\n");
     let failures = repository.failures();
@@ -97,6 +97,7 @@ fn each_fault_of_a_page_is_reported_at_its_line() {
         "no `lost.png`\n --> book/src/squares.md:20",
         "\\oops\n --> book/src/squares.md:22",
         "README.html`\n --> book/src/squares.md:24",
+        "no `no.toml` to include\n --> book/src/squares.md:28",
         "SUMMARY.md does not list it\n --> book/src/stray.md",
     ];
     expected.iter().for_each(|part| assert!(failures.contains(part), "no `{part}` in:\n{failures}"));
