@@ -1,8 +1,13 @@
 //! `cargo xtask bench`: runs Proofmark and its peers on the same work, and prints the ratios.
 
+mod checker;
+mod checking;
+mod commands;
+mod exact;
 mod measure;
 mod python;
 mod row;
+mod scaling;
 mod simulation;
 mod workloads;
 
@@ -11,12 +16,19 @@ use std::process::ExitCode;
 use clap::Parser;
 use row::Row;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 /// Takes each row as soon as it is measured.
 type Report<'a> = &'a dyn Fn(Row);
 type Section = (&'static str, fn(Report) -> Result<()>);
 
-const SECTIONS: &[Section] = &[("simulation", simulation::run)];
+const SECTIONS: &[Section] = &[
+    ("simulation", simulation::run),
+    ("checking", checking::run),
+    ("exact", exact::run),
+    ("scaling", scaling::run),
+    ("warm", commands::warm),
+    ("cold", commands::cold),
+];
 
 /// Runs Proofmark and its peers on the same work, and prints the ratios.
 #[derive(Parser)]

@@ -12,6 +12,18 @@ pub fn root() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
 }
 
+/// Cargo, at the root of the repository. What `cargo run` tells this program about its package is not passed on,
+/// because build scripts would take it for a change and run again.
+pub fn cargo(arguments: &[&str]) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    let is_ours = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in std::env::vars_os().filter(|(name, _)| is_ours(&name.to_string_lossy())) {
+        command.env_remove(name);
+    }
+    command.current_dir(root()).args(arguments);
+    command
+}
+
 /// The shortest time of several runs, in seconds, and the last run's result.
 pub fn fastest<T>(runs: usize, mut work: impl FnMut() -> Result<T>) -> Result<(f64, T)> {
     let mut timed = || -> Result<(f64, T)> {

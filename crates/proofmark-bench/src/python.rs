@@ -29,11 +29,11 @@ impl Python {
         Ok(Python(python))
     }
 
-    /// Runs a script of `peers/`, with JSON in and out.
-    pub fn run<T: DeserializeOwned>(&self, script: &str, arguments: &[&str], input: &serde_json::Value) -> Result<T> {
+    /// Runs a script of `peers/`, which answers in JSON.
+    pub fn run<T: DeserializeOwned>(&self, script: &str, arguments: &[&str], input: &str) -> Result<T> {
         let mut command = Command::new(&self.0);
         command.arg("-B").arg(peers().join(script)).args(arguments);
-        Ok(serde_json::from_str(&output(&mut command, &input.to_string())?)?)
+        Ok(serde_json::from_str(&output(&mut command, input)?)?)
     }
 }
 

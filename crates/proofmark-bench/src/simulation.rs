@@ -26,7 +26,8 @@ pub fn run(report: Report) -> Result<()> {
         let ours: Vec<_> = (0..workload.paths).map(|path| samples.row(path)).collect();
         let mut peers = Vec::new();
         for peer in PEERS {
-            let answer: Answer = python.run("simulate.py", &[&peer.to_lowercase(), "3"], &workload.description())?;
+            let answer: Answer =
+                python.run("simulate.py", &[&peer.to_lowercase(), "3"], &workload.description().to_string())?;
             if !agree(&ours, &answer.states, workload.statistic) {
                 return Err(format!("{peer} does not simulate the same thing on \"{}\"", workload.title).into());
             }

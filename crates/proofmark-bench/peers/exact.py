@@ -1,0 +1,39 @@
+"""Times one exact calculation with `fractions`: `exact.py NAME SIZE`. The answer is the shortest time and the value."""
+
+import json
+import sys
+import timeit
+from fractions import Fraction
+
+
+def line(steps: int) -> Fraction:
+    x = Fraction(0)
+    for n in range(steps):
+        step = Fraction(1, n + 2)
+        x = (1 - Fraction(2, 3) * step) * x + step
+    return x
+
+
+def plane(steps: int) -> Fraction:
+    x, y = Fraction(1), Fraction(0)
+    for n in range(steps):
+        step = Fraction(1, n + 2)
+        keep = 1 - step / 2
+        x, y = keep * x - step * y, keep * y + step * x
+    return x * x + y * y
+
+
+def tree(depth: int) -> Fraction:
+    level = [Fraction(1)]
+    for n in range(depth):
+        step = Fraction(1, n + 2)
+        branches = [(1 - step + step * sign / 3, step * sign) for sign in (1, -1)]
+        level = [slope * x + shift for x in level for slope, shift in branches]
+    return sum((x * x for x in level), Fraction(0)) / len(level)
+
+
+if __name__ == "__main__":
+    sys.set_int_max_str_digits(0)
+    work, size = {"line": line, "plane": plane, "tree": tree}[sys.argv[1]], int(sys.argv[2])
+    seconds = min(timeit.repeat(lambda: work(size), number=1, repeat=5))
+    json.dump({"seconds": seconds, "value": str(work(size))}, sys.stdout)
