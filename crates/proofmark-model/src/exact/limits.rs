@@ -1,0 +1,150 @@
+//! Limits of sequences, suprema and boundedness.
+
+use proofmark_term::Op;
+
+use super::quantify::Range;
+use super::{Exact, Mode, Val};
+use crate::machine::code::{Code, Shape};
+use crate::machine::{Domain, Env, Machine, Run, Stop, Task, Value};
+use crate::symbolic::{Expr, Limit, Signs};
+
+const NO_LIMIT: Stop = Stop::Unknown("a limit could not be found");
+const NO_BOUND: Stop = Stop::Unknown("a supremum could not be found");
+
+impl Machine<Exact> {
+    /// The value of a body for all large integers, and the limit of each of its numbers.
+    fn eventually(&mut self, body: &Code, env: &Env<Exact>) -> Run<(Val, Vec<Limit>)> {
+        let (start, needed) = (self.horizon() + 8, std::mem::replace(&mut self.domain.needs_tails, true));
+        let result = self.scoped(|this| {
+            let (var, n) = this.domain.fresh(true)?;
+            this.domain.ring.assume_order(&start.into(), &n, false);
+            let settle = |exact: &mut Exact, value: &Expr, _| {
+                exact.ring.eventual_sign(value, var).map(Signs::of_order).ok_or(NO_LIMIT)
+            };
+            let value = match this.settling(&[var], |this| this.at(body, env, Value::Number(n.clone())), settle) {
+                Err(Stop::Undefined) => return Err(NO_LIMIT),
+                value => value?,
+            };
+            let limits = value.numbers().iter().map(|x| this.domain.ring.limit(x, var)).collect::<Option<_>>();
+            Ok((value, limits.ok_or(NO_LIMIT)?))
+        });
+        self.domain.needs_tails = needed;
+        result
+    }
+
+    pub(super) fn limit(&mut self, task: &Task<Exact>) -> Run<Val> {
+        let (value, limits) = self.eventually(&task.binder.body, task.env)?;
+        let mut finite =
+            limits.iter().map(|limit| if let Limit::Finite(x) = limit { Ok(x.clone()) } else { Err(Stop::Outside) });
+        let limit = value.map(&mut |_| finite.next().ok_or(NO_LIMIT)?);
+        Ok(Value::Truth(match (task.op, limit) {
+            (Op::Limit, limit) => return limit,
+            (Op::Diverges, _) => limits == [Limit::Infinite(true)],
+            (Op::Tends, Ok(limit)) => self.relate(Op::Eq, &limit, &task.args[0], true)?,
+            (_, limit) => limit.is_ok(),
+        }))
+    }
+
+    /// The body of an extremum at a point of its set, negated for an infimum.
+    fn member(&mut self, task: &Task<Exact>, x: Val) -> Run<Option<Expr>> {
+        if !self.at(&task.binder.body, task.env, x.clone())?.into_truth()? {
+            return Ok(None);
+        }
+        let value = self.at(task.second.ok_or(NO_BOUND)?, task.env, x)?.into_number()?;
+        Ok(Some(if task.op == Op::Inf { value.negate() } else { value }))
+    }
+
+    fn stays_below(&mut self, task: &Task<Exact>, range: &Range, bound: Option<&Expr>) -> Run<bool> {
+        let test = &mut |this: &mut Self, x| match (this.member(task, x)?, bound) {
+            (Some(value), Some(bound)) => this.domain.compare(Op::Le, &value, bound, true),
+            _ => Ok(true),
+        };
+        match self.decide_all(range.clone(), Mode::Establish, test) {
+            Err(Stop::Unknown(_)) => Ok(false),
+            other => other,
+        }
+    }
+
+    /// The limits of the body along the even and the odd integers, if the set holds all large ones.
+    fn far_limits(&mut self, task: &Task<Exact>, range: &Range) -> Run<[Limit; 2]> {
+        if !matches!(range.shape, Shape::Integer | Shape::Real)
+            || !self.eventually(&task.binder.body, task.env)?.0.into_truth()?
+        {
+            return Err(NO_LIMIT);
+        }
+        let flip = |limit| match limit {
+            Limit::Finite(x) if task.op == Op::Inf => Limit::Finite(x.negate()),
+            Limit::Infinite(up) => Limit::Infinite(up != (task.op == Op::Inf)),
+            other => other,
+        };
+        Ok(match self.eventually(task.second.ok_or(NO_BOUND)?, task.env)?.1.pop().ok_or(NO_LIMIT)? {
+            Limit::Oscillates(limits) => limits.map(flip),
+            limit => [limit.clone(), limit].map(flip),
+        })
+    }
+
+    pub(super) fn is_bounded(&mut self, task: &Task<Exact>) -> Run<bool> {
+        let range = self.range(task.binder, task.env)?;
+        let from_below = range.shape == Shape::Integer && !range.bounds[0].is_empty();
+        let finitely_many = match self.far_limits(task, &range) {
+            _ if from_below && !range.bounds[1].is_empty() => true,
+            Ok(limits) if limits.contains(&Limit::Infinite(true)) => return Ok(false),
+            Err(Stop::OutOfWork) => return Err(Stop::OutOfWork),
+            limits => from_below && limits.is_ok(),
+        };
+        if finitely_many && self.stays_below(task, &range, None)? {
+            return Ok(true);
+        }
+        for bound in [1, 16, 1 << 20] {
+            if self.stays_below(task, &range, Some(&bound.into()))? {
+                return Ok(true);
+            }
+        }
+        Err(NO_BOUND)
+    }
+
+    /// The points at which the derivative of a body of one real variable is seen to vanish.
+    fn critical_points(&mut self, task: &Task<Exact>) -> Option<Vec<Expr>> {
+        self.scoped(|this| {
+            let (var, x) = this.domain.fresh(false).ok()?;
+            let value = this.at(task.second?, task.env, Value::Number(x)).ok()?.into_number().ok()?;
+            let slope = this.domain.ring.derivative(&value, var)?;
+            Some(this.domain.ring.roots(&slope, var))
+        })
+    }
+
+    /// The largest of some values and limits is the supremum, once it is shown to be a bound.
+    pub(super) fn extremum(&mut self, task: &Task<Exact>) -> Run<Expr> {
+        let range = self.range(task.binder, task.env)?;
+        let listed = match [0, 1].map(|side| range.integer_end(side)) {
+            [Some(low), Some(high)] if high - low < 20_000 => Some(low..high + 1),
+            _ => None,
+        };
+        let points = match (&listed, range.integer_end(0).filter(|_| range.is_closed())) {
+            (Some(span), _) => span.clone().map(|k| Value::Number(k.into())).collect(),
+            (_, Some(low)) => (low..low.max(self.horizon()) + 6).map(|k| Value::Number(k.into())).collect(),
+            _ if range.is_closed() => {
+                let critical = self.critical_points(task).filter(|_| range.shape == Shape::Real).unwrap_or_default();
+                self.candidates(&range, &critical, true)
+            }
+            _ => range.bounds.iter().flatten().map(|(end, _)| Value::Number(end.clone())).collect(),
+        };
+        let mut values = Vec::new();
+        for point in points {
+            values.extend(self.member(task, point)?);
+        }
+        if range.bounds[1].is_empty() {
+            for limit in self.far_limits(task, &range).into_iter().flatten() {
+                match limit {
+                    Limit::Finite(value) => values.push(value),
+                    Limit::Infinite(true) => return Err(Stop::Outside),
+                    _ => {}
+                }
+            }
+        }
+        let best = values.into_iter().reduce(|a, b| self.domain.ring.max(&a, &b));
+        let best = best.ok_or(if listed.is_some() { Stop::Outside } else { NO_BOUND })?;
+        (listed.is_some() || self.stays_below(task, &range, Some(&best))?).then_some(()).ok_or(NO_BOUND)?;
+        Ok(if task.op == Op::Inf { best.negate() } else { best })
+    }
+}

@@ -1,0 +1,286 @@
+//! "For all" over the integers, the reals and vectors. It is true by listing or by proof, and false by a witness.
+
+use proofmark_term::Rational;
+
+use super::{Exact, Mode, TOO_DEEP, Val};
+use crate::machine::code::{Binder, Shape};
+use crate::machine::{Env, Machine, Run, Stop, Task, Value};
+use crate::symbolic::{Expr, Signs, Var};
+
+const MOST_LISTED: i64 = 20_000;
+const MOST_CASES: u32 = 48;
+const NOT_ESTABLISHED: Stop = Stop::Unknown("a statement about infinitely many values could not be established");
+
+pub(super) type Test<'a> = &'a mut dyn FnMut(&mut Machine<Exact>, Val) -> Run<bool>;
+
+/// Where a variable ranges, as far as its guard tells. An integer's bounds are not strict, and of those that are
+/// numbers only the best is kept, first.
+#[derive(Clone)]
+pub(super) struct Range {
+    pub shape: Shape,
+    pub bounds: [Vec<(Expr, bool)>; 2],
+}
+
+impl Range {
+    pub fn integer_end(&self, side: usize) -> Option<i64> {
+        self.bounds[side]
+            .first()
+            .and_then(|(end, _)| end.to_i64())
+            .filter(|end| self.shape == Shape::Integer && end.unsigned_abs() < 1 << 60)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.bounds.iter().flatten().all(|(end, _)| end.is_closed())
+    }
+}
+
+impl Machine<Exact> {
+    pub(super) fn range(&mut self, binder: &Binder, env: &Env<Exact>) -> Run<Range> {
+        let mut range = Range { shape: binder.shape.clone(), bounds: Default::default() };
+        for (side, inward) in [(0, 1), (1, -1)] {
+            for (code, strict) in &binder.bounds[side] {
+                let end = match self.number(code, env) {
+                    Err(Stop::Undefined | Stop::Unknown(_)) => continue,
+                    end => self.domain.ring.reduce(&end?),
+                };
+                let (ring, inward) = (&mut self.domain.ring, Rational::from(inward));
+                range.bounds[side].push(match (&binder.shape, strict) {
+                    (Shape::Integer, true) => {
+                        let floor = ring.floor(&end.scale(&inward));
+                        (ring.plus(&floor, 1).scale(&inward), false)
+                    }
+                    (Shape::Integer, false) => (ring.floor(&end.scale(&-&inward)).scale(&-&inward), false),
+                    _ => (end, *strict),
+                });
+            }
+            range.bounds[side]
+                .sort_by_key(|(end, _)| end.rational().map_or((1, None), |end| (0, Some(end * &(-inward).into()))));
+            range.bounds[side].dedup_by(|next, _| next.0.rational().is_some() && !next.1);
+        }
+        Ok(range)
+    }
+
+    pub(super) fn for_all(&mut self, task: &Task<Exact>) -> Run<bool> {
+        let range = self.range(task.binder, task.env)?;
+        let test = &mut |this: &mut Self, value| this.at(&task.binder.body, task.env, value)?.into_truth();
+        let mode = match self.domain.mode {
+            _ if !task.goal => Mode::Explain,
+            _ if self.domain.ring.context.has_variables() => Mode::Establish,
+            mode => mode,
+        };
+        self.decide_all(range, mode, test)
+    }
+
+    pub(super) fn decide_all(&mut self, mut range: Range, mode: Mode, test: Test) -> Run<bool> {
+        let list =
+            |this: &mut Self, test: Test, span| this.every(span, |this, k: i64| test(this, Value::Number(k.into())));
+        let ends = [0, 1].map(|side| range.integer_end(side));
+        if let [Some(low), Some(high)] = ends
+            && high - low < if range.is_closed() { MOST_LISTED } else { 16 }
+        {
+            return list(self, test, low..high + 1);
+        }
+        let mut last_listed = None;
+        if let Some(low) = ends[0].filter(|_| range.is_closed()) {
+            let end = low.max(self.horizon()) + 1;
+            if !list(self, test, low..end + 1)? {
+                return Ok(false);
+            }
+            (range.bounds[0], last_listed) = (vec![(end.into(), false)], Some(end));
+        }
+        if mode == Mode::Sample {
+            let samples = self.candidates(&range, &[], true);
+            match self.every(samples, |this, value| test(this, value)) {
+                Ok(true) if self.domain.watch.sampled => return Ok(true),
+                Ok(true) if !self.establish_within(&range, last_listed, test)? => self.domain.watch.sampled = true,
+                Err(Stop::Unknown(_)) if self.establish_within(&range, last_listed, test)? => {}
+                other => return other,
+            }
+            return Ok(true);
+        }
+        let mut hints = Vec::new();
+        if self.establish(&range, last_listed, test, &mut hints)? {
+            return Ok(true);
+        }
+        let mut doubt = NOT_ESTABLISHED;
+        for value in if mode == Mode::Explain { self.candidates(&range, &hints, false) } else { Vec::new() } {
+            match test(self, value) {
+                Err(fork @ Stop::Fork(..)) if matches!(doubt, Stop::Unknown(_)) => doubt = fork,
+                Ok(true) | Err(Stop::Fork(..) | Stop::Unknown(_)) => {}
+                other => return other,
+            }
+        }
+        Err(doubt)
+    }
+
+    /// Tries for a proof with half of the work that is left.
+    fn establish_within(&mut self, range: &Range, last_listed: Option<i64>, test: Test) -> Run<bool> {
+        let (limit, work) = (self.domain.limit, self.domain.ring.work);
+        self.domain.limit = work + limit.saturating_sub(work) / 2;
+        let result = self.establish(range, last_listed, test, &mut Vec::new());
+        self.domain.limit = limit;
+        if matches!(result, Err(Stop::OutOfWork)) { Ok(false) } else { result }
+    }
+
+    /// A proof for a fresh variable in the range. If the test has passed at its least integer, then also at the
+    /// successor of the variable, and by induction.
+    fn establish(&mut self, range: &Range, last_listed: Option<i64>, test: Test, hints: &mut Vec<Expr>) -> Run<bool> {
+        let recursive = last_listed.is_some() && self.slots.iter().any(|slot| slot.recursive);
+        self.scoped(|this| {
+            let (vars, value) = match this.domain.generic(&range.shape) {
+                Err(Stop::Unknown(_)) => return Ok(false),
+                generic => generic?,
+            };
+            let ring = &mut this.domain.ring;
+            let start = ring.context.size();
+            if let Value::Number(x) = &value {
+                let above = range.bounds[0].iter().all(|(low, strict)| ring.assume_order(low, x, *strict));
+                if !(above && range.bounds[1].iter().all(|(high, strict)| ring.assume_order(x, high, *strict))) {
+                    return Ok(true);
+                }
+            }
+            let mut cases = Cases { start, vars: &vars, hints, depth: 0 };
+            if this.cover(&mut |this| test(this, value.clone()), &mut cases)? {
+                return Ok(true);
+            }
+            if !recursive {
+                return Ok(false);
+            }
+            let next = value.map(&mut |k| Ok(this.domain.ring.plus(k, 1)))?;
+            let step = &mut |this: &mut Self| Ok(!test(this, value.clone())? || test(this, next.clone())?);
+            this.cover(step, &mut cases)
+        })
+    }
+
+    /// Whether the test passes in every case that the context allows.
+    pub(super) fn cover(&mut self, test: &mut dyn FnMut(&mut Self) -> Run<bool>, cases: &mut Cases) -> Run<bool> {
+        let (value, signs) = match test(self) {
+            Ok(true) => return Ok(true),
+            Err(Stop::Fork(value, signs)) if cases.depth < MOST_CASES => (value, signs),
+            Err(Stop::Fork(..)) => return Ok(false),
+            Err(Stop::OutOfWork) => return Err(Stop::OutOfWork),
+            _ if self.domain.ring.is_absurd(cases.start) => return Ok(true),
+            _ => {
+                cases.hints.extend(cases.vars.iter().flat_map(|var| self.domain.ring.likely_values(*var)));
+                return Ok(false);
+            }
+        };
+        cases.depth += 1;
+        let mut covered = Ok(true);
+        for case in signs.complement().parts().into_iter().chain(signs.parts()) {
+            covered = self.scoped(|this| {
+                let ring = &mut this.domain.ring;
+                let empty = ring.proves_signs(&value, case.complement(), false) || !ring.assume(&value, case);
+                if empty { Ok(true) } else { this.cover(test, cases) }
+            });
+            if !matches!(covered, Ok(true)) {
+                break;
+            }
+        }
+        cases.depth -= 1;
+        covered
+    }
+
+    /// Values to try. They need not lie in the range, since the test has the guard.
+    pub(super) fn candidates(&mut self, range: &Range, hints: &[Expr], dense: bool) -> Vec<Val> {
+        let fraction = |(n, d): (i64, i64)| Expr::from(Rational::new(n, d));
+        let usual = [
+            (0, 1),
+            (1, 1),
+            (-1, 1),
+            (2, 1),
+            (1, 2),
+            (-2, 1),
+            (3, 1),
+            (-1, 2),
+            (10, 1),
+            (1, 10),
+            (-10, 1),
+            (1000, 1),
+            (1, 1000),
+            (-1000, 1),
+        ];
+        let (horizon, ring) = (self.horizon(), &mut self.domain.ring);
+        let mut values: Vec<Expr> = hints.iter().take(6).cloned().collect();
+        let nudges = [(1, 1), (-1, 1), (1, 1000), (-1, 1000)].map(fraction);
+        values.extend(hints.iter().take(3).flat_map(|hint| nudges.clone().map(|nudge| ring.add(hint, &nudge))));
+        let [low, high] = [0, 1].map(|side| range.bounds[side].last().map(|(end, _)| end.clone()));
+        match (&range.shape, low, high) {
+            (Shape::Table(..), ..) => {
+                let sample = |round: usize| {
+                    let mut place = 0;
+                    Value::build(&range.shape, &mut |integer| {
+                        place += 1;
+                        let (n, d) = usual
+                            [(round * place + round / 5 * place * place) % if round < 12 { 7 } else { usual.len() }];
+                        Ok(fraction((n, if integer { 1 } else { d })))
+                    })
+                };
+                return (0..if dense { 12 } else { 20 }).map(sample).filter_map(Result::ok).collect();
+            }
+            (Shape::Real, Some(low), Some(high)) => {
+                let width = ring.sub(&high, &low);
+                let shares = [0, 16, 8, 4, 12, 2, 14, 6, 10]
+                    .into_iter()
+                    .map(|n| (n, 16))
+                    .chain([(1, 1000), (999, 1000)].into_iter().filter(|_| !dense));
+                values.extend(shares.map(|(n, d)| ring.add(&low, &width.scale(&Rational::new(n, d)))));
+            }
+            (shape @ (Shape::Real | Shape::Integer), low, high) => {
+                let offsets: Vec<Expr> = match shape {
+                    Shape::Integer if dense => (1..=8).chain([-1, -2]).map(Expr::from).collect(),
+                    Shape::Integer => [0, 1, -1, 2, 3, horizon + 1, 4, 5, -2, 10, 30, 200].map(Expr::from).into(),
+                    _ => usual[..if dense { 11 } else { usual.len() }].iter().copied().map(fraction).collect(),
+                };
+                let (base, downward) = (low.clone().or(high.clone()), low.is_none() && high.is_some());
+                let outward = |offset: &&Expr| base.is_none() || offset.rational().is_some_and(|x| !x.is_negative());
+                let start = base.clone().unwrap_or(Expr::ZERO);
+                values.extend(
+                    offsets
+                        .iter()
+                        .filter(outward)
+                        .map(|offset| if downward { ring.sub(&start, offset) } else { ring.add(&start, offset) }),
+                );
+            }
+            _ => return Vec::new(),
+        }
+        let mut kept: Vec<Expr> = Vec::new();
+        for value in values {
+            let value = if range.shape == Shape::Integer { ring.floor(&value) } else { value };
+            if !kept.contains(&value) {
+                kept.push(value);
+            }
+        }
+        kept.into_iter().map(Value::Number).collect()
+    }
+
+    /// Runs `work` again and again, each time with the sign that `settle` finds for a value that mentions one of
+    /// these variables.
+    pub(super) fn settling<T>(
+        &mut self,
+        vars: &[Var],
+        mut work: impl FnMut(&mut Self) -> Run<T>,
+        mut settle: impl FnMut(&mut Exact, &Expr, Signs) -> Run<Signs>,
+    ) -> Run<T> {
+        for _ in 0..MOST_CASES {
+            match work(self) {
+                Err(Stop::Fork(value, signs)) if vars.iter().any(|var| value.mentions(*var)) => {
+                    let signs = settle(&mut self.domain, &value, signs)?;
+                    self.domain.ring.assume(&value, signs).then_some(()).ok_or(TOO_DEEP)?;
+                }
+                other => return other,
+            }
+        }
+        Err(TOO_DEEP)
+    }
+}
+
+/// The state of a proof by cases.
+pub(super) struct Cases<'a> {
+    /// The first fact that is worth trying to contradict.
+    pub start: usize,
+    pub vars: &'a [Var],
+    /// Values of the variables in a case that failed.
+    pub hints: &'a mut Vec<Expr>,
+    pub depth: u32,
+}

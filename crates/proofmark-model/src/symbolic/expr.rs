@@ -1,0 +1,461 @@
+//! Expressions, and their sums, products and quotients.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use proofmark_term::Rational;
+
+use super::{Entry, Ring};
+
+/// Past these sizes a value is boxed: it stays exact, but is no longer multiplied out.
+const MOST_TERMS: usize = 600;
+const MOST_CLOSED_TERMS: usize = 64;
+const MOST_BITS: u64 = 1 << 12;
+const MOST_POWER: i32 = 1 << 10;
+
+/// The place of an atom in its ring.
+pub type Id = u32;
+
+/// Atoms in increasing order, with their powers.
+pub type Monomial = Vec<(Id, i32)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Var {
+    pub level: u8,
+    pub integer: bool,
+}
+
+impl Var {
+    /// The variable of the body of an integral or a sum. The context says nothing of it.
+    pub const DUMMY: Var = Var { level: 0, integer: false };
+
+    pub fn bit(self) -> u64 {
+        1 << self.level
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Atom {
+    Var(Var),
+    /// A monomial has this to the first power only; so too `Abs`, `Alternating` and `Exp`, of which it has one.
+    Sqrt(Expr),
+    Abs(Expr),
+    /// `(-1)^n`.
+    Alternating(Expr),
+    Exp(Expr),
+    /// Of a sum. It has positive powers only.
+    Inverse(Expr),
+    Log(Expr),
+    Floor(Expr),
+    Boxed(Expr),
+    /// `∫_from^to body`, for a body in [`Var::DUMMY`] alone that is continuous there.
+    Integral {
+        body: Expr,
+        from: Expr,
+        to: Expr,
+    },
+    /// `Σ_{first ≤ k < end} body`, for a body in [`Var::DUMMY`] alone. With no end it is the sum of the series.
+    Sum {
+        body: Expr,
+        first: i64,
+        end: Option<Expr>,
+    },
+    /// The largest eigenvalue of a symmetric matrix without variables, given by rows.
+    Eigenvalue(Vec<Expr>),
+    /// One coordinate of a term of a sequence that is known only by its recursion.
+    Term {
+        path: (usize, u32),
+        coordinate: usize,
+        index: Expr,
+    },
+}
+
+impl Atom {
+    /// The parts that may have variables.
+    pub fn arguments(&self) -> Vec<&Expr> {
+        use Atom::*;
+        match self {
+            Var(_) | Eigenvalue(_) => Vec::new(),
+            Sqrt(x) | Abs(x) | Alternating(x) | Exp(x) | Inverse(x) | Log(x) | Floor(x) | Boxed(x) => vec![x],
+            Integral { from, to, .. } => vec![from, to],
+            Sum { end, .. } => end.iter().collect(),
+            Term { index, .. } => vec![index],
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Expr {
+    Rational(Rational),
+    Sum(Rc<Sum>),
+}
+
+/// Monomials in increasing order, so that a constant comes first, with coefficients other than 0.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Sum {
+    terms: Vec<(Monomial, Rational)>,
+    vars: u64,
+}
+
+impl From<i64> for Expr {
+    fn from(value: i64) -> Expr {
+        Expr::Rational(value.into())
+    }
+}
+
+impl From<Rational> for Expr {
+    fn from(value: Rational) -> Expr {
+        Expr::Rational(value)
+    }
+}
+
+impl Expr {
+    pub const ZERO: Expr = Expr::Rational(Rational::ZERO);
+    pub const ONE: Expr = Expr::Rational(Rational::ONE);
+
+    pub fn rational(&self) -> Option<&Rational> {
+        if let Expr::Rational(value) = self { Some(value) } else { None }
+    }
+
+    pub fn to_i64(&self) -> Option<i64> {
+        self.rational()?.to_i64()
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.rational().is_some_and(Rational::is_zero)
+    }
+
+    pub fn vars(&self) -> u64 {
+        if let Expr::Sum(sum) = self { sum.vars } else { 0 }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.vars() == 0
+    }
+
+    pub fn mentions(&self, var: Var) -> bool {
+        self.vars() & var.bit() != 0
+    }
+
+    pub fn terms(&self) -> Cow<'_, [(Monomial, Rational)]> {
+        match self {
+            Expr::Rational(value) if value.is_zero() => Cow::Borrowed(&[]),
+            Expr::Rational(value) => Cow::Owned(vec![(Vec::new(), value.clone())]),
+            Expr::Sum(sum) => Cow::Borrowed(&sum.terms),
+        }
+    }
+
+    pub fn coefficient(&self, monomial: &[(Id, i32)]) -> Rational {
+        self.terms().iter().find(|(own, _)| own == monomial).map_or(Rational::ZERO, |(_, value)| value.clone())
+    }
+
+    /// The atoms of the monomials, in increasing order.
+    pub fn atoms(&self) -> Vec<Id> {
+        let mut ids: Vec<Id> = self.terms().iter().flat_map(|(monomial, _)| monomial).map(|(id, _)| *id).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    pub fn scale(&self, factor: &Rational) -> Expr {
+        match self {
+            Expr::Rational(value) => (value * factor).into(),
+            _ if factor.is_zero() => Expr::ZERO,
+            _ if *factor == Rational::ONE => self.clone(),
+            Expr::Sum(sum) => {
+                let terms = sum.terms.iter().map(|(monomial, value)| (monomial.clone(), value * factor)).collect();
+                Expr::Sum(Rc::new(Sum { terms, vars: sum.vars }))
+            }
+        }
+    }
+
+    pub fn negate(&self) -> Expr {
+        self.scale(&(-1).into())
+    }
+
+    /// The positive rational by which the coefficients divide into coprime integers.
+    pub fn content(&self) -> Rational {
+        self.terms().iter().fold(Rational::ZERO, |common, (_, value)| common.gcd(value))
+    }
+
+    /// `(c, p)` with `self = c p`, for the same `p` as any other multiple of `self`. It must not be 0.
+    pub fn primitive(&self) -> (Rational, Expr) {
+        let negative = self.terms().last().is_some_and(|(_, value)| value.is_negative());
+        let content = if negative { -&self.content() } else { self.content() };
+        let rest = self.scale(&(&Rational::ONE / &content));
+        (content, rest)
+    }
+}
+
+impl Ring {
+    pub fn atom(&self, id: Id) -> &Atom {
+        &self.atoms[id as usize].atom
+    }
+
+    pub fn vars_of(&self, id: Id) -> u64 {
+        self.atoms[id as usize].vars
+    }
+
+    pub fn intern(&mut self, atom: Atom) -> Id {
+        self.work += 4;
+        if let Some(id) = self.ids.get(&atom) {
+            return *id;
+        }
+        let (mut vars, mut height) = (if let Atom::Var(var) = atom { var.bit() } else { 0 }, 0);
+        for inner in atom.arguments().into_iter().flat_map(Expr::atoms) {
+            (vars, height) = (vars | self.vars_of(inner), height.max(self.atoms[inner as usize].height + 1));
+        }
+        let id = self.atoms.len() as Id;
+        self.atoms.push(Entry { atom: atom.clone(), vars, height, enclosure: None });
+        self.ids.insert(atom, id);
+        id
+    }
+
+    /// The atom as it is given.
+    pub fn of(&mut self, atom: Atom) -> Expr {
+        let id = self.intern(atom);
+        self.monomial(vec![(id, 1)])
+    }
+
+    pub fn variable(&mut self, var: Var) -> Expr {
+        self.of(Atom::Var(var))
+    }
+
+    pub fn monomial(&mut self, monomial: Monomial) -> Expr {
+        self.collect(vec![(monomial, Rational::ONE)])
+    }
+
+    /// The sum of terms in any order.
+    pub fn collect(&mut self, mut terms: Vec<(Monomial, Rational)>) -> Expr {
+        self.work += 1 + terms.iter().map(|(_, value)| 2 + cost(value)).sum::<u64>();
+        terms.sort_by(|a, b| a.0.cmp(&b.0));
+        terms.dedup_by(|next, kept| {
+            let alike = next.0 == kept.0;
+            if alike {
+                kept.1 = &kept.1 + &next.1;
+            }
+            alike
+        });
+        terms.retain(|(_, value)| !value.is_zero());
+        match &terms[..] {
+            [] => Expr::ZERO,
+            [(monomial, value)] if monomial.is_empty() => value.clone().into(),
+            _ => {
+                let vars = terms.iter().flat_map(|(monomial, _)| monomial).fold(0, |all, x| all | self.vars_of(x.0));
+                Expr::Sum(Rc::new(Sum { terms, vars }))
+            }
+        }
+    }
+
+    pub fn add(&mut self, a: &Expr, b: &Expr) -> Expr {
+        match (a, b) {
+            (Expr::Rational(a), Expr::Rational(b)) => {
+                self.work += cost(a) + cost(b);
+                (a + b).into()
+            }
+            _ if a.is_zero() => b.clone(),
+            _ if b.is_zero() => a.clone(),
+            _ => {
+                let sum = self.collect([&a.terms()[..], &b.terms()[..]].concat());
+                if sum.is_closed() && sum.terms().len() > MOST_CLOSED_TERMS { self.boxed(&sum) } else { sum }
+            }
+        }
+    }
+
+    pub fn sub(&mut self, a: &Expr, b: &Expr) -> Expr {
+        if a == b { Expr::ZERO } else { self.add(a, &b.negate()) }
+    }
+
+    pub fn plus(&mut self, a: &Expr, constant: i64) -> Expr {
+        self.add(a, &constant.into())
+    }
+
+    fn boxed(&mut self, value: &Expr) -> Expr {
+        self.of(Atom::Boxed(value.clone()))
+    }
+
+    pub fn mul(&mut self, a: &Expr, b: &Expr) -> Expr {
+        match (a, b) {
+            (Expr::Rational(x), Expr::Rational(y)) if x.bits().min(y.bits()) <= MOST_BITS / 4 => {
+                self.work += cost(x) + cost(y);
+                return (x * y).into();
+            }
+            (Expr::Rational(factor), other) | (other, Expr::Rational(factor)) if factor.bits() <= MOST_BITS / 4 => {
+                self.work += other.terms().iter().map(|(_, value)| 1 + cost(value)).sum::<u64>();
+                return other.scale(factor);
+            }
+            _ => {}
+        }
+        let (left, right) = (a.terms(), b.terms());
+        let most = if a.is_closed() && b.is_closed() { 2 * MOST_CLOSED_TERMS } else { 8 * MOST_TERMS };
+        let huge = |(monomial, value): &(Monomial, Rational)| {
+            value.bits() > MOST_BITS / 4 || monomial.iter().any(|(_, power)| power.abs() > MOST_POWER)
+        };
+        if left.len() * right.len() > most || left.iter().chain(right.iter()).any(huge) {
+            let (a, b) = (self.boxed(a), self.boxed(b));
+            return self.mul(&a, &b);
+        }
+        let mut terms = Vec::with_capacity(left.len() * right.len());
+        for (first, x) in left.iter() {
+            for (second, y) in right.iter() {
+                match self.merge(first, second) {
+                    (monomial, None) => terms.push((monomial, x * y)),
+                    (monomial, Some(factor)) => {
+                        let plain = self.collect(vec![(monomial, x * y)]);
+                        terms.extend_from_slice(&self.mul(&plain, &factor).terms());
+                    }
+                }
+            }
+        }
+        self.collect(terms)
+    }
+
+    /// The product of two monomials, as a monomial and the factor that comes of atoms that combine.
+    fn merge(&mut self, first: &Monomial, second: &Monomial) -> (Monomial, Option<Expr>) {
+        let (mut product, mut factor) = (first.clone(), None::<Expr>);
+        for &(id, power) in second {
+            let partner = product.iter().position(|(other, _)| match (self.atom(*other), self.atom(id)) {
+                (Atom::Exp(_), Atom::Exp(_)) | (Atom::Sqrt(Expr::Rational(_)), Atom::Sqrt(Expr::Rational(_))) => true,
+                _ => *other == id,
+            });
+            let Some(place) = partner else {
+                product.insert(product.partition_point(|(other, _)| *other < id), (id, power));
+                continue;
+            };
+            let combined = match (self.atom(product[place].0).clone(), self.atom(id).clone()) {
+                (Atom::Exp(x), Atom::Exp(y)) => {
+                    let sum = self.add(&x, &y);
+                    self.exp(&sum)
+                }
+                (Atom::Sqrt(x), Atom::Sqrt(y)) if x == y => x,
+                (Atom::Sqrt(Expr::Rational(x)), Atom::Sqrt(Expr::Rational(y))) => self.sqrt(&(&x * &y).into()),
+                (Atom::Abs(x), _) => self.mul(&x, &x),
+                (Atom::Alternating(_), _) => Expr::ONE,
+                _ => {
+                    product[place].1 += power;
+                    product.retain(|(_, power)| *power != 0);
+                    continue;
+                }
+            };
+            product.remove(place);
+            factor = Some(factor.map_or(combined.clone(), |factor| self.mul(&factor, &combined)));
+        }
+        (product, factor)
+    }
+
+    pub fn power(&mut self, base: &Expr, exponent: u64) -> Expr {
+        if exponent <= 1 {
+            return if exponent == 0 { Expr::ONE } else { base.clone() };
+        }
+        let half = self.power(base, exponent / 2);
+        let even = self.mul(&half, &half);
+        if exponent % 2 == 1 { self.mul(&even, base) } else { even }
+    }
+
+    /// A power of either sign. `None` if that is plainly a division by 0.
+    pub fn signed_power(&mut self, base: &Expr, exponent: i64) -> Option<Expr> {
+        let base = if exponent < 0 { self.inverse(base)? } else { base.clone() };
+        Some(self.power(&base, exponent.unsigned_abs()))
+    }
+
+    /// `None` if the value is plainly 0.
+    pub fn inverse(&mut self, value: &Expr) -> Option<Expr> {
+        if let Expr::Rational(value) = value {
+            return (!value.is_zero()).then(|| (&Rational::ONE / value).into());
+        }
+        let [(monomial, coefficient)] = &value.terms()[..] else {
+            let (numerator, denominators) = self.fraction(value);
+            let mut result = if numerator.terms().len() > 1 {
+                let (content, rest) = numerator.primitive();
+                self.of(Atom::Inverse(rest)).scale(&(&Rational::ONE / &content))
+            } else {
+                self.inverse(&numerator)?
+            };
+            for (denominator, power) in denominators {
+                let factor = self.power(&denominator, power.into());
+                result = self.mul(&result, &factor);
+            }
+            return Some(result);
+        };
+        let mut result = Expr::from(&Rational::ONE / coefficient);
+        for &(id, power) in monomial {
+            let itself = self.monomial(vec![(id, 1)]);
+            let factor = match self.atom(id).clone() {
+                Atom::Exp(x) => self.exp(&x.negate()),
+                Atom::Inverse(x) => self.power(&x, power.unsigned_abs().into()),
+                Atom::Alternating(_) => itself,
+                Atom::Sqrt(x) => self.div(&itself, &x)?,
+                Atom::Abs(x) => {
+                    let once = self.div(&itself, &x)?;
+                    self.div(&once, &x)?
+                }
+                _ => self.monomial(vec![(id, -power)]),
+            };
+            result = self.mul(&result, &factor);
+        }
+        Some(result)
+    }
+
+    pub fn div(&mut self, a: &Expr, b: &Expr) -> Option<Expr> {
+        if let (Expr::Sum(_), Expr::Sum(_)) = (a, b)
+            && a.terms().len() == b.terms().len()
+            && let ((x, first), (y, second)) = (a.primitive(), b.primitive())
+            && first == second
+        {
+            return Some((&x / &y).into());
+        }
+        let inverse = self.inverse(b)?;
+        Some(self.mul(a, &inverse))
+    }
+
+    /// The coefficients of the powers of an atom from the lowest on, and that power if it is negative or else 0.
+    /// Other atoms may hold this one.
+    pub fn by_powers(&mut self, value: &Expr, atom: Id) -> (Vec<Expr>, i32) {
+        let power = |monomial: &Monomial| monomial.iter().find(|(id, _)| *id == atom).map_or(0, |(_, power)| *power);
+        let terms = value.terms();
+        let (low, high) = terms.iter().map(|term| power(&term.0)).fold((0, 0), |(a, b), p| (p.min(a), p.max(b)));
+        let mut parts = vec![Vec::new(); (high - low + 1) as usize];
+        for (monomial, coefficient) in terms.iter() {
+            let rest = monomial.iter().copied().filter(|(id, _)| *id != atom).collect();
+            parts[(power(monomial) - low) as usize].push((rest, coefficient.clone()));
+        }
+        (parts.into_iter().map(|part| self.collect(part)).collect(), low)
+    }
+
+    /// `Σ coefficients[i] x^i`.
+    pub fn horner(&mut self, coefficients: &[Expr], x: &Expr) -> Expr {
+        coefficients.iter().rev().fold(Expr::ZERO, |sum, coefficient| {
+            let shifted = self.mul(&sum, x);
+            self.add(&shifted, coefficient)
+        })
+    }
+
+    /// The value as a numerator over powers of denominators, none of which is 0 where the value is defined.
+    pub fn fraction(&mut self, value: &Expr) -> (Expr, Vec<(Expr, u32)>) {
+        let (mut numerator, mut denominators) = (value.clone(), Vec::new());
+        while denominators.len() < 16 {
+            let below = |&(id, power): &(Id, i32)| power < 0 || matches!(self.atom(id), Atom::Inverse(_));
+            let terms = numerator.terms();
+            let Some((id, _)) = terms.iter().flat_map(|term| term.0.iter().copied()).filter(below).max() else { break };
+            let (mut coefficients, low) = self.by_powers(&numerator, id);
+            let (base, power) = match self.atom(id).clone() {
+                Atom::Inverse(base) => {
+                    coefficients.reverse();
+                    (base, coefficients.len() as u32 - 1)
+                }
+                _ => (self.monomial(vec![(id, 1)]), low.unsigned_abs()),
+            };
+            numerator = self.horner(&coefficients, &base);
+            denominators.push((base, power));
+        }
+        (numerator, denominators)
+    }
+}
+
+/// The work of one operation on a rational, in units of about 30 ns.
+fn cost(value: &Rational) -> u64 {
+    match value.bits() {
+        0..48 => 1,
+        bits => bits + bits * bits / 4096,
+    }
+}
