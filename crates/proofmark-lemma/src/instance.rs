@@ -129,11 +129,7 @@ impl Instance {
     }
 
     pub(crate) fn decide(&self, statement: &Term) -> Finding {
-        match self.value(statement) {
-            Ok(Quantity::Truth(true)) => Finding::Holds(Default::default()),
-            Ok(Quantity::Truth(false)) => Finding::Fails(Default::default()),
-            _ => Finding::Inconclusive("it could not be evaluated"),
-        }
+        self.model.borrow_mut().decide(statement)
     }
 
     pub(crate) fn check(&self) -> Report {
