@@ -1,0 +1,423 @@
+//! From the tokens of one formula to lexemes.
+
+use proofmark_term::Op;
+use proofmark_term::claim::Span;
+
+use super::symbols::{self, LOWERED, RAISED};
+use super::{Bracket, Command, Kind, Lexeme, brackets, layout};
+use crate::error::Result;
+use crate::token::{Token, argument, eat, optional, spell};
+use crate::{Error, limits};
+
+type Tokens<'t, 'a> = &'t [Token<'a>];
+
+/// Appends the lexemes of a formula, and tells whether it ends its sentence with a full stop.
+pub(super) fn lex<'a>(tokens: Tokens<'_, 'a>, file: usize, out: &mut Vec<Lexeme<'a>>) -> Result<bool> {
+    let start = out.len();
+    let mut formula = Formula { out, file, depth: 0, stacked: false };
+    formula.all(tokens)?;
+    let stacked = formula.stacked;
+    layout::flatten(out, start, stacked)?;
+    let stop = out.len() > start && out.pop_if(|last| last.kind == Kind::Dot).is_some();
+    out[start..].iter_mut().rev().take(1).filter(|last| last.kind == Kind::Comma).for_each(|last| last.kind = Kind::Pause);
+    brackets::pair(&mut out[start..])?;
+    Ok(stop)
+}
+
+struct Formula<'o, 'a> {
+    out: &'o mut Vec<Lexeme<'a>>,
+    file: usize,
+    depth: usize,
+    /// Its rows are the lines of one long formula.
+    stacked: bool,
+}
+
+impl<'a> Formula<'_, 'a> {
+    fn span(&self, token: &Token) -> Span {
+        Span { file: self.file, start: token.start, end: token.end }
+    }
+
+    fn push(&mut self, kind: Kind, text: impl Into<std::borrow::Cow<'a, str>>, span: Span) {
+        self.out.push(Lexeme::new(kind, text, span));
+    }
+
+    fn all(&mut self, mut rest: Tokens<'_, 'a>) -> Result<()> {
+        while !rest.is_empty() {
+            self.item(&mut rest, false)?;
+        }
+        Ok(())
+    }
+
+    /// One token with its arguments. As an argument itself (`alone`), a numeral is one digit.
+    fn item(&mut self, rest: &mut Tokens<'_, 'a>, alone: bool) -> Result<()> {
+        let whole = *rest;
+        let token = rest.split_off_first().expect("a token");
+        let span = self.span(token);
+        if token.text.as_bytes()[0].is_ascii_digit() || (token.text == "." && !alone && joined_digit(rest)) {
+            return self.number(whole, rest, alone);
+        }
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            return Err(limits::past(span, "nested brackets", limits::NESTING));
+        }
+        match token.text {
+            "^" | "_" => self.script(token, rest)?,
+            "{" => {
+                *rest = whole;
+                self.group(token, rest)?;
+            }
+            "}" => return Err(Error::syntax(span, "this `}` closes nothing")),
+            ":" if eat(rest, "=") => self.push(Kind::Defines, ":=", span),
+            "<" | ">" if eat(rest, "=") => {
+                return Err(Error::syntax(span, "`<=` and `>=` are not LaTeX").hint("write `\\le` or `\\ge`"));
+            }
+            "." if rest.len() > 1 && rest[..2].iter().all(|next| next.text == ".") => {
+                *rest = &rest[2..];
+                self.push(Kind::Dots, "\\dots", span);
+            }
+            text => match symbols::symbol(text) {
+                Some((kind, text)) if !is_script(token.text) => self.push(kind, text, span),
+                _ => self.command(token, whole, rest)?,
+            },
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn number<'t>(&mut self, whole: Tokens<'t, 'a>, rest: &mut Tokens<'t, 'a>, alone: bool) -> Result<()> {
+        let mut point = whole[0].text == ".";
+        while !alone && let [next, after @ ..] = *rest {
+            if !joined_digit(rest) {
+                if point || next.text != "." || next.spaced || !joined_digit(after) {
+                    break;
+                }
+                point = true;
+            }
+            *rest = after;
+        }
+        let digits = &whole[..whole.len() - rest.len()];
+        let span = Span { end: digits[digits.len() - 1].end, ..self.span(&whole[0]) };
+        if digits.len() > limits::DIGITS {
+            return Err(limits::past(span, "digits", limits::DIGITS));
+        }
+        if let [e, after @ ..] = *rest
+            && !alone
+            && (e.text == "e" && !e.spaced)
+            && (joined_digit(after) || matches!(after, [sign, after @ ..] if sign.text == "-" && !sign.spaced && joined_digit(after)))
+        {
+            return Err(Error::syntax(span, "this numeral is ambiguous").hint("write `1e-3` as `10^{-3}`"));
+        }
+        match digits {
+            [digit] => self.push(Kind::Number, digit.text, span),
+            _ => self.push(Kind::Number, spell(digits), span),
+        }
+        Ok(())
+    }
+
+    /// The next argument, as bare lexemes. Gives the place of its end.
+    fn bare(&mut self, owner: &Token, rest: &mut Tokens<'_, 'a>) -> Result<Span> {
+        let whole = *rest;
+        match rest.first().map(|token| token.text) {
+            Some("{") => self.all(self.skip(owner, rest)?)?,
+            Some("}" | "^" | "_" | "&" | "\\\\") | None => return Err(self.lacking(owner)),
+            Some(_) => self.item(rest, true)?,
+        }
+        let last = self.span(&whole[whole.len() - rest.len() - 1]);
+        Ok(last)
+    }
+
+    /// The next argument, in braces.
+    fn braced(&mut self, owner: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
+        self.push(Kind::Open(Bracket::Brace), "{", self.span(rest.first().unwrap_or(owner)));
+        let end = self.bare(owner, rest)?;
+        self.push(Kind::Close(Bracket::Brace), "}", end);
+        Ok(())
+    }
+
+    /// The next argument, unread.
+    fn skip<'t>(&self, owner: &Token, rest: &mut Tokens<'t, 'a>) -> Result<Tokens<'t, 'a>> {
+        argument(rest).ok_or_else(|| match rest.first() {
+            Some(brace) if brace.text == "{" => Error::syntax(self.span(brace), "this `{` is never closed"),
+            _ => self.lacking(owner),
+        })
+    }
+
+    fn lacking(&self, owner: &Token) -> Error {
+        Error::syntax(self.span(owner), format!("`{}` lacks an argument", owner.text))
+    }
+
+    /// Braces that are no argument. Round a single symbol or nothing, they mean nothing.
+    fn group(&mut self, owner: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
+        let start = self.out.len();
+        self.braced(owner, rest)?;
+        if self.out.len() - start <= 3 {
+            self.out.pop();
+            self.out.remove(start);
+        }
+        Ok(())
+    }
+
+    fn script(&mut self, token: &Token<'a>, rest: &mut Tokens<'_, 'a>) -> Result<()> {
+        let (start, digit) = (self.out.len(), rest.first().filter(|next| next.text.as_bytes()[0].is_ascii_digit()));
+        self.push(if token.text == "^" { Kind::Caret } else { Kind::Under }, token.text, self.span(token));
+        self.braced(token, rest)?;
+        if digit.is_some() && joined_digit(rest) {
+            return Err(Error::syntax(self.span(token), format!("`{}` takes only the first digit", token.text))
+                .hint(format!("write `{}{{10}}`", token.text)));
+        }
+        let inside = &self.out[start + 2..self.out.len() - 1];
+        if inside.iter().all(|lexeme| lexeme.kind == Kind::Prime) {
+            self.out.pop();
+            self.out.drain(start..start + 2);
+        }
+        Ok(())
+    }
+
+    fn command<'t>(&mut self, token: &Token<'a>, whole: Tokens<'t, 'a>, rest: &mut Tokens<'t, 'a>) -> Result<()> {
+        let span = self.span(token);
+        match token.text {
+            "\\," | "\\;" | "\\:" | "\\!" | "\\>" | "\\ " | "\\\n" | "\\\r" | "\\\t" | "\\\u{a0}" | "~" | "\\limits"
+            | "\\nolimits" | "\\displaystyle" | "\\textstyle" | "\\scriptstyle" | "\\nonumber" | "\\notag"
+            | "\\enspace" | "\\thinspace" | "\\allowbreak" | "\\qedhere" | "\\global" => {}
+            "\\left" | "\\bigl" | "\\Bigl" | "\\biggl" | "\\Biggl" | "\\mleft" => self.delimiter(token, rest, Kind::Open)?,
+            "\\right" | "\\bigr" | "\\Bigr" | "\\biggr" | "\\Biggr" | "\\mright" => {
+                self.delimiter(token, rest, Kind::Close)?;
+            }
+            "\\middle" | "\\bigm" | "\\Bigm" | "\\biggm" | "\\Biggm" => self.delimiter(token, rest, |_| Kind::Mid)?,
+            "\\big" | "\\Big" | "\\bigg" | "\\Bigg" => {}
+            "\\frac" | "\\dfrac" | "\\tfrac" | "\\cfrac" | "\\nicefrac" | "\\binom" | "\\dbinom" | "\\tbinom" => {
+                match token.text.ends_with("frac") {
+                    true => self.push(Kind::Command(Command::Fraction), "\\frac", span),
+                    false => self.push(Kind::Command(Command::Binomial), "\\binom", span),
+                }
+                self.braced(token, rest)?;
+                self.braced(token, rest)?;
+            }
+            "\\sqrt" | "√" => {
+                self.push(Kind::Command(Command::Root), "\\sqrt", span);
+                let before = *rest;
+                optional(rest);
+                self.all(&before[..before.len() - rest.len()])?;
+                if token.text == "\\sqrt" || rest.first().is_none_or(|next| next.text != "(") {
+                    self.braced(token, rest)?;
+                }
+            }
+            "\\forall" | "∀" => ["for", "all"].into_iter().for_each(|word| self.push(Kind::Word, word, span)),
+            "\\exists" | "∃" => ["there", "exists"].into_iter().for_each(|word| self.push(Kind::Word, word, span)),
+            "\\not" if eat(rest, "=") => self.push(Kind::Relation(Op::Ne), "\\ne", span),
+            "\\not" if eat(rest, "\\in") => self.push(Kind::NotIn, "\\notin", span),
+            "\\arg" if eat(rest, "\\max") => self.push(Kind::Command(Command::ArgMax), "\\argmax", span),
+            "\\arg" if eat(rest, "\\min") => self.push(Kind::Command(Command::ArgMin), "\\argmin", span),
+            "\\\\" | "\\newline" | "\\cr" => {
+                if matches!(*rest, [open, digit, ..] if open.text == "[" && !open.spaced && is_length(digit, rest)) {
+                    optional(rest);
+                }
+                self.push(Kind::Row, "\\\\", span);
+            }
+            "\\tag" | "\\label" | "\\phantom" | "\\hphantom" | "\\vphantom" | "\\color" | "\\hspace" | "\\vspace" => {
+                eat(rest, "*");
+                self.skip(token, rest)?;
+            }
+            "\\textcolor" => {
+                self.skip(token, rest)?;
+                self.group(token, rest)?;
+            }
+            "\\boxed" | "\\mathop" | "\\mathrel" | "\\mathbin" | "\\mathord" | "\\smash" | "\\mathclap"
+            | "\\ensuremath" | "\\lefteqn" => self.group(token, rest)?,
+            "\\underbrace" | "\\overbrace" => {
+                self.group(token, rest)?;
+                if eat(rest, if token.text == "\\underbrace" { "_" } else { "^" }) {
+                    self.annotation(token, rest)?;
+                }
+            }
+            "\\substack" => {
+                let start = self.out.len();
+                self.bare(token, rest)?;
+                self.out[start..].iter_mut().filter(|row| row.kind == Kind::Row).for_each(|row| row.kind = Kind::Comma);
+            }
+            "\\overset" | "\\underset" | "\\stackrel" => {
+                let (note, start) = (self.skip(token, rest)?, self.out.len());
+                self.bare(token, rest)?;
+                self.annotated(start, note, token)?;
+            }
+            "\\xrightarrow" => {
+                let start = self.out.len();
+                self.push(Kind::Arrow, "\\to", span);
+                let below = optional(rest).unwrap_or_default();
+                self.annotated(start, self.skip(token, rest)?, token)?;
+                self.annotated(start, below, token)?;
+            }
+            "\\begin" | "\\end" => self.environment(token, rest)?,
+            "\\text" | "\\textrm" | "\\textit" | "\\textbf" | "\\textsf" | "\\texttt" | "\\textup" | "\\textnormal"
+            | "\\mbox" | "\\mathrm" | "\\mathit" | "\\mathsf" | "\\mathtt" | "\\operatorname" | "\\rm" => {
+                eat(rest, "*");
+                let inside = if token.text == "\\rm" { std::mem::take(rest) } else { self.skip(token, rest)? };
+                self.text(inside, Span { end: whole[whole.len() - rest.len() - 1].end, ..span }, rest)?;
+            }
+            text if is_script(text) => {
+                let raised = symbols::plain(RAISED, text).is_some();
+                let table = if raised { RAISED } else { LOWERED };
+                let plain = |token: &Token| symbols::plain(table, token.text).map(|text| Token { text, ..*token });
+                let inside: Vec<Token> = whole.iter().map_while(plain).collect();
+                *rest = &whole[inside.len()..];
+                self.push(if raised { Kind::Caret } else { Kind::Under }, if raised { "^" } else { "_" }, span);
+                self.push(Kind::Open(Bracket::Brace), "{", span);
+                self.all(&inside)?;
+                self.push(Kind::Close(Bracket::Brace), "}", self.span(&inside[inside.len() - 1]));
+            }
+            text => match symbols::decoration(text) {
+                Some(decoration) => self.decorate(decoration, token, rest)?,
+                None => {
+                    return Err(Error::syntax(span, format!("`{text}` is not supported")).hint(symbols::advice(text)));
+                }
+            },
+        }
+        Ok(())
+    }
+
+    /// Passes over the note on a brace, which may be a bare `\text{…}`.
+    fn annotation(&self, owner: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
+        let command = rest.first().is_some_and(|next| next.text.starts_with("\\text") || next.text.starts_with("\\math"));
+        (0..=usize::from(command)).try_for_each(|_| self.skip(owner, rest).map(drop))
+    }
+
+    fn delimiter(&mut self, owner: &Token, rest: &mut Tokens<'_, 'a>, side: fn(Bracket) -> Kind) -> Result<()> {
+        let token = rest.split_off_first().ok_or_else(|| self.lacking(owner))?;
+        let span = Span { end: token.end.max(owner.end), ..self.span(owner) };
+        match symbols::symbol(token.text) {
+            Some((Kind::Dot, _)) => {}
+            Some((Kind::Bar(bar), text)) => self.push(side(bar), text, span),
+            Some((Kind::Relation(Op::Lt), _)) => self.push(Kind::Open(Bracket::Angle), "\\langle", span),
+            Some((Kind::Relation(Op::Gt), _)) => self.push(Kind::Close(Bracket::Angle), "\\rangle", span),
+            Some((kind @ (Kind::Open(_) | Kind::Close(_) | Kind::Slash | Kind::Mid), text)) => self.push(kind, text, span),
+            _ => return Err(Error::syntax(span, format!("`{}` needs a bracket after it", owner.text))),
+        }
+        Ok(())
+    }
+
+    /// Deals with a note set over or under the lexeme at `start`.
+    fn annotated(&mut self, start: usize, note: Tokens<'_, 'a>, owner: &Token) -> Result<()> {
+        let span = self.span(owner);
+        let letters: String = note.iter().map(|token| token.text).filter(|text| text.len() == 1 && !"{}.".contains(text)).collect();
+        let subscript = match self.out.get(start).map(|lexeme| lexeme.kind) {
+            Some(Kind::Relation(_)) if letters == "def" => false,
+            Some(Kind::Relation(_)) if !["d", "D", "L", "law", "dist"].contains(&letters.as_str()) => false,
+            Some(Kind::Arrow) if note.is_empty() || letters == "as" => false,
+            Some(Kind::Arrow) if note.last().is_some_and(|last| ["\\infty", "∞"].contains(&last.text)) => true,
+            Some(Kind::Command(_)) if owner.text == "\\underset" => true,
+            _ => {
+                return Err(Error::syntax(span, "this note changes the meaning of the symbol in a way that is not supported"));
+            }
+        };
+        if subscript {
+            self.push(Kind::Under, "_", span);
+            self.push(Kind::Open(Bracket::Brace), "{", span);
+            self.all(note)?;
+            self.push(Kind::Close(Bracket::Brace), "}", span);
+        }
+        Ok(())
+    }
+
+    fn environment(&mut self, token: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
+        let name = self.skip(token, rest)?;
+        let span = Span { end: name.last().map_or(token.end, |last| token.end.max(last.end + 1)), ..self.span(token) };
+        let (name, begins) = (spell(name), token.text == "\\begin");
+        let side = if begins { Kind::Open } else { Kind::Close };
+        match name.trim_end_matches('*') {
+            "aligned" | "align" | "split" | "gather" | "gathered" | "eqnarray" | "equation" | "flalign" => {}
+            "multline" | "multlined" => self.stacked = true,
+            "alignat" | "alignedat" | "array" if begins => drop(self.skip(token, rest)?),
+            "alignat" | "alignedat" | "array" => {}
+            "pmatrix" | "bmatrix" | "matrix" | "smallmatrix" => self.push(side(Bracket::Matrix), "matrix", span),
+            "cases" | "dcases" => self.push(side(Bracket::Cases), "cases", span),
+            _ => return Err(Error::syntax(span, format!("the environment `{name}` is not supported"))),
+        }
+        Ok(())
+    }
+
+    /// Upright text: an operator, words of the sentence, or else a name or remark, which the layout tells apart.
+    fn text(&mut self, inside: Tokens<'_, 'a>, span: Span, after: Tokens) -> Result<()> {
+        let spelled = spell(inside).replace("\\,", " ").replace("\\ ", " ").replace("\\;", " ").replace('~', " ");
+        let spelled = spelled.trim();
+        let first = spelled.trim_start_matches([',', '(', ' ']).split([' ', ',', '$', ':', ')']).next().unwrap_or_default();
+        let limit = || inside.iter().chain(after).take(7).any(|token| ["\\to", "\\rightarrow", "→"].contains(&token.text));
+        if let Some((kind, text)) = symbols::operator(&spelled.replace(' ', "")) {
+            self.push(kind, text, span);
+        } else if super::prose::is_connective(first) || (first == "as" && limit()) {
+            for (index, part) in inside.split(|token| token.text == "$").enumerate() {
+                if index % 2 == 1 {
+                    self.all(part)?;
+                    continue;
+                }
+                for word in spell(part).replace(',', " , ").replace("\\ ", " ").split([' ', '~']) {
+                    match word {
+                        "" => {}
+                        "," => self.push(Kind::Pause, ",", span),
+                        "a.s." | "s.t." => self.push(Kind::Word, word.to_owned(), span),
+                        _ => self.push(Kind::Word, word.trim_end_matches(['.', ':']).to_owned(), span),
+                    }
+                }
+            }
+        } else {
+            match spelled {
+                "" => {}
+                "." => self.push(Kind::Dot, ".", span),
+                "," => self.push(Kind::Pause, ",", span),
+                "T" => self.push(Kind::Name, "T", span),
+                "d" | "e" => self.push(Kind::Name, format!("\\mathrm{{{spelled}}}"), span),
+                _ => self.push(Kind::Text, spelled.to_owned(), span),
+            }
+        }
+        Ok(())
+    }
+
+    /// An accent or font. It goes on the letter alone, so `\bar{X_n}` is `\bar{X}_n`.
+    fn decorate(&mut self, decoration: &str, owner: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
+        let start = self.out.len();
+        let end = self.bare(owner, rest)?.end;
+        let span = Span { end: end.max(owner.end), ..self.span(owner) };
+        let Some((first, scripts)) = self.out[start..].split_first_mut() else { return Err(self.lacking(owner)) };
+        let bold = matches!(decoration, "\\mathbf" | "\\boldsymbol");
+        let (kind, text) = match (decoration, first.text.as_ref()) {
+            ("\\mathbb", "R") => (Kind::Numbers, "\\mathbb{R}".into()),
+            ("\\mathbb", "N") => (Kind::Numbers, "\\mathbb{N}".into()),
+            ("\\mathbb", "Z") => (Kind::Numbers, "\\mathbb{Z}".into()),
+            ("\\mathbb", "E") => (Kind::Command(Command::Expect), "\\mathbb{E}".into()),
+            ("\\mathbb", "P") => (Kind::Command(Command::Probability), "\\mathbb{P}".into()),
+            ("\\mathbb", "V") => (Kind::Command(Command::Variance), "\\mathbb{V}".into()),
+            ("\\mathbb", "1" | "I") => (Kind::Command(Command::One), "\\mathbb{1}".into()),
+            (_, "1") if bold => (Kind::Command(Command::One), "\\mathbf{1}".into()),
+            (_, "0") if bold || decoration == "\\vec" => (Kind::Number, "0".into()),
+            (_, "\\mathbb{E}") if bold => (first.kind, first.text.clone()),
+            (_, letter) if first.kind == Kind::Name => (Kind::Name, format!("{decoration}{{{letter}}}").into()),
+            _ => (Kind::End, "".into()),
+        };
+        let mut depth = 0;
+        let only_scripts = scripts.iter().all(|lexeme| {
+            depth += i32::from(lexeme.kind == Kind::Open(Bracket::Brace));
+            let inside = depth > 0 || matches!(lexeme.kind, Kind::Caret | Kind::Under | Kind::Prime);
+            depth -= i32::from(lexeme.kind == Kind::Close(Bracket::Brace));
+            inside
+        });
+        if kind == Kind::End || !only_scripts {
+            return Err(Error::syntax(span, format!("`{}` can stand only on one letter", owner.text)));
+        }
+        *first = Lexeme::new(kind, text, span);
+        Ok(())
+    }
+}
+
+fn joined_digit(rest: Tokens) -> bool {
+    rest.first().is_some_and(|next| !next.spaced && next.text.as_bytes()[0].is_ascii_digit())
+}
+
+fn is_script(text: &str) -> bool {
+    !text.is_ascii() && [RAISED, LOWERED].into_iter().any(|table| symbols::plain(table, text).is_some())
+}
+
+/// Whether the brackets after a line break hold a length, as in `\\[2pt]`.
+fn is_length(first: &Token, mut rest: Tokens) -> bool {
+    let numeric = first.text.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
+    rest = &rest[..rest.len().min(12)];
+    numeric && optional(&mut rest).is_some_and(|length| ["pt", "em", "ex", "mm", "cm"].iter().any(|unit| spell(length).ends_with(unit)))
+}

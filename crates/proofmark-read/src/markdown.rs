@@ -1,0 +1,249 @@
+//! Finds the callouts and formulas of a Markdown file.
+
+use std::ops::Range;
+
+use proofmark_term::claim::Span;
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+
+use crate::token::is_blank;
+use crate::{Error, Source};
+
+/// The markers whose callouts are read.
+const MARKERS: [&str; 7] = ["CLAIM", "ERRATUM", "EXPERIMENT", "OPEN", "FACT", "CITED", "SETTING"];
+
+/// A block quote that opens with a marker such as `[!CLAIM]`.
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// The marker's word in capitals, such as `CLAIM`.
+    pub marker: String,
+    /// The first word after the marker.
+    pub name: String,
+    /// The rest of the marker's line.
+    pub title: String,
+    pub span: Span,
+    /// Where the marker's line ends.
+    pub heading_end: usize,
+    /// The marker's line, counted from 1.
+    pub line: usize,
+    /// The lines after the marker's, with spaces for their `>`, so that each byte keeps its place.
+    pub body: String,
+    /// Where the body starts in the file.
+    pub body_start: usize,
+    /// A quote straight after it that reads like more of it.
+    pub(crate) stray: Option<Span>,
+}
+
+/// A formula between `$`, `$$`, `\(` or `\[` and its closer, or a bare LaTeX environment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Formula {
+    /// With its delimiters.
+    pub whole: Range<usize>,
+    /// Without them.
+    pub latex: Range<usize>,
+    pub display: bool,
+}
+
+/// The formula that opens at byte `at`, or `Err` if one opens there and is never closed.
+pub fn formula_at(text: &str, at: usize) -> Option<Result<Formula, Range<usize>>> {
+    let bytes = text.as_bytes();
+    let ending;
+    let (opener, closer) = match &bytes[at..] {
+        [b'$', b'$', ..] => (2, "$$"),
+        [b'$', ..] => (1, "$"),
+        [b'\\', b'(', ..] => (2, "\\)"),
+        [b'\\', b'[', ..] => (2, "\\]"),
+        rest if rest.starts_with(b"\\begin{") => {
+            let name = rest[7..].iter().take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'*').count();
+            ending = format!("\\end{{{}}}", &text[at + 7..at + 7 + name]);
+            (0, ending.as_str())
+        }
+        _ => return None,
+    };
+    // A `$` inside braces belongs to a `\text`, unless the braces are never closed.
+    let (mut index, mut depth, mut inner) = (at + opener, 0_usize, None);
+    let end = loop {
+        let Some(&byte) = bytes.get(index) else { break inner };
+        if matches!(byte, b'$' | b'\\') && bytes[index..].starts_with(closer.as_bytes()) {
+            if depth == 0 || closer != "$" {
+                break Some(index);
+            }
+            inner = inner.or(Some(index));
+        }
+        depth = if byte == b'}' { depth.saturating_sub(1) } else { depth + usize::from(byte == b'{') };
+        index += if byte == b'\\' { 2 } else { 1 };
+    };
+    let Some(end) = end else { return Some(Err(at..at + if opener == 0 { 6 } else { opener })) };
+    let whole = at..end + closer.len();
+    let latex = if opener == 0 { whole.clone() } else { at + opener..end };
+    Some(Ok(Formula { whole, latex, display: !matches!(closer, "$" | "\\)") }))
+}
+
+/// Every callout of a file, whatever its marker.
+pub fn blocks(source: Source) -> Vec<Block> {
+    scan(source).blocks
+}
+
+#[derive(Default)]
+pub(crate) struct Scan {
+    pub blocks: Vec<Block>,
+    pub warnings: Vec<Error>,
+    /// Code and front matter, in order.
+    pub verbatim: Vec<Range<usize>>,
+}
+
+#[derive(Default)]
+struct Regions {
+    quotes: Vec<Range<usize>>,
+    /// Where a marker is meant as text: closed code fences, comments and front matter.
+    quoted: Vec<Range<usize>>,
+    /// Where a marker is text, perhaps by mistake, with the reason.
+    swallowed: Vec<(Range<usize>, &'static str)>,
+    verbatim: Vec<Range<usize>>,
+}
+
+fn regions(text: &str) -> Regions {
+    let skip = if text.starts_with('\u{feff}') { 3 } else { 0 };
+    let mut options = Options::ENABLE_MATH;
+    options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, text[skip..].starts_with("---"));
+    let mut found = Regions::default();
+    for (event, range) in Parser::new_ext(&text[skip..], options).into_offset_iter() {
+        let range = range.start + skip..range.end + skip;
+        let block = text.get(range.clone()).unwrap_or_default();
+        let swallowed = match &event {
+            Event::Start(Tag::BlockQuote(_)) if found.quotes.last().is_none_or(|last| last.end <= range.start) => {
+                found.quotes.push(range);
+                continue;
+            }
+            Event::Code(_) => {
+                found.verbatim.push(range);
+                continue;
+            }
+            Event::Start(Tag::MetadataBlock(_)) => (range.start > skip).then_some("put a blank line after the `---`"),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => Some("four spaces before it make it code"),
+            Event::Start(Tag::CodeBlock(_)) => {
+                let closed = block.trim_end().contains('\n') && block.trim_end().ends_with(['`', '~']);
+                (!closed).then_some("the code fence above it is never closed")
+            }
+            Event::Start(Tag::HtmlBlock) if !block.trim_start().starts_with("<!--") => {
+                Some("put a blank line between it and the HTML above")
+            }
+            Event::Start(Tag::HtmlBlock) => (!block.contains("-->")).then_some("the comment above it is never closed"),
+            _ => continue,
+        };
+        if !matches!(event, Event::Start(Tag::HtmlBlock)) {
+            found.verbatim.push(range.clone());
+        }
+        match swallowed {
+            Some(reason) => found.swallowed.push((range, reason)),
+            None => found.quoted.push(range),
+        }
+    }
+    found
+}
+
+/// The item of a sorted list whose range holds the byte.
+pub(crate) fn holding<T>(items: &[T], at: usize, range: impl Fn(&T) -> &Range<usize>) -> Option<&T> {
+    items.get(items.partition_point(|item| range(item).end <= at)).filter(|item| range(item).start <= at)
+}
+
+pub(crate) fn scan(Source { file, text }: Source) -> Scan {
+    let regions = regions(text);
+    let mut scan = Scan::default();
+    // The quote that the last block stands in, and how many `>` its lines have.
+    let mut open: Option<(usize, usize)> = None;
+    let mut start = 0;
+    for (index, line) in text.split_inclusive('\n').enumerate() {
+        let content = line.trim_start_matches(|c| is_blank(c) || matches!(c, '>' | '-' | '*' | '+' | '0'..='9' | '.' | ')'));
+        let (prefix, at) = (&line[..line.len() - content.len()], start + line.len() - content.len());
+        let (line_start, end) = (start, start + line.trim_end().len());
+        start += line.len();
+        let depth = prefix.bytes().filter(|byte| *byte == b'>').count();
+        let first_mark = line_start + prefix.find('>').unwrap_or(0);
+        let quote = holding(&regions.quotes, if depth > 0 { first_mark } else { at }, |range| range);
+        let span = Span { file, start: at.min(end), end };
+        let marker = marker(content).filter(|_| holding(&regions.quoted, at, |range| range).is_none());
+        if let Some((word, exact, heading)) = marker {
+            let swallowed = holding(&regions.swallowed, at, |(range, _)| range).map(|(_, reason)| *reason);
+            let quote = quote.filter(|_| exact && depth > 0 && swallowed.is_none());
+            let meant = MARKERS.iter().find(|known| resembles(&word, known));
+            if let Some(meant) = meant.filter(|meant| quote.is_none() || **meant != word) {
+                let hint = swallowed.map_or_else(|| format!("a callout opens with `> [!{meant}] name`"), str::to_owned);
+                scan.warnings.push(Error::syntax(span, "this looks like a callout, but is not read as one").hint(hint));
+            }
+            if let Some(quote) = quote {
+                let heading = heading.strip_prefix(['+', '-']).unwrap_or(heading).trim_matches(is_blank);
+                let (name, title) = heading.split_once(is_blank).unwrap_or((heading, ""));
+                scan.blocks.push(Block {
+                    marker: word,
+                    name: name.trim_matches('`').to_owned(),
+                    title: title.trim_matches(is_blank).to_owned(),
+                    span: Span { start: first_mark, ..span },
+                    heading_end: end,
+                    line: index + 1,
+                    body: String::new(),
+                    body_start: start,
+                    stray: None,
+                });
+                open = Some((quote.start, depth));
+                continue;
+            } else if meant.is_some() {
+                open = None;
+            }
+        }
+        let (Some((quote_start, marks)), Some(block)) = (open, scan.blocks.last_mut()) else { continue };
+        let blank = line.chars().all(|c| is_blank(c) || c == '>');
+        let unbroken = block.body_start + block.body.len() == line_start;
+        if unbroken && quote.is_some_and(|quote| quote.start == quote_start) && !(blank && depth < marks) {
+            let indent = line.len() - line.trim_start_matches(|c| is_blank(c) || c == '>').len();
+            let mut left = marks;
+            block.body.extend(line[..indent].chars().map(|c| match c {
+                '>' if left > 0 => (left -= 1, ' ').1,
+                _ => c,
+            }));
+            block.body.push_str(&line[indent..]);
+            block.span.end = if blank { block.span.end } else { end };
+        } else if !blank {
+            let continues = ["Let $", "Assume $", "Define $", "Then $", "Then\n", "Then\r", "$$", "Proof.", "for all $"];
+            if depth > 0 && continues.iter().any(|opening| content.starts_with(opening)) {
+                block.stray = Some(span);
+            }
+            open = None;
+        }
+    }
+    for block in &scan.blocks {
+        let claims = ["THEOREM", "LEMMA", "PROPOSITION", "COROLLARY"].contains(&block.marker.as_str());
+        if claims && block.body.contains("Let $") && block.body.contains("Then") {
+            let span = Span { end: block.heading_end, ..block.span };
+            let message = format!("`[!{}]` callouts are not checked", block.marker);
+            scan.warnings.push(Error::syntax(span, message).hint("write `[!CLAIM]` to have it checked"));
+        }
+    }
+    Scan { verbatim: regions.verbatim, ..scan }
+}
+
+/// The word of something like `[!WORD]` that opens a line, whether it is spelled exactly so, and what follows it.
+fn marker(content: &str) -> Option<(String, bool, &str)> {
+    if !content.starts_with(['[', '!', '\\', '(', '{']) {
+        return None;
+    }
+    let word = content.trim_start_matches(['[', '!', '\\', '(', '{', ' ']);
+    let opener = &content[..content.len() - word.len()];
+    let (word, rest) = word.split_at(word.find(|c: char| !c.is_alphabetic()).unwrap_or(word.len()));
+    let exact = opener == "[!" && rest.starts_with(']');
+    let link = rest.split_once(']').is_some_and(|(_, after)| after.starts_with(['(', '[', ':']));
+    let bracketed = opener.contains('[') && rest.starts_with([']', '!']);
+    (exact || (!link && (opener.contains('!') || bracketed)))
+        .then(|| (word.to_uppercase(), exact, rest.strip_prefix(']').unwrap_or(rest)))
+}
+
+/// Whether one slip of the keys turns one word into the other.
+fn resembles(word: &str, known: &str) -> bool {
+    let same = word.bytes().zip(known.bytes()).take_while(|(a, b)| a == b).count();
+    match (&word.as_bytes()[same..], &known.as_bytes()[same..]) {
+        ([a, b, left @ ..], [c, d, right @ ..]) if (a, b) == (d, c) && left == right => true,
+        (left, right) => {
+            let (shorter_left, shorter_right) = (left.get(1..), right.get(1..));
+            left == right || shorter_left == Some(right) || shorter_right == Some(left) || shorter_left == shorter_right
+        }
+    }
+}

@@ -1,0 +1,361 @@
+//! A factor: a name or bracket with its indices, arguments, derivatives and powers.
+
+use proofmark_term::{Op, Sort, Term};
+
+use super::arithmetic::{Unit, Value, is_matrix};
+use super::names::{Names, spell};
+use super::run::Scripts;
+use super::{Parser, Run, apply, bind, bounded, describe, mixed};
+use crate::error::Result;
+use crate::lex::{Bracket, Command, Kind};
+
+/// The highest power of a matrix that is written out.
+const MATRIX_POWER: i64 = 16;
+
+/// The arguments that follow a function, unread.
+pub(super) struct Arguments<'a> {
+    pub runs: Vec<Run<'a>>,
+    /// The orders in which the function may take them, the likeliest first. Empty if it is as they are written.
+    pub orders: Vec<Vec<usize>>,
+    /// Whether some stand in brackets.
+    bracketed: bool,
+}
+
+/// The sort of each argument of a function, with a pair as two.
+pub(super) fn slots(mut sort: &Sort) -> Vec<&Sort> {
+    let mut slots = Vec::new();
+    while let Sort::Function(from, to) = sort {
+        match from.as_pair() {
+            Some((first, second)) => slots.extend([first, second]),
+            None => slots.push(&**from),
+        }
+        sort = to;
+    }
+    slots
+}
+
+/// How many arguments a function takes in all, and how many before it is a number, vector or matrix.
+fn arity(sort: &Sort) -> (usize, usize) {
+    let Sort::Function(from, to) = sort else { return (0, 0) };
+    let (own, (all, needed)) = (1 + usize::from(from.as_pair().is_some()), arity(to));
+    (all + own, if sort.is_euclidean() { 0 } else { needed + own })
+}
+
+impl Names {
+    /// Takes the scripts and brackets that are arguments of a function of this sort.
+    pub(super) fn arguments<'a>(&self, sort: &Sort, scripts: &mut Scripts<'a>, rest: &mut Run<'a>) -> Arguments<'a> {
+        let (all, needed) = arity(sort);
+        let mut after = *rest;
+        let round = after.group(Bracket::Round);
+        let list = round.or_else(|| after.group(Bracket::Square).filter(|_| needed > 0));
+        let (inner, given) = list.map_or((None, None), |list| match list.cut(|lexeme| lexeme.kind == Kind::Mid) {
+            Some((inner, given)) => (Some(inner), Some(given)),
+            None => (Some(list), None),
+        });
+        let count = |run: Option<Run>| run.map_or(0, |run| run.split(Kind::Comma).count());
+        let listed = count(inner) + count(given);
+        let mut runs: Vec<Run> = Vec::with_capacity(all);
+        if let Some(lower) = scripts.lower.take() {
+            runs.extend(lower.split(Kind::Comma));
+            if runs.len() == 1 && lower.len() > 1 && all > 1 + listed {
+                self.split_letters(lower, sort, &mut runs);
+            }
+        }
+        let lower = runs.len();
+        let enclosed = scripts.upper.and_then(|upper| upper.within(Bracket::Round));
+        let is_index = |upper: &mut Run| {
+            let indexed = || slots(sort)[..needed].iter().any(|slot| slot.is_countable());
+            let unknown_t = upper.is("T") && (self.sort_of(*upper).is_none() || lower + listed == needed);
+            let mark = upper.len() == 1 && !upper.kind().starts_operand();
+            let wanted = enclosed.is_some() || self.looks_finite(*upper) || (lower < needed && (listed == 0 || lower + listed != all) && indexed());
+            lower < all && wanted && !mark && !unknown_t
+        };
+        runs.extend(scripts.upper.take_if(is_index).into_iter().flat_map(|upper| enclosed.unwrap_or(upper).split(Kind::Comma)));
+        let upper = runs.len();
+        let finite = |list: Run| {
+            let numeral = list.len() == 1 && list.kind() == Kind::Number && matches!(slots(sort)[upper], Sort::Fin(_));
+            let table = slots(sort)[upper];
+            let tuple = listed > 1 && all - upper == 2 && matches!(table, Sort::Fin(_)) && scripts.upper.is_some();
+            !tuple && (numeral || list.is("\\cdot") || (listed > 1 && listed <= all - upper) || self.looks_finite(list) || self.is_new(list))
+        };
+        let bracketed = upper < all && list.is_some_and(|list| upper < needed || finite(list));
+        if bracketed {
+            *rest = after;
+            runs.extend([given, inner].into_iter().flatten().flat_map(|list| list.split(Kind::Comma)));
+        }
+        let mut orders = Vec::new();
+        if runs.len() > 1 && (lower > 0 || upper > 0 || given.is_some()) {
+            let middle = if bracketed { upper + count(given) } else { upper };
+            let parts = [0..lower, lower..upper, upper..middle, middle..runs.len()];
+            let first = if enclosed.is_some() { [[1, 0, 2, 3], [0, 1, 2, 3]] } else { [[0, 1, 2, 3], [1, 0, 2, 3]] };
+            for order in first.into_iter().chain([[0, 1, 3, 2], [1, 0, 3, 2], [1, 2, 3, 0], [2, 3, 0, 1], [0, 2, 3, 1]]) {
+                let order: Vec<usize> = order.into_iter().flat_map(|part| parts[part].clone()).collect();
+                if !orders.contains(&order) {
+                    orders.push(order);
+                }
+            }
+        }
+        Arguments { runs, orders, bracketed }
+    }
+
+    /// `A_{ij}` has two indices.
+    fn split_letters<'a>(&self, lower: Run<'a>, sort: &Sort, runs: &mut Vec<Run<'a>>) {
+        let (mut rest, mut letters) = (lower, Vec::new());
+        while matches!(rest.kind(), Kind::Name | Kind::Number) {
+            let start = rest;
+            rest.take();
+            while rest.eat(Kind::Prime) {}
+            letters.push(start.up_to(rest));
+        }
+        let slots = slots(sort);
+        let numeral = letters.iter().any(|letter| letter.kind() == Kind::Number);
+        if rest.is_empty() && slots.get(..letters.len()).is_some_and(|slots| slots.iter().all(|slot| slot.is_countable()) && (!numeral || slots[0].is_finite())) {
+            *runs = letters;
+        }
+    }
+}
+
+/// What is done to a function before it takes a real or vector argument.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Derive {
+    pub order: usize,
+    pub gradient: bool,
+}
+
+impl Derive {
+    pub fn of(&mut self, mut f: Term) -> Option<Term> {
+        let Some((from, _)) = f.sort().as_function() else { return Some(f) };
+        let from = from.clone();
+        if (self.order > 0 || self.gradient) && !from.is_countable() {
+            let op = if self.gradient && !from.is_number() { Op::Gradient } else { Op::Derivative };
+            for _ in 0..self.order + usize::from(self.gradient) {
+                let value = Term::try_op(op, [f, Term::bound(0, from.clone())]).ok()?;
+                f = Term::binder(if from.is_number() { "t" } else { "x" }.into(), from.clone(), value);
+            }
+            *self = Derive::default();
+        }
+        Some(f)
+    }
+}
+
+/// Applies a function to the values, if they fit.
+fn feed<'v>(mut f: Term, mut values: impl Iterator<Item = &'v Value>, mut derive: Derive) -> Option<Term> {
+    while let Some(value) = values.next() {
+        f = derive.of(f)?;
+        let from = f.sort().as_function()?.0;
+        let argument = value.fit(from).or_else(|| {
+            let (first, second) = from.as_pair()?;
+            Some(value.fit(first)?.with(Op::Pair, &values.next()?.fit(second)?))
+        })?;
+        f = f.at(&argument);
+    }
+    derive.of(f).filter(|_| derive.order == 0 && !derive.gradient)
+}
+
+impl Parser<'_> {
+    pub(super) fn factor(&mut self, rest: &mut Run) -> Result<Value> {
+        self.derived_factor(rest, Derive::default())
+    }
+
+    pub(super) fn derived_factor<'r>(&mut self, rest: &mut Run<'r>, mut derive: Derive) -> Result<Value> {
+        let run = *rest;
+        self.nested(run, |parser| {
+            let (mut value, mut scripts) = match rest.kind() {
+                Kind::Name => parser.named(rest, &mut derive)?,
+                Kind::Command(command) => (parser.command(command, rest)?, rest.scripts()?),
+                _ => (parser.enclosed(rest)?, rest.scripts()?),
+            };
+            if !scripts.is_empty() {
+                parser.refuse_hidden_product(run)?;
+            }
+            loop {
+                let before = rest.start;
+                derive.order += std::mem::take(&mut scripts.primes);
+                value = parser.scripted(value, scripts, std::mem::take(&mut derive), run, rest)?;
+                if rest.eat(Kind::Bang) {
+                    if rest.kind() == Kind::Bang {
+                        return Err(rest.error("the double factorial is not supported"));
+                    }
+                    let last = value.expect(&Sort::Int, run.up_to(*rest))?;
+                    let each = Term::binder("k".into(), Sort::Int, Term::bound(0, Sort::Int));
+                    value = Value::Term(apply(Op::Product, [Term::int(1), last, each], run)?);
+                }
+                let called = rest.start > before && matches!(&value, Value::Term(term) if term.sort().as_function().is_some());
+                scripts = rest.scripts()?;
+                if scripts.is_empty() && !called {
+                    return Ok(value);
+                }
+                parser.deeper(run)?;
+            }
+        })
+    }
+
+    /// `{a b}^2` looks like `a b^2`.
+    fn refuse_hidden_product(&mut self, mut run: Run) -> Result<()> {
+        let whole = run;
+        let Some(mut inside) = run.group(Bracket::Brace).filter(|inside| !inside.has(Kind::Over)) else { return Ok(()) };
+        self.refuse_hidden_product(inside)?;
+        if inside.kind() == Kind::Minus || (self.factor(&mut inside)?, !inside.is_empty()).1 {
+            let message = "braces do not show on the page, so the script looks as if it were on the last factor";
+            return Err(whole.up_to(run).error(message).hint("use brackets"));
+        }
+        Ok(())
+    }
+
+    /// What a letter stands for, and the scripts that are not part of its name.
+    fn named<'r>(&mut self, rest: &mut Run<'r>, derive: &mut Derive) -> Result<(Value, Scripts<'r>)> {
+        let run = *rest;
+        let letter = rest.take().text();
+        let scripts = rest.scripts()?;
+        let undotted = [("\\dot{", 1), ("\\ddot{", 2)].into_iter().find_map(|(dot, order)| Some((letter.strip_prefix(dot)?.strip_suffix('}')?, order)));
+        for (letter, order) in [(letter, 0)].into_iter().chain(undotted) {
+            let Some((symbol, left)) = self.names.resolve(letter, scripts) else { continue };
+            let function = symbol.value.sort().as_function().is_some();
+            let differentiable = || slots(symbol.value.sort()).iter().any(|slot| !slot.is_countable());
+            let stray_index = left.lower.is_some_and(|lower| !function && !lower.is("+") && !lower.is("-"));
+            if stray_index || left.upper.is_some_and(|upper| upper.is("*")) || (left.primes > 0 && !differentiable()) {
+                if self.names.index(&spell(letter, scripts)).is_some() {
+                    break;
+                }
+                return Err(self.names.undeclared(letter, scripts, run.up_to(*rest)));
+            }
+            derive.order += order;
+            return Ok((Value::Term(symbol.value.clone()), left));
+        }
+        let without_power = Scripts { upper: None, ..scripts };
+        let power = Scripts { upper: scripts.upper, ..Scripts::default() };
+        if let Some(index) = self.names.index(&spell(letter, without_power)) {
+            return match index.dimension {
+                true => Ok((Value::Term(size(&index.sort)), power)),
+                false => Err(mixed(run.before(1).span(), format!("`{letter}` is a set")).hint(format!("its size is `|{letter}|`"))),
+            };
+        }
+        let applied = matches!(rest.kind(), Kind::Open(Bracket::Round | Bracket::Square)) && scripts.is_empty();
+        let value = match letter {
+            "e" | "\\mathrm{e}" if without_power.is_empty() => {
+                let exponent = scripts.upper.map_or(Ok(Term::int(1)), |upper| self.term(upper))?;
+                return Ok((Value::Term(apply(Op::Exp, [exponent], run.up_to(*rest))?), Scripts::default()));
+            }
+            "I" | "\\mathbf{I}" | "\\text{I}" | "\\text{Id}" if scripts.primes == 0 => {
+                return Ok((self.unit(Unit::Identity, scripts.lower)?, power));
+            }
+            "\\text{events}" if scripts.is_empty() => Value::Term(Term::op(Op::Events, [])),
+            "E" | "\\mathbf{E}" if applied && rest.kind() == Kind::Open(Bracket::Square) => {
+                *rest = run;
+                self.command(Command::Expect, rest)?
+            }
+            "P" | "\\mathbf{P}" | "\\text{P}" if applied && rest.clone().take().inside().has_relation() => {
+                *rest = run;
+                self.command(Command::Probability, rest)?
+            }
+            _ => return Err(self.names.undeclared(letter, scripts, run.before(1))),
+        };
+        Ok((value, rest.scripts()?))
+    }
+
+    /// The identity or the vector of ones, of the size in its subscript if it has one.
+    pub(super) fn unit(&mut self, unit: Unit, size: Option<Run>) -> Result<Value> {
+        let Some(size) = size else { return Ok(Value::Unit(unit, Vec::new())) };
+        let closed = std::mem::replace(&mut self.names.closed, true);
+        let index = self.dimension(size);
+        self.names.closed = closed;
+        let index = index?;
+        let index = if unit == Unit::Identity { Sort::pair(index.clone(), index) } else { index };
+        Value::Unit(unit, Vec::new()).expect(&Sort::vector(index), size).map(Value::Term)
+    }
+
+    /// The value with one set of scripts and one list of arguments.
+    fn scripted<'r>(&mut self, mut value: Value, mut scripts: Scripts<'r>, derive: Derive, run: Run<'r>, rest: &mut Run<'r>) -> Result<Value> {
+        match &value {
+            Value::Term(f) if f.sort().as_function().is_some() => {
+                let arguments = self.names.arguments(f.sort(), &mut scripts, rest);
+                let at = run.up_to(*rest);
+                let result = self.call(f, &arguments, derive, at)?;
+                if let Some(upper) = scripts.upper.filter(|_| !arguments.runs.is_empty() && result.sort().is_number()) {
+                    let count = upper.len() == 1 && upper.kind() == Kind::Number;
+                    let square = f.sort().index().and_then(Sort::as_pair).is_some_and(|(rows, columns)| rows == columns);
+                    if upper.kind() == Kind::Transposed || (arguments.bracketed && (!count || square)) {
+                        return Err(at.error("it is not clear what this superscript applies to").hint("write `(f(x))^n` or `(A^\\top)_{i,j}`"));
+                    }
+                }
+                value = Value::Term(result);
+            }
+            _ if derive.order > 0 || derive.gradient => return Err(mixed(run.up_to(*rest).span(), "only a function has a derivative")),
+            _ => {}
+        }
+        let at = run.up_to(*rest);
+        if let Some(lower) = scripts.lower {
+            if !lower.is("+") && !lower.is("-") {
+                return Err(mixed(at.span(), format!("{} has no index", describe(value.term(at)?.sort()))));
+            }
+            value = self.power(value, lower, at)?;
+        }
+        scripts.upper.map_or(Ok(value.clone()), |upper| self.power(value, upper, at))
+    }
+
+    fn call(&mut self, f: &Term, arguments: &Arguments, derive: Derive, at: Run) -> Result<Term> {
+        let mut holes = Vec::new();
+        let mut values = Vec::with_capacity(arguments.runs.len());
+        for (index, run) in arguments.runs.iter().enumerate() {
+            values.push(match run.is("\\cdot").then(|| slots(f.sort()).get(index).copied()).flatten() {
+                Some(slot) => {
+                    holes.push(self.dummy("x", slot));
+                    Value::Term(holes[holes.len() - 1].clone())
+                }
+                None => self.value(*run)?,
+            });
+        }
+        let result = match arguments.orders.as_slice() {
+            [] => feed(f.clone(), values.iter(), derive),
+            orders => orders.iter().find_map(|order| feed(f.clone(), order.iter().map(|index| &values[*index]), derive)),
+        };
+        let Some(result) = result else {
+            if feed(f.clone(), values.iter(), Derive::default()).is_some() {
+                return Err(mixed(at.span(), format!("{} has no such derivative", describe(f.sort()))));
+            }
+            let slots = slots(f.sort());
+            let wrong = values.into_iter().zip(&slots).zip(&arguments.runs).find_map(|((value, slot), run)| value.expect(slot, *run).err());
+            let count = || mixed(at.span(), format!("expected {} argument(s), found {}", slots.len(), arguments.runs.len()));
+            return Err(wrong.unwrap_or_else(count));
+        };
+        bounded(holes.iter().rev().fold(result, |body, hole| bind(hole, &body)), at)
+    }
+
+    fn power(&mut self, value: Value, upper: Run, at: Run) -> Result<Value> {
+        let declared = upper.is("T") && self.names.sort_of(upper).is_some();
+        match value {
+            Value::Term(matrix) if is_matrix(&matrix) && declared && self.names.sort_of(upper) == Some(&Sort::Int) => {
+                Err(at.error("`T` is declared, so this may be a power or a transpose").hint("write `^\\top`"))
+            }
+            _ if upper.is("\\top") || upper.is("T") => match value {
+                Value::Term(term) if is_matrix(&term) => Ok(Value::Term(term.under(Op::Transpose))),
+                Value::Term(tuple) if tuple.args_of(Op::Tuple).is_some() && at.kind() == Kind::Open(Bracket::Round) => Ok(Value::Term(tuple)),
+                Value::Term(term) if term.sort().index().is_some() => Ok(Value::Row(term)),
+                Value::Row(term) => Ok(Value::Term(term)),
+                Value::Term(base) if upper.is("T") => apply(Op::Pow, [base, self.term(upper)?], at).map(Value::Term),
+                Value::Term(term) if term.sort().is_number() => Ok(Value::Term(term)),
+                Value::Unit(Unit::Identity, _) => Ok(value),
+                _ => Err(mixed(at.span(), format!("cannot transpose {}", describe(value.term(at)?.sort())))),
+            },
+            _ if upper.is("+") => apply(Op::Max, [value.term(at)?, Term::int(0)], at).map(Value::Term),
+            _ if upper.is("-") => apply(Op::Max, [apply(Op::Neg, [value.term(at)?], at)?, Term::int(0)], at).map(Value::Term),
+            _ if upper.within(Bracket::Round).is_some_and(|inside| inside.len() == 1) => {
+                Err(at.error("this looks like an upper index, but nothing here takes one").hint("for a power, leave out the brackets"))
+            }
+            Value::Term(matrix) if is_matrix(&matrix) => match self.term(upper)?.as_number().and_then(|power| power.to_i64()) {
+                Some(power @ 1..=MATRIX_POWER) => {
+                    (1..power).try_fold(matrix.clone(), |product, _| apply(Op::MatMul, [product, matrix.clone()], at)).map(Value::Term)
+                }
+                Some(-1) => Err(at.error("the inverse of a matrix is not supported").hint("declare `B`, and assume `A B = I`")),
+                _ => Err(at.error(format!("the power of a matrix must be a numeral from 1 to {MATRIX_POWER}"))
+                    .hint("declare a sequence of matrices, and assume its recursion")),
+            },
+            _ => apply(Op::Pow, [value.term(at)?, self.term(upper)?], at).map(Value::Term),
+        }
+    }
+}
+
+/// The number of elements of a finite sort.
+pub(super) fn size(sort: &Sort) -> Term {
+    if let Sort::Fin(size) = sort { Term::int((*size).into()) } else { Term::cardinality(sort) }
+}

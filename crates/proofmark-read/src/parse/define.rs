@@ -1,0 +1,380 @@
+//! `Define`, and the bindings `x_n := …` of citations, counterexamples and instances.
+
+use proofmark_term::claim::Declaration;
+use proofmark_term::proof::{Binding, Example};
+use proofmark_term::{Name, Op, Sort, Term};
+
+use super::arithmetic::Value;
+use super::binders::{Bound, Purpose};
+use super::call::slots;
+use super::names::{Index, Names, Symbol, expect_name, name_of, spell};
+use super::run::Scripts;
+use super::sets::Set;
+use super::statement::SUCH_THAT;
+use super::{Parser, Run, all, bind, bounded, describe, is_random, mixed, of_outcome};
+use crate::ErrorKind;
+use crate::error::Result;
+use crate::lex::{Bracket, Kind, Lexeme};
+
+/// The left side of a definition: a letter, its scripts, and what its brackets list.
+struct Head<'r> {
+    letter: &'r str,
+    scripts: Scripts<'r>,
+    listed: Vec<Run<'r>>,
+}
+
+fn head(mut run: Run) -> Result<Head> {
+    let letter = run.take();
+    if letter.kind() != Kind::Name {
+        return Err(letter.expected("the name that is defined"));
+    }
+    let mut head = Head { letter: letter.text(), scripts: run.scripts()?, listed: Vec::new() };
+    while let Some(list) = run.group(Bracket::Round).or_else(|| run.eat(Kind::Under).then(|| run.take().inside())) {
+        let (list, given) = list.cut(|lexeme| lexeme.kind == Kind::Mid).map_or((list, None), |(list, given)| (list, Some(given)));
+        head.listed.extend(given.into_iter().chain([list]).flat_map(|list| list.split(Kind::Comma)));
+    }
+    run.finish().map(|()| head)
+}
+
+/// The names that a script lists: `n`, `(n)`, `i, j` or `ij`.
+fn script_names(script: Run) -> Vec<Run> {
+    let script = script.within(Bracket::Round).unwrap_or(script);
+    match script.len() == 2 && script.lexemes().iter().all(|lexeme| lexeme.kind == Kind::Name) {
+        true => vec![script.before(1), script.from(1)],
+        false => script.split(Kind::Comma).collect(),
+    }
+}
+
+fn equates(lexeme: &Lexeme) -> bool {
+    lexeme.kind.equates()
+}
+
+/// Takes the next `name = value` of a list.
+pub(super) fn equation<'r>(rest: &mut Run<'r>) -> Result<(Run<'r>, Run<'r>)> {
+    let item = rest.take_until(|lexeme| lexeme.kind.is_prose() || lexeme.kind == Kind::Comma);
+    item.cut(equates).ok_or_else(|| if item.is_empty() { rest.expected("a formula") } else { item.error("expected `name := value` here") })
+}
+
+impl Parser<'_> {
+    /// The equations of a `Define`, and any "for all" after them.
+    pub(super) fn definitions(&mut self, run: Run) -> Result<()> {
+        let mut ending = run;
+        let mut items = ending.take_until(|lexeme| lexeme.is_word("for")).trimmed();
+        let mut variables = None;
+        if ending.any_of(&["for all", "for every", "for each", "for any", "for"]) {
+            let next = ending.outermost().find(|(at, lexeme)| lexeme.is_word("and") && ending.from(*at).has_word("for") && ending.from(at + 1).formula().find(equates).is_some());
+            if let Some((at, _)) = next {
+                self.definitions(run.up_to(ending.from(at)))?;
+                return self.nested_keeping(|parser| parser.definitions(ending.from(at + 1)), run);
+            }
+            variables = Some(ending.trimmed());
+        }
+        loop {
+            let (left, right) = equation(&mut items)?;
+            self.definition(left, right, variables)?;
+            if items.is_empty() {
+                return Ok(());
+            } else if !items.separator() {
+                return items.finish();
+            }
+        }
+    }
+
+    /// Reads one level deeper, and keeps what is declared there.
+    fn nested_keeping(&mut self, read: impl FnOnce(&mut Self) -> Result<()>, at: Run) -> Result<()> {
+        self.deeper(at)?;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn definition<'r>(&mut self, left: Run<'r>, right: Run<'r>, variables: Option<Run<'r>>) -> Result<()> {
+        let whole = left.through(right);
+        if right.within(Bracket::Curly).is_some_and(|inside| inside.text() == "1") && variables.is_none() {
+            let (name, sort) = (expect_name(left)?, self.finite_sort(right)?);
+            self.names.check_free(&name, &Sort::Bool, left)?;
+            self.names.indices.push(Index { name: name.as_ref().into(), sort, dimension: false });
+            return Ok(());
+        }
+        let head = head(left)?;
+        let (name, mut value, mut domain) = self.nested(whole, |parser| {
+            let mut bounds = Vec::new();
+            if let Some(mut rest) = variables {
+                bounds = parser.binders(&mut rest, &[right], Purpose::Quantifier, false).or_else(|error| parser.indices_by_default(variables, error))?;
+                if rest.any_of(&SUCH_THAT) {
+                    let conditions = parser.conditions(rest)?;
+                    bounds.last_mut().expect("a variable").guards.extend(conditions);
+                } else if !bounds.is_empty() {
+                    rest.finish()?;
+                }
+            }
+            let (name, parameters) = parser.parameters(&head, right, &bounds)?;
+            let (value, domain) = parser.function_from(&parameters, right, &bounds, None).map_err(|error| {
+                let itself = right.lexemes().iter().any(|lexeme| lexeme.span == error.span && lexeme.text == head.letter);
+                if itself && error.kind == ErrorKind::Undeclared { error.hint("a recursion is a `Let` and an `Assume`") } else { error }
+            })?;
+            match bounds.iter().find(|bound| [Some(&value)].into_iter().chain(domain.iter().map(Option::as_ref)).flatten().any(|term| term.mentions(&bound.value))) {
+                Some(stray) => Err(crate::Error::syntax(stray.span, "this variable is not a parameter of the definition by itself")
+                    .hint("each parameter stands on the left, and its set does not depend on another")),
+                None => Ok((name, value, domain)),
+            }
+        })?;
+        self.names.check_free(&name, value.sort(), left)?;
+        if domain.is_empty() && super::is_sequence(value.sort()) {
+            domain.push(Some(natural()));
+        }
+        if is_random(&value) {
+            value = of_outcome(&value);
+            domain.insert(0, None);
+        }
+        let var = Term::var(name, value.sort().clone());
+        self.names.add(Declaration { var, domain, definition: Some(value), span: whole.span() });
+        Ok(())
+    }
+
+    /// A "for all $n$" whose variable the body does not use as an index says no more than the left side does.
+    fn indices_by_default(&self, variables: Option<Run>, error: crate::Error) -> Result<Vec<Bound>> {
+        match variables {
+            Some(listed) if listed.split(Kind::Comma).all(|name| self.names.is_new(name)) => Ok(Vec::new()),
+            _ => Err(error),
+        }
+    }
+
+    /// The defined name, and its parameters, each with whether it is a script.
+    fn parameters<'r>(&mut self, head: &Head<'r>, body: Run<'r>, bounds: &[Bound]) -> Result<(String, Vec<(Run<'r>, bool)>)> {
+        let mut kept = head.scripts;
+        let mut parameters = Vec::new();
+        for script in [&mut kept.lower, &mut kept.upper] {
+            let Some(run) = *script else { continue };
+            let listed = script_names(run);
+            let quantified = |name: Run| self.bound_among(name, bounds).is_some();
+            if listed.iter().any(|name| quantified(*name) || (self.names.is_new(*name) && self.is_parameter(*name, body))) && listed.iter().all(|name| name.as_name().is_some()) {
+                parameters.extend(listed.into_iter().map(|name| (name, true)));
+                *script = None;
+            } else if (0..run.len()).any(|at| quantified(run.from(at).before(1))) {
+                return Err(run.error("the parameters of a definition are plain variables").hint("a recursion is a `Let` and an `Assume`"));
+            }
+        }
+        parameters.extend(head.listed.iter().map(|name| (*name, false)));
+        Ok((spell(head.letter, kept).into_owned(), parameters))
+    }
+
+    fn bound_among<'b>(&self, name: Run, bounds: &'b [Bound]) -> Option<&'b Bound> {
+        let symbol = self.names.find(&name_of(name)?, false)?;
+        bounds.iter().find(|bound| bound.value == symbol.value)
+    }
+
+    /// Whether an undeclared script is a variable of the body, or a usual index that is part of no name.
+    fn is_parameter(&self, name: Run, body: Run) -> bool {
+        let mut at = 0;
+        while let Some(lexeme) = body.lexemes().get(at) {
+            let mut rest = body.from(at + 1);
+            at += 1;
+            if lexeme.kind == Kind::Name && lexeme.text == name.text() && rest.kind() != Kind::Relation(Op::Eq) {
+                return true;
+            } else if let (Kind::Name, Ok(scripts)) = (lexeme.kind, rest.scripts())
+                && self.names.resolve(&lexeme.text, scripts).is_some_and(|(_, left)| left.lower.is_none() && left.upper.is_none())
+            {
+                at = rest.start - body.start;
+            }
+        }
+        let suffix = format!("_{}", name.text());
+        ["i", "j", "k", "l", "m", "n", "t"].contains(&name.text()) && !self.names.symbols.iter().any(|symbol| symbol.name.contains(&suffix))
+    }
+
+    /// The body as a function of the parameters, and their domains. Sorts that nothing gives are tried in turn.
+    fn function_from(&mut self, parameters: &[(Run, bool)], body: Run, bounds: &[Bound], expected: Option<&Sort>) -> Result<(Term, Vec<Option<Term>>)> {
+        let wanted = expected.map(slots).unwrap_or_default();
+        let mut choices: Vec<Vec<Set>> = Vec::new();
+        for (at, (name, script)) in parameters.iter().enumerate() {
+            let spelled = expect_name(*name)?;
+            if parameters[..at].iter().any(|(other, _)| name_of(*other).as_ref() == Some(&spelled)) {
+                return Err(name.error("the parameters of a definition are distinct variables"));
+            }
+            choices.push(if self.bound_among(*name, bounds).is_some() { Vec::new() } else { self.parameter_sets(*name, *script, body, wanted.get(at).copied())? });
+        }
+        let mut first_error = None;
+        for attempt in 0..choices.iter().map(Vec::len).max().unwrap_or(0).max(1) {
+            let result = self.nested(body, |parser| {
+                let mut own = Vec::new();
+                for ((name, _), sets) in parameters.iter().zip(&choices) {
+                    match sets.get(attempt).or(sets.last()) {
+                        Some(set) => parser.enter(*name, set, *name, Purpose::Quantifier, &mut own)?,
+                        None => own.extend(parser.bound_among(*name, bounds).map(|bound| Bound { value: bound.value.clone(), guards: bound.guards.clone(), span: bound.span })),
+                    }
+                }
+                parser.function_body(&own, body, expected)
+            });
+            match result {
+                Err(error) if error.kind == ErrorKind::Sorts => first_error = first_error.or(Some(error)),
+                result => return result,
+            }
+        }
+        Err(first_error.expect("a failed attempt"))
+    }
+
+    fn function_body(&mut self, parameters: &[Bound], body: Run, expected: Option<&Sort>) -> Result<(Term, Vec<Option<Term>>)> {
+        let variables: Vec<Term> = parameters.iter().map(|bound| bound.value.clone()).collect();
+        let (mut left, mut given, mut paired) = (expected, 0, None);
+        while given < variables.len() && let Some((from, to)) = left.and_then(Sort::as_function) {
+            paired = Some(from.as_pair().is_some() && variables[given].sort().as_pair().is_none());
+            (left, given) = (Some(to), given + 1 + usize::from(paired == Some(true)));
+        }
+        let value = match self.value(body)? {
+            Value::Row(row) if expected.is_some() => Value::Term(row),
+            value => value,
+        };
+        let value = left.filter(|sort| given == variables.len() && self.knows(sort)).and_then(|sort| value.fit(sort)).map_or_else(|| value.term(body), Ok)?;
+        let function = match paired {
+            Some(false) => variables.iter().rev().fold(value, |body, var| bind(var, &body)),
+            _ => self.function_of(&variables, value),
+        };
+        let mut domain: Vec<Option<Term>> = parameters.iter().map(|bound| (!bound.guards.is_empty()).then(|| bind(&bound.value, &all(bound.guards.clone())))).collect();
+        if matches!(variables.as_slice(), [.., a, b] if a.sort().is_finite() && b.sort().is_finite()) && domain.split_off(domain.len() - 2).iter().any(Option::is_some) {
+            return Err(body.error("a table is defined at every pair").hint("use `\\begin{cases}`"));
+        }
+        if domain.iter().flatten().any(|set| is_random(set) || variables.iter().any(|var| set.mentions(var))) {
+            return Err(body.error("the set of a parameter cannot be random, or depend on another parameter"));
+        }
+        Ok((bounded(function, body)?, domain))
+    }
+
+    /// Whether every index sort in this sort is in scope.
+    fn knows(&self, sort: &Sort) -> bool {
+        match sort {
+            Sort::Index(_) => self.names.indices.iter().any(|index| index.sort == *sort),
+            Sort::Pair(a, b) | Sort::Function(a, b) => self.knows(a) && self.knows(b),
+            _ => true,
+        }
+    }
+
+    /// The sets that a parameter may range over, the likeliest first.
+    fn parameter_sets(&mut self, name: Run, script: bool, body: Run, wanted: Option<&Sort>) -> Result<Vec<Set>> {
+        if let Some(sort) = wanted.filter(|sort| sort.is_number()) {
+            return Ok(vec![Set::all(sort.clone())]);
+        }
+        let found = self.evidence(name, &[body])?.filter(|found| wanted.is_some() || !script || found.sort.is_countable());
+        let mut sets: Vec<Set> = found.into_iter().map(|found| Set::Where(Set::all(found.sort).into(), found.domain.into_iter().collect())).collect();
+        sets.extend(wanted.filter(|sort| self.knows(sort)).cloned().map(Set::all));
+        if script && wanted.is_none() {
+            sets.push(Set::from_zero(Sort::Int, Op::Le));
+        }
+        let mut sorts: Vec<Sort> = self.names.sort_of(name).filter(|sort| !super::is_sequence(sort) && wanted.is_none()).cloned().into_iter().collect();
+        let finite = self.names.indices.iter().map(|index| index.sort.clone());
+        let mut vectors = Vec::new();
+        for symbol in &self.names.symbols {
+            let mut sort = symbol.value.sort();
+            while let Some((from, to)) = sort.as_function() {
+                vectors.extend([sort, from].into_iter().filter(|sort| sort.index().is_some()).map(Sort::widen));
+                sort = to;
+            }
+        }
+        let measured = body.lexemes().iter().any(|lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Transposed));
+        match wanted {
+            Some(sort) if sort.is_finite() => sorts.extend(finite),
+            Some(_) => sorts.extend(vectors),
+            None if measured => sorts.extend(vectors.into_iter().chain([Sort::Real]).chain(finite)),
+            None => sorts.extend([Sort::Real].into_iter().chain(vectors).chain(finite)),
+        }
+        for sort in sorts.into_iter().chain(wanted.cloned()) {
+            if sets.len() < 6 && !sets.iter().any(|set| set.sort() == sort) {
+                sets.push(Set::all(sort));
+            }
+        }
+        Ok(sets)
+    }
+
+    /// `left := right` for a variable of the `target`, which is given too if it is found there.
+    pub(super) fn binding(&mut self, left: Run, right: Run, target: Option<&Names>) -> Result<(Binding, Option<Symbol>)> {
+        let head = head(left)?;
+        let found = target.and_then(|target| {
+            let (symbol, scripts) = target.resolve(head.letter, head.scripts)?;
+            let function = !head.listed.is_empty() && symbol.value.sort().as_function().is_none();
+            Some((if function { target.find(&symbol.name, true)? } else { symbol }, scripts)).filter(|(_, left)| left.primes == 0)
+        });
+        let (name, parameters) = match found {
+            Some((symbol, scripts)) => {
+                let scripts = [scripts.lower, scripts.upper].into_iter().flatten().flat_map(script_names).map(|name| (name, true));
+                (symbol.name.to_string(), scripts.chain(head.listed.iter().map(|name| (*name, false))).collect())
+            }
+            None => self.parameters(&head, right, &[])?,
+        };
+        let expected = found.map(|(symbol, _)| symbol.value.sort());
+        let (value, _) = self.function_from(&parameters, right, &[], expected)?;
+        Ok((Binding { name: name.into(), value, span: left.through(right).span() }, found.map(|(symbol, _)| symbol.clone())))
+    }
+
+    /// A value for one of the names in scope, or for one of `others`.
+    pub(crate) fn own_binding(&mut self, mut run: Run, others: &[Term]) -> Result<Binding> {
+        let (left, right) = equation(&mut run)?;
+        run.finish()?;
+        let target = self.target(others);
+        self.exact_binding(left, right, &target).map(|(binding, _)| binding)
+    }
+
+    fn target(&self, others: &[Term]) -> Names {
+        let mut target = self.names.clone();
+        let symbol = |var: &Term| Some(Symbol { name: var.as_var()?.clone(), value: var.clone(), bound: false });
+        target.symbols.splice(..0, others.iter().filter_map(symbol));
+        target
+    }
+
+    fn exact_binding(&mut self, left: Run, right: Run, target: &Names) -> Result<(Binding, Symbol)> {
+        let (binding, symbol) = self.binding(left, right, Some(target))?;
+        let symbol = symbol.ok_or_else(|| target.undeclared(&binding.name, Scripts::default(), left).hint("only the claim's own variables take values"))?;
+        if target.declarations.iter().any(|declared| declared.definition.is_some() && super::names::at_outcome(&declared.var) == symbol.value) {
+            return Err(left.error(format!("`{}` is defined, and takes no other value", symbol.name)));
+        }
+        if !binding.value.sort().fits(symbol.value.sort()) {
+            let message = format!("`{}` is {}, but this is {}", symbol.name, describe(symbol.value.sort()), describe(binding.value.sort()));
+            return Err(mixed(right.span(), message));
+        }
+        Ok((binding, symbol))
+    }
+
+    /// `3` or `\{1, 2, 3\}`.
+    fn finite_sort(&mut self, run: Run) -> Result<Sort> {
+        let sort = if run.kind() == Kind::Number { self.dimension(run)? } else { self.set(run, Some(&Sort::Fin(0)))?.sort() };
+        if sort.is_finite() { Ok(sort) } else { Err(run.error("expected a size, or a set like `\\{1, 2, 3\\}`")) }
+    }
+
+    /// A list of values for dimensions, sets and variables. Afterwards each bound name stands for its value.
+    pub(crate) fn example(&mut self, run: Run, others: &[Term]) -> Result<Example> {
+        let (mut rest, mut equations) = (run, Vec::new());
+        while !rest.is_empty() {
+            equations.push(equation(&mut rest)?);
+            if !rest.separator() {
+                rest.finish()?;
+            }
+        }
+        let mut sorts: Vec<(Name, Sort)> = Vec::new();
+        let is_index = |names: &Names, left: Run| name_of(left).and_then(|name| names.index(&name).map(|index| index.name.clone()));
+        for (left, right) in &equations {
+            if let Some(name) = is_index(&self.names, *left) {
+                if sorts.iter().any(|(other, _)| *other == name) {
+                    return Err(left.error(format!("`{name}` has two values")));
+                }
+                sorts.push((name, self.finite_sort(*right)?));
+            }
+        }
+        self.names.substitute(&sorts);
+        let others: Vec<Term> = others.iter().map(|var| var.substitute_sorts(&sorts)).collect();
+        let (target, mut bindings, mut given) = (self.target(&others), Vec::new(), Vec::new());
+        for (left, right) in equations.into_iter().filter(|(left, _)| is_index(&target, *left).is_none()) {
+            let (binding, symbol) = self.exact_binding(left, right, &target)?;
+            if given.contains(&symbol.value) {
+                return Err(left.error(format!("`{}` has two values", symbol.name)));
+            }
+            self.names.symbols.retain(|other| other.value != symbol.value || other.name != symbol.name);
+            self.names.symbols.push(Symbol { value: binding.value.clone(), ..symbol.clone() });
+            given.push(symbol.value);
+            bindings.push(binding);
+        }
+        Ok(Example { sorts, bindings, justification: Default::default(), span: run.span() })
+    }
+}
+
+/// `λn. 0 ≤ n`.
+pub(super) fn natural() -> Term {
+    Term::binder("n".into(), Sort::Int, Term::int(0).with(Op::Le, &Term::bound(0, Sort::Int)))
+}

@@ -1,0 +1,196 @@
+//! From lexemes to well-sorted terms. Declarations decide how a formula is read, so this is one pass.
+//!
+//! ```text
+//! claim      = { "In the setting" names | "Let" binders ["be" properties] | "Define" equations
+//!              | "Assume" statement | "Then" statement | "By" hints | "Proof" lines }
+//! statement  = "for all" binders ["with" statement] "," statement
+//!            | "there exists" binders "such that" statement
+//!            | "if" statement "then" statement | "almost surely" statement
+//!            | statement "for all" binders ["with" statement]
+//!            | clause { "and" clause } | clause { "or" clause }
+//! clause     = sum relation sum { relation sum } | sum "∈" set | sum "is" properties | "(" statement ")"
+//! sum        = product { ("+" | "-") product }
+//! product    = ["-"] factor { ["·" | "/"] factor }
+//! factor     = (name | numeral | brackets | function | operator limits product) { scripts | arguments | "!" }
+//! ```
+
+mod arithmetic;
+mod binders;
+mod brackets;
+mod calculus;
+mod call;
+mod claim;
+mod declare;
+mod define;
+mod evidence;
+mod functions;
+mod names;
+mod operators;
+mod proof;
+mod property;
+mod relation;
+mod run;
+mod sets;
+mod statement;
+
+use std::sync::Arc;
+
+use proofmark_term::claim::{Claim, Span};
+use proofmark_term::{Op, Sort, Term};
+
+use crate::error::Result;
+use crate::{Error, ErrorKind, limits, print};
+pub(crate) use claim::{Context, cited, erratum, included};
+pub(crate) use names::Names;
+pub(crate) use run::Run;
+
+/// Factors that may be read for one callout. Some are read twice, to find a running index or a parameter's sort.
+const WORK: usize = 300_000;
+
+pub(crate) struct Parser<'a> {
+    pub names: Names,
+    /// Finds a claim that is cited, to learn the sorts of its variables.
+    claims: &'a dyn Fn(&str) -> Option<Arc<Claim>>,
+    depth: usize,
+    work: usize,
+    /// Where the `ds` of an integral stands, if that is in a numerator.
+    differential: Option<usize>,
+    /// While a `Then` is read, a link that mixes sorts or uses an undeclared name is noted here, and reading goes on.
+    faults: Option<Vec<Error>>,
+    /// Whether a proof has fixed an outcome.
+    at_outcome: bool,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(names: Names, claims: &'a dyn Fn(&str) -> Option<Arc<Claim>>) -> Self {
+        Parser { names, claims, depth: 0, work: 0, differential: None, faults: None, at_outcome: false }
+    }
+
+    /// Reads one level deeper. The variables that are bound there go out of scope afterwards.
+    fn nested<T>(&mut self, at: Run, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (depth, symbols) = (self.depth, self.names.symbols.len());
+        let result = self.deeper(at).and_then(|()| read(self));
+        self.depth = depth;
+        self.names.symbols.truncate(symbols);
+        result
+    }
+
+    /// Counts one more level, until the enclosing [`Self::nested`] ends.
+    fn deeper(&mut self, at: Run) -> Result<()> {
+        self.depth += 1;
+        if self.depth > limits::DEPTH {
+            return Err(limits::past(at.before(1).span(), "nested operators", limits::DEPTH));
+        }
+        self.spend(1, at)
+    }
+
+    fn spend(&mut self, work: usize, at: Run) -> Result<()> {
+        self.work += work;
+        if self.work > WORK { Err(limits::past(at.before(1).span(), "symbols to read in one callout", WORK)) } else { Ok(()) }
+    }
+
+    /// Reads a part of a step that is no step itself, so that a fault in it is an error at once.
+    fn strictly<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let faults = self.faults.take();
+        let result = read(self);
+        self.faults = faults;
+        result
+    }
+
+    /// A variable that no formula can name, to be bound by [`bind`].
+    fn dummy(&mut self, hint: &str, sort: &Sort) -> Term {
+        self.work += 1;
+        Term::var(format!("{hint}\0{}", self.work), sort.clone())
+    }
+}
+
+/// `λvar. body`. A variable that shadows another has a suffix to keep the two apart, which ends here.
+fn bind(var: &Term, body: &Term) -> Term {
+    let function = Term::lambda(var, body);
+    match var.as_var().and_then(|name| name.split_once('\0')) {
+        Some((name, _)) => Term::binder(name.into(), var.sort().clone(), function.body()),
+        None => function,
+    }
+}
+
+/// `λω. term`.
+fn of_outcome(term: &Term) -> Term {
+    Term::lambda(&Term::outcome(), term)
+}
+
+fn is_random(term: &Term) -> bool {
+    thread_local!(static OUTCOME: Term = Term::outcome());
+    OUTCOME.with(|outcome| term.mentions(outcome))
+}
+
+/// A conjunction, or its only part.
+fn all(mut parts: Vec<Term>) -> Term {
+    if parts.len() == 1 { parts.remove(0) } else { Term::op(Op::And, parts) }
+}
+
+fn implies(premises: &[Term], body: &Term) -> Term {
+    if premises.is_empty() { body.clone() } else { all(premises.to_vec()).with(Op::Implies, body) }
+}
+
+fn for_all(var: &Term, guards: &[Term], body: &Term) -> Term {
+    bind(var, &implies(guards, body)).under(Op::Forall)
+}
+
+fn there_is(var: &Term, guards: &[Term], body: &Term) -> Term {
+    let parts = body.args_of(Op::And).unwrap_or(std::slice::from_ref(body));
+    bind(var, &all([guards, parts].concat())).under(Op::Exists)
+}
+
+fn mixed(span: Span, message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Sorts, span, message)
+}
+
+/// Applies an operator to what the user wrote.
+fn apply(op: Op, args: impl Into<Vec<Term>>, at: Run) -> Result<Term> {
+    let term = Term::try_op(op, args).map_err(|error| {
+        let found: Vec<String> = error.found.iter().map(describe).collect();
+        let (list, last) = (found.join(" and "), found.last().map_or("", String::as_str));
+        let fault = |message: String| mixed(at.span(), message);
+        match op {
+            Op::Add | Op::Sub => fault(format!("cannot add {list}")),
+            Op::Mul | Op::MatMul => fault(format!("cannot multiply {list}")),
+            Op::Eq | Op::Ne => fault(format!("cannot equate {list}")),
+            Op::Le | Op::Lt | Op::Ge | Op::Gt => fault(format!("cannot compare {list}")).hint("only numbers are ordered"),
+            Op::Div => fault(format!("cannot divide {} by {last}", found[0])),
+            Op::Abs => fault(format!("`|…|` takes a number, not {last}")).hint("write `\\|…\\|` for a norm"),
+            Op::Inner => fault(format!("no inner product of {list}")),
+            Op::Pow => fault(format!("cannot raise {} to {last}", found[0])),
+            _ => fault(format!("this operator does not take {list}")),
+        }
+    })?;
+    bounded(term, at)
+}
+
+fn bounded(term: Term, at: Run) -> Result<Term> {
+    match term.size() > limits::TERM_SIZE {
+        true => Err(limits::past(at.span(), "symbols in one term", limits::TERM_SIZE)),
+        false => Ok(term),
+    }
+}
+
+/// A sort in words.
+fn describe(sort: &Sort) -> String {
+    let set = print::sort_text(sort);
+    match sort {
+        Sort::Bool => "a statement".into(),
+        Sort::Int => "an integer".into(),
+        Sort::Real => "a real number".into(),
+        Sort::Algebra => "a σ-algebra".into(),
+        Sort::Function(..) => match sort.index() {
+            Some(Sort::Pair(..)) => format!("a matrix in {set}"),
+            Some(_) => format!("a vector in {set}"),
+            None if is_sequence(sort) => "a whole sequence".into(),
+            None => format!("a function {set}"),
+        },
+        _ => format!("an element of {set}"),
+    }
+}
+
+fn is_sequence(sort: &Sort) -> bool {
+    matches!(sort.as_function(), Some((Sort::Int, _)))
+}

@@ -1,0 +1,257 @@
+//! The names in scope, and which of them a decorated letter stands for.
+
+use std::borrow::Cow;
+
+use proofmark_term::claim::{Claim, Declaration};
+use proofmark_term::{Name, Sort, Term};
+
+use super::run::Scripts;
+use super::{Run, is_sequence};
+use crate::error::Result;
+use crate::lex::Kind;
+use crate::{Error, ErrorKind, limits};
+
+const EPSILONS: [&str; 3] = ["\\epsilon", "\\varepsilon", "ε"];
+
+#[derive(Clone, Default)]
+pub(crate) struct Names {
+    /// The latest comes last, and hides any earlier one of its name.
+    pub(super) symbols: Vec<Symbol>,
+    pub(super) declarations: Vec<Declaration>,
+    pub(super) indices: Vec<Index>,
+    /// How many declarations a `Then` has been read under. None of them can become a dimension now.
+    pub(super) settled: usize,
+    /// No new dimension may appear.
+    pub(super) closed: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Symbol {
+    pub name: Name,
+    /// A random variable is already applied to the outcome.
+    pub value: Term,
+    /// Bound by a quantifier or an operator.
+    pub bound: bool,
+}
+
+/// A finite set or a dimension.
+#[derive(Clone)]
+pub(super) struct Index {
+    pub name: Name,
+    pub sort: Sort,
+    pub dimension: bool,
+}
+
+impl Names {
+    /// The names of a claim, with some of its index sorts replaced.
+    pub fn of(claim: &Claim, sorts: &[(Name, Sort)]) -> Names {
+        let index = |name: &Name| Index {
+            name: name.clone(),
+            sort: Sort::Index(name.clone()),
+            dimension: crate::print::looks_like_dimension(name),
+        };
+        let mut names = Names { indices: claim.index_sorts.iter().map(index).collect(), closed: true, ..Names::default() };
+        claim.declarations.iter().for_each(|declaration| names.add(declaration.clone()));
+        names.substitute(sorts);
+        names
+    }
+
+    pub(super) fn substitute(&mut self, sorts: &[(Name, Sort)]) {
+        if sorts.is_empty() {
+            return;
+        }
+        self.symbols.iter_mut().for_each(|symbol| symbol.value = symbol.value.substitute_sorts(sorts));
+        self.indices.iter_mut().for_each(|index| index.sort = index.sort.substitute(sorts));
+        for Declaration { var, domain, definition, .. } in &mut self.declarations {
+            for term in domain.iter_mut().flatten().chain(definition).chain([var]) {
+                *term = term.substitute_sorts(sorts);
+            }
+        }
+    }
+
+    pub fn add(&mut self, declaration: Declaration) {
+        if let Some(name) = declaration.var.as_var() {
+            self.symbols.push(Symbol { name: name.clone(), value: at_outcome(&declaration.var), bound: false });
+            self.declarations.push(declaration);
+        }
+    }
+
+    /// A name is declared once, except that one letter may be both a sequence and something else.
+    pub(super) fn check_free(&self, name: &str, sort: &Sort, at: Run) -> Result<()> {
+        let clashes = |symbol: &Symbol| *symbol.name == *name && is_sequence(symbol.value.sort()) == is_sequence(sort);
+        if self.symbols.iter().any(clashes) || self.index(name).is_some_and(|index| !index.dimension || !is_sequence(sort)) {
+            return Err(at.error(format!("`{name}` is already declared")));
+        }
+        self.check_room(at)
+    }
+
+    pub(super) fn check_room(&self, at: Run) -> Result<()> {
+        match self.symbols.len() + self.indices.len() < limits::NAMES {
+            true => Ok(()),
+            false => Err(limits::past(at.span(), "names", limits::NAMES)),
+        }
+    }
+
+    /// Brings a bound variable into scope.
+    pub(super) fn push_bound(&mut self, name: &str, sort: &Sort) -> Term {
+        let name = Name::from(name);
+        let var = match self.symbols.iter().any(|symbol| symbol.name == name) {
+            true => Term::var(format!("{name}\0b{}", self.symbols.len()), sort.clone()),
+            false => Term::var(name.clone(), sort.clone()),
+        };
+        self.symbols.push(Symbol { name, value: var.clone(), bound: true });
+        var
+    }
+
+    pub(super) fn index(&self, name: &str) -> Option<&Index> {
+        self.indices.iter().find(|index| *index.name == *name)
+    }
+
+    /// Whether a finite sort counts coordinates, and is not made of declared sets.
+    pub(super) fn is_dimension(&self, sort: &Sort) -> bool {
+        match sort {
+            Sort::Pair(rows, columns) => self.is_dimension(rows) && self.is_dimension(columns),
+            _ => self.indices.iter().filter(|index| index.sort == *sort).all(|index| index.dimension),
+        }
+    }
+
+    /// The latest symbol of this name, a sequence or not as wished if there is a choice.
+    pub(super) fn find(&self, name: &str, sequence: bool) -> Option<&Symbol> {
+        let mut named = self.symbols.iter().rev().filter(|symbol| *symbol.name == *name);
+        let latest = named.next()?;
+        if is_sequence(latest.value.sort()) == sequence {
+            return Some(latest);
+        }
+        named.find(|symbol| is_sequence(symbol.value.sort()) == sequence).or(Some(latest))
+    }
+
+    /// The symbol that a letter names with as many of its scripts as possible, and the scripts that are left.
+    pub(super) fn resolve<'a>(&self, letter: &str, scripts: Scripts<'a>) -> Option<(&Symbol, Scripts<'a>)> {
+        self.resolve_exactly(letter, scripts).or_else(|| {
+            let written = EPSILONS.into_iter().find(|epsilon| letter.contains(epsilon))?;
+            let mut found = EPSILONS.iter().filter_map(|other| self.resolve_exactly(&letter.replace(written, other), scripts));
+            found.next().filter(|_| found.next().is_none())
+        })
+    }
+
+    fn resolve_exactly<'a>(&self, letter: &str, scripts: Scripts<'a>) -> Option<(&Symbol, Scripts<'a>)> {
+        let decorated = |symbol: &Symbol| symbol.name.strip_prefix(letter).is_some_and(|rest| rest.starts_with(['\'', '_', '^']));
+        let choose = |name: &str, left: Scripts<'a>| {
+            let component = left.lower.is_some_and(|lower| self.looks_finite(lower));
+            self.find(name, left.lower.is_some() && !component).map(|symbol| (symbol, left))
+        };
+        if scripts.is_empty() || !self.symbols.iter().any(decorated) {
+            return choose(letter, scripts);
+        }
+        let (lower, upper) = (scripts.lower.filter(|run| !self.runs(*run)), scripts.upper.filter(|run| !self.runs(*run)));
+        let kept = [(lower, upper), (lower, None), (None, upper), (None, None)];
+        (0..=scripts.primes).rev().find_map(|primes| {
+            kept.into_iter().find_map(|(lower, upper)| {
+                let left = Scripts {
+                    primes: scripts.primes - primes,
+                    lower: scripts.lower.filter(|_| lower.is_none()),
+                    upper: scripts.upper.filter(|_| upper.is_none()),
+                };
+                choose(&spell(letter, Scripts { primes, lower, upper }), left)
+            })
+        })
+    }
+
+    /// Whether a script has a running index in it. Such a script is never part of a name.
+    fn runs(&self, script: Run) -> bool {
+        let word = script.len() > 1 && script.lexemes().iter().all(|lexeme| lexeme.kind == Kind::Name);
+        let running = |name: &str| self.find(name, false).is_some_and(|found| found.bound && found.value.sort().is_countable());
+        !word && script.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name && running(&lexeme.text))
+    }
+
+    /// The sort of a run that is a name in scope and no more.
+    pub(super) fn sort_of(&self, run: Run) -> Option<&Sort> {
+        let (letter, scripts) = run.as_name()?;
+        self.resolve(letter, scripts).filter(|(_, left)| left.is_empty()).map(|(symbol, _)| symbol.value.sort())
+    }
+
+    /// Whether the run starts like an element of a finite set.
+    pub(super) fn looks_finite(&self, mut run: Run) -> bool {
+        let first = run.take();
+        if first.kind() != Kind::Name {
+            return matches!(first.kind(), Kind::Command(crate::lex::Command::Logical(_)));
+        }
+        let mut sort = run.scripts().ok().and_then(|scripts| self.resolve(first.text(), scripts)).map(|found| found.0.value.sort());
+        while let Some(Sort::Function(_, to)) = sort {
+            sort = Some(to);
+        }
+        sort.is_some_and(Sort::is_finite)
+    }
+
+    /// Whether the run could be the name of a new variable: not `x^2`, nor `x_k` for a sequence `x`.
+    pub(super) fn can_name(&self, run: Run) -> bool {
+        run.as_name().is_some_and(|(letter, scripts)| {
+            self.resolve(letter, scripts).is_none_or(|(symbol, left)| {
+                let indexed = left.lower.is_some() && symbol.value.sort().as_function().is_some_and(|(from, _)| from.is_countable());
+                !indexed && left.upper.is_none_or(|upper| upper.is("*"))
+            })
+        })
+    }
+
+    /// Whether the run could name a variable, and names none yet but perhaps a sequence.
+    pub(super) fn is_new(&self, run: Run) -> bool {
+        self.can_name(run) && self.sort_of(run).is_none_or(is_sequence) && name_of(run).is_some_and(|name| self.index(&name).is_none())
+    }
+
+    /// The predicate that each further argument of a declared function must meet.
+    pub(super) fn domain(&self, function: &Term) -> &[Option<Term>] {
+        let (mut head, mut given) = (function, 0);
+        while let Some([f, _]) = head.args_of(proofmark_term::Op::Apply) {
+            (head, given) = (f, given + 1);
+        }
+        let declared = self.declarations.iter().rfind(|declared| declared.var == *head);
+        declared.and_then(|declared| declared.domain.get(given..)).unwrap_or_default()
+    }
+
+    pub(super) fn undeclared(&self, letter: &str, scripts: Scripts, at: Run) -> Error {
+        let whole = spell(letter, Scripts { upper: scripts.upper.filter(|upper| upper.is("*")), ..scripts });
+        let name = if self.find(letter, false).is_some() { &whole } else { letter };
+        let hint = match self.symbols.iter().find(|symbol| symbol.name.starts_with(letter) && *symbol.name != *letter) {
+            _ if self.find(&whole, false).is_some() => {
+                format!("`{whole}` is declared as one name, so its index cannot run; declare a sequence `{letter}`")
+            }
+            _ if letter == "\\pi" => "the number π is not built in; declare it with `Let`".into(),
+            Some(similar) => format!("`{}` is declared; declare this one with `Let`", similar.name),
+            None => "declare it with `Let`".into(),
+        };
+        Error::new(ErrorKind::Undeclared, at.span(), format!("`{name}` is not declared")).hint(hint)
+    }
+}
+
+/// A variable as formulas use it.
+pub(super) fn at_outcome(var: &Term) -> Term {
+    match var.sort().as_function() {
+        Some((Sort::Outcome, _)) => var.at(&Term::outcome()),
+        _ => var.clone(),
+    }
+}
+
+/// The one spelling of a letter with scripts.
+pub(super) fn spell<'a>(letter: &'a str, scripts: Scripts) -> Cow<'a, str> {
+    if scripts.is_empty() {
+        return letter.into();
+    }
+    let mut name = letter.to_owned() + &"'".repeat(scripts.primes);
+    for (mark, script) in [('_', scripts.lower), ('^', scripts.upper)] {
+        let Some(script) = script else { continue };
+        let latex = script.latex();
+        let symbol = script.len() == 1 && matches!(script.kind(), Kind::Name | Kind::Infinity) && !latex.contains('{');
+        name.push(mark);
+        name.extend(if symbol || latex.len() == 1 { ["", &latex, ""] } else { ["{", &latex, "}"] });
+    }
+    name.into()
+}
+
+/// The name that a run spells, if it is a letter with scripts.
+pub(super) fn name_of(run: Run<'_>) -> Option<Cow<'_, str>> {
+    run.as_name().map(|(letter, scripts)| spell(letter, scripts))
+}
+
+pub(super) fn expect_name(run: Run<'_>) -> Result<Cow<'_, str>> {
+    name_of(run).ok_or_else(|| run.error("expected a name here").hint("a name is one letter, with any accent and scripts"))
+}

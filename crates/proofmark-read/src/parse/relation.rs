@@ -1,0 +1,219 @@
+//! Chains of relations, with limits and infinity among them.
+
+use proofmark_term::claim::Statement;
+use proofmark_term::{Op, Sort, Term};
+
+use super::arithmetic::{Value, alike};
+use super::calculus::tending;
+use super::names::expect_name;
+use super::statement::Links;
+use super::{Parser, Run, all, apply, for_all, of_outcome, there_is};
+use crate::ErrorKind;
+use crate::error::Result;
+use crate::lex::Kind;
+
+/// One side of a link. It is read once, though it may stand in two links.
+#[derive(Clone, Copy)]
+struct Side<'s, 'r> {
+    run: Run<'r>,
+    value: Option<&'s Result<Value>>,
+}
+
+/// The sign of a side that is infinite.
+pub(super) fn infinity(mut run: Run) -> Option<bool> {
+    let positive = run.eat(Kind::Plus) || !run.eat(Kind::Minus);
+    run.is("\\infty").then_some(positive)
+}
+
+impl Parser<'_> {
+    /// Chains with commas between them. In `a, b \ge 0`, the chain holds of each.
+    pub(super) fn relations<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+        if !run.has(Kind::Comma) {
+            return self.chain(run, None, index);
+        }
+        let (mut links, mut waiting, mut previous) = (Links::default(), Vec::new(), None::<Run>);
+        for piece in run.split(Kind::Comma) {
+            let Some(first) = piece.find(|lexeme| lexeme.kind.relates()) else {
+                waiting.push(piece);
+                continue;
+            };
+            let rises = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt));
+            if let Some([(low, relation), (name, _)]) = previous.map(Run::sides).as_deref()
+                && (low.as_name().is_none() && name.as_name().is_some() && piece.before(first).as_name().is_some())
+                && (rises(*relation) && rises(piece.kind_at(first)))
+            {
+                return Err(run.error("these bounds may hold of each name, or of one each").hint("write each chain out, and join them with \"and\""));
+            }
+            for subject in waiting.drain(..) {
+                links.steps.extend(self.chain(piece, Some(subject), index)?.steps);
+            }
+            links.steps.extend(self.chain(piece, None, index)?.steps);
+            previous = Some(piece);
+        }
+        waiting.first().map_or(Ok(links), |left| Err(left.error("expected a relation here")))
+    }
+
+    /// A chain, perhaps with another `subject` as its first side.
+    fn chain<'r>(&mut self, run: Run<'r>, subject: Option<Run<'r>>, index: Option<Run<'r>>) -> Result<Links> {
+        let mut sides = run.sides();
+        sides[0].0 = subject.unwrap_or(sides[0].0);
+        if sides.len() > 2 && sides.iter().any(|(_, kind)| *kind == Kind::Relation(Op::Ne)) {
+            return Err(run.error("`\\ne` cannot stand in a chain").hint("state it by itself"));
+        }
+        let faults = self.faults.take();
+        let mut values = Vec::with_capacity(sides.len());
+        for (at, (side, next)) in sides.iter().enumerate() {
+            let previous = at.checked_sub(1).map(|before| sides[before].1);
+            let needed = [previous, Some(*next)].iter().any(|kind| matches!(kind, Some(Kind::Relation(_) | Kind::Subset)));
+            let member = matches!(next, Kind::In | Kind::NotIn);
+            values.push(((needed || member) && infinity(*side).is_none()).then(|| self.value(*side)));
+        }
+        let side = |at: usize| Side { run: sides[at].0, value: values[at].as_ref() };
+        let results: Vec<_> = (1..sides.len()).map(|at| self.link(side(at - 1), sides[at - 1].1, side(at), index)).collect();
+        self.faults = faults;
+        let mut links = Links::default();
+        for (at, result) in results.into_iter().enumerate() {
+            let span = sides[at].0.through(sides[at + 1].0).span();
+            let terms = match (result, &mut self.faults) {
+                (Err(error), Some(faults)) if matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => {
+                    faults.push(error);
+                    vec![Term::truth(true)]
+                }
+                (result, _) => result?,
+            };
+            links.steps.extend(terms.into_iter().map(|term| Statement { term, span }));
+        }
+        if let [Some(Ok(first)), _, .., Some(Ok(last))] = values.as_slice()
+            && let Some(op) = direction(sides[..sides.len() - 1].iter().map(|(_, kind)| *kind))
+        {
+            links.ends = alike(vec![first.clone(), last.clone()], run).and_then(|(ends, _)| apply(op, ends, run)).ok();
+        }
+        Ok(links)
+    }
+
+    fn link<'r>(&mut self, left: Side<'_, 'r>, relation: Kind, right: Side<'_, 'r>, index: Option<Run<'r>>) -> Result<Vec<Term>> {
+        let at = left.run.through(right.run);
+        let value = |side: Side| side.value.cloned().unwrap_or_else(|| Err(side.run.error("`\\infty` cannot stand here")));
+        let term = match relation {
+            Kind::Relation(op) => match (infinity(left.run), infinity(right.run)) {
+                (None, Some(positive)) => against_infinity(value(left)?.term(left.run)?, op, positive, at)?,
+                (Some(positive), _) => against_infinity(value(right)?.term(right.run)?, reversed(op), positive, at)?,
+                _ => {
+                    let (a, b) = match (value(left), value(right)) {
+                        (Err(_), Err(error)) if !matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => return Err(error),
+                        (a, b) => (a?, b?),
+                    };
+                    let (pair, _) = alike(vec![a, b], at)?;
+                    let limit = |side: usize| pair[side].args_of(Op::Limit).map(|sequence| [sequence[0].clone(), pair[1 - side].clone()]);
+                    match limit(0).or_else(|| limit(1)).filter(|_| op == Op::Eq) {
+                        Some(arguments) => apply(Op::Tends, arguments, at)?,
+                        None => apply(op, pair, at)?,
+                    }
+                }
+            },
+            Kind::In | Kind::NotIn => {
+                let guards = self.membership(&value(left)?, right.run, at)?;
+                let member = || Ok(value(left)?.term(left.run).map_or(Term::truth(true), |x| x.with(Op::Eq, &x)));
+                match relation {
+                    Kind::In if guards.is_empty() => member()?,
+                    Kind::In => return Ok(guards),
+                    _ => !all(guards),
+                }
+            }
+            Kind::Subset => apply(Op::SubAlgebra, [value(left)?.term(left.run)?, value(right)?.term(right.run)?], at)?,
+            Kind::Arrow => self.tends(left.run, right.run, index)?,
+            _ => return Err(at.error("`:=` defines a name, and states nothing").hint("use `Define`, or write `=`")),
+        };
+        Ok(vec![term])
+    }
+
+    /// `a_n \to l`, with the index from `\xrightarrow`, from "as $n \to \infty$", or found.
+    fn tends<'r>(&mut self, left: Run<'r>, mut right: Run<'r>, index: Option<Run<'r>>) -> Result<Term> {
+        let at = left.through(right);
+        let index = right.scripts()?.lower.map(tending).transpose()?.or(index);
+        if let Some(time) = index.filter(|index| self.runs_over_reals(*index, left).unwrap_or(false)) {
+            return self.tends_in_time(left, right, time);
+        }
+        let sequence = self.sequence(left, index)?;
+        match infinity(right) {
+            Some(true) => apply(Op::Diverges, [sequence], at),
+            Some(false) => apply(Op::Diverges, [sequence.clone()], at).map(|_| negated(&sequence).under(Op::Diverges)),
+            None => {
+                let sort = sequence.sort().as_function().map_or(Sort::Real, |(_, to)| to.widen());
+                let limit = self.value(right)?.expect(&sort, right)?;
+                let running = index.and_then(|index| self.term(index).ok());
+                if running.is_some_and(|running| limit.mentions(&running)) {
+                    return Err(right.error("a limit cannot depend on its running index"));
+                }
+                apply(Op::Tends, [sequence, limit], at)
+            }
+        }
+    }
+
+    /// A limit in a real variable, written out. A random one holds path by path.
+    fn tends_in_time(&mut self, left: Run, right: Run, time: Run) -> Result<Term> {
+        let at = left.through(right);
+        let limit = infinity(right).is_none().then(|| self.value(right)).transpose()?;
+        self.nested(at, |parser| {
+            let t = parser.names.push_bound(&expect_name(time)?, &Sort::Real);
+            let (x, margin, start) = (parser.term(left)?, parser.dummy("\\eta", &Sort::Real), parser.dummy("T", &Sort::Real));
+            let close = match limit {
+                Some(limit) if x.sort().is_euclidean() => (&x - limit.expect(&x.sort().widen(), right)?).length().with(Op::Lt, &margin),
+                _ if infinity(right) == Some(false) => apply(Op::Lt, [x, -&margin], at)?,
+                _ => apply(Op::Gt, [x, margin.clone()], at)?,
+            };
+            let eventually = there_is(&start, &[], &for_all(&t, &[t.with(Op::Ge, &start)], &close));
+            let whole = for_all(&margin, &[margin.with(Op::Gt, &Term::int(0))], &eventually);
+            Ok(if super::is_random(&whole) && !parser.at_outcome { of_outcome(&whole).under(Op::AlmostSurely) } else { whole })
+        })
+    }
+}
+
+fn reversed(op: Op) -> Op {
+    match op {
+        Op::Le => Op::Ge,
+        Op::Lt => Op::Gt,
+        Op::Ge => Op::Le,
+        Op::Gt => Op::Lt,
+        _ => op,
+    }
+}
+
+/// The relation between the ends of a chain, if its links point one way.
+fn direction(mut relations: impl Iterator<Item = Kind>) -> Option<Op> {
+    relations.try_fold(Op::Eq, |so_far, relation| match (so_far, relation) {
+        (Op::Eq, Kind::Relation(op)) | (op, Kind::Relation(Op::Eq)) => Some(op),
+        (Op::Le, Kind::Relation(op @ (Op::Le | Op::Lt))) | (Op::Ge, Kind::Relation(op @ (Op::Ge | Op::Gt))) => Some(op),
+        (Op::Lt, Kind::Relation(Op::Le | Op::Lt)) | (Op::Gt, Kind::Relation(Op::Ge | Op::Gt)) => Some(so_far),
+        _ => None,
+    })
+}
+
+fn negated(function: &Term) -> Term {
+    function.then(|value| -value)
+}
+
+/// `x < \infty` and the like, which assert that a supremum, series, limit or expectation exists, or does not.
+fn against_infinity(x: Term, op: Op, positive: bool, at: Run) -> Result<Term> {
+    let finite = op == if positive { Op::Lt } else { Op::Gt };
+    let signed = |f: Term| if positive || !f.sort().is_linear() { f } else { negated(&f) };
+    let (test, exists) = match x.as_op() {
+        Some((Op::Series, [first, f])) if op == Op::Eq => return apply(Op::Diverges, [Term::partial_sums(first, &signed(f.clone()))], at),
+        Some((Op::Limit, [f])) if op == Op::Eq => return apply(Op::Diverges, [signed(f.clone())], at),
+        Some((Op::Sup, [set, f])) if positive => (Op::BoundedAbove, vec![set.clone(), f.clone()]),
+        Some((Op::Inf, [set, f])) if !positive => (Op::BoundedAbove, vec![set.clone(), negated(f)]),
+        Some((Op::Series, [first, f])) if finite => (Op::Converges, vec![Term::partial_sums(first, f)]),
+        Some((Op::Limit, [f])) if finite => (Op::Converges, vec![f.clone()]),
+        Some((Op::Expect, [f])) if finite => (Op::Moment, vec![f.clone(), Term::int(1)]),
+        Some((Op::Variance, [f])) if finite => (Op::Moment, vec![f.clone(), super::property::half()]),
+        Some((Op::Integral, arguments)) if finite => (Op::IntegrableOn, arguments.to_vec()),
+        _ => (Op::Eq, vec![x.clone(), x.clone()]),
+    };
+    apply(Op::Le, [x, Term::int(0)], at)?;
+    match op {
+        _ if finite => apply(test, exists, at),
+        Op::Eq if test == Op::BoundedAbove => Ok(!apply(test, exists, at)?),
+        Op::Le if test == Op::Eq && positive => apply(test, exists, at),
+        _ => Err(at.error("this comparison with infinity is not supported").hint("write `< \\infty`, or `= \\infty` after a series, limit or supremum")),
+    }
+}

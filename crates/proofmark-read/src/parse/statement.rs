@@ -1,0 +1,390 @@
+//! Statements: quantifiers and connectives, in words or symbols, and where "almost surely" goes.
+
+use proofmark_term::claim::Statement;
+use proofmark_term::{Op, Sort, Term};
+
+use super::binders::{Bound, Purpose};
+use super::calculus::tending;
+use super::{Parser, Run, all, bounded, for_all, implies, is_random, of_outcome, there_is};
+use crate::error::Result;
+use crate::lex::{Bracket, Kind, Lexeme};
+
+const FOR_ALL: [&str; 4] = ["for all", "for every", "for each", "for any"];
+const THERE_IS: [&str; 4] = ["there exists", "there exist", "there is", "there are"];
+const SURELY: [&str; 4] = ["almost surely", "a.s.", "with probability one", "with probability 1"];
+const GIVEN: [&str; 5] = ["if", "whenever", "when", "provided that", "provided"];
+pub(super) const SUCH_THAT: [&str; 5] = ["such that", "with", "s.t.", "satisfying", "for which"];
+const VERBS: [&str; 6] = ["is", "are", "converges", "converge", "diverges", "exists"];
+
+/// The steps of a statement.
+#[derive(Default)]
+pub(super) struct Links {
+    pub steps: Vec<Statement>,
+    /// What a single chain says of its two ends.
+    pub ends: Option<Term>,
+}
+
+impl Links {
+    fn one(term: Term, at: Run) -> Links {
+        Links { steps: vec![Statement { term, span: at.span() }], ends: None }
+    }
+
+    pub fn map(mut self, change: impl Fn(&Term) -> Term) -> Links {
+        self.steps.iter_mut().map(|step| &mut step.term).chain(&mut self.ends).for_each(|term| *term = change(term));
+        self
+    }
+
+    pub fn terms(self) -> Vec<Term> {
+        self.steps.into_iter().map(|step| step.term).collect()
+    }
+}
+
+/// Puts "almost surely" round each part that is random, inside the quantifiers and premises that are not.
+pub(super) fn surely(term: &Term) -> Term {
+    match term.as_op() {
+        _ if !is_random(term) => term.clone(),
+        Some((op @ (Op::Forall | Op::Exists), [f])) => f.then(|body| surely(&body)).under(op),
+        Some((Op::And, parts)) => Term::op(Op::And, parts.iter().map(surely).collect::<Vec<_>>()),
+        Some((Op::Implies, [premise, body])) => {
+            let premises = premise.args_of(Op::And).unwrap_or(std::slice::from_ref(premise));
+            let (fixed, random) = premises.split_at(premises.iter().position(is_random).unwrap_or(premises.len()));
+            let body = if random.is_empty() { surely(body) } else { of_outcome(&implies(random, body)).under(Op::AlmostSurely) };
+            implies(fixed, &body)
+        }
+        _ => of_outcome(term).under(Op::AlmostSurely),
+    }
+}
+
+/// Whether a statement that reaches to the end of its sentence starts here.
+fn opens_statement(mut run: Run) -> bool {
+    run.any_of(&FOR_ALL) || run.any_of(&THERE_IS) || run.any_of(&["if", "almost surely", "for some", "eventually"])
+}
+
+fn is_pause(kind: Kind) -> bool {
+    matches!(kind, Kind::Pause | Kind::Gap | Kind::Comma)
+}
+
+/// The places where an ending such as "for all" starts, up to any statement that opens within the run.
+fn endings(run: Run) -> Vec<usize> {
+    let mut found = Vec::new();
+    let mut previous: Option<&Lexeme> = None;
+    for (at, lexeme) in run.outermost() {
+        let after_connective = previous.is_some_and(|word| ["and", "or", "implies", "iff", "not"].iter().any(|known| word.is_word(known)));
+        let after_condition = previous.is_some_and(|word| ["with", "that", "if", "whenever"].iter().any(|known| word.is_word(known)));
+        previous = Some(lexeme);
+        let mut here = run.from(at);
+        if lexeme.kind != Kind::Word || at == 0 {
+            continue;
+        }
+        if (after_connective || after_condition) && opens_statement(here) {
+            break;
+        }
+        let iff = here.words("if and only if") || run.from(at - 1).at_word("only");
+        let limit = here.at_word("as") && here.from(1).formula().has(Kind::Arrow);
+        let quantifier = here.at_word("for") && !here.from(1).at_word("which");
+        if !iff && (limit || quantifier || here.any_of(&SURELY) || here.any_of(&GIVEN) || here.words("eventually")) {
+            found.push(at);
+        }
+    }
+    found
+}
+
+impl Parser<'_> {
+    /// A whole sentence's statement. What is random in it holds almost surely, unless an outcome is fixed.
+    pub(super) fn sentence(&mut self, run: Run) -> Result<Links> {
+        let links = self.statement(run, None)?;
+        Ok(if self.at_outcome { links } else { links.map(surely) })
+    }
+
+    pub(crate) fn proposition(&mut self, run: Run) -> Result<Term> {
+        Ok(all(self.sentence(run)?.terms()))
+    }
+
+    /// The parts of a statement within another, or within a term.
+    pub(super) fn conditions(&mut self, run: Run) -> Result<Vec<Term>> {
+        self.strictly(|parser| parser.statement(run, None)).map(Links::terms)
+    }
+
+    pub(super) fn condition(&mut self, run: Run) -> Result<Term> {
+        self.conditions(run).map(all)
+    }
+
+    /// `index` is the one that "as $n \to \infty$" has named.
+    fn statement<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+        let run = run.trimmed();
+        let links = self.nested(run, |parser| {
+            parser.spend(run.len() / 16, run)?;
+            if run.find(|lexeme| lexeme.kind.is_prose()).is_none() {
+                return parser.clause(run, index);
+            }
+            let mut rest = run;
+            if rest.any_of(&SURELY) {
+                let outer = std::mem::replace(&mut parser.at_outcome, true);
+                let links = parser.statement(rest, index);
+                parser.at_outcome = outer;
+                Ok(links?.map(|term| of_outcome(term).under(Op::AlmostSurely)))
+            } else if rest.any_of(&THERE_IS) || rest.words("for some") {
+                rest.any_of(&["a", "an", "some"]);
+                rest.any_of(&["constants", "constant"]);
+                parser.leading(rest, index, run, true)
+            } else if rest.any_of(&FOR_ALL) || rest.words("for") {
+                parser.leading(rest, index, run, false)
+            } else if rest.words("if") {
+                let mut open = 1;
+                let then = rest.cut(|word| (open += i32::from(word.is_word("if")) - i32::from(word.is_word("then")), open == 0).1);
+                let (premise, body) = then.or_else(|| rest.cut(|lexeme| lexeme.is_word("then"))).ok_or_else(|| run.before(1).error("this \"if\" has no \"then\""))?;
+                parser.conditional(premise, body, index)
+            } else if rest.words("as") {
+                let limit = tending(rest.formula().trimmed())?;
+                parser.statement(rest, Some(limit))
+            } else {
+                parser.with_endings(run, index)
+            }
+        })?;
+        links.steps.iter().try_for_each(|step| bounded(step.term.clone(), run).map(drop))?;
+        let size: u64 = links.steps.iter().map(|step| u64::from(step.term.size())).sum();
+        self.spend(usize::try_from(size / 16).unwrap_or(usize::MAX / 2), run).map(|()| links)
+    }
+
+    fn conditional<'r>(&mut self, premise: Run<'r>, body: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+        let premises = self.conditions(premise)?;
+        Ok(self.statement(body, index)?.map(|term| implies(&premises, term)))
+    }
+
+    /// What follows a "for all" or "there exists" that stands before its statement.
+    fn leading<'r>(&mut self, mut rest: Run<'r>, index: Option<Run<'r>>, whole: Run<'r>, exists: bool) -> Result<Links> {
+        let mut bounds = self.strictly(|parser| parser.binders(&mut rest, &[], Purpose::Quantifier, true))?;
+        rest = rest.trimmed();
+        let restricted = rest.any_of(&SUCH_THAT);
+        let ends = |lexeme: &Lexeme| ["there", "we", "it"].iter().any(|word| lexeme.is_word(word));
+        let end = if exists {
+            rest.find(|lexeme| lexeme.is_word("such")).filter(|at| !rest.before(*at).has_word("there"))
+        } else {
+            rest.find(|lexeme| lexeme.kind == Kind::Pause || ends(lexeme)).or_else(|| rest.find(|lexeme| matches!(lexeme.kind, Kind::Comma | Kind::Colon | Kind::Gap)))
+        };
+        if restricted && let Some(end) = end {
+            let conditions = self.conditions(rest.before(end))?;
+            bounds.last_mut().expect("a variable").guards.extend(conditions);
+            rest = rest.from(end).trimmed();
+            rest.words("such that");
+        } else if restricted && !exists {
+            return Err(rest.error("a comma must end these conditions, and a statement follow it"));
+        }
+        rest.eat(Kind::Colon);
+        rest.any_of(&["we have that", "we have", "it holds that"]);
+        let links = if rest.is_empty() && exists { Links::default() } else { self.statement(rest, index)? };
+        Ok(quantify(links, &bounds, exists, whole))
+    }
+
+    /// A statement that may have endings. Each covers what stands before it, back to the end of any earlier one.
+    fn with_endings<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+        let places = endings(run);
+        let (Some(&first), Some(&last)) = (places.first(), places.last()) else { return self.connected(run, index) };
+        if let Some((end, next)) = self.next_item(run, first, &places)? {
+            let mut links = self.statement(run.before(end), index)?;
+            links.steps.extend(self.statement(run.from(next), index)?.steps);
+            return Ok(Links { ends: None, ..links });
+        }
+        let (body, mut rest) = (run.before(last), run.from(last));
+        if let [.., before, _] = places[..]
+            && rest.at_word("for")
+            && !is_pause(run.kind_at(last - 1))
+            && (run.from(before).any_of(&GIVEN) || body.from(before).outermost().any(|(at, _)| body.from(before + at).any_of(&SUCH_THAT)))
+        {
+            return Err(rest.before(2).error("this may belong to the condition before it, or to the whole statement")
+                .hint("put the condition in brackets with it, or a comma before it"));
+        }
+        if rest.any_of(&SURELY) {
+            rest.trimmed().finish()?;
+            return Ok(self.statement(body, index)?.map(surely));
+        } else if rest.words("as") {
+            if !body.has(Kind::Arrow) && !VERBS.iter().any(|verb| body.has_word(verb)) {
+                return Err(run.from(last).error("nothing here tends to a limit").hint("write `\\to` for the relation"));
+            }
+            return self.statement(body, Some(tending(rest.trimmed())?));
+        } else if rest.any_of(&GIVEN) {
+            return self.conditional(rest, body, index);
+        } else if rest.words("eventually") {
+            return Err(run.from(last).error("name the index").hint("write \"for all large $n$\""));
+        }
+        let exists = rest.words("for some");
+        let _ = exists || rest.any_of(&FOR_ALL) || rest.words("for");
+        let large = rest.any_of(&["sufficiently large", "large enough", "large"]);
+        let mut bounds = self.strictly(|parser| parser.binders(&mut rest, &[body], Purpose::Quantifier, false))?;
+        let large = large | rest.any_of(&["sufficiently large", "large enough"]);
+        rest = rest.trimmed();
+        let last = bounds.last_mut().expect("a variable");
+        if rest.any_of(&SUCH_THAT) || rest.words("and") {
+            last.guards.extend(self.conditions(rest)?);
+        } else if rest.has_relation() {
+            last.guards.extend(self.conditions(rest)?);
+        } else {
+            rest.finish()?;
+        }
+        if !large {
+            return Ok(quantify(self.statement(body, index)?, &bounds, exists, run));
+        }
+        let start = self.dummy("N", last.value.sort());
+        last.guards.push(super::apply(Op::Ge, [last.value.clone(), start.clone()], run)?);
+        let late = all(quantify(self.statement(body, index)?, &bounds, false, run).terms());
+        if is_random(&late) && !self.at_outcome {
+            return Err(run.error("it is not clear whether \"large\" may depend on the outcome").hint("start with \"almost surely,\" or \"there exists\""));
+        }
+        Ok(Links::one(there_is(&start, &[], &late), run))
+    }
+
+    /// Where the endings of the first item stop and the next item starts, as in "… for all $x$, and …".
+    fn next_item(&self, run: Run, first: usize, places: &[usize]) -> Result<Option<(usize, usize)>> {
+        let (mut binding, mut listing) = (false, false);
+        let mut bound: Vec<&str> = Vec::new();
+        for (at, lexeme) in run.outermost().skip_while(|(at, _)| *at < first) {
+            let here = run.from(at);
+            if places.contains(&at) {
+                (binding, listing) = (here.at_word("for"), false);
+            } else if lexeme.kind == Kind::Word && here.clone().any_of(&SUCH_THAT) {
+                binding = false;
+            } else if binding && lexeme.kind == Kind::Name {
+                bound.push(&lexeme.text);
+            }
+            let mut next = here;
+            let separates = matches!(lexeme.kind, Kind::Pause | Kind::Gap) || (lexeme.is_word("and") && !is_pause(run.kind_at(at - 1)));
+            if !separates || !next.separator() || places.contains(&(next.start - run.start)) || next.clone().any_of(&SUCH_THAT) {
+                continue;
+            }
+            let start = next.start - run.start;
+            let comma_and = lexeme.kind == Kind::Pause && start > at + 1;
+            let has_own_ending = places.iter().any(|place| *place > at && !is_pause(run.kind_at(place - 1)));
+            let in_conditions = !binding && places.iter().rfind(|place| **place < at).is_some_and(|place| run.from(*place).any_of(&GIVEN) || run.from(*place).at_word("for"));
+            let group = self.group(&mut next.clone());
+            let plain = group.sides()[0].0;
+            let splits = if lexeme.text == ";" || (opens_statement(next) && !in_conditions) {
+                true
+            } else if in_conditions {
+                comma_and && !listing
+            } else if !binding {
+                true
+            } else if self.is_new_group(group) && !has_own_ending || self.shadows(group, &[]) {
+                false
+            } else if self.is_new_group(group) {
+                !group.has(Kind::In) && !self.names.is_new(plain)
+            } else if !comma_and && !has_own_ending && self.names.sort_of(plain).is_some() && !bound.contains(&plain.text()) {
+                return Err(group.error("this may be another variable of the \"for all\", or another statement")
+                    .hint("give the variable a set, or put a comma before \"and\""));
+            } else {
+                comma_and || has_own_ending || !group.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name && bound.contains(&&*lexeme.text))
+            };
+            if splits {
+                return Ok(Some((at, start)));
+            }
+            listing |= lexeme.kind == Kind::Pause;
+        }
+        Ok(None)
+    }
+
+    /// Clauses joined by "and", "or", "implies" or "iff".
+    fn connected<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+        let opened = run.outermost().find(|(at, lexeme)| *at > 0 && lexeme.kind == Kind::Word && opens_statement(run.from(*at)) && !run.from(*at).words("if and only if"));
+        let head = run.before(opened.map_or(run.len(), |(at, _)| at));
+        for (at, _) in head.outermost().filter(|(_, lexeme)| lexeme.kind == Kind::Word) {
+            let mut rest = run.from(at);
+            if rest.words("implies") {
+                rest.words("that");
+                return self.conditional(run.before(at), rest, index);
+            } else if rest.any_of(&["iff", "if and only if"]) {
+                let (left, right) = (self.condition(run.before(at))?, self.condition(rest)?);
+                let steps = [(&left, &right), (&right, &left)].map(|(a, b)| Statement { term: a.with(Op::Implies, b), span: run.span() });
+                return Ok(Links { steps: steps.into(), ends: None });
+            }
+        }
+        let (mut rest, mut parts) = (run, Vec::<Run>::new());
+        rest.words("either");
+        let (mut and, mut or, mut subject) = (false, false, None);
+        while !rest.is_empty() {
+            let start = rest;
+            let whole = opens_statement(rest) || (rest.at_word("not") && opens_statement(rest.from(1)));
+            let piece = rest.take_until(|next| !whole && (matches!(next.kind, Kind::Pause | Kind::Gap) || next.is_word("and") || next.is_word("or")));
+            let verb = |run: Run| VERBS.iter().any(|verb| run.has_word(verb));
+            let states = whole || piece.has_relation() || verb(piece) || self.is_clause(piece);
+            let previous = parts.last().copied().filter(|previous| verb(*previous) && subject.is_none());
+            let open_range = previous.is_some_and(|previous| previous.has_word("between") && !previous.has_word("and"));
+            let completes = open_range || (!states && previous.is_some() && piece.has(Kind::Word));
+            let after = rest;
+            let mut joined = rest.separator();
+            let alternative = rest.words("or");
+            joined |= alternative;
+            if piece.is_empty() || (joined && rest.is_empty()) {
+                return Err(if piece.is_empty() { start } else { rest }.expected("a statement"));
+            } else if let Some(previous) = previous.filter(|_| completes) {
+                parts.pop();
+                parts.push(previous.through(piece));
+            } else if states || rest.is_empty() {
+                parts.push(subject.take().unwrap_or(piece).through(piece));
+            } else {
+                subject = subject.or(Some(piece));
+                continue;
+            }
+            or |= alternative;
+            and |= after.up_to(rest).has_word("and");
+        }
+        if or && parts.len() == 1 || (or && and && parts.len() > 2) {
+            return Err(run.error("it is not clear how far this \"or\" reaches").hint("put brackets round the parts that belong together"));
+        }
+        let mut each = Vec::new();
+        for part in &parts {
+            each.push(if parts.len() == 1 { self.clause(*part, index)? } else { self.statement(*part, index)? });
+        }
+        Ok(match or {
+            true => Links::one(Term::op(Op::Or, each.into_iter().map(|links| all(links.terms())).collect::<Vec<_>>()), run),
+            false if each.len() == 1 => each.remove(0),
+            false => Links { steps: each.into_iter().flat_map(|links| links.steps).collect(), ends: None },
+        })
+    }
+
+    /// Whether a run without a relation or verb is a statement all the same.
+    fn is_clause(&self, mut run: Run) -> bool {
+        let mut sort = (run.kind() == Kind::Name).then(|| self.names.find(run.text(), false)).flatten().map(|symbol| symbol.value.sort());
+        while let Some(Sort::Function(_, to)) = sort {
+            sort = Some(to);
+        }
+        let typical = run.kind() == Kind::Command(crate::lex::Command::Logical(Op::Typical));
+        sort == Some(&Sort::Bool) || typical || grouped(run).is_some() || run.any_of(&["not", "true", "false"])
+    }
+
+    fn clause<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+        let mut rest = run;
+        if let Some(inside) = grouped(run) {
+            self.statement(inside, index)
+        } else if rest.words("not") {
+            Ok(Links::one(!self.condition(rest)?, run))
+        } else if rest.any_of(&["true", "false"]) {
+            rest.finish().map(|()| Links::one(Term::truth(run.at_word("true")), run))
+        } else if let Some(verb) = run.find(|lexeme| VERBS.iter().any(|verb| lexeme.is_word(verb))) {
+            let terms = self.strictly(|parser| parser.predicate(run.before(verb), run.from(verb), index))?;
+            Ok(Links { steps: terms.into_iter().map(|term| Statement { term, span: run.span() }).collect(), ends: None })
+        } else if let Some(at) = run.find(|lexeme| lexeme.kind.is_prose() && lexeme.kind != Kind::Gap && !lexeme.is_word("and") && lexeme.kind != Kind::Pause) {
+            Err(run.from(at).before(1).error(format!("`{}` is not understood here", run.from(at).text())).hint("a remark stands in italics, as a sentence of its own"))
+        } else if run.has_relation() {
+            self.relations(run, index)
+        } else if self.is_clause(run) {
+            Ok(Links::one(self.value(run)?.expect(&Sort::Bool, run)?, run))
+        } else if run.is_empty() {
+            Err(run.expected("a statement"))
+        } else {
+            Err(run.error("this states nothing").hint("a statement has a relation, such as `=` or `\\le`"))
+        }
+    }
+}
+
+/// The statement that brackets hold, if the run is no more than that.
+fn grouped(run: Run) -> Option<Run> {
+    let inside = [Bracket::Prose, Bracket::Round, Bracket::Square, Bracket::Brace].into_iter().find_map(|bracket| run.within(bracket))?;
+    let states = inside.has_relation() && !inside.has(Kind::MapsTo) || inside.has(Kind::Word) || grouped(inside).is_some();
+    (states || run.kind() == Kind::Open(Bracket::Prose)).then_some(inside)
+}
+
+fn quantify(links: Links, bounds: &[Bound], exists: bool, at: Run) -> Links {
+    match exists {
+        true => Links::one(bounds.iter().rev().fold(all(links.terms()), |body, bound| there_is(&bound.value, &bound.guards, &body)), at),
+        false => links.map(|term| bounds.iter().rev().fold(term.clone(), |body, bound| for_all(&bound.value, &bound.guards, &body))),
+    }
+}

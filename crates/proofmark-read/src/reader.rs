@@ -1,0 +1,197 @@
+//! Reads files together, so that each sees the settings and claims of the others.
+
+use std::sync::Arc;
+
+use proofmark_term::claim::{Callout, Claim, Span};
+use rustc_hash::FxHashMap;
+
+use crate::error::Result;
+use crate::lex::Lexer;
+use crate::markdown::{Block, Scan, scan};
+use crate::parse::{self, Context, Names, Parser};
+use crate::{Document, Entry, Error, ErrorKind, Macros, Setting, Source, limits};
+
+/// Reads files, and remembers their settings and claims for the files that it reads later.
+#[derive(Clone, Default)]
+pub struct Reader {
+    preamble: Option<Arc<Macros>>,
+    /// `None` for a setting that has an error.
+    settings: FxHashMap<String, Option<Arc<Context>>>,
+    claims: FxHashMap<String, Arc<Claim>>,
+}
+
+impl Reader {
+    /// Gives the files that are read from now on these macros.
+    pub fn set_preamble(&mut self, preamble: Macros) {
+        self.preamble = Some(preamble.into());
+    }
+
+    /// One document for each source, in order. Where two settings have one name, a file sees its own.
+    pub fn read(&mut self, sources: &[Source]) -> Vec<Document> {
+        let (mut documents, scans): (Vec<Document>, Vec<Vec<Block>>) = sources.iter().map(|source| self.outline(*source)).unzip();
+        let blocks: Vec<(usize, &Block)> = scans.iter().enumerate().flat_map(|(at, blocks)| blocks.iter().map(move |block| (at, block))).collect();
+        let mut batch = Batch { earlier: self, documents: &documents, blocks: &blocks, named: FxHashMap::default(), states: Vec::new() };
+        for (at, (_, block)) in blocks.iter().enumerate() {
+            batch.named.entry((block.marker == "SETTING", &block.name)).or_default().push(at);
+            batch.states.push(State::Unread);
+        }
+        (0..blocks.len()).for_each(|at| batch.read(at, 0));
+        for (state, (document, _)) in batch.states.into_iter().zip(&blocks) {
+            match state {
+                State::Claim(entry) => {
+                    if let Ok(claim) = &entry.claim {
+                        self.claims.insert(entry.name.clone(), claim.clone());
+                    }
+                    documents[*document].entries.push(*entry);
+                }
+                State::Setting(setting, context) => {
+                    self.settings.insert(setting.name.clone(), context);
+                    documents[*document].settings.push(*setting);
+                }
+                State::Unread | State::Reading => unreachable!("every block has been read"),
+            }
+        }
+        documents
+    }
+
+    /// A document with its macros and warnings, and its callouts unread.
+    fn outline(&self, source: Source) -> (Document, Vec<Block>) {
+        let mut document = Document { file: source.file, macros: Macros::after(self.preamble.clone()), ..Document::default() };
+        if source.text.len() > limits::FILE_BYTES {
+            document.errors.push(limits::past(Span { file: source.file, start: 0, end: 0 }, "bytes in one file", limits::FILE_BYTES));
+            return (document, Vec::new());
+        }
+        let Scan { mut blocks, warnings, verbatim } = scan(source);
+        if Macros::may_define(source.text) {
+            document.errors = document.macros.collect_from_page(source, &verbatim);
+        }
+        document.warnings = warnings;
+        blocks.retain(|block| block.marker == "SETTING" || callout(block).is_some());
+        (document, blocks)
+    }
+}
+
+fn callout(block: &Block) -> Option<Callout> {
+    Some(match block.marker.as_str() {
+        "CLAIM" => Callout::Claim,
+        "ERRATUM" => Callout::Erratum,
+        "EXPERIMENT" => Callout::Experiment,
+        "OPEN" => Callout::Open,
+        "FACT" => Callout::Fact,
+        "CITED" => Callout::Cited,
+        _ => return None,
+    })
+}
+
+enum State {
+    Unread,
+    Reading,
+    Claim(Box<Entry>),
+    Setting(Box<Setting>, Option<Arc<Context>>),
+}
+
+/// The callouts of the files that are read together. Each is read when it is first needed.
+struct Batch<'a> {
+    earlier: &'a Reader,
+    documents: &'a [Document],
+    blocks: &'a [(usize, &'a Block)],
+    /// The blocks of each name, settings apart from claims.
+    named: FxHashMap<(bool, &'a str), Vec<usize>>,
+    states: Vec<State>,
+}
+
+impl<'a> Batch<'a> {
+    /// The block of this name: the one in the same file as block `from`, or else the first.
+    fn find(&self, setting: bool, name: &str, from: usize) -> Option<usize> {
+        let all = self.named.get(&(setting, name))?;
+        let file = self.blocks[from].0;
+        all.get(all.partition_point(|at| self.blocks[*at].0 < file)).filter(|at| self.blocks[**at].0 == file).or(all.first()).copied()
+    }
+
+    fn read(&mut self, at: usize, depth: usize) {
+        if !matches!(self.states[at], State::Unread) || depth > limits::NESTING {
+            return;
+        }
+        self.states[at] = State::Reading;
+        let (document, block) = self.blocks[at];
+        let origin = Span { start: block.body_start, end: block.body_start + block.body.len(), ..block.span };
+        let heading = Span { end: block.heading_end, ..block.span };
+        let name = if block.name.is_empty() { format!("line-{}", block.line) } else { block.name.clone() };
+        let title = Some(block.title.clone()).filter(|title| !title.is_empty());
+        let kind = callout(block);
+        let lexer = check_heading(block, heading).and_then(|()| Lexer::new(&block.body, origin, &self.documents[document].macros).prose());
+        let erratum = lexer.as_ref().ok().filter(|_| kind == Some(Callout::Erratum)).map(|lexer| parse::erratum(lexer, heading));
+        let reading = lexer.as_ref().map_err(Error::clone).and_then(|lexer| {
+            erratum.clone().transpose()?;
+            let settings = parse::included(lexer)?.into_iter().map(|(name, span)| Ok((self.setting(&name, span, at, depth)?, span)));
+            let settings: Vec<_> = settings.collect::<Result<_>>()?;
+            if kind.is_none() && self.find(true, &name, at) != Some(at) {
+                return Err(Error::syntax(heading, format!("this file has a setting `{name}` already")));
+            }
+            for cited in parse::cited(lexer) {
+                self.find(false, cited, at).into_iter().for_each(|cited| self.read(cited, depth + 1));
+            }
+            let claims = |name: &str| match self.find(false, name, at).map(|found| &self.states[found]) {
+                Some(State::Claim(entry)) => entry.claim.clone().ok(),
+                _ => self.earlier.claims.get(name).cloned(),
+            };
+            Parser::new(Names::default(), &claims).callout(lexer, &name, block.span, heading, kind, &settings)
+        });
+        let (mut premises, mut proofs, mut context) = (None, Vec::new(), None);
+        let claim = reading.and_then(|reading| {
+            (proofs, context) = (reading.proofs, reading.context.map(Arc::new));
+            let Some(fault) = reading.fault else { return Ok(Arc::new(reading.claim)) };
+            premises = Some(Arc::new(Claim { conclusions: Vec::new(), counterexample: None, ..reading.claim }));
+            Err(fault)
+        });
+        let (span, line) = (block.span, block.line);
+        self.states[at] = match kind {
+            Some(callout) => {
+                let (erratum, reference) = (erratum.and_then(Result::ok), lexer.ok().and_then(|lexer| lexer.reference));
+                State::Claim(Entry { name, callout, title, span, line, claim, premises, erratum, proofs, reference }.into())
+            }
+            None => State::Setting(Setting { name, title, span, line, claim }.into(), context),
+        };
+    }
+
+    fn setting(&mut self, name: &str, span: Span, from: usize, depth: usize) -> Result<Arc<Context>> {
+        let broken = || Error::syntax(span, format!("the setting `{name}` has an error"));
+        let Some(at) = self.find(true, name, from) else {
+            let unknown = || Error::new(ErrorKind::Syntax, span, format!("there is no setting `{name}`")).hint("check its file together with this one");
+            return self.earlier.settings.get(name).ok_or_else(unknown)?.clone().ok_or_else(broken);
+        };
+        if self.blocks[at].0 != self.blocks[from].0 && self.named[&(true, name)].last().is_some_and(|last| self.blocks[*last].0 != self.blocks[at].0) {
+            return Err(Error::syntax(span, format!("several files have a setting `{name}`")).hint("rename one of them"));
+        }
+        self.read(at, depth + 1);
+        match &self.states[at] {
+            State::Setting(setting, context) => context.clone().ok_or_else(|| match &setting.claim {
+                Err(inner) if inner.message.starts_with(CYCLE) => Error { span, ..inner.clone() },
+                _ => broken(),
+            }),
+            State::Reading => {
+                let reading = self.states.iter().zip(self.blocks).filter(|(state, (_, block))| matches!(state, State::Reading) && block.marker == "SETTING");
+                let names: Vec<String> = reading.map(|(_, (_, block))| format!("`{}`", block.name)).collect();
+                Err(Error::syntax(span, format!("{CYCLE}: {}", names.join(", "))))
+            }
+            _ => Err(limits::past(span, "settings in one claim", limits::NESTING)),
+        }
+    }
+}
+
+const CYCLE: &str = "these settings include each other";
+
+/// The marker's line has a name, and no sentence that would be lost as a title.
+fn check_heading(block: &Block, heading: Span) -> Result<()> {
+    let opens = |text: &str| ["Let", "Assume", "Suppose", "Define", "Then"].contains(&text);
+    let mut words = block.title.split_whitespace();
+    if block.name.is_empty() || opens(&block.name) {
+        Err(Error::syntax(heading, "this callout has no name").hint(format!("write `> [!{}] some-name`", block.marker)))
+    } else if std::iter::from_fn(|| words.next().map(|word| (word, words.clone().next()))).any(|(word, next)| opens(word) && next.is_none_or(|next| next.starts_with(['$', '\\']))) {
+        Err(Error::syntax(heading, "the marker's line holds only a name and a title").hint("start the statement on the next line"))
+    } else if let Some(stray) = block.stray {
+        Err(Error::syntax(stray, "a blank line cuts this off from the callout above").hint("start that line with `>` too"))
+    } else {
+        Ok(())
+    }
+}
