@@ -100,7 +100,7 @@ pub fn logit_play(run: &Run) -> Result<Plot> {
     );
     let step = FLOW_STEP / 2.0;
     Ok(Plot::simplex(caption, ACTIONS)
-        .faint("solution of (9)", play.flow(&OPENING, step).take((time / step) as usize).map(|point| place(&point)))
+        .line("solution of (9)", play.flow(&OPENING, step).take((time / step) as usize).map(|point| place(&point)))
         .line("sampled play", sampled.iter().map(|samples| place(&samples.row(0))))
         .scatter("equilibrium", [simplex(UNIFORM)]))
 }

@@ -29,7 +29,7 @@ pub fn forms(run: &Run) -> Result<Plot> {
     let plot = Plot::new(caption, "round t", "root mean square error").log_x().log_y().y_range(0.01, 5.0);
     Ok(forms.into_iter().fold(plot, |plot, (label, form)| {
         let squares = form.simulated_mean_squares(Ensemble::new(run.seed(), paths), &log_spaced(1, 4000, 70));
-        plot.line(&label, squares.into_iter().map(|(t, square)| (t, square.sqrt())))
+        plot.line(&label, squares.into_iter().filter(|point| point.1 > 0.0).map(|(t, square)| (t, square.sqrt())))
     }))
 }
 

@@ -26,7 +26,7 @@ pub fn learning(run: &Run) -> Result<Plot> {
         run.seed()
     );
     let curve = Curve::synchronous(&lake, exponent, Ensemble::new(run.seed(), PATHS), rounds);
-    Ok(curve.draw(Curve::axes(caption).y_range(0.001, 1.0), "synchronous"))
+    Ok(curve.draw(Curve::axes(caption).y_range(0.002, 1.0), "synchronous"))
 }
 
 pub fn learned(run: &Run) -> Result<HeatMap> {

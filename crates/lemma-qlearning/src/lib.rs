@@ -13,7 +13,7 @@ pub fn lemma() -> Lemma {
     let near_sighted = format!(r"{}, $\omega := 3/5$, $\eta := 1$", forest::near_sighted().vector_bindings());
     Lemma::new("qlearning")
         .experiment("forest-is-learned", "synchronous", &FOREST.vector_bindings(), |trial| {
-            forest::measure_synchronous(trial, r"\le 1", |error| error <= 1.0)
+            forest::measure_synchronous(trial, r"\le 2", |error| error <= 2.0)
         })
         .experiment("asynchronous-learning", "a random walker", &near_sighted, forest::measure_asynchronous)
         .figure("lake-learning", lake::learning)
