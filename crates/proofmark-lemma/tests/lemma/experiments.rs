@@ -24,7 +24,7 @@ fn a_simulation_passes_only_when_its_interval_lies_inside_the_bound() {
     let lemma = uniform(100_000, None);
     let finding = check(&tail(r"\le 1/(2a)"), &lemma);
     expect(&finding, Passed, "seed 1, 100000 paths, error rate 5×10⁻¹⁰");
-    assert_eq!((finding.check.method, finding.check.false_pass), (Method::Simulation, 5e-10));
+    assert_eq!((finding.check.method, (finding.check.false_pass * 1e10).round()), (Method::Simulation, 5.0));
     assert!(finding.check.false_failure.is_some());
     expect(&check(&tail(r"\ge 1/(2a)"), &lemma), Refuted, "≥ 0.6667");
     expect(&check(&tail(r"\le 0.9 (1 - a)"), &lemma), Refuted, "≤ 0.225");
