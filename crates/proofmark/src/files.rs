@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+use proofmark_read::limits::FILE_BYTES;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Source;
@@ -11,7 +12,7 @@ use crate::Source;
 /// The name of a shared preamble of macros.
 pub const PREAMBLE: &str = "macros.tex";
 
-const MAX_SOURCE_BYTES: usize = 16 << 20;
+
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileError {
@@ -63,10 +64,10 @@ pub fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Source>, FileError> {
 pub fn read(path: &Path) -> Result<Source, FileError> {
     let mut bytes = Vec::new();
     fs::File::open(path)
-        .and_then(|file| io::Read::read_to_end(&mut io::Read::take(file, MAX_SOURCE_BYTES as u64 + 1), &mut bytes))
+        .and_then(|file| io::Read::read_to_end(&mut io::Read::take(file, FILE_BYTES as u64 + 1), &mut bytes))
         .map_err(|error| failed(path, error))?;
-    if bytes.len() > MAX_SOURCE_BYTES {
-        return Err(failed(path, format!("it is larger than the limit of {} MB", MAX_SOURCE_BYTES >> 20)));
+    if bytes.len() > FILE_BYTES {
+        return Err(failed(path, format!("it is larger than the limit of {} MB", FILE_BYTES >> 20)));
     }
     let text = String::from_utf8(bytes).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count();
