@@ -72,12 +72,18 @@ impl Macros {
         let (mut errors, mut done) = (Vec::new(), 0);
         for (start, _) in text.match_indices('\\') {
             let name = text[start + 1..].bytes().take_while(u8::is_ascii_alphabetic).count();
-            if start < done || !is_definer(&text[start..=start + name]) || holding(verbatim, start, |range| range).is_some() {
+            if start < done
+                || !is_definer(&text[start..=start + name])
+                || holding(verbatim, start, |range| range).is_some()
+            {
                 continue;
             }
             let line = &text[text[..start].rfind('\n').map_or(0, |at| at + 1)..start];
             let quoted = line.trim_start().starts_with('>');
-            if line.match_indices('%').any(|(at, _)| line[..at].trim().is_empty() || line[..at].trim_end().ends_with('}')) {
+            if line
+                .match_indices('%')
+                .any(|(at, _)| line[..at].trim().is_empty() || line[..at].trim_end().ends_with('}'))
+            {
                 continue;
             }
             // It ends with a line on which its braces are balanced, so a `%` in the prose after it is no comment.
@@ -85,7 +91,9 @@ impl Macros {
             for (index, line) in text[start..].split_inclusive('\n').enumerate().take(DEFINITION_LINES) {
                 let marked = quoted && index > 0 && line.trim_start().starts_with('>');
                 latex.push_str(&if marked { line.replacen('>', " ", 1) } else { line.to_owned() });
-                depth += tokens(line, 0).map(|token| isize::from(token.text == "{") - isize::from(token.text == "}")).sum::<isize>();
+                depth += tokens(line, 0)
+                    .map(|token| isize::from(token.text == "{") - isize::from(token.text == "}"))
+                    .sum::<isize>();
                 if depth <= 0 && !text[start + latex.len()..].trim_start_matches([' ', '\t', '>']).starts_with('{') {
                     break;
                 }
@@ -133,7 +141,8 @@ impl Macros {
             let mut body = Vec::new();
             if is_definer(token.text) {
                 definition(&token, &mut rest).ok_or_else(|| malformed(&token, span.file))?;
-            } else if let Some(found) = token.text.starts_with('\\').then(|| self.find(token.text, token.start)).flatten()
+            } else if let Some(found) =
+                token.text.starts_with('\\').then(|| self.find(token.text, token.start)).flatten()
             {
                 body = found.call(token, &mut rest, *budget).ok_or_else(|| {
                     Error::syntax(here, format!("`{}` needs {} argument(s)", token.text, found.parameters))

@@ -153,7 +153,8 @@ pub(crate) fn scan(Source { file, text }: Source) -> Scan {
     let mut open: Option<(usize, usize)> = None;
     let mut start = 0;
     for (index, line) in text.split_inclusive('\n').enumerate() {
-        let content = line.trim_start_matches(|c| is_blank(c) || matches!(c, '>' | '-' | '*' | '+' | '0'..='9' | '.' | ')'));
+        let content =
+            line.trim_start_matches(|c| is_blank(c) || matches!(c, '>' | '-' | '*' | '+' | '0'..='9' | '.' | ')'));
         let (prefix, at) = (&line[..line.len() - content.len()], start + line.len() - content.len());
         let (line_start, end) = (start, start + line.trim_end().len());
         start += line.len();
@@ -203,7 +204,8 @@ pub(crate) fn scan(Source { file, text }: Source) -> Scan {
             block.body.push_str(&line[indent..]);
             block.span.end = if blank { block.span.end } else { end };
         } else if !blank {
-            let continues = ["Let $", "Assume $", "Define $", "Then $", "Then\n", "Then\r", "$$", "Proof.", "for all $"];
+            let continues =
+                ["Let $", "Assume $", "Define $", "Then $", "Then\n", "Then\r", "$$", "Proof.", "for all $"];
             if depth > 0 && continues.iter().any(|opening| content.starts_with(opening)) {
                 block.stray = Some(span);
             }

@@ -28,9 +28,17 @@ impl Reader {
 
     /// One document for each source, in order. Where two settings have one name, a file sees its own.
     pub fn read(&mut self, sources: &[Source]) -> Vec<Document> {
-        let (mut documents, scans): (Vec<Document>, Vec<Vec<Block>>) = sources.iter().map(|source| self.outline(*source)).unzip();
-        let blocks: Vec<(usize, &Block)> = scans.iter().enumerate().flat_map(|(at, blocks)| blocks.iter().map(move |block| (at, block))).collect();
-        let mut batch = Batch { earlier: self, documents: &documents, blocks: &blocks, named: FxHashMap::default(), states: Vec::new() };
+        let (mut documents, scans): (Vec<Document>, Vec<Vec<Block>>) =
+            sources.iter().map(|source| self.outline(*source)).unzip();
+        let blocks: Vec<(usize, &Block)> =
+            scans.iter().enumerate().flat_map(|(at, blocks)| blocks.iter().map(move |block| (at, block))).collect();
+        let mut batch = Batch {
+            earlier: self,
+            documents: &documents,
+            blocks: &blocks,
+            named: FxHashMap::default(),
+            states: Vec::new(),
+        };
         for (at, (_, block)) in blocks.iter().enumerate() {
             batch.named.entry((block.marker == "SETTING", &block.name)).or_default().push(at);
             batch.states.push(State::Unread);
@@ -56,9 +64,14 @@ impl Reader {
 
     /// A document with its macros and warnings, and its callouts unread.
     fn outline(&self, source: Source) -> (Document, Vec<Block>) {
-        let mut document = Document { file: source.file, macros: Macros::after(self.preamble.clone()), ..Document::default() };
+        let mut document =
+            Document { file: source.file, macros: Macros::after(self.preamble.clone()), ..Document::default() };
         if source.text.len() > limits::FILE_BYTES {
-            document.errors.push(limits::past(Span { file: source.file, start: 0, end: 0 }, "bytes in one file", limits::FILE_BYTES));
+            document.errors.push(limits::past(
+                Span { file: source.file, start: 0, end: 0 },
+                "bytes in one file",
+                limits::FILE_BYTES,
+            ));
             return (document, Vec::new());
         }
         let Scan { mut blocks, warnings, verbatim } = scan(source);
@@ -105,7 +118,10 @@ impl<'a> Batch<'a> {
     fn find(&self, setting: bool, name: &str, from: usize) -> Option<usize> {
         let all = self.named.get(&(setting, name))?;
         let file = self.blocks[from].0;
-        all.get(all.partition_point(|at| self.blocks[*at].0 < file)).filter(|at| self.blocks[**at].0 == file).or(all.first()).copied()
+        all.get(all.partition_point(|at| self.blocks[*at].0 < file))
+            .filter(|at| self.blocks[**at].0 == file)
+            .or(all.first())
+            .copied()
     }
 
     fn read(&mut self, at: usize, depth: usize) {
@@ -119,11 +135,15 @@ impl<'a> Batch<'a> {
         let name = if block.name.is_empty() { format!("line-{}", block.line) } else { block.name.clone() };
         let title = Some(block.title.clone()).filter(|title| !title.is_empty());
         let kind = callout(block);
-        let lexer = check_heading(block, heading).and_then(|()| Lexer::new(&block.body, origin, &self.documents[document].macros).prose());
-        let erratum = lexer.as_ref().ok().filter(|_| kind == Some(Callout::Erratum)).map(|lexer| parse::erratum(lexer, heading));
+        let lexer = check_heading(block, heading)
+            .and_then(|()| Lexer::new(&block.body, origin, &self.documents[document].macros).prose());
+        let erratum =
+            lexer.as_ref().ok().filter(|_| kind == Some(Callout::Erratum)).map(|lexer| parse::erratum(lexer, heading));
         let reading = lexer.as_ref().map_err(Error::clone).and_then(|lexer| {
             erratum.clone().transpose()?;
-            let settings = parse::included(lexer)?.into_iter().map(|(name, span)| Ok((self.setting(&name, span, at, depth)?, span)));
+            let settings = parse::included(lexer)?
+                .into_iter()
+                .map(|(name, span)| Ok((self.setting(&name, span, at, depth)?, span)));
             let settings: Vec<_> = settings.collect::<Result<_>>()?;
             if kind.is_none() && self.find(true, &name, at) != Some(at) {
                 return Err(Error::syntax(heading, format!("this file has a setting `{name}` already")));
@@ -148,7 +168,9 @@ impl<'a> Batch<'a> {
         self.states[at] = match kind {
             Some(callout) => {
                 let (erratum, reference) = (erratum.and_then(Result::ok), lexer.ok().and_then(|lexer| lexer.reference));
-                State::Claim(Entry { name, callout, title, span, line, claim, premises, erratum, proofs, reference }.into())
+                State::Claim(
+                    Entry { name, callout, title, span, line, claim, premises, erratum, proofs, reference }.into(),
+                )
             }
             None => State::Setting(Setting { name, title, span, line, claim }.into(), context),
         };
@@ -157,11 +179,18 @@ impl<'a> Batch<'a> {
     fn setting(&mut self, name: &str, span: Span, from: usize, depth: usize) -> Result<Arc<Context>> {
         let broken = || Error::syntax(span, format!("the setting `{name}` has an error"));
         let Some(at) = self.find(true, name, from) else {
-            let unknown = || Error::new(ErrorKind::Syntax, span, format!("there is no setting `{name}`")).hint("check its file together with this one");
+            let unknown = || {
+                Error::new(ErrorKind::Syntax, span, format!("there is no setting `{name}`"))
+                    .hint("check its file together with this one")
+            };
             return self.earlier.settings.get(name).ok_or_else(unknown)?.clone().ok_or_else(broken);
         };
-        if self.blocks[at].0 != self.blocks[from].0 && self.named[&(true, name)].last().is_some_and(|last| self.blocks[*last].0 != self.blocks[at].0) {
-            return Err(Error::syntax(span, format!("several files have a setting `{name}`")).hint("rename one of them"));
+        if self.blocks[at].0 != self.blocks[from].0
+            && self.named[&(true, name)].last().is_some_and(|last| self.blocks[*last].0 != self.blocks[at].0)
+        {
+            return Err(
+                Error::syntax(span, format!("several files have a setting `{name}`")).hint("rename one of them")
+            );
         }
         self.read(at, depth + 1);
         match &self.states[at] {
@@ -170,7 +199,11 @@ impl<'a> Batch<'a> {
                 _ => broken(),
             }),
             State::Reading => {
-                let reading = self.states.iter().zip(self.blocks).filter(|(state, (_, block))| matches!(state, State::Reading) && block.marker == "SETTING");
+                let reading = self
+                    .states
+                    .iter()
+                    .zip(self.blocks)
+                    .filter(|(state, (_, block))| matches!(state, State::Reading) && block.marker == "SETTING");
                 let names: Vec<String> = reading.map(|(_, (_, block))| format!("`{}`", block.name)).collect();
                 Err(Error::syntax(span, format!("{CYCLE}: {}", names.join(", "))))
             }
@@ -187,10 +220,14 @@ fn check_heading(block: &Block, heading: Span) -> Result<()> {
     let mut words = block.title.split_whitespace();
     if block.name.is_empty() || opens(&block.name) {
         Err(Error::syntax(heading, "this callout has no name").hint(format!("write `> [!{}] some-name`", block.marker)))
-    } else if std::iter::from_fn(|| words.next().map(|word| (word, words.clone().next()))).any(|(word, next)| opens(word) && next.is_none_or(|next| next.starts_with(['$', '\\']))) {
-        Err(Error::syntax(heading, "the marker's line holds only a name and a title").hint("start the statement on the next line"))
+    } else if std::iter::from_fn(|| words.next().map(|word| (word, words.clone().next())))
+        .any(|(word, next)| opens(word) && next.is_none_or(|next| next.starts_with(['$', '\\'])))
+    {
+        Err(Error::syntax(heading, "the marker's line holds only a name and a title")
+            .hint("start the statement on the next line"))
     } else if let Some(stray) = block.stray {
-        Err(Error::syntax(stray, "a blank line cuts this off from the callout above").hint("start that line with `>` too"))
+        Err(Error::syntax(stray, "a blank line cuts this off from the callout above")
+            .hint("start that line with `>` too"))
     } else {
         Ok(())
     }

@@ -2,11 +2,11 @@
 
 use proofmark_term::claim::{Claim, Declaration, Span};
 use proofmark_term::proof::{Binding, Example};
-use proofmark_term::{Kind, Name, Op, Sort, Term};
+use proofmark_term::{Name, Sort, Term};
 
 use crate::error::Result;
 use crate::lex::Lexer;
-use crate::parse::{Names, Parser, Run};
+use crate::parse::{Names, Parser, Run, quantified};
 use crate::{Error, Macros};
 
 /// The names of one claim. A text without `$` is read as one formula, and spans count its bytes.
@@ -21,17 +21,7 @@ pub struct Scope {
 impl Scope {
     /// The claim's names, with some of its index sorts replaced.
     pub fn of(claim: &Claim, sorts: &[(Name, Sort)]) -> Scope {
-        let mut quantified = Vec::new();
-        for step in claim.steps() {
-            let mut term = &step.term;
-            while let Some((Op::Forall | Op::Implies, [.., last])) = term.as_op() {
-                term = last;
-                if let Kind::Lambda(name, body) = last.kind() {
-                    quantified.push(Term::var(name.clone(), last.domain().substitute(sorts)));
-                    term = body;
-                }
-            }
-        }
+        let quantified = quantified(claim.steps()).iter().map(|var| var.substitute_sorts(sorts)).collect();
         Scope { names: Names::of(claim, sorts), quantified, macros: Macros::default() }
     }
 

@@ -34,7 +34,9 @@ fn link(lexemes: &mut [Lexeme]) -> Result<()> {
                     && matches!(lexemes[start].kind, Kind::Open(Bracket::Round | Bracket::Square))
                     && lexemes[start..index].iter().any(|inside| inside.kind == Kind::Comma);
                 if lexemes[start].kind != Kind::Open(closer) && !interval {
-                    return Err(unclosed(&lexemes[start]).hint(format!("the next closing bracket is `{}`", lexeme.text)));
+                    return Err(
+                        unclosed(&lexemes[start]).hint(format!("the next closing bracket is `{}`", lexeme.text))
+                    );
                 }
                 lexemes[start].width = index - start;
             }
@@ -139,11 +141,17 @@ impl Search<'_, '_> {
     /// leans on the next operand, as `|a |b| c|` would.
     fn doubtful(&self) -> bool {
         self.bars.iter().zip(&self.chosen).any(|(&at, kind)| {
-            let (Some(before), Some(after)) = (self.lexemes[..at].last(), self.lexemes.get(at + 1)) else { return false };
+            let (Some(before), Some(after)) = (self.lexemes[..at].last(), self.lexemes.get(at + 1)) else {
+                return false;
+            };
             let bar = self.lexemes[at].span;
             match kind {
-                Kind::Open(_) => after.kind == Kind::Minus && before.kind.ends_operand() && !ends_operator(&self.lexemes[..at]),
-                Kind::Close(_) => before.span.end < bar.start && bar.end == after.span.start && after.kind.starts_operand(),
+                Kind::Open(_) => {
+                    after.kind == Kind::Minus && before.kind.ends_operand() && !ends_operator(&self.lexemes[..at])
+                }
+                Kind::Close(_) => {
+                    before.span.end < bar.start && bar.end == after.span.start && after.kind.starts_operand()
+                }
                 _ => false,
             }
         })

@@ -19,7 +19,12 @@ pub(super) fn lex<'a>(tokens: Tokens<'_, 'a>, file: usize, out: &mut Vec<Lexeme<
     let stacked = formula.stacked;
     layout::flatten(out, start, stacked)?;
     let stop = out.len() > start && out.pop_if(|last| last.kind == Kind::Dot).is_some();
-    out[start..].iter_mut().rev().take(1).filter(|last| last.kind == Kind::Comma).for_each(|last| last.kind = Kind::Pause);
+    out[start..]
+        .iter_mut()
+        .rev()
+        .take(1)
+        .filter(|last| last.kind == Kind::Comma)
+        .for_each(|last| last.kind = Kind::Pause);
     brackets::pair(&mut out[start..])?;
     Ok(stop)
 }
@@ -103,7 +108,8 @@ impl<'a> Formula<'_, 'a> {
         if let [e, after @ ..] = *rest
             && !alone
             && (e.text == "e" && !e.spaced)
-            && (joined_digit(after) || matches!(after, [sign, after @ ..] if sign.text == "-" && !sign.spaced && joined_digit(after)))
+            && (joined_digit(after)
+                || matches!(after, [sign, after @ ..] if sign.text == "-" && !sign.spaced && joined_digit(after)))
         {
             return Err(Error::syntax(span, "this numeral is ambiguous").hint("write `1e-3` as `10^{-3}`"));
         }
@@ -176,10 +182,12 @@ impl<'a> Formula<'_, 'a> {
     fn command<'t>(&mut self, token: &Token<'a>, whole: Tokens<'t, 'a>, rest: &mut Tokens<'t, 'a>) -> Result<()> {
         let span = self.span(token);
         match token.text {
-            "\\," | "\\;" | "\\:" | "\\!" | "\\>" | "\\ " | "\\\n" | "\\\r" | "\\\t" | "\\\u{a0}" | "~" | "\\limits"
-            | "\\nolimits" | "\\displaystyle" | "\\textstyle" | "\\scriptstyle" | "\\nonumber" | "\\notag"
-            | "\\enspace" | "\\thinspace" | "\\allowbreak" | "\\qedhere" | "\\global" => {}
-            "\\left" | "\\bigl" | "\\Bigl" | "\\biggl" | "\\Biggl" | "\\mleft" => self.delimiter(token, rest, Kind::Open)?,
+            "\\," | "\\;" | "\\:" | "\\!" | "\\>" | "\\ " | "\\\n" | "\\\r" | "\\\t" | "\\\u{a0}" | "~"
+            | "\\limits" | "\\nolimits" | "\\displaystyle" | "\\textstyle" | "\\scriptstyle" | "\\nonumber"
+            | "\\notag" | "\\enspace" | "\\thinspace" | "\\allowbreak" | "\\qedhere" | "\\global" => {}
+            "\\left" | "\\bigl" | "\\Bigl" | "\\biggl" | "\\Biggl" | "\\mleft" => {
+                self.delimiter(token, rest, Kind::Open)?
+            }
             "\\right" | "\\bigr" | "\\Bigr" | "\\biggr" | "\\Biggr" | "\\mright" => {
                 self.delimiter(token, rest, Kind::Close)?;
             }
@@ -277,7 +285,8 @@ impl<'a> Formula<'_, 'a> {
 
     /// Passes over the note on a brace, which may be a bare `\text{…}`.
     fn annotation(&self, owner: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
-        let command = rest.first().is_some_and(|next| next.text.starts_with("\\text") || next.text.starts_with("\\math"));
+        let command =
+            rest.first().is_some_and(|next| next.text.starts_with("\\text") || next.text.starts_with("\\math"));
         (0..=usize::from(command)).try_for_each(|_| self.skip(owner, rest).map(drop))
     }
 
@@ -289,7 +298,9 @@ impl<'a> Formula<'_, 'a> {
             Some((Kind::Bar(bar), text)) => self.push(side(bar), text, span),
             Some((Kind::Relation(Op::Lt), _)) => self.push(Kind::Open(Bracket::Angle), "\\langle", span),
             Some((Kind::Relation(Op::Gt), _)) => self.push(Kind::Close(Bracket::Angle), "\\rangle", span),
-            Some((kind @ (Kind::Open(_) | Kind::Close(_) | Kind::Slash | Kind::Mid), text)) => self.push(kind, text, span),
+            Some((kind @ (Kind::Open(_) | Kind::Close(_) | Kind::Slash | Kind::Mid), text)) => {
+                self.push(kind, text, span)
+            }
             _ => return Err(Error::syntax(span, format!("`{}` needs a bracket after it", owner.text))),
         }
         Ok(())
@@ -298,7 +309,8 @@ impl<'a> Formula<'_, 'a> {
     /// Deals with a note set over or under the lexeme at `start`.
     fn annotated(&mut self, start: usize, note: Tokens<'_, 'a>, owner: &Token) -> Result<()> {
         let span = self.span(owner);
-        let letters: String = note.iter().map(|token| token.text).filter(|text| text.len() == 1 && !"{}.".contains(text)).collect();
+        let letters: String =
+            note.iter().map(|token| token.text).filter(|text| text.len() == 1 && !"{}.".contains(text)).collect();
         let subscript = match self.out.get(start).map(|lexeme| lexeme.kind) {
             Some(Kind::Relation(_)) if letters == "def" => false,
             Some(Kind::Relation(_)) if !["d", "D", "L", "law", "dist"].contains(&letters.as_str()) => false,
@@ -306,7 +318,10 @@ impl<'a> Formula<'_, 'a> {
             Some(Kind::Arrow) if note.last().is_some_and(|last| ["\\infty", "∞"].contains(&last.text)) => true,
             Some(Kind::Command(_)) if owner.text == "\\underset" => true,
             _ => {
-                return Err(Error::syntax(span, "this note changes the meaning of the symbol in a way that is not supported"));
+                return Err(Error::syntax(
+                    span,
+                    "this note changes the meaning of the symbol in a way that is not supported",
+                ));
             }
         };
         if subscript {
@@ -339,8 +354,10 @@ impl<'a> Formula<'_, 'a> {
     fn text(&mut self, inside: Tokens<'_, 'a>, span: Span, after: Tokens) -> Result<()> {
         let spelled = spell(inside).replace("\\,", " ").replace("\\ ", " ").replace("\\;", " ").replace('~', " ");
         let spelled = spelled.trim();
-        let first = spelled.trim_start_matches([',', '(', ' ']).split([' ', ',', '$', ':', ')']).next().unwrap_or_default();
-        let limit = || inside.iter().chain(after).take(7).any(|token| ["\\to", "\\rightarrow", "→"].contains(&token.text));
+        let first =
+            spelled.trim_start_matches([',', '(', ' ']).split([' ', ',', '$', ':', ')']).next().unwrap_or_default();
+        let limit =
+            || inside.iter().chain(after).take(7).any(|token| ["\\to", "\\rightarrow", "→"].contains(&token.text));
         if let Some((kind, text)) = symbols::operator(&spelled.replace(' ', "")) {
             self.push(kind, text, span);
         } else if super::prose::is_connective(first) || (first == "as" && limit()) {
@@ -419,5 +436,7 @@ fn is_script(text: &str) -> bool {
 fn is_length(first: &Token, mut rest: Tokens) -> bool {
     let numeric = first.text.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '-');
     rest = &rest[..rest.len().min(12)];
-    numeric && optional(&mut rest).is_some_and(|length| ["pt", "em", "ex", "mm", "cm"].iter().any(|unit| spell(length).ends_with(unit)))
+    numeric
+        && optional(&mut rest)
+            .is_some_and(|length| ["pt", "em", "ex", "mm", "cm"].iter().any(|unit| spell(length).ends_with(unit)))
 }

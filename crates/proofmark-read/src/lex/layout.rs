@@ -41,14 +41,18 @@ impl Flat {
                 continue;
             }
             let last = out[self.start..].last().map_or(Kind::End, |last| last.kind);
-            if (first || apart) && self.depth == 0 && (last.ends_operand() || matches!(last, Kind::Bar(_) | Kind::Dot)) {
+            if (first || apart) && self.depth == 0 && (last.ends_operand() || matches!(last, Kind::Bar(_) | Kind::Dot))
+            {
                 let rest = &row[index..];
                 let operand = lexeme.kind.starts_operand() || matches!(lexeme.kind, Kind::Bar(_) | Kind::Text);
                 let signed = first && lexeme.kind == Kind::Minus && !stacked && self.related && relates(rest);
                 let column = rest.iter().any(|lexeme| lexeme.kind == Kind::Column);
                 if signed && !apart && !column {
-                    return Err(Error::syntax(lexeme.span, "this row may go on from the last, or start a new statement")
-                        .hint("end the last row with the `-` or with a comma"));
+                    return Err(Error::syntax(
+                        lexeme.span,
+                        "this row may go on from the last, or start a new statement",
+                    )
+                    .hint("end the last row with the `-` or with a comma"));
                 }
                 if operand || (signed && !apart) {
                     out.pop_if(|last| last.kind == Kind::Dot);
@@ -71,7 +75,9 @@ impl Flat {
 
 fn table_change(kind: Kind) -> i32 {
     match kind {
-        Kind::Open(Bracket::Matrix | Bracket::Cases) | Kind::Close(Bracket::Matrix | Bracket::Cases) => depth_change(kind),
+        Kind::Open(Bracket::Matrix | Bracket::Cases) | Kind::Close(Bracket::Matrix | Bracket::Cases) => {
+            depth_change(kind)
+        }
         _ => 0,
     }
 }
@@ -123,7 +129,8 @@ fn without_margin<'r, 'a>(row: &'r [Lexeme<'a>]) -> &'r [Lexeme<'a>] {
 }
 
 fn is_margin(rest: &[Lexeme], before: Kind) -> bool {
-    let end = rest.iter().rposition(|lexeme| !matches!(lexeme.kind, Kind::Dot | Kind::Comma | Kind::Quad | Kind::Column));
+    let end =
+        rest.iter().rposition(|lexeme| !matches!(lexeme.kind, Kind::Dot | Kind::Comma | Kind::Quad | Kind::Column));
     let complete = before.ends_operand() || matches!(before, Kind::Bar(_) | Kind::Dot | Kind::Comma | Kind::Word);
     let rest = &rest[..end.map_or(0, |end| end + 1)];
     let open = |lexeme: &Lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Round | Bracket::Square));

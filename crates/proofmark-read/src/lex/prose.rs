@@ -12,16 +12,64 @@ use crate::{Error, Macros, limits};
 
 /// With a capital, each of these starts a sentence even if the last has no full stop.
 const OPENERS: [&str; 17] = [
-    "Let", "Assume", "Suppose", "Define", "Then", "By", "In", "Proof", "Step", "Repaired", "Counterexample", "Fix",
-    "Obtain", "Have", "Take", "Apply", "Case",
+    "Let",
+    "Assume",
+    "Suppose",
+    "Define",
+    "Then",
+    "By",
+    "In",
+    "Proof",
+    "Step",
+    "Repaired",
+    "Counterexample",
+    "Fix",
+    "Obtain",
+    "Have",
+    "Take",
+    "Apply",
+    "Case",
 ];
 
 /// Whether `\text{…}` that starts with this word is part of the statement, and so no remark.
 pub(super) fn is_connective(word: &str) -> bool {
     let words = [
-        "for", "and", "or", "not", "if", "then", "iff", "when", "whenever", "provided", "with", "such", "s.t.", "there",
-        "is", "are", "otherwise", "else", "almost", "a.s.", "converges", "diverges", "where", "unless", "implies",
-        "true", "false", "eventually", "assuming", "given", "only", "at", "let", "assume", "suppose",
+        "for",
+        "and",
+        "or",
+        "not",
+        "if",
+        "then",
+        "iff",
+        "when",
+        "whenever",
+        "provided",
+        "with",
+        "such",
+        "s.t.",
+        "there",
+        "is",
+        "are",
+        "otherwise",
+        "else",
+        "almost",
+        "a.s.",
+        "converges",
+        "diverges",
+        "exists",
+        "where",
+        "unless",
+        "implies",
+        "true",
+        "false",
+        "eventually",
+        "assuming",
+        "given",
+        "only",
+        "at",
+        "let",
+        "assume",
+        "suppose",
     ];
     words.iter().any(|known| word.trim_end_matches('.').eq_ignore_ascii_case(known.trim_end_matches('.')))
         || word.starts_with('-')
@@ -68,17 +116,23 @@ impl<'a> Lexer<'a> {
 
     /// Reads the text as one formula, or as words and formulas if it has a `$`.
     pub fn fragment(mut self) -> Result<Self> {
-        if self.text.contains('$') || self.text.len() > limits::CALLOUT_BYTES {
-            return self.prose();
+        if self.text.len() > limits::FILE_BYTES {
+            return Err(limits::past(self.span(0..0), "bytes", limits::FILE_BYTES));
+        } else if self.text.contains('$') {
+            return self.sentences();
         }
         self.formula(0..self.text.len())?;
         Ok(self)
     }
 
-    pub fn prose(mut self) -> Result<Self> {
+    pub fn prose(self) -> Result<Self> {
         if self.text.len() > limits::CALLOUT_BYTES {
             return Err(limits::past(self.span(0..0), "bytes in one callout", limits::CALLOUT_BYTES));
         }
+        self.sentences()
+    }
+
+    fn sentences(mut self) -> Result<Self> {
         let mut column = Some(0);
         while let Some(next) = self.text[self.at..].chars().next() {
             if is_blank(next) {
@@ -91,7 +145,10 @@ impl<'a> Lexer<'a> {
                 self.at += length;
             } else {
                 let word = word(&self.text[self.at..]);
-                if !self.is_fresh() && OPENERS.contains(&word) && !matches!(&self.lexemes[self.current.lexemes.start..], [label] if label.kind == Kind::Label) {
+                if !self.is_fresh()
+                    && OPENERS.contains(&word)
+                    && !matches!(&self.lexemes[self.current.lexemes.start..], [label] if label.kind == Kind::Label)
+                {
                     self.stop()?;
                 }
                 if self.is_fresh() && self.current.indent.is_none() {
@@ -121,7 +178,8 @@ impl<'a> Lexer<'a> {
         if !self.is_fresh() {
             let end = self.lexemes.len();
             self.current.lexemes.end = end;
-            self.sentences.push(std::mem::replace(&mut self.current, Sentence { lexemes: end..end, indent: None, item: false }));
+            self.sentences
+                .push(std::mem::replace(&mut self.current, Sentence { lexemes: end..end, indent: None, item: false }));
         }
         Ok(())
     }
@@ -230,7 +288,8 @@ impl<'a> Lexer<'a> {
         let stop = formula::lex(&tokens, span.file, &mut self.lexemes)?;
         if adjacent && self.lexemes.get(start).is_some_and(|first| !first.kind.relates() && !first.kind.is_prose()) {
             let joins = self.lexemes[start - 1].kind.relates();
-            self.lexemes.splice(start..start, (!joins).then(|| Lexeme::new(Kind::Gap, "", Span { end: span.start, ..span })));
+            self.lexemes
+                .splice(start..start, (!joins).then(|| Lexeme::new(Kind::Gap, "", Span { end: span.start, ..span })));
         }
         if stop { self.stop() } else { Ok(()) }
     }
@@ -239,7 +298,8 @@ impl<'a> Lexer<'a> {
 /// The word at the start of the text. It may have hyphens, even at its start, as in `$L$-Lipschitz`.
 fn word(text: &str) -> &str {
     let short = ["a.s.", "s.t.", "w.p."].into_iter().find(|short| text.starts_with(short));
-    let end = || text.find(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '‑' | '–' | '\'')).unwrap_or(text.len());
+    let end =
+        || text.find(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '‑' | '–' | '\'')).unwrap_or(text.len());
     &text[..short.map_or_else(end, str::len)]
 }
 

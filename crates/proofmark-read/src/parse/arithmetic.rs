@@ -60,7 +60,9 @@ impl Value {
     pub fn expect(self, sort: &Sort, at: Run) -> Result<Term> {
         match self.fit(sort) {
             Some(term) => Ok(term),
-            None => Err(mixed(at.span(), format!("expected {}, found {}", describe(sort), describe(self.term(at)?.sort())))),
+            None => {
+                Err(mixed(at.span(), format!("expected {}, found {}", describe(sort), describe(self.term(at)?.sort()))))
+            }
         }
     }
 
@@ -160,10 +162,14 @@ impl Factors {
                 Value::Term(left) if column && dot && left.sort().index().is_some() => {
                     apply(Op::Inner, [left.clone(), right.clone()], at)?
                 }
-                Value::Term(left) if left.sort().as_function().is_some_and(|(from, _)| right.sort().fits(from)) && !dot => {
+                Value::Term(left)
+                    if left.sort().as_function().is_some_and(|(from, _)| right.sort().fits(from)) && !dot =>
+                {
                     left.at(right)
                 }
-                Value::Unit(Unit::Identity, factors) => multiply([factors.as_slice(), std::slice::from_ref(right)].concat(), at)?,
+                Value::Unit(Unit::Identity, factors) => {
+                    multiply([factors.as_slice(), std::slice::from_ref(right)].concat(), at)?
+                }
                 _ => break,
             };
             self.0.remove(index);
@@ -220,14 +226,21 @@ fn compose(left: Value, right: Value, at: Run) -> Result<Value> {
             apply(Op::Inner, [row.clone(), ones.expect(&row.sort().widen(), at)?], at).map(Value::Term)
         }
         (Value::Term(matrix), Value::Unit(unit, mut factors)) if is_matrix(&matrix) => {
-            let ones = matrix.domain().as_pair().and_then(|(_, columns)| Unit::Ones.on(columns)).filter(|_| unit == Unit::Ones);
+            let ones = matrix
+                .domain()
+                .as_pair()
+                .and_then(|(_, columns)| Unit::Ones.on(columns))
+                .filter(|_| unit == Unit::Ones);
             factors.push(ones.map_or(matrix.clone(), |ones| matrix.with(Op::MatMul, &ones)));
             multiply(factors, at).map(Value::Term)
         }
-        (Value::Term(left), Value::Term(right)) if is_matrix(&left) => apply(Op::MatMul, [left, right], at).map(Value::Term),
+        (Value::Term(left), Value::Term(right)) if is_matrix(&left) => {
+            apply(Op::MatMul, [left, right], at).map(Value::Term)
+        }
         (left, right) => {
             let (left, right) = (describe(left.term(at)?.sort()), describe(right.term(at)?.sort()));
-            Err(mixed(at.span(), format!("cannot multiply {left} and {right}")).hint("an inner product is `\\langle x, y \\rangle`"))
+            Err(mixed(at.span(), format!("cannot multiply {left} and {right}"))
+                .hint("an inner product is `\\langle x, y \\rangle`"))
         }
     }
 }
@@ -305,7 +318,9 @@ impl Parser<'_> {
                 self.deeper(below)?;
                 let divisor = self.signed_factor(rest)?.term(below.up_to(*rest))?;
                 if rest.kind().starts_operand() && self.differential != Some(rest.start) {
-                    return Err(run.through(rest.take()).error("it is not clear where this denominator ends")
+                    return Err(run
+                        .through(rest.take())
+                        .error("it is not clear where this denominator ends")
                         .hint("write `\\frac{a}{b} c` or `a / (b c)`"));
                 }
                 value = divide(above, divisor, run.up_to(*rest))?;
@@ -317,7 +332,10 @@ impl Parser<'_> {
                     return factors.finish(run.up_to(*rest));
                 }
                 if rest.kind() == Kind::Number && start.up_to(*rest).len() == 1 && start.kind() == Kind::Number {
-                    return Err(start.before(2).error("two numerals stand side by side").hint("write `\\cdot` between them"));
+                    return Err(start
+                        .before(2)
+                        .error("two numerals stand side by side")
+                        .hint("write `\\cdot` between them"));
                 }
             }
         }
@@ -328,19 +346,31 @@ impl Parser<'_> {
         let run = *rest;
         let negative = rest.eat(Kind::Minus);
         let value = self.factor(rest)?;
-        if negative { refuse_hidden_sum(run.from(1)).and(value.scaled(Op::Neg, None, run.up_to(*rest))) } else { Ok(value) }
+        if negative {
+            refuse_hidden_sum(run.from(1)).and(value.scaled(Op::Neg, None, run.up_to(*rest)))
+        } else {
+            Ok(value)
+        }
     }
 }
 
 /// Whether the run starts with a sum in braces, which look like no brackets at all.
 fn hides_sum(mut run: Run) -> bool {
-    let sign = |inside: Run| inside.from(usize::from(inside.kind() == Kind::Minus)).find(|lexeme| matches!(lexeme.kind, Kind::Plus | Kind::Minus));
-    run.group(Bracket::Brace).is_some_and(|inside| !inside.has(Kind::Over) && (sign(inside).is_some() || hides_sum(inside)))
+    let sign = |inside: Run| {
+        inside
+            .from(usize::from(inside.kind() == Kind::Minus))
+            .find(|lexeme| matches!(lexeme.kind, Kind::Plus | Kind::Minus))
+    };
+    run.group(Bracket::Brace)
+        .is_some_and(|inside| !inside.has(Kind::Over) && (sign(inside).is_some() || hides_sum(inside)))
 }
 
 pub(super) fn refuse_hidden_sum(mut run: Run) -> Result<()> {
     match hides_sum(run) {
-        true => Err(run.take().error("braces do not show on the page, so this sum does not look grouped").hint("put it in brackets")),
+        true => Err(run
+            .take()
+            .error("braces do not show on the page, so this sum does not look grouped")
+            .hint("put it in brackets")),
         false => Ok(()),
     }
 }

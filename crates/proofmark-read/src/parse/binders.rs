@@ -21,9 +21,13 @@ pub(super) struct Bound {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     /// The names are declared for good. One with only a bound is a real number.
-    Declaration { random: bool },
+    Declaration {
+        random: bool,
+    },
     /// The names of a proof's `Fix` or `Obtain`. They are declared, with sorts found as for a quantifier.
-    Local { random: bool },
+    Local {
+        random: bool,
+    },
     Quantifier,
     /// Under a sum, product, maximum or minimum.
     Range,
@@ -38,10 +42,24 @@ impl Parser<'_> {
         while !formula.is_empty() {
             let piece = formula.take_until(|lexeme| lexeme.kind == Kind::Comma);
             formula.take();
-            let typed = piece.cut(|lexeme| lexeme.kind == Kind::Colon).is_some_and(|(name, set)| !name.has_relation() && is_function_set(set));
-            let untyped = piece.before(piece.find(|lexeme| matches!(lexeme.kind, Kind::Colon | Kind::Mid)).filter(|_| !typed).unwrap_or(piece.len()));
-            let first = untyped.before(untyped.find(|lexeme| lexeme.kind.relates() || lexeme.kind == Kind::Colon).unwrap_or(untyped.len()));
-            let repeated = || whole.through(last).split(Kind::Comma).any(|name| name.len() == first.len() && name.latex() == first.latex());
+            let typed = piece
+                .cut(|lexeme| lexeme.kind == Kind::Colon)
+                .is_some_and(|(name, set)| !name.has_relation() && is_function_set(set));
+            let untyped = piece.before(
+                piece
+                    .find(|lexeme| matches!(lexeme.kind, Kind::Colon | Kind::Mid))
+                    .filter(|_| !typed)
+                    .unwrap_or(piece.len()),
+            );
+            let first = untyped.before(
+                untyped.find(|lexeme| lexeme.kind.relates() || lexeme.kind == Kind::Colon).unwrap_or(untyped.len()),
+            );
+            let repeated = || {
+                whole
+                    .through(last)
+                    .split(Kind::Comma)
+                    .any(|name| name.len() == first.len() && name.latex() == first.latex())
+            };
             if !last.is_empty() && (first.as_name().is_none() || (first.len() < piece.len() && repeated())) {
                 break;
             }
@@ -49,7 +67,9 @@ impl Parser<'_> {
             if typed || untyped.len() < piece.len() {
                 break;
             }
-            if let Some(dots) = formula.find(|lexeme| lexeme.kind == Kind::Dots).filter(|_| piece.has(Kind::Relation(Op::Eq))) {
+            if let Some(dots) =
+                formula.find(|lexeme| lexeme.kind == Kind::Dots).filter(|_| piece.has(Kind::Relation(Op::Eq)))
+            {
                 let mut after = formula.from(dots + 1);
                 after.eat(Kind::Comma);
                 last = after.take_until(|lexeme| matches!(lexeme.kind, Kind::Comma | Kind::Colon));
@@ -65,7 +85,11 @@ impl Parser<'_> {
 
     /// Whether a piece like `0 < a` goes on as `, b < 1`.
     fn shares_bounds(&self, piece: Run, next: Run) -> bool {
-        let (Some((low, name)), Some(at)) = (piece.cut(|lexeme| lexeme.kind.relates()), next.find(|lexeme| lexeme.kind.relates())) else { return false };
+        let (Some((low, name)), Some(at)) =
+            (piece.cut(|lexeme| lexeme.kind.relates()), next.find(|lexeme| lexeme.kind.relates()))
+        else {
+            return false;
+        };
         let rises = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt));
         let new = || next.before(at).split(Kind::Comma).chain([name]).all(|name| self.names.is_new(name));
         rises(piece.kind_at(low.len())) && rises(next.kind_at(at)) && !self.names.is_new(low) && new()
@@ -80,7 +104,13 @@ impl Parser<'_> {
     }
 
     /// Reads groups for as long as they bring in names, and leaves the rest.
-    pub(super) fn binders<'r>(&mut self, rest: &mut Run<'r>, bodies: &[Run<'r>], purpose: Purpose, leading: bool) -> Result<Vec<Bound>> {
+    pub(super) fn binders<'r>(
+        &mut self,
+        rest: &mut Run<'r>,
+        bodies: &[Run<'r>],
+        purpose: Purpose,
+        leading: bool,
+    ) -> Result<Vec<Bound>> {
         let mut bounds = Vec::new();
         loop {
             let group = self.group(rest);
@@ -103,8 +133,16 @@ impl Parser<'_> {
 
     /// Whether a group like `n \in \mathbb{N}` binds names that are in scope, but not by this list.
     pub(super) fn shadows(&self, group: Run, bounds: &[Bound]) -> bool {
-        let listed = group.before(group.find(|lexeme| matches!(lexeme.kind, Kind::In | Kind::Colon)).unwrap_or(group.len()));
-        let own = |name: Run| self.names.symbols.iter().rev().take(bounds.len()).any(|symbol| Some(&*symbol.name) == super::names::name_of(name).as_deref());
+        let listed =
+            group.before(group.find(|lexeme| matches!(lexeme.kind, Kind::In | Kind::Colon)).unwrap_or(group.len()));
+        let own = |name: Run| {
+            self.names
+                .symbols
+                .iter()
+                .rev()
+                .take(bounds.len())
+                .any(|symbol| Some(&*symbol.name) == super::names::name_of(name).as_deref())
+        };
         !group.is_empty() && names(listed).all(|name| self.names.can_name(name) && !own(name))
     }
 
@@ -112,7 +150,11 @@ impl Parser<'_> {
     pub(super) fn restricted<'r>(&mut self, run: Run<'r>, bodies: &[Run<'r>], purpose: Purpose) -> Result<Vec<Bound>> {
         let mut rest = run;
         let mut bounds = self.binders(&mut rest, bodies, purpose, false)?;
-        if rest.separator() || rest.eat(Kind::Colon) || rest.eat(Kind::Mid) || rest.any_of(&["with", "such that", "s.t."]) {
+        if rest.separator()
+            || rest.eat(Kind::Colon)
+            || rest.eat(Kind::Mid)
+            || rest.any_of(&["with", "such that", "s.t."])
+        {
             let conditions = self.conditions(rest)?;
             bounds.last_mut().expect("a variable").guards.extend(conditions);
         } else {
@@ -122,7 +164,13 @@ impl Parser<'_> {
     }
 
     /// Brings the names of one group into scope.
-    pub(super) fn introduce(&mut self, group: Run, bodies: &[Run], purpose: Purpose, bounds: &mut Vec<Bound>) -> Result<()> {
+    pub(super) fn introduce(
+        &mut self,
+        group: Run,
+        bodies: &[Run],
+        purpose: Purpose,
+        bounds: &mut Vec<Bound>,
+    ) -> Result<()> {
         if group.is_empty() {
             return Err(group.from(0).expected("a variable"));
         }
@@ -138,7 +186,8 @@ impl Parser<'_> {
             }),
             Some(Kind::In | Kind::Colon) => {
                 if let Some(tuple) = listed.within(Bracket::Round) {
-                    let (names, sets): (Vec<Run>, Vec<Run>) = (tuple.split(Kind::Comma).collect(), set.split(Kind::Times).collect());
+                    let (names, sets): (Vec<Run>, Vec<Run>) =
+                        (tuple.split(Kind::Comma).collect(), set.split(Kind::Times).collect());
                     if names.len() != sets.len() {
                         return Err(group.error("expected as many sets as names"));
                     }
@@ -147,11 +196,19 @@ impl Parser<'_> {
                         self.enter(name, &set, group, purpose, bounds)
                     });
                 }
-                let counted = set.kind() == Kind::Open(Bracket::Curly) || (set.kind() == Kind::Open(Bracket::Square) && !set.inside().has(Kind::Comma));
+                let counted = set.kind() == Kind::Open(Bracket::Curly)
+                    || (set.kind() == Kind::Open(Bracket::Square) && !set.inside().has(Kind::Comma));
                 let mut wanted = None;
                 if counted {
-                    wanted = self.evidence(names(listed).next().unwrap_or(listed), bodies)?.map(|found| found.sort).filter(Sort::is_countable);
-                    let last = set.inside().split(Kind::Comma).last().filter(|last| self.names.is_new(*last) && set.inside().has(Kind::Dots));
+                    wanted = self
+                        .evidence(names(listed).next().unwrap_or(listed), bodies)?
+                        .map(|found| found.sort)
+                        .filter(Sort::is_countable);
+                    let last = set
+                        .inside()
+                        .split(Kind::Comma)
+                        .last()
+                        .filter(|last| self.names.is_new(*last) && set.inside().has(Kind::Dots));
                     wanted = wanted.or(last.map(|_| Sort::Fin(0)));
                 }
                 let set = self.set(set, wanted.as_ref())?;
@@ -175,13 +232,22 @@ impl Parser<'_> {
     }
 
     /// `k = 0` to `n`, or `i = 1` to a dimension.
-    pub(super) fn counted(&mut self, listed: Run, first: Run, last: Option<Run>, bodies: &[Run], purpose: Purpose, bounds: &mut Vec<Bound>) -> Result<()> {
+    pub(super) fn counted(
+        &mut self,
+        listed: Run,
+        first: Run,
+        last: Option<Run>,
+        bodies: &[Run],
+        purpose: Purpose,
+        bounds: &mut Vec<Bound>,
+    ) -> Result<()> {
         let last = last.unwrap_or(first.before(0));
         let mut sets = Vec::new();
         for name in names(listed) {
             let wanted = if first.is("1") { self.evidence(name, bodies)?.map(|found| found.sort) } else { None };
             let index = bodies.iter().any(|body| body.lexemes().iter().any(|lexeme| lexeme.text == name.text()));
-            let wanted = wanted.or((index && !bodies.iter().any(|body| is_subscript(name, *body))).then_some(Sort::Int));
+            let wanted =
+                wanted.or((index && !bodies.iter().any(|body| is_subscript(name, *body))).then_some(Sort::Int));
             sets.push((name, self.from_one(Some(first), last, wanted.as_ref())?));
         }
         sets.iter().try_for_each(|(name, set)| self.enter(*name, set, listed.through(first), purpose, bounds))
@@ -209,9 +275,12 @@ impl Parser<'_> {
         }
         let Some(&last) = fresh.last() else { return Err(group.error("expected a variable and its bounds here")) };
         let rising = ops.iter().all(|op| matches!(op, Op::Le | Op::Lt));
-        if let ([low, middle, high], [Op::Le, Op::Le], [1], false) = (sides.as_slice(), ops.as_slice(), fresh.as_slice(), declares)
+        if let ([low, middle, high], [Op::Le, Op::Le], [1], false) =
+            (sides.as_slice(), ops.as_slice(), fresh.as_slice(), declares)
             && low.0.is("1")
-            && self.evidence(names(middle.0).next().unwrap_or(group), bodies)?.is_some_and(|found| found.sort.is_finite())
+            && self
+                .evidence(names(middle.0).next().unwrap_or(group), bodies)?
+                .is_some_and(|found| found.sort.is_finite())
         {
             return self.counted(middle.0, low.0, Some(high.0), bodies, purpose, bounds);
         }
@@ -231,8 +300,13 @@ impl Parser<'_> {
                 let side = |side: usize| if side == at { std::slice::from_ref(&x) } else { terms[side].as_slice() };
                 let end = (at + 1..sides.len()).find(|next| fresh.contains(next)).map_or(ops.len(), |next| next - 1);
                 for link in linked..end {
-                    for (left, right) in side(link).iter().flat_map(|left| side(link + 1).iter().map(move |right| (left, right))) {
-                        let (pair, _) = super::arithmetic::alike([left, right].map(|term| super::arithmetic::Value::Term(term.clone())).into(), group)?;
+                    for (left, right) in
+                        side(link).iter().flat_map(|left| side(link + 1).iter().map(move |right| (left, right)))
+                    {
+                        let (pair, _) = super::arithmetic::alike(
+                            [left, right].map(|term| super::arithmetic::Value::Term(term.clone())).into(),
+                            group,
+                        )?;
                         bound.guards.push(apply(ops[link], pair, group)?);
                     }
                 }
@@ -240,10 +314,14 @@ impl Parser<'_> {
                     bound.guards.push(apply(Op::Le, [x.clone(), end.clone()], group)?);
                 }
                 let from_below = |guard: &Term| match guard.as_op() {
-                    Some((Op::Le | Op::Lt, [low, high]) | (Op::Ge | Op::Gt, [high, low])) if *high == x => purpose == Purpose::Range || !may_be_negative(low),
+                    Some((Op::Le | Op::Lt, [low, high]) | (Op::Ge | Op::Gt, [high, low])) if *high == x => {
+                        purpose == Purpose::Range || !may_be_negative(low)
+                    }
                     _ => false,
                 };
-                if let Some(domain) = found.domain.filter(|_| found.sort == Sort::Int && !bound.guards.iter().any(from_below)) {
+                if let Some(domain) =
+                    found.domain.filter(|_| found.sort == Sort::Int && !bound.guards.iter().any(from_below))
+                {
                     bound.guards.insert(0, domain.at(&x));
                 }
                 terms[at].push(x);
@@ -254,10 +332,20 @@ impl Parser<'_> {
     }
 
     /// The sort of a variable that has no set. With `compared`, it has a bound.
-    fn sort_from_use(&mut self, name: Run, bodies: &[Run], purpose: Purpose, compared: Option<Option<&Term>>) -> Result<Evidence> {
+    fn sort_from_use(
+        &mut self,
+        name: Run,
+        bodies: &[Run],
+        purpose: Purpose,
+        compared: Option<Option<&Term>>,
+    ) -> Result<Evidence> {
         let plain = |sort: &Sort| Ok(Evidence { sort: sort.clone(), domain: None });
         let letter = expect_name(name)?;
-        let unknown = |hint: &str| Err(name.error(format!("it is not clear what `{letter}` ranges over")).hint(format!("write `{letter} \\in {hint}`")));
+        let unknown = |hint: &str| {
+            Err(name
+                .error(format!("it is not clear what `{letter}` ranges over"))
+                .hint(format!("write `{letter} \\in {hint}`")))
+        };
         let bound = compared.flatten().map(Term::sort);
         if let Some(sort) = bound.filter(|sort| !sort.is_number()) {
             return plain(&sort.widen());
@@ -266,7 +354,11 @@ impl Parser<'_> {
             return if compared.is_some() { plain(&Sort::Real) } else { unknown("\\mathbb{R}") };
         }
         let found = self.evidence(name, bodies)?;
-        if purpose == Purpose::Range && compared.is_some() && found.as_ref().is_none_or(|found| found.sort == Sort::Real) && bound != Some(&Sort::Real) {
+        if purpose == Purpose::Range
+            && compared.is_some()
+            && found.as_ref().is_none_or(|found| found.sort == Sort::Real)
+            && bound != Some(&Sort::Real)
+        {
             return Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) });
         }
         let counter = letter.starts_with(['i', 'j', 'k', 'l', 'm', 'n', 'N']);
@@ -284,10 +376,19 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn enter(&mut self, name: Run, set: &Set, group: Run, purpose: Purpose, bounds: &mut Vec<Bound>) -> Result<()> {
+    pub(super) fn enter(
+        &mut self,
+        name: Run,
+        set: &Set,
+        group: Run,
+        purpose: Purpose,
+        bounds: &mut Vec<Bound>,
+    ) -> Result<()> {
         let (spelled, sort) = (expect_name(name)?, set.sort());
         let value = match purpose {
-            Purpose::Declaration { random } | Purpose::Local { random } => at_outcome(&self.declare(&spelled, set, random, group)?),
+            Purpose::Declaration { random } | Purpose::Local { random } => {
+                at_outcome(&self.declare(&spelled, set, random, group)?)
+            }
             _ => {
                 self.deeper(name)?;
                 self.names.push_bound(&spelled, &sort)
@@ -306,8 +407,15 @@ impl Parser<'_> {
         } else {
             for name in names(parameters) {
                 let counter = name.text().starts_with(['i', 'j', 'k', 'l', 'm', 'n']);
-                let sort = self.evidence(name, &[body])?.map(|found| found.sort).or_else(|| self.names.sort_of(name).cloned());
-                self.enter(name, &Set::all(sort.unwrap_or(if counter { Sort::Int } else { Sort::Real })), name, Purpose::Quantifier, &mut bounds)?;
+                let sort =
+                    self.evidence(name, &[body])?.map(|found| found.sort).or_else(|| self.names.sort_of(name).cloned());
+                self.enter(
+                    name,
+                    &Set::all(sort.unwrap_or(if counter { Sort::Int } else { Sort::Real })),
+                    name,
+                    Purpose::Quantifier,
+                    &mut bounds,
+                )?;
             }
         }
         let variables: Vec<Term> = bounds.into_iter().map(|bound| bound.value).collect();
@@ -321,7 +429,10 @@ impl Parser<'_> {
             && (first.sort().is_finite() && second.sort().is_finite())
         {
             let pair = self.dummy("p", &Sort::pair(first.sort().clone(), second.sort().clone()));
-            body = bind(&pair, &body.substitute(&[(first.clone(), pair.under(Op::First)), (second.clone(), pair.under(Op::Second))]));
+            body = bind(
+                &pair,
+                &body.substitute(&[(first.clone(), pair.under(Op::First)), (second.clone(), pair.under(Op::Second))]),
+            );
             variables = before;
         }
         variables.iter().rev().fold(body, |body, var| bind(var, &body))
@@ -341,9 +452,13 @@ fn is_function_set(run: Run) -> bool {
 
 /// Whether the name stands anywhere as a whole subscript.
 fn is_subscript(name: Run, body: Run) -> bool {
-    body.lexemes().windows(4).any(|four| four[0].kind == Kind::Under && four[1].width == 2 && four[2].text == name.text())
+    body.lexemes()
+        .windows(4)
+        .any(|four| four[0].kind == Kind::Under && four[1].width == 2 && four[2].text == name.text())
 }
 
 fn may_be_negative(term: &Term) -> bool {
-    matches!(term.as_op(), Some((Op::Sub | Op::Neg, _))) || term.as_number().is_some_and(|number| number.is_negative()) || term.children().iter().any(may_be_negative)
+    matches!(term.as_op(), Some((Op::Sub | Op::Neg, _)))
+        || term.as_number().is_some_and(|number| number.is_negative())
+        || term.children().iter().any(may_be_negative)
 }

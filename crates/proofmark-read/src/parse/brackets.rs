@@ -17,17 +17,25 @@ impl Parser<'_> {
         let bracket = match rest.kind() {
             Kind::Number => return numeral(rest.take()).map(Value::Term),
             Kind::Open(bracket) if bracket != Bracket::Prose => bracket,
-            Kind::Infinity => return Err(rest.take().error("`\\infty` is not a number").hint("it can end a chain, as in `< \\infty`")),
+            Kind::Infinity => {
+                return Err(rest
+                    .take()
+                    .error("`\\infty` is not a number")
+                    .hint("it can end a chain, as in `< \\infty`"));
+            }
             Kind::Dots => return Err(rest.finish().expect_err("dots are left")),
             _ => return Err(rest.expected("a term")),
         };
         let start = *rest;
-        let inside = rest.group(bracket).ok_or_else(|| start.before(1).error("this bracket is closed by one of another kind"))?;
+        let inside = rest
+            .group(bracket)
+            .ok_or_else(|| start.before(1).error("this bracket is closed by one of another kind"))?;
         let at = start.up_to(*rest);
         let term = match bracket {
             Bracket::Abs => match inside.within(Bracket::Abs) {
                 Some(inside) => self.norm(inside, at, rest)?,
-                None => match name_of(inside).and_then(|name| self.names.index(&name)).filter(|index| !index.dimension) {
+                None => match name_of(inside).and_then(|name| self.names.index(&name)).filter(|index| !index.dimension)
+                {
                     Some(set) => size(&set.sort),
                     None => apply(Op::Abs, [self.term(inside)?], at)?,
                 },
@@ -49,7 +57,8 @@ impl Parser<'_> {
             }
             Bracket::Round | Bracket::Square if inside.has(Kind::Comma) && !inside.has(Kind::MapsTo) => {
                 let parts = self.list(inside)?;
-                apply(if parts.len() == 2 && parts[0].sort().is_finite() { Op::Pair } else { Op::Tuple }, parts, at)?
+                let op = if parts.len() == 2 && parts[0].sort().is_finite() { Op::Pair } else { Op::Tuple };
+                Term::try_op(op, parts).map_err(|_| mixed(at.span(), "these entries are of different sorts"))?
             }
             _ => return self.value(inside),
         };
@@ -84,10 +93,17 @@ impl Parser<'_> {
             "" | "2" if square => return ambiguous("write `\\|A\\|_F` or `\\|A\\|_{\\mathrm{op}}`"),
             "" | "2" | "F" => apply(Op::Norm, [x], at)?,
             "op" => apply(Op::OperatorNorm, [x], at)?,
-            "\\infty" | "1" if matrix => return ambiguous("write `\\|A\\|_{\\max}` for the largest entry, or write the sums out"),
+            "\\infty" | "1" if matrix => {
+                return ambiguous("write `\\|A\\|_{\\max}` for the largest entry, or write the sums out");
+            }
             "\\infty" | "\\max" => apply(Op::SupNorm, [x], at)?,
             "1" => x.then(|entry| entry.under(Op::Abs)).under(Op::SumAll),
-            _ => return Err(at.through(rest.up_to(after)).error("this norm is not supported").hint("write it out as a sum")),
+            _ => {
+                return Err(at
+                    .through(rest.up_to(after))
+                    .error("this norm is not supported")
+                    .hint("write it out as a sum"));
+            }
         };
         *rest = after;
         match scripts.upper {
@@ -108,16 +124,9 @@ impl Parser<'_> {
         }
         match rows.as_slice() {
             [] => Err(at.error("this matrix is empty")),
-            [first, ..] if first.len() == 1 => apply(Op::Tuple, rows.concat(), at).map(Value::Term),
-            [only] => apply(Op::Tuple, only.clone(), at).map(Value::Row),
-            _ => {
-                let rows: Vec<Term> = rows.into_iter().map(|row| Term::op(Op::Tuple, row)).collect();
-                let columns = rows[0].domain().clone();
-                let table = apply(Op::Tuple, rows, at)?;
-                let pair = Sort::pair(table.domain().clone(), columns);
-                let entry = Term::bound(0, pair.clone());
-                Ok(Value::Term(Term::binder("p".into(), pair, table.at(&entry.under(Op::First)).at(&entry.under(Op::Second)))))
-            }
+            [first, ..] if first.len() == 1 => Ok(Value::Term(Term::op(Op::Tuple, rows.concat()))),
+            [only] => Ok(Value::Row(Term::op(Op::Tuple, only.clone()))),
+            _ => Ok(Value::Term(matrix_of(rows.into_iter().map(|row| Term::op(Op::Tuple, row)).collect()))),
         }
     }
 
@@ -145,7 +154,9 @@ impl Parser<'_> {
         if !otherwise {
             let opposite = |a: &Term, b: &Term| {
                 let pairs = [(Op::Lt, Op::Ge), (Op::Le, Op::Gt), (Op::Eq, Op::Ne)];
-                a.as_op().zip(b.as_op()).is_some_and(|((a, left), (b, right))| left == right && (pairs.contains(&(a, b)) || pairs.contains(&(b, a))))
+                a.as_op().zip(b.as_op()).is_some_and(|((a, left), (b, right))| {
+                    left == right && (pairs.contains(&(a, b)) || pairs.contains(&(b, a)))
+                })
             };
             if !matches!(conditions.as_slice(), [a, b] if opposite(a, b)) {
                 return Err(at.error("these cases may not cover everything").hint("end with `\\text{otherwise}`"));
@@ -154,8 +165,41 @@ impl Parser<'_> {
         }
         let (mut values, _) = alike(values, at)?;
         let last = values.pop().ok_or_else(|| at.error("there is no case"))?;
-        conditions.into_iter().zip(values).rev().try_fold(last, |other, (condition, value)| apply(Op::If, [condition, value, other], at))
+        conditions
+            .into_iter()
+            .zip(values)
+            .rev()
+            .try_fold(last, |other, (condition, value)| apply(Op::If, [condition, value, other], at))
     }
+}
+
+/// The matrix with these rows, which are vectors of one size.
+fn matrix_of(rows: Vec<Term>) -> Term {
+    let columns = rows[0].domain().clone();
+    let table = Term::op(Op::Tuple, rows);
+    let pair = Sort::pair(table.domain().clone(), columns);
+    let entry = Term::bound(0, pair.clone());
+    Term::binder("p".into(), pair, table.at(&entry.under(Op::First)).at(&entry.under(Op::Second)))
+}
+
+/// A value that is given to a variable of this sort. A matrix may be a tuple of rows, and a size of 1 needs no brackets.
+pub(super) fn reshape(value: &Value, sort: &Sort) -> Option<Term> {
+    value.fit(sort).or_else(|| {
+        let (Value::Term(term), Sort::Function(from, to)) = (value, sort) else { return None };
+        let each = |count: u32, sort: &Sort| {
+            let parts = if count == 1 { std::slice::from_ref(term) } else { term.args_of(Op::Tuple)? };
+            (parts.len() == count as usize).then(|| {
+                parts.iter().map(|part| reshape(&Value::Term(part.clone()), sort)).collect::<Option<Vec<_>>>()
+            })?
+        };
+        match (&**from, from.as_pair()) {
+            (Sort::Fin(size), _) => Term::try_op(Op::Tuple, each(*size, to)?).ok(),
+            (_, Some((Sort::Fin(rows), columns))) => {
+                each(*rows, &Sort::function(columns.clone(), (**to).clone())).map(matrix_of)
+            }
+            _ => None,
+        }
+    })
 }
 
 fn numeral(run: Run) -> Result<Term> {

@@ -25,10 +25,15 @@ impl Parser<'_> {
     pub(super) fn integral<'r>(&mut self, run: Run<'r>, rest: &mut Run<'r>) -> Result<Term> {
         let scripts = rest.scripts()?;
         let (Some(from), Some(to), 0) = (scripts.lower, scripts.upper, scripts.primes) else {
-            return Err(run.up_to(*rest).error("an integral needs both of its limits").hint("write `\\int_a^b f(s) \\, ds`"));
+            return Err(run
+                .up_to(*rest)
+                .error("an integral needs both of its limits")
+                .hint("write `\\int_a^b f(s) \\, ds`"));
         };
         if let Some(infinite) = [from, to].into_iter().find(|limit| limit.has(Kind::Infinity)) {
-            return Err(infinite.error("an improper integral is not supported").hint("bound the integral up to each `T`"));
+            return Err(infinite
+                .error("an improper integral is not supported")
+                .hint("bound the integral up to each `T`"));
         }
         let (from, to) = (self.value(from)?.expect(&Sort::Real, from)?, self.value(to)?.expect(&Sort::Real, to)?);
         let Some((body, variable, inner, after)) = self.integrand(*rest) else {
@@ -57,8 +62,11 @@ impl Parser<'_> {
                     let mut after = here.from(1);
                     let (above, below) = (after.take().inside(), after.take().inside());
                     let last = above.from(above.len().saturating_sub(2));
-                    let leibniz = differential(below).is_some() && differential(above).is_some_and(|_| below.text() == above.text());
-                    differential(last).filter(|_| !leibniz).map(|(variable, _)| (run.up_to(after), variable, Some(last.start), after))
+                    let leibniz = differential(below).is_some()
+                        && differential(above).is_some_and(|_| below.text() == above.text());
+                    differential(last)
+                        .filter(|_| !leibniz)
+                        .map(|(variable, _)| (run.up_to(after), variable, Some(last.start), after))
                 }
                 _ => differential(here).map(|(variable, after)| (run.before(index), variable, None, after)),
             };
@@ -79,7 +87,9 @@ impl Parser<'_> {
 
     /// `\frac{d}{dt} …`, `\frac{d x(t)}{dt}` and `\frac{df}{dt}(t)`. Where `d` is a number, only an upright one counts.
     pub(super) fn leibniz<'r>(&mut self, above: Run<'r>, below: Run<'r>, rest: &mut Run<'r>) -> Result<Option<Term>> {
-        let Some((variable, left)) = differential(below).filter(|_| above.text() == below.text()) else { return Ok(None) };
+        let Some((variable, left)) = differential(below).filter(|_| above.text() == below.text()) else {
+            return Ok(None);
+        };
         if above.text() == "d" && self.names.find("d", false).is_some() {
             return Ok(None);
         }
@@ -93,7 +103,13 @@ impl Parser<'_> {
         }
         let start = *rest;
         let body = match above.from(1) {
-            _ if above.text() == "d" && self.names.index("d").is_some() && !real && self.names.sort_of(variable).is_some() => return Ok(None),
+            _ if above.text() == "d"
+                && self.names.index("d").is_some()
+                && !real
+                && self.names.sort_of(variable).is_some() =>
+            {
+                return Ok(None);
+            }
             numerator if numerator.is_empty() => {
                 super::arithmetic::refuse_hidden_sum(start)?;
                 self.product(rest)?.term(start.up_to(*rest))?
@@ -101,7 +117,10 @@ impl Parser<'_> {
             numerator => self.term(numerator)?,
         };
         if let (Some((Sort::Real, _)), false) = (body.sort().as_function(), above.len() == 1) {
-            return Derive { order: 1, gradient: false }.of(body).map(Some).ok_or_else(|| at.error("this has no derivative"));
+            return Derive { order: 1, gradient: false }
+                .of(body)
+                .map(Some)
+                .ok_or_else(|| at.error("this has no derivative"));
         }
         self.differentiate(&body, variable, at).map(Some)
     }
@@ -112,18 +131,25 @@ impl Parser<'_> {
         let uses = |term: &Term| unfold(term, &self.names.declarations).mentions(&var);
         let hidden = body.free_vars().iter().any(|other| *other != var && uses(other));
         if var.as_var().is_none() || !uses(body) {
-            return Err(at.error(format!("this term does not depend on a variable `{}`", variable.latex())).hint("write `f'(x)` or `\\nabla f(x)`"));
+            return Err(at
+                .error(format!("this term does not depend on a variable `{}`", variable.latex()))
+                .hint("write `f'(x)` or `\\nabla f(x)`"));
         }
         let body = if hidden { unfold(body, &self.names.declarations) } else { body.clone() };
         apply(if var.sort().is_number() { Op::Derivative } else { Op::Gradient }, [bind(&var, &body), var], at)
     }
 
     /// The one undeclared letter that stops `read`, which is then the running index.
-    pub(super) fn loose_index<'r, T>(&mut self, run: Run<'r>, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<std::result::Result<Run<'r>, T>> {
+    pub(super) fn loose_index<'r, T>(
+        &mut self,
+        run: Run<'r>,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<std::result::Result<Run<'r>, T>> {
         match self.nested(run, read) {
             Ok(value) => Ok(Err(value)),
             Err(error) if error.kind == ErrorKind::Undeclared => {
-                let index = run.lexemes().iter().position(|lexeme| lexeme.kind == Kind::Name && lexeme.span == error.span);
+                let index =
+                    run.lexemes().iter().position(|lexeme| lexeme.kind == Kind::Name && lexeme.span == error.span);
                 let plain = |index: &usize| !matches!(run.kind_at(index + 1), Kind::Under | Kind::Open(Bracket::Round));
                 index.filter(plain).map(|index| Ok(run.from(index).before(1))).ok_or(error)
             }
@@ -133,14 +159,20 @@ impl Parser<'_> {
 
     /// The run as a function of the index that tends to infinity. It is given, or else the one that stands out.
     pub(super) fn sequence<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Term> {
-        let index = match index.map_or_else(|| self.loose_index(run, |parser| parser.term(run)), |index| Ok(Ok(index)))? {
+        let index = match index
+            .map_or_else(|| self.loose_index(run, |parser| parser.term(run)), |index| Ok(Ok(index)))?
+        {
             Ok(index) => index,
             Err(term) if is_sequence(term.sort()) => return Ok(term),
             Err(term) => {
-                let declared = |var: &Term| self.names.symbols.iter().any(|symbol| symbol.value == *var && !symbol.bound);
-                let integers: Vec<Term> = term.free_vars().into_iter().filter(|var| *var.sort() == Sort::Int && declared(var)).collect();
+                let declared =
+                    |var: &Term| self.names.symbols.iter().any(|symbol| symbol.value == *var && !symbol.bound);
+                let integers: Vec<Term> =
+                    term.free_vars().into_iter().filter(|var| *var.sort() == Sort::Int && declared(var)).collect();
                 let defined = self.names.declarations.iter().any(|declared| {
-                    declared.definition.as_ref().is_some_and(|value| term.mentions(&declared.var) && integers.iter().any(|n| value.mentions(n) || *n == declared.var))
+                    declared.definition.as_ref().is_some_and(|value| {
+                        term.mentions(&declared.var) && integers.iter().any(|n| value.mentions(n) || *n == declared.var)
+                    })
                 });
                 return match integers.as_slice() {
                     [only] if !defined => Ok(bind(only, &term)),
@@ -149,7 +181,9 @@ impl Parser<'_> {
             }
         };
         if self.runs_over_reals(index, run)? {
-            return Err(index.error("only the limit of a sequence is supported here").hint("write `x(t) \\to 0` \"as $t \\to \\infty$\""));
+            return Err(index
+                .error("only the limit of a sequence is supported here")
+                .hint("write `x(t) \\to 0` \"as $t \\to \\infty$\""));
         }
         self.nested(run, |parser| {
             let var = parser.names.push_bound(&expect_name(index)?, &Sort::Int);

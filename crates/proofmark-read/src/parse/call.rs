@@ -67,16 +67,25 @@ impl Names {
             let indexed = || slots(sort)[..needed].iter().any(|slot| slot.is_countable());
             let unknown_t = upper.is("T") && (self.sort_of(*upper).is_none() || lower + listed == needed);
             let mark = upper.len() == 1 && !upper.kind().starts_operand();
-            let wanted = enclosed.is_some() || self.looks_finite(*upper) || (lower < needed && (listed == 0 || lower + listed != all) && indexed());
+            let wanted = enclosed.is_some()
+                || self.looks_finite(*upper)
+                || (lower < needed && (listed == 0 || lower + listed != all) && indexed());
             lower < all && wanted && !mark && !unknown_t
         };
-        runs.extend(scripts.upper.take_if(is_index).into_iter().flat_map(|upper| enclosed.unwrap_or(upper).split(Kind::Comma)));
+        runs.extend(
+            scripts.upper.take_if(is_index).into_iter().flat_map(|upper| enclosed.unwrap_or(upper).split(Kind::Comma)),
+        );
         let upper = runs.len();
         let finite = |list: Run| {
             let numeral = list.len() == 1 && list.kind() == Kind::Number && matches!(slots(sort)[upper], Sort::Fin(_));
             let table = slots(sort)[upper];
             let tuple = listed > 1 && all - upper == 2 && matches!(table, Sort::Fin(_)) && scripts.upper.is_some();
-            !tuple && (numeral || list.is("\\cdot") || (listed > 1 && listed <= all - upper) || self.looks_finite(list) || self.is_new(list))
+            !tuple
+                && (numeral
+                    || list.is("\\cdot")
+                    || (listed > 1 && listed <= all - upper)
+                    || self.looks_finite(list)
+                    || self.is_new(list))
         };
         let bracketed = upper < all && list.is_some_and(|list| upper < needed || finite(list));
         if bracketed {
@@ -88,7 +97,8 @@ impl Names {
             let middle = if bracketed { upper + count(given) } else { upper };
             let parts = [0..lower, lower..upper, upper..middle, middle..runs.len()];
             let first = if enclosed.is_some() { [[1, 0, 2, 3], [0, 1, 2, 3]] } else { [[0, 1, 2, 3], [1, 0, 2, 3]] };
-            for order in first.into_iter().chain([[0, 1, 3, 2], [1, 0, 3, 2], [1, 2, 3, 0], [2, 3, 0, 1], [0, 2, 3, 1]]) {
+            for order in first.into_iter().chain([[0, 1, 3, 2], [1, 0, 3, 2], [1, 2, 3, 0], [2, 3, 0, 1], [0, 2, 3, 1]])
+            {
                 let order: Vec<usize> = order.into_iter().flat_map(|part| parts[part].clone()).collect();
                 if !orders.contains(&order) {
                     orders.push(order);
@@ -109,7 +119,11 @@ impl Names {
         }
         let slots = slots(sort);
         let numeral = letters.iter().any(|letter| letter.kind() == Kind::Number);
-        if rest.is_empty() && slots.get(..letters.len()).is_some_and(|slots| slots.iter().all(|slot| slot.is_countable()) && (!numeral || slots[0].is_finite())) {
+        if rest.is_empty()
+            && slots
+                .get(..letters.len())
+                .is_some_and(|slots| slots.iter().all(|slot| slot.is_countable()) && (!numeral || slots[0].is_finite()))
+        {
             *runs = letters;
         }
     }
@@ -180,7 +194,8 @@ impl Parser<'_> {
                     let each = Term::binder("k".into(), Sort::Int, Term::bound(0, Sort::Int));
                     value = Value::Term(apply(Op::Product, [Term::int(1), last, each], run)?);
                 }
-                let called = rest.start > before && matches!(&value, Value::Term(term) if term.sort().as_function().is_some());
+                let called =
+                    rest.start > before && matches!(&value, Value::Term(term) if term.sort().as_function().is_some());
                 scripts = rest.scripts()?;
                 if scripts.is_empty() && !called {
                     return Ok(value);
@@ -193,7 +208,9 @@ impl Parser<'_> {
     /// `{a b}^2` looks like `a b^2`.
     fn refuse_hidden_product(&mut self, mut run: Run) -> Result<()> {
         let whole = run;
-        let Some(mut inside) = run.group(Bracket::Brace).filter(|inside| !inside.has(Kind::Over)) else { return Ok(()) };
+        let Some(mut inside) = run.group(Bracket::Brace).filter(|inside| !inside.has(Kind::Over)) else {
+            return Ok(());
+        };
         self.refuse_hidden_product(inside)?;
         if inside.kind() == Kind::Minus || (self.factor(&mut inside)?, !inside.is_empty()).1 {
             let message = "braces do not show on the page, so the script looks as if it were on the last factor";
@@ -207,7 +224,9 @@ impl Parser<'_> {
         let run = *rest;
         let letter = rest.take().text();
         let scripts = rest.scripts()?;
-        let undotted = [("\\dot{", 1), ("\\ddot{", 2)].into_iter().find_map(|(dot, order)| Some((letter.strip_prefix(dot)?.strip_suffix('}')?, order)));
+        let undotted = [("\\dot{", 1), ("\\ddot{", 2)]
+            .into_iter()
+            .find_map(|(dot, order)| Some((letter.strip_prefix(dot)?.strip_suffix('}')?, order)));
         for (letter, order) in [(letter, 0)].into_iter().chain(undotted) {
             let Some((symbol, left)) = self.names.resolve(letter, scripts) else { continue };
             let function = symbol.value.sort().as_function().is_some();
@@ -227,7 +246,8 @@ impl Parser<'_> {
         if let Some(index) = self.names.index(&spell(letter, without_power)) {
             return match index.dimension {
                 true => Ok((Value::Term(size(&index.sort)), power)),
-                false => Err(mixed(run.before(1).span(), format!("`{letter}` is a set")).hint(format!("its size is `|{letter}|`"))),
+                false => Err(mixed(run.before(1).span(), format!("`{letter}` is a set"))
+                    .hint(format!("its size is `|{letter}|`"))),
             };
         }
         let applied = matches!(rest.kind(), Kind::Open(Bracket::Round | Bracket::Square)) && scripts.is_empty();
@@ -265,7 +285,14 @@ impl Parser<'_> {
     }
 
     /// The value with one set of scripts and one list of arguments.
-    fn scripted<'r>(&mut self, mut value: Value, mut scripts: Scripts<'r>, derive: Derive, run: Run<'r>, rest: &mut Run<'r>) -> Result<Value> {
+    fn scripted<'r>(
+        &mut self,
+        mut value: Value,
+        mut scripts: Scripts<'r>,
+        derive: Derive,
+        run: Run<'r>,
+        rest: &mut Run<'r>,
+    ) -> Result<Value> {
         match &value {
             Value::Term(f) if f.sort().as_function().is_some() => {
                 let arguments = self.names.arguments(f.sort(), &mut scripts, rest);
@@ -273,14 +300,19 @@ impl Parser<'_> {
                 let result = self.call(f, &arguments, derive, at)?;
                 if let Some(upper) = scripts.upper.filter(|_| !arguments.runs.is_empty() && result.sort().is_number()) {
                     let count = upper.len() == 1 && upper.kind() == Kind::Number;
-                    let square = f.sort().index().and_then(Sort::as_pair).is_some_and(|(rows, columns)| rows == columns);
+                    let square =
+                        f.sort().index().and_then(Sort::as_pair).is_some_and(|(rows, columns)| rows == columns);
                     if upper.kind() == Kind::Transposed || (arguments.bracketed && (!count || square)) {
-                        return Err(at.error("it is not clear what this superscript applies to").hint("write `(f(x))^n` or `(A^\\top)_{i,j}`"));
+                        return Err(at
+                            .error("it is not clear what this superscript applies to")
+                            .hint("write `(f(x))^n` or `(A^\\top)_{i,j}`"));
                     }
                 }
                 value = Value::Term(result);
             }
-            _ if derive.order > 0 || derive.gradient => return Err(mixed(run.up_to(*rest).span(), "only a function has a derivative")),
+            _ if derive.order > 0 || derive.gradient => {
+                return Err(mixed(run.up_to(*rest).span(), "only a function has a derivative"));
+            }
             _ => {}
         }
         let at = run.up_to(*rest);
@@ -307,15 +339,22 @@ impl Parser<'_> {
         }
         let result = match arguments.orders.as_slice() {
             [] => feed(f.clone(), values.iter(), derive),
-            orders => orders.iter().find_map(|order| feed(f.clone(), order.iter().map(|index| &values[*index]), derive)),
+            orders => {
+                orders.iter().find_map(|order| feed(f.clone(), order.iter().map(|index| &values[*index]), derive))
+            }
         };
         let Some(result) = result else {
             if feed(f.clone(), values.iter(), Derive::default()).is_some() {
                 return Err(mixed(at.span(), format!("{} has no such derivative", describe(f.sort()))));
             }
             let slots = slots(f.sort());
-            let wrong = values.into_iter().zip(&slots).zip(&arguments.runs).find_map(|((value, slot), run)| value.expect(slot, *run).err());
-            let count = || mixed(at.span(), format!("expected {} argument(s), found {}", slots.len(), arguments.runs.len()));
+            let wrong = values
+                .into_iter()
+                .zip(&slots)
+                .zip(&arguments.runs)
+                .find_map(|((value, slot), run)| value.expect(slot, *run).err());
+            let count =
+                || mixed(at.span(), format!("expected {} argument(s), found {}", slots.len(), arguments.runs.len()));
             return Err(wrong.unwrap_or_else(count));
         };
         bounded(holes.iter().rev().fold(result, |body, hole| bind(hole, &body)), at)
@@ -329,7 +368,9 @@ impl Parser<'_> {
             }
             _ if upper.is("\\top") || upper.is("T") => match value {
                 Value::Term(term) if is_matrix(&term) => Ok(Value::Term(term.under(Op::Transpose))),
-                Value::Term(tuple) if tuple.args_of(Op::Tuple).is_some() && at.kind() == Kind::Open(Bracket::Round) => Ok(Value::Term(tuple)),
+                Value::Term(tuple) if tuple.args_of(Op::Tuple).is_some() && at.kind() == Kind::Open(Bracket::Round) => {
+                    Ok(Value::Term(tuple))
+                }
                 Value::Term(term) if term.sort().index().is_some() => Ok(Value::Row(term)),
                 Value::Row(term) => Ok(Value::Term(term)),
                 Value::Term(base) if upper.is("T") => apply(Op::Pow, [base, self.term(upper)?], at).map(Value::Term),
@@ -338,18 +379,25 @@ impl Parser<'_> {
                 _ => Err(mixed(at.span(), format!("cannot transpose {}", describe(value.term(at)?.sort())))),
             },
             _ if upper.is("+") => apply(Op::Max, [value.term(at)?, Term::int(0)], at).map(Value::Term),
-            _ if upper.is("-") => apply(Op::Max, [apply(Op::Neg, [value.term(at)?], at)?, Term::int(0)], at).map(Value::Term),
-            _ if upper.within(Bracket::Round).is_some_and(|inside| inside.len() == 1) => {
-                Err(at.error("this looks like an upper index, but nothing here takes one").hint("for a power, leave out the brackets"))
+            _ if upper.is("-") => {
+                apply(Op::Max, [apply(Op::Neg, [value.term(at)?], at)?, Term::int(0)], at).map(Value::Term)
             }
-            Value::Term(matrix) if is_matrix(&matrix) => match self.term(upper)?.as_number().and_then(|power| power.to_i64()) {
-                Some(power @ 1..=MATRIX_POWER) => {
-                    (1..power).try_fold(matrix.clone(), |product, _| apply(Op::MatMul, [product, matrix.clone()], at)).map(Value::Term)
+            _ if upper.within(Bracket::Round).is_some_and(|inside| inside.len() == 1) => Err(at
+                .error("this looks like an upper index, but nothing here takes one")
+                .hint("for a power, leave out the brackets")),
+            Value::Term(matrix) if is_matrix(&matrix) => {
+                match self.term(upper)?.as_number().and_then(|power| power.to_i64()) {
+                    Some(power @ 1..=MATRIX_POWER) => (1..power)
+                        .try_fold(matrix.clone(), |product, _| apply(Op::MatMul, [product, matrix.clone()], at))
+                        .map(Value::Term),
+                    Some(-1) => Err(at
+                        .error("the inverse of a matrix is not supported")
+                        .hint("declare `B`, and assume `A B = I`")),
+                    _ => Err(at
+                        .error(format!("the power of a matrix must be a numeral from 1 to {MATRIX_POWER}"))
+                        .hint("declare a sequence of matrices, and assume its recursion")),
                 }
-                Some(-1) => Err(at.error("the inverse of a matrix is not supported").hint("declare `B`, and assume `A B = I`")),
-                _ => Err(at.error(format!("the power of a matrix must be a numeral from 1 to {MATRIX_POWER}"))
-                    .hint("declare a sequence of matrices, and assume its recursion")),
-            },
+            }
             _ => apply(Op::Pow, [value.term(at)?, self.term(upper)?], at).map(Value::Term),
         }
     }

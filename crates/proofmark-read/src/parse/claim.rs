@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use proofmark_term::claim::{Callout, Claim, Conclusion, Declaration, Span, Statement};
-use proofmark_term::proof::{Example, Justification};
+use proofmark_term::proof::Example;
 use proofmark_term::{Op, Sort, Term};
 
 use super::names::Index;
@@ -85,7 +85,11 @@ pub(crate) fn included(lexer: &Lexer) -> Result<Vec<(String, Span)>> {
 
 /// The claims that a callout cites with bindings.
 pub(crate) fn cited<'a>(lexer: &'a Lexer) -> impl Iterator<Item = &'a str> {
-    lexer.lexemes.windows(2).filter(|pair| pair[0].kind == Kind::Code && pair[1].is_word("with")).map(|pair| &*pair[0].text)
+    lexer
+        .lexemes
+        .windows(2)
+        .filter(|pair| pair[0].kind == Kind::Code && pair[1].is_word("with"))
+        .map(|pair| &*pair[0].text)
 }
 
 /// What an erratum says of itself.
@@ -97,10 +101,22 @@ pub(crate) fn erratum(lexer: &Lexer, marker: Span) -> Result<Erratum> {
             repairs.extend(code_list(rest)?);
         } else if rest.words("step") {
             let number = rest.take();
-            let step = number.text().parse().ok().filter(|step| *step > 0).ok_or_else(|| number.expected("the number of a step"))?;
-            let faults = [("is false", Fault::False), ("mixes sorts", Fault::MixedSorts), ("uses an undeclared name", Fault::Undeclared), ("is undefined", Fault::Undefined)];
+            let step = number
+                .text()
+                .parse()
+                .ok()
+                .filter(|step| *step > 0)
+                .ok_or_else(|| number.expected("the number of a step"))?;
+            let faults = [
+                ("is false", Fault::False),
+                ("mixes sorts", Fault::MixedSorts),
+                ("uses an undeclared name", Fault::Undeclared),
+                ("is undefined", Fault::Undefined),
+            ];
             let Some((_, fault)) = faults.into_iter().find(|(phrase, _)| rest.words(phrase)) else {
-                return Err(rest.expected("a fault").hint("a step \"is false\", \"mixes sorts\", \"uses an undeclared name\" or \"is undefined\""));
+                return Err(rest
+                    .expected("a fault")
+                    .hint("a step \"is false\", \"mixes sorts\", \"uses an undeclared name\" or \"is undefined\""));
             };
             rest.finish()?;
             if found.replace((step, fault, whole.span())).is_some() {
@@ -108,7 +124,9 @@ pub(crate) fn erratum(lexer: &Lexer, marker: Span) -> Result<Erratum> {
             }
         }
     }
-    let (step, fault, span) = found.ok_or_else(|| Error::syntax(marker, "an erratum must name its failing step").hint("add a sentence like \"Step 1 is false.\""))?;
+    let (step, fault, span) = found.ok_or_else(|| {
+        Error::syntax(marker, "an erratum must name its failing step").hint("add a sentence like \"Step 1 is false.\"")
+    })?;
     Ok(Erratum { step, fault, span, repairs })
 }
 
@@ -116,7 +134,11 @@ pub(crate) fn erratum(lexer: &Lexer, marker: Span) -> Result<Erratum> {
 fn without_idle_quantifiers(term: &Term) -> Term {
     let Some([f]) = term.args_of(Op::Forall) else { return term.clone() };
     let body = f.body();
-    let natural = |guard: &Term| guard.args_of(Op::Le).is_some_and(|ends| ends[0].as_number().is_some() && ends[1].depth() == 1 && ends[1].children().is_empty());
+    let natural = |guard: &Term| {
+        guard
+            .args_of(Op::Le)
+            .is_some_and(|ends| ends[0].as_number().is_some() && ends[1].depth() == 1 && ends[1].children().is_empty())
+    };
     let (guard, inner) = match body.args_of(Op::Implies) {
         Some([guard, inner]) if natural(guard) => (Some(guard), inner),
         _ => (None, &body),
@@ -133,7 +155,15 @@ fn without_idle_quantifiers(term: &Term) -> Term {
 
 impl Parser<'_> {
     /// Reads a callout in the given settings. Without a `callout`, it is a setting itself.
-    pub(crate) fn callout(mut self, lexer: &Lexer, name: &str, span: Span, heading: Span, callout: Option<Callout>, settings: &[(Arc<Context>, Span)]) -> Result<Reading> {
+    pub(crate) fn callout(
+        mut self,
+        lexer: &Lexer,
+        name: &str,
+        span: Span,
+        heading: Span,
+        callout: Option<Callout>,
+        settings: &[(Arc<Context>, Span)],
+    ) -> Result<Reading> {
         let mut claim = Claim {
             name: name.to_owned(),
             callout: callout.unwrap_or(Callout::Claim),
@@ -147,15 +177,24 @@ impl Parser<'_> {
         };
         let included = self.include(settings, &mut claim.hypotheses)?;
         let inherited = (self.names.declarations.len(), self.names.indices.len(), claim.hypotheses.len());
-        let mut body = Body { claim, late: Vec::new(), unused: None, fault: None, proofs: Vec::new(), sentences: Sentences::new(lexer) };
+        let mut body = Body {
+            claim,
+            late: Vec::new(),
+            unused: None,
+            fault: None,
+            proofs: Vec::new(),
+            sentences: Sentences::new(lexer),
+        };
         while let Some(run) = body.sentences.next() {
             self.top_sentence(run, callout, &mut body)?;
         }
         let Body { mut claim, unused, fault, proofs, .. } = body;
         if let Some(unused) = unused {
-            return Err(Error::syntax(unused, "no `Then` follows this").hint("a `Let` or `Assume` applies to the `Then`s after it"));
+            return Err(Error::syntax(unused, "no `Then` follows this")
+                .hint("a `Let` or `Assume` applies to the `Then`s after it"));
         } else if callout.is_some() && claim.conclusions.is_empty() {
-            return Err(Error::syntax(heading, "this callout claims nothing").hint("end it with a sentence that starts with `Then`; each of its lines starts with `>`"));
+            return Err(Error::syntax(heading, "this callout claims nothing")
+                .hint("end it with a sentence that starts with `Then`; each of its lines starts with `>`"));
         }
         let context = callout.is_none().then(|| Context {
             name: name.to_owned(),
@@ -164,32 +203,52 @@ impl Parser<'_> {
             indices: self.names.indices[inherited.1..].to_vec(),
             hypotheses: claim.hypotheses[inherited.2..].to_vec(),
         });
-        let abstract_sort = |index: Index| matches!(&index.sort, Sort::Index(name) if *name == index.name).then_some(index.name);
+        let abstract_sort =
+            |index: Index| matches!(&index.sort, Sort::Index(name) if *name == index.name).then_some(index.name);
         claim.index_sorts = self.names.indices.into_iter().filter_map(abstract_sort).collect();
         claim.declarations = self.names.declarations;
         Ok(Reading { claim, fault, proofs, context })
     }
 
-    fn include(&mut self, settings: &[(Arc<Context>, Span)], hypotheses: &mut Vec<Statement>) -> Result<Vec<Arc<Context>>> {
+    fn include(
+        &mut self,
+        settings: &[(Arc<Context>, Span)],
+        hypotheses: &mut Vec<Statement>,
+    ) -> Result<Vec<Arc<Context>>> {
         let mut included: Vec<Arc<Context>> = Vec::new();
         for (named, span) in settings {
             for setting in named.included.iter().chain([named]) {
                 if included.iter().any(|other| Arc::ptr_eq(other, setting)) {
                     continue;
                 }
-                let clash = |name: &str| Error::syntax(*span, format!("the setting `{}` declares `{name}` a second time", setting.name));
+                let clash = |name: &str| {
+                    Error::syntax(*span, format!("the setting `{}` declares `{name}` a second time", setting.name))
+                };
                 for index in &setting.indices {
                     match self.names.index(&index.name) {
                         Some(known) if known.dimension && index.dimension => {}
-                        None if self.names.find(&index.name, false).is_none_or(|symbol| is_sequence(symbol.value.sort())) => self.names.indices.push(index.clone()),
+                        None if self
+                            .names
+                            .find(&index.name, false)
+                            .is_none_or(|symbol| is_sequence(symbol.value.sort())) =>
+                        {
+                            self.names.indices.push(index.clone())
+                        }
                         _ => return Err(clash(&index.name)),
                     }
                 }
                 for declared in &setting.declarations {
                     let sequence = is_sequence(super::names::at_outcome(&declared.var).sort());
                     let name = declared.var.as_var().map_or("", |name| name);
-                    let sized = self.names.index(name).is_some() && !sequence && !setting.indices.iter().any(|index| *index.name == *name);
-                    if sized || self.names.find(name, sequence).is_some_and(|other| is_sequence(other.value.sort()) == sequence) {
+                    let sized = self.names.index(name).is_some()
+                        && !sequence
+                        && !setting.indices.iter().any(|index| *index.name == *name);
+                    if sized
+                        || self
+                            .names
+                            .find(name, sequence)
+                            .is_some_and(|other| is_sequence(other.value.sort()) == sequence)
+                    {
                         return Err(clash(name));
                     }
                     self.names.add(declared.clone());
@@ -212,8 +271,11 @@ impl Parser<'_> {
             return Err(whole.before(1).error("only its proof can follow a counterexample"));
         }
         if rest.words("let") {
-            let defines = rest.has_word("for") && !rest.has_word("be") && matches!(rest.sides()[0].1, Kind::Relation(Op::Eq) | Kind::Defines);
-            let said = if defines { self.definitions(rest).map(|()| Vec::new())? } else { self.declarations(rest, None)? };
+            let defines = rest.has_word("for")
+                && !rest.has_word("be")
+                && matches!(rest.sides()[0].1, Kind::Relation(Op::Eq) | Kind::Defines);
+            let said =
+                if defines { self.definitions(rest).map(|()| Vec::new())? } else { self.declarations(rest, None)? };
             body.assume(said, whole);
         } else if rest.any_of(&["assume that", "assume", "suppose that", "suppose"]) {
             rest.eat(Kind::Pause);
@@ -226,12 +288,11 @@ impl Parser<'_> {
         } else if rest.words("then") {
             self.then(rest, whole, body)?;
         } else if whole.at_word("by") {
-            self.hints(whole, body.justification(whole)?)?;
+            self.hints_for(whole, body.conclusion(whole)?)?;
         } else if rest.words("proof") {
-            let justification = body.justification(whole)?;
-            let mut lines = std::mem::take(justification);
+            let mut lines = std::mem::take(&mut body.conclusion(whole)?.justification);
             let end = self.proof(whole, rest, &mut body.sentences, &mut lines)?;
-            *body.justification(whole)? = lines;
+            body.conclusion(whole)?.justification = lines;
             body.proofs.push(Span { end, ..whole.span() });
         } else if erratum && rest.words("counterexample") {
             rest.eat(Kind::Pause);
@@ -262,9 +323,7 @@ impl Parser<'_> {
             self.spend(links.steps.len() * body.late.len() / 8, whole)?;
             links = links.map(|term| implies(&body.late, term));
         }
-        let mut justification = Justification::default();
-        hints.map(|hints| self.hints(hints, &mut justification)).transpose()?;
-        body.claim.conclusions.push(Conclusion { steps: links.steps, ends: links.ends, justification, span: whole.span() });
+        body.claim.conclusions.push(self.conclusion(links, hints, whole)?);
         (body.unused, self.names.settled) = (None, self.names.declarations.len());
         Ok(())
     }
@@ -274,7 +333,13 @@ impl Parser<'_> {
         let outer = self.names.clone();
         self.names.closed = true;
         let mut example = Example { span: whole.span(), ..self.example(values, &[])? };
-        let free: Vec<Term> = self.names.declarations.iter().filter(|declared| declared.definition.is_none()).map(|declared| super::names::at_outcome(&declared.var)).collect();
+        let free: Vec<Term> = self
+            .names
+            .declarations
+            .iter()
+            .filter(|declared| declared.definition.is_none())
+            .map(|declared| super::names::at_outcome(&declared.var))
+            .collect();
         let bound = self.names.symbols.len() - example.bindings.len();
         let mut position = 0;
         self.names.symbols.retain(|symbol| (position += 1, position > bound || !free.contains(&symbol.value)).1);
@@ -315,8 +380,9 @@ impl Body<'_> {
         }
     }
 
-    fn justification(&mut self, at: Run) -> Result<&mut Justification> {
-        let last = self.claim.conclusions.last_mut().filter(|_| self.unused.is_none() && self.claim.counterexample.is_none());
-        last.map(|conclusion| &mut conclusion.justification).ok_or_else(|| at.before(1).error("a hint or proof follows its `Then`"))
+    fn conclusion(&mut self, at: Run) -> Result<&mut Conclusion> {
+        let last =
+            self.claim.conclusions.last_mut().filter(|_| self.unused.is_none() && self.claim.counterexample.is_none());
+        last.ok_or_else(|| at.before(1).error("a hint or proof follows its `Then`"))
     }
 }

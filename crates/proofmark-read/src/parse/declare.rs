@@ -33,11 +33,18 @@ impl Parser<'_> {
                 let bodies: Vec<Run> = [rest].into_iter().chain(uses.unwrap_or_default().iter().copied()).collect();
                 let bounds = self.items(items, nouns, &bodies, purpose, &mut said)?;
                 for property in &listed {
-                    let is_function = |bound: &&Bound| bound.value.sort().as_function().is_some() && !bound.value.sort().is_euclidean();
+                    let is_function = |bound: &&Bound| {
+                        bound.value.sort().as_function().is_some() && !bound.value.sort().is_euclidean()
+                    };
                     let some = property.is_of_functions() && bounds.iter().any(|bound| is_function(&bound));
                     for bound in bounds.iter().filter(|bound| !some || is_function(bound)) {
-                        let span = proofmark_term::claim::Span { end: nouns.span().end.max(bound.span.end), ..bound.span };
-                        said.extend(self.property(&bound.value, property, items)?.into_iter().map(|term| Statement { term, span }));
+                        let span =
+                            proofmark_term::claim::Span { end: nouns.span().end.max(bound.span.end), ..bound.span };
+                        said.extend(
+                            self.property(&bound.value, property, items)?
+                                .into_iter()
+                                .map(|term| Statement { term, span }),
+                        );
                     }
                 }
             }
@@ -46,7 +53,9 @@ impl Parser<'_> {
                 said.extend(self.sentence(rest)?.steps);
                 break;
             } else if rest.at_word("for") {
-                return Err(rest.error("a declaration takes no \"for all\"").hint("declare a sequence, as in `x : \\mathbb{N} \\to \\mathbb{R}`, and then use `Assume`"));
+                return Err(rest
+                    .error("a declaration takes no \"for all\"")
+                    .hint("declare a sequence, as in `x : \\mathbb{N} \\to \\mathbb{R}`, and then use `Assume`"));
             } else if !separated {
                 rest.finish()?;
                 break;
@@ -59,23 +68,48 @@ impl Parser<'_> {
         Ok(said)
     }
 
-    fn items<'r>(&mut self, mut rest: Run<'r>, nouns: Run, bodies: &[Run<'r>], purpose: Purpose, said: &mut Vec<Statement>) -> Result<Vec<Bound>> {
+    fn items<'r>(
+        &mut self,
+        mut rest: Run<'r>,
+        nouns: Run,
+        bodies: &[Run<'r>],
+        purpose: Purpose,
+        said: &mut Vec<Statement>,
+    ) -> Result<Vec<Bound>> {
         let mut bounds = Vec::new();
         loop {
             let group = self.group(&mut rest);
-            let (known, relation) = (bounds.len(), group.find(|lexeme| lexeme.kind.relates() || lexeme.kind == Kind::Colon).map(|at| group.kind_at(at)));
+            let (known, relation) = (
+                bounds.len(),
+                group.find(|lexeme| lexeme.kind.relates() || lexeme.kind == Kind::Colon).map(|at| group.kind_at(at)),
+            );
             let has = |words: &[&str]| words.iter().any(|word| nouns.has_word(word));
             let noun = match () {
                 _ if has(&["natural"]) => Some(Set::from_zero(Sort::Int, Op::Le)),
                 _ if has(&["integer", "integers"]) => Some(Set::all(Sort::Int)),
                 _ if has(&["sequence", "sequences", "vector", "vectors", "function", "functions", "matrix"]) => None,
-                _ => has(&["real", "reals", "number", "numbers", "constant", "constants", "variable", "variables"]).then(|| Set::all(Sort::Real)),
+                _ => has(&["real", "reals", "number", "numbers", "constant", "constants", "variable", "variables"])
+                    .then(|| Set::all(Sort::Real)),
             };
             match (relation, noun) {
-                (Some(Kind::Relation(Op::Eq) | Kind::Defines), _) if !group.has(Kind::Dots) && matches!(purpose, Purpose::Declaration { random: false }) => self.definitions(group)?,
-                (None, Some(set)) if !group.is_empty() => names(group).try_for_each(|name| self.enter(name, &set, group, purpose, &mut bounds))?,
-                (Some(Kind::Relation(_)), noun) if noun.as_ref().is_some_and(|set| set.sort() == Sort::Int) || (known > 0 && !self.is_new_group(group) && !self.names_itself(group)) => {
-                    let new: Vec<Run> = group.sides().iter().flat_map(|(side, _)| names(*side)).filter(|name| self.names.is_new(*name)).collect();
+                (Some(Kind::Relation(Op::Eq) | Kind::Defines), _)
+                    if !group.has(Kind::Dots) && matches!(purpose, Purpose::Declaration { random: false }) =>
+                {
+                    self.definitions(group)?
+                }
+                (None, Some(set)) if !group.is_empty() => {
+                    names(group).try_for_each(|name| self.enter(name, &set, group, purpose, &mut bounds))?
+                }
+                (Some(Kind::Relation(_)), noun)
+                    if noun.as_ref().is_some_and(|set| set.sort() == Sort::Int)
+                        || (known > 0 && !self.is_new_group(group) && !self.names_itself(group)) =>
+                {
+                    let new: Vec<Run> = group
+                        .sides()
+                        .iter()
+                        .flat_map(|(side, _)| names(*side))
+                        .filter(|name| self.names.is_new(*name))
+                        .collect();
                     for name in new.into_iter().filter(|_| noun.is_some()) {
                         self.enter(name, &Set::all(Sort::Int), group, purpose, &mut bounds)?;
                     }
@@ -107,8 +141,11 @@ impl Parser<'_> {
         words.any_of(&["a", "an", "two"]);
         words.any_of(&["non-empty", "nonempty", "sub-"]);
         let set = words.words("finite") && (words.any_of(&["non-empty", "nonempty"]), words.any_of(&["sets", "set"])).1;
-        let algebra = (words.text() == "\\sigma" && ["algebra", "algebras", "field", "fields"].iter().any(|word| is_suffix(words.from(1), word))).then_some(2);
-        let algebra = algebra.or(["σ-algebra", "σ-algebras", "sigma-algebra", "sigma-algebras"].contains(&words.text()).then_some(1));
+        let algebra = (words.text() == "\\sigma"
+            && ["algebra", "algebras", "field", "fields"].iter().any(|word| is_suffix(words.from(1), word)))
+        .then_some(2);
+        let algebra = algebra
+            .or(["σ-algebra", "σ-algebras", "sigma-algebra", "sigma-algebras"].contains(&words.text()).then_some(1));
         let filtration = !set && words.any_of(&["filtrations", "filtration"]);
         if !(set || filtration || algebra.is_some()) {
             return Ok(false);
@@ -117,19 +154,25 @@ impl Parser<'_> {
         let span = items.up_to(*rest).span();
         let (purpose, mut bounds, mut nested) = (Purpose::Declaration { random: false }, Vec::new(), false);
         while !items.is_empty() {
-            let item = items.take_until(|lexeme| lexeme.kind.is_prose() || matches!(lexeme.kind, Kind::Comma | Kind::Subset));
+            let item =
+                items.take_until(|lexeme| lexeme.kind.is_prose() || matches!(lexeme.kind, Kind::Comma | Kind::Subset));
             if set && self.names.closed {
                 return Err(item.error("a finite set cannot be declared in a proof"));
             } else if set {
                 let name = expect_name(item)?;
                 self.names.check_free(&name, &Sort::Bool, item)?;
-                self.names.indices.push(Index { name: name.as_ref().into(), sort: Sort::Index(name.as_ref().into()), dimension: false });
+                self.names.indices.push(Index {
+                    name: name.as_ref().into(),
+                    sort: Sort::Index(name.as_ref().into()),
+                    dimension: false,
+                });
             } else if filtration {
                 let mut family = item;
                 let named = family.group(Bracket::Round).or_else(|| family.group(Bracket::Curly)).unwrap_or(item);
                 let (letter, scripts) = named.as_name().ok_or_else(|| item.expected("a name like `\\mathcal{F}_n`"))?;
                 let name = spell(letter, Scripts { lower: None, ..scripts });
-                let sequences = Set::Functions(Set::from_zero(Sort::Int, Op::Le).into(), Set::all(Sort::Algebra).into());
+                let sequences =
+                    Set::Functions(Set::from_zero(Sort::Int, Op::Le).into(), Set::all(Sort::Algebra).into());
                 let var = self.declare(&name, &sequences, false, item)?;
                 said.push(Statement { term: var.under(Op::Filtration), span });
             } else {
@@ -155,7 +198,12 @@ impl Parser<'_> {
         let mut domain = self.domain(set, at)?;
         domain.splice(..0, random.then_some(None));
         let var = Term::var(name, if random { Sort::function(Sort::Outcome, sort) } else { sort });
-        self.names.add(proofmark_term::claim::Declaration { var: var.clone(), domain, definition: None, span: at.span() });
+        self.names.add(proofmark_term::claim::Declaration {
+            var: var.clone(),
+            domain,
+            definition: None,
+            span: at.span(),
+        });
         Ok(var)
     }
 }

@@ -11,7 +11,7 @@ use super::names::{Index, Names, Symbol, expect_name, name_of, spell};
 use super::run::Scripts;
 use super::sets::Set;
 use super::statement::SUCH_THAT;
-use super::{Parser, Run, all, bind, bounded, describe, is_random, mixed, of_outcome};
+use super::{Parser, Run, all, bind, describe, is_random, mixed, of_outcome};
 use crate::ErrorKind;
 use crate::error::Result;
 use crate::lex::{Bracket, Kind, Lexeme};
@@ -30,7 +30,8 @@ fn head(mut run: Run) -> Result<Head> {
     }
     let mut head = Head { letter: letter.text(), scripts: run.scripts()?, listed: Vec::new() };
     while let Some(list) = run.group(Bracket::Round).or_else(|| run.eat(Kind::Under).then(|| run.take().inside())) {
-        let (list, given) = list.cut(|lexeme| lexeme.kind == Kind::Mid).map_or((list, None), |(list, given)| (list, Some(given)));
+        let (list, given) =
+            list.cut(|lexeme| lexeme.kind == Kind::Mid).map_or((list, None), |(list, given)| (list, Some(given)));
         head.listed.extend(given.into_iter().chain([list]).flat_map(|list| list.split(Kind::Comma)));
     }
     run.finish().map(|()| head)
@@ -52,7 +53,9 @@ fn equates(lexeme: &Lexeme) -> bool {
 /// Takes the next `name = value` of a list.
 pub(super) fn equation<'r>(rest: &mut Run<'r>) -> Result<(Run<'r>, Run<'r>)> {
     let item = rest.take_until(|lexeme| lexeme.kind.is_prose() || lexeme.kind == Kind::Comma);
-    item.cut(equates).ok_or_else(|| if item.is_empty() { rest.expected("a formula") } else { item.error("expected `name := value` here") })
+    item.cut(equates).ok_or_else(|| {
+        if item.is_empty() { rest.expected("a formula") } else { item.error("expected `name := value` here") }
+    })
 }
 
 impl Parser<'_> {
@@ -62,7 +65,11 @@ impl Parser<'_> {
         let mut items = ending.take_until(|lexeme| lexeme.is_word("for")).trimmed();
         let mut variables = None;
         if ending.any_of(&["for all", "for every", "for each", "for any", "for"]) {
-            let next = ending.outermost().find(|(at, lexeme)| lexeme.is_word("and") && ending.from(*at).has_word("for") && ending.from(at + 1).formula().find(equates).is_some());
+            let next = ending.outermost().find(|(at, lexeme)| {
+                lexeme.is_word("and")
+                    && ending.from(*at).has_word("for")
+                    && ending.from(at + 1).formula().find(equates).is_some()
+            });
             if let Some((at, _)) = next {
                 self.definitions(run.up_to(ending.from(at)))?;
                 return self.nested_keeping(|parser| parser.definitions(ending.from(at + 1)), run);
@@ -100,7 +107,9 @@ impl Parser<'_> {
         let (name, mut value, mut domain) = self.nested(whole, |parser| {
             let mut bounds = Vec::new();
             if let Some(mut rest) = variables {
-                bounds = parser.binders(&mut rest, &[right], Purpose::Quantifier, false).or_else(|error| parser.indices_by_default(variables, error))?;
+                bounds = parser
+                    .binders(&mut rest, &[right], Purpose::Quantifier, false)
+                    .or_else(|error| parser.indices_by_default(variables, error))?;
                 if rest.any_of(&SUCH_THAT) {
                     let conditions = parser.conditions(rest)?;
                     bounds.last_mut().expect("a variable").guards.extend(conditions);
@@ -110,12 +119,26 @@ impl Parser<'_> {
             }
             let (name, parameters) = parser.parameters(&head, right, &bounds)?;
             let (value, domain) = parser.function_from(&parameters, right, &bounds, None).map_err(|error| {
-                let itself = right.lexemes().iter().any(|lexeme| lexeme.span == error.span && lexeme.text == head.letter);
-                if itself && error.kind == ErrorKind::Undeclared { error.hint("a recursion is a `Let` and an `Assume`") } else { error }
+                let itself =
+                    right.lexemes().iter().any(|lexeme| lexeme.span == error.span && lexeme.text == head.letter);
+                if itself && error.kind == ErrorKind::Undeclared {
+                    error.hint("a recursion is a `Let` and an `Assume`")
+                } else {
+                    error
+                }
             })?;
-            match bounds.iter().find(|bound| [Some(&value)].into_iter().chain(domain.iter().map(Option::as_ref)).flatten().any(|term| term.mentions(&bound.value))) {
-                Some(stray) => Err(crate::Error::syntax(stray.span, "this variable is not a parameter of the definition by itself")
-                    .hint("each parameter stands on the left, and its set does not depend on another")),
+            match bounds.iter().find(|bound| {
+                [Some(&value)]
+                    .into_iter()
+                    .chain(domain.iter().map(Option::as_ref))
+                    .flatten()
+                    .any(|term| term.mentions(&bound.value))
+            }) {
+                Some(stray) => Err(crate::Error::syntax(
+                    stray.span,
+                    "this variable is not a parameter of the definition by itself",
+                )
+                .hint("each parameter stands on the left, and its set does not depend on another")),
                 None => Ok((name, value, domain)),
             }
         })?;
@@ -141,18 +164,29 @@ impl Parser<'_> {
     }
 
     /// The defined name, and its parameters, each with whether it is a script.
-    fn parameters<'r>(&mut self, head: &Head<'r>, body: Run<'r>, bounds: &[Bound]) -> Result<(String, Vec<(Run<'r>, bool)>)> {
+    fn parameters<'r>(
+        &mut self,
+        head: &Head<'r>,
+        body: Run<'r>,
+        bounds: &[Bound],
+    ) -> Result<(String, Vec<(Run<'r>, bool)>)> {
         let mut kept = head.scripts;
         let mut parameters = Vec::new();
         for script in [&mut kept.lower, &mut kept.upper] {
             let Some(run) = *script else { continue };
             let listed = script_names(run);
             let quantified = |name: Run| self.bound_among(name, bounds).is_some();
-            if listed.iter().any(|name| quantified(*name) || (self.names.is_new(*name) && self.is_parameter(*name, body))) && listed.iter().all(|name| name.as_name().is_some()) {
+            if listed
+                .iter()
+                .any(|name| quantified(*name) || (self.names.is_new(*name) && self.is_parameter(*name, body)))
+                && listed.iter().all(|name| name.as_name().is_some())
+            {
                 parameters.extend(listed.into_iter().map(|name| (name, true)));
                 *script = None;
             } else if (0..run.len()).any(|at| quantified(run.from(at).before(1))) {
-                return Err(run.error("the parameters of a definition are plain variables").hint("a recursion is a `Let` and an `Assume`"));
+                return Err(run
+                    .error("the parameters of a definition are plain variables")
+                    .hint("a recursion is a `Let` and an `Assume`"));
             }
         }
         parameters.extend(head.listed.iter().map(|name| (*name, false)));
@@ -166,24 +200,37 @@ impl Parser<'_> {
 
     /// Whether an undeclared script is a variable of the body, or a usual index that is part of no name.
     fn is_parameter(&self, name: Run, body: Run) -> bool {
-        let mut at = 0;
-        while let Some(lexeme) = body.lexemes().get(at) {
+        let mut named: Vec<Run> = Vec::new();
+        for (at, lexeme) in body.lexemes().iter().enumerate().filter(|(_, lexeme)| lexeme.kind == Kind::Name) {
             let mut rest = body.from(at + 1);
-            at += 1;
-            if lexeme.kind == Kind::Name && lexeme.text == name.text() && rest.kind() != Kind::Relation(Op::Eq) {
+            named.retain(|script| script.end > body.start + at);
+            if named.iter().any(|script| script.start <= body.start + at) {
+                continue;
+            } else if lexeme.text == name.text() && rest.kind() != Kind::Relation(Op::Eq) {
                 return true;
-            } else if let (Kind::Name, Ok(scripts)) = (lexeme.kind, rest.scripts())
-                && self.names.resolve(&lexeme.text, scripts).is_some_and(|(_, left)| left.lower.is_none() && left.upper.is_none())
+            } else if let Ok(scripts) = rest.scripts()
+                && let Some((_, left)) = self.names.resolve(&lexeme.text, scripts)
             {
-                at = rest.start - body.start;
+                named.extend(
+                    [scripts.lower.filter(|_| left.lower.is_none()), scripts.upper.filter(|_| left.upper.is_none())]
+                        .into_iter()
+                        .flatten(),
+                );
             }
         }
-        let suffix = format!("_{}", name.text());
-        ["i", "j", "k", "l", "m", "n", "t"].contains(&name.text()) && !self.names.symbols.iter().any(|symbol| symbol.name.contains(&suffix))
+        let scripts = ["_", "^"].map(|mark| format!("{mark}{}", name.text()));
+        ["i", "j", "k", "l", "m", "n", "t"].contains(&name.text())
+            && !self.names.symbols.iter().any(|symbol| scripts.iter().any(|script| symbol.name.contains(script)))
     }
 
     /// The body as a function of the parameters, and their domains. Sorts that nothing gives are tried in turn.
-    fn function_from(&mut self, parameters: &[(Run, bool)], body: Run, bounds: &[Bound], expected: Option<&Sort>) -> Result<(Term, Vec<Option<Term>>)> {
+    fn function_from(
+        &mut self,
+        parameters: &[(Run, bool)],
+        body: Run,
+        bounds: &[Bound],
+        expected: Option<&Sort>,
+    ) -> Result<(Term, Vec<Option<Term>>)> {
         let wanted = expected.map(slots).unwrap_or_default();
         let mut choices: Vec<Vec<Set>> = Vec::new();
         for (at, (name, script)) in parameters.iter().enumerate() {
@@ -191,7 +238,11 @@ impl Parser<'_> {
             if parameters[..at].iter().any(|(other, _)| name_of(*other).as_ref() == Some(&spelled)) {
                 return Err(name.error("the parameters of a definition are distinct variables"));
             }
-            choices.push(if self.bound_among(*name, bounds).is_some() { Vec::new() } else { self.parameter_sets(*name, *script, body, wanted.get(at).copied())? });
+            choices.push(if self.bound_among(*name, bounds).is_some() {
+                Vec::new()
+            } else {
+                self.parameter_sets(*name, *script, body, wanted.get(at).copied())?
+            });
         }
         let mut first_error = None;
         for attempt in 0..choices.iter().map(Vec::len).max().unwrap_or(0).max(1) {
@@ -200,7 +251,11 @@ impl Parser<'_> {
                 for ((name, _), sets) in parameters.iter().zip(&choices) {
                     match sets.get(attempt).or(sets.last()) {
                         Some(set) => parser.enter(*name, set, *name, Purpose::Quantifier, &mut own)?,
-                        None => own.extend(parser.bound_among(*name, bounds).map(|bound| Bound { value: bound.value.clone(), guards: bound.guards.clone(), span: bound.span })),
+                        None => own.extend(parser.bound_among(*name, bounds).map(|bound| Bound {
+                            value: bound.value.clone(),
+                            guards: bound.guards.clone(),
+                            span: bound.span,
+                        })),
                     }
                 }
                 parser.function_body(&own, body, expected)
@@ -213,10 +268,17 @@ impl Parser<'_> {
         Err(first_error.expect("a failed attempt"))
     }
 
-    fn function_body(&mut self, parameters: &[Bound], body: Run, expected: Option<&Sort>) -> Result<(Term, Vec<Option<Term>>)> {
+    fn function_body(
+        &mut self,
+        parameters: &[Bound],
+        body: Run,
+        expected: Option<&Sort>,
+    ) -> Result<(Term, Vec<Option<Term>>)> {
         let variables: Vec<Term> = parameters.iter().map(|bound| bound.value.clone()).collect();
         let (mut left, mut given, mut paired) = (expected, 0, None);
-        while given < variables.len() && let Some((from, to)) = left.and_then(Sort::as_function) {
+        while given < variables.len()
+            && let Some((from, to)) = left.and_then(Sort::as_function)
+        {
             paired = Some(from.as_pair().is_some() && variables[given].sort().as_pair().is_none());
             (left, given) = (Some(to), given + 1 + usize::from(paired == Some(true)));
         }
@@ -224,19 +286,27 @@ impl Parser<'_> {
             Value::Row(row) if expected.is_some() => Value::Term(row),
             value => value,
         };
-        let value = left.filter(|sort| given == variables.len() && self.knows(sort)).and_then(|sort| value.fit(sort)).map_or_else(|| value.term(body), Ok)?;
+        let value = left
+            .filter(|sort| given == variables.len() && self.knows(sort))
+            .and_then(|sort| super::brackets::reshape(&value, sort))
+            .map_or_else(|| value.term(body), Ok)?;
         let function = match paired {
             Some(false) => variables.iter().rev().fold(value, |body, var| bind(var, &body)),
             _ => self.function_of(&variables, value),
         };
-        let mut domain: Vec<Option<Term>> = parameters.iter().map(|bound| (!bound.guards.is_empty()).then(|| bind(&bound.value, &all(bound.guards.clone())))).collect();
-        if matches!(variables.as_slice(), [.., a, b] if a.sort().is_finite() && b.sort().is_finite()) && domain.split_off(domain.len() - 2).iter().any(Option::is_some) {
+        let mut domain: Vec<Option<Term>> = parameters
+            .iter()
+            .map(|bound| (!bound.guards.is_empty()).then(|| bind(&bound.value, &all(bound.guards.clone()))))
+            .collect();
+        if matches!(variables.as_slice(), [.., a, b] if a.sort().is_finite() && b.sort().is_finite())
+            && domain.split_off(domain.len() - 2).iter().any(Option::is_some)
+        {
             return Err(body.error("a table is defined at every pair").hint("use `\\begin{cases}`"));
         }
         if domain.iter().flatten().any(|set| is_random(set) || variables.iter().any(|var| set.mentions(var))) {
             return Err(body.error("the set of a parameter cannot be random, or depend on another parameter"));
         }
-        Ok((bounded(function, body)?, domain))
+        Ok((function, domain))
     }
 
     /// Whether every index sort in this sort is in scope.
@@ -253,13 +323,23 @@ impl Parser<'_> {
         if let Some(sort) = wanted.filter(|sort| sort.is_number()) {
             return Ok(vec![Set::all(sort.clone())]);
         }
-        let found = self.evidence(name, &[body])?.filter(|found| wanted.is_some() || !script || found.sort.is_countable());
-        let mut sets: Vec<Set> = found.into_iter().map(|found| Set::Where(Set::all(found.sort).into(), found.domain.into_iter().collect())).collect();
+        let found =
+            self.evidence(name, &[body])?.filter(|found| wanted.is_some() || !script || found.sort.is_countable());
+        let mut sets: Vec<Set> = found
+            .into_iter()
+            .map(|found| Set::Where(Set::all(found.sort).into(), found.domain.into_iter().collect()))
+            .collect();
         sets.extend(wanted.filter(|sort| self.knows(sort)).cloned().map(Set::all));
         if script && wanted.is_none() {
             sets.push(Set::from_zero(Sort::Int, Op::Le));
         }
-        let mut sorts: Vec<Sort> = self.names.sort_of(name).filter(|sort| !super::is_sequence(sort) && wanted.is_none()).cloned().into_iter().collect();
+        let mut sorts: Vec<Sort> = self
+            .names
+            .sort_of(name)
+            .filter(|sort| !super::is_sequence(sort) && wanted.is_none())
+            .cloned()
+            .into_iter()
+            .collect();
         let finite = self.names.indices.iter().map(|index| index.sort.clone());
         let mut vectors = Vec::new();
         for symbol in &self.names.symbols {
@@ -269,7 +349,10 @@ impl Parser<'_> {
                 sort = to;
             }
         }
-        let measured = body.lexemes().iter().any(|lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Transposed));
+        let measured = body
+            .lexemes()
+            .iter()
+            .any(|lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Transposed));
         match wanted {
             Some(sort) if sort.is_finite() => sorts.extend(finite),
             Some(_) => sorts.extend(vectors),
@@ -285,23 +368,36 @@ impl Parser<'_> {
     }
 
     /// `left := right` for a variable of the `target`, which is given too if it is found there.
-    pub(super) fn binding(&mut self, left: Run, right: Run, target: Option<&Names>) -> Result<(Binding, Option<Symbol>)> {
+    pub(super) fn binding(
+        &mut self,
+        left: Run,
+        right: Run,
+        target: Option<&Names>,
+    ) -> Result<(Binding, Option<Symbol>)> {
         let head = head(left)?;
         let found = target.and_then(|target| {
             let (symbol, scripts) = target.resolve(head.letter, head.scripts)?;
             let function = !head.listed.is_empty() && symbol.value.sort().as_function().is_none();
-            Some((if function { target.find(&symbol.name, true)? } else { symbol }, scripts)).filter(|(_, left)| left.primes == 0)
+            Some((if function { target.find(&symbol.name, true)? } else { symbol }, scripts))
+                .filter(|(_, left)| left.primes == 0)
         });
         let (name, parameters) = match found {
             Some((symbol, scripts)) => {
-                let scripts = [scripts.lower, scripts.upper].into_iter().flatten().flat_map(script_names).map(|name| (name, true));
+                let scripts = [scripts.lower, scripts.upper]
+                    .into_iter()
+                    .flatten()
+                    .flat_map(script_names)
+                    .map(|name| (name, true));
                 (symbol.name.to_string(), scripts.chain(head.listed.iter().map(|name| (*name, false))).collect())
             }
             None => self.parameters(&head, right, &[])?,
         };
         let expected = found.map(|(symbol, _)| symbol.value.sort());
         let (value, _) = self.function_from(&parameters, right, &[], expected)?;
-        Ok((Binding { name: name.into(), value, span: left.through(right).span() }, found.map(|(symbol, _)| symbol.clone())))
+        Ok((
+            Binding { name: name.into(), value, span: left.through(right).span() },
+            found.map(|(symbol, _)| symbol.clone()),
+        ))
     }
 
     /// A value for one of the names in scope, or for one of `others`.
@@ -321,12 +417,25 @@ impl Parser<'_> {
 
     fn exact_binding(&mut self, left: Run, right: Run, target: &Names) -> Result<(Binding, Symbol)> {
         let (binding, symbol) = self.binding(left, right, Some(target))?;
-        let symbol = symbol.ok_or_else(|| target.undeclared(&binding.name, Scripts::default(), left).hint("only the claim's own variables take values"))?;
-        if target.declarations.iter().any(|declared| declared.definition.is_some() && super::names::at_outcome(&declared.var) == symbol.value) {
+        let symbol = symbol.ok_or_else(|| {
+            target
+                .undeclared(&binding.name, Scripts::default(), left)
+                .hint("only the claim's own variables take values")
+        })?;
+        if target
+            .declarations
+            .iter()
+            .any(|declared| declared.definition.is_some() && super::names::at_outcome(&declared.var) == symbol.value)
+        {
             return Err(left.error(format!("`{}` is defined, and takes no other value", symbol.name)));
         }
         if !binding.value.sort().fits(symbol.value.sort()) {
-            let message = format!("`{}` is {}, but this is {}", symbol.name, describe(symbol.value.sort()), describe(binding.value.sort()));
+            let message = format!(
+                "`{}` is {}, but this is {}",
+                symbol.name,
+                describe(symbol.value.sort()),
+                describe(binding.value.sort())
+            );
             return Err(mixed(right.span(), message));
         }
         Ok((binding, symbol))
@@ -334,7 +443,8 @@ impl Parser<'_> {
 
     /// `3` or `\{1, 2, 3\}`.
     fn finite_sort(&mut self, run: Run) -> Result<Sort> {
-        let sort = if run.kind() == Kind::Number { self.dimension(run)? } else { self.set(run, Some(&Sort::Fin(0)))?.sort() };
+        let sort =
+            if run.kind() == Kind::Number { self.dimension(run)? } else { self.set(run, Some(&Sort::Fin(0)))?.sort() };
         if sort.is_finite() { Ok(sort) } else { Err(run.error("expected a size, or a set like `\\{1, 2, 3\\}`")) }
     }
 
@@ -348,7 +458,9 @@ impl Parser<'_> {
             }
         }
         let mut sorts: Vec<(Name, Sort)> = Vec::new();
-        let is_index = |names: &Names, left: Run| name_of(left).and_then(|name| names.index(&name).map(|index| index.name.clone()));
+        let is_index = |names: &Names, left: Run| {
+            name_of(left).and_then(|name| names.index(&name).map(|index| index.name.clone()))
+        };
         for (left, right) in &equations {
             if let Some(name) = is_index(&self.names, *left) {
                 if sorts.iter().any(|(other, _)| *other == name) {

@@ -27,7 +27,8 @@ impl Parser<'_> {
             }
             Command::Binomial => {
                 let (above, below) = (rest.take().inside(), rest.take().inside());
-                let (n, k) = (self.value(above)?.expect(&Sort::Real, above)?, self.value(below)?.expect(&Sort::Int, below)?);
+                let (n, k) =
+                    (self.value(above)?.expect(&Sort::Real, above)?, self.value(below)?.expect(&Sort::Int, below)?);
                 let i = self.dummy("i", &Sort::Int);
                 apply(Op::Product, [Term::int(1), k.clone(), bind(&i, &((n - k + &i) / &i))], run)?
             }
@@ -40,18 +41,25 @@ impl Parser<'_> {
                     None => apply(Op::Sqrt, [x], at)?,
                 }
             }
-            Command::Exp | Command::Log | Command::Sign | Command::Trace | Command::Diagonal => self.function(command, run, rest)?,
+            Command::Exp | Command::Log | Command::Sign | Command::Trace | Command::Diagonal => {
+                self.function(command, run, rest)?
+            }
             Command::Nabla => return self.nabla(run, rest),
             Command::Integral => self.integral(run, rest)?,
-            Command::Expect | Command::Probability | Command::Variance | Command::Covariance => self.expectation(command, run, rest)?,
+            Command::Expect | Command::Probability | Command::Variance | Command::Covariance => {
+                self.expectation(command, run, rest)?
+            }
             Command::One => return self.indicator(head, rest),
             Command::Logical(Op::Typical) => {
                 let inside = brackets(rest).ok_or_else(|| rest.expected("brackets"))?;
                 self.typical(inside)?
             }
+            Command::Logical(Op::Choose) => apply(Op::Choose, [self.factor(rest)?.term(head)?], run.up_to(*rest))?,
             Command::Logical(op) => apply(op, [self.operand(head, rest)?], run.up_to(*rest))?,
             Command::ArgMin | Command::ArgMax => {
-                return Err(head.error("there may be several maximisers, so this is no term").hint("write `b \\in \\arg\\max_{a \\in A} …`"));
+                return Err(head
+                    .error("there may be several maximisers, so this is no term")
+                    .hint("write `b \\in \\arg\\max_{a \\in A} …`"));
             }
             _ => self.operator(command, run, rest)?,
         };
@@ -62,16 +70,24 @@ impl Parser<'_> {
     fn operand(&mut self, head: Run, rest: &mut Run) -> Result<Term> {
         let name = head.text();
         if let Some(inside) = brackets(rest) {
-            let linear = matches!(head.kind(), Kind::Command(Command::Log | Command::Expect | Command::Variance) | Kind::Name);
+            let linear =
+                matches!(head.kind(), Kind::Command(Command::Log | Command::Expect | Command::Variance) | Kind::Name);
             if linear && rest.kind() == Kind::Caret {
                 let hint = format!("write `({name}(x))^2` or `{name}(x^2)`");
-                return Err(head.through(rest.before(1)).error("it is not clear whether the power is inside").hint(hint));
+                return Err(head
+                    .through(rest.before(1))
+                    .error("it is not clear whether the power is inside")
+                    .hint(hint));
             }
             return self.term(inside);
         }
         let start = *rest;
-        if let Some(inside) = start.clone().group(Bracket::Brace).filter(|inside| inside.clone().take().len() == inside.len()) {
-            if let Some(inside) = brackets(&mut inside.clone()).filter(|_| start.from(inside.len() + 2).kind() != Kind::Caret) {
+        if let Some(inside) =
+            start.clone().group(Bracket::Brace).filter(|inside| inside.clone().take().len() == inside.len())
+        {
+            if let Some(inside) =
+                brackets(&mut inside.clone()).filter(|_| start.from(inside.len() + 2).kind() != Kind::Caret)
+            {
                 rest.take();
                 return self.term(inside);
             }
@@ -89,7 +105,10 @@ impl Parser<'_> {
     fn function(&mut self, command: Command, run: Run, rest: &mut Run) -> Result<Term> {
         let scripts = rest.scripts()?;
         let counted = |upper: Run| upper.kind() != Kind::Minus && upper.kind() != Kind::Open(Bracket::Round);
-        if scripts.primes > 0 || (scripts.lower.is_some() && command != Command::Log) || !scripts.upper.is_none_or(counted) {
+        if scripts.primes > 0
+            || (scripts.lower.is_some() && command != Command::Log)
+            || !scripts.upper.is_none_or(counted)
+        {
             return Err(run.up_to(*rest).error("this script is not supported here"));
         }
         let x = self.operand(run.before(1), rest)?;
@@ -98,7 +117,12 @@ impl Parser<'_> {
         let unfit = || mixed(at.span(), format!("`{}` does not take {}", run.text(), describe(x.sort())));
         let mut value = match command {
             Command::Trace => {
-                let (rows, _) = x.sort().index().and_then(Sort::as_pair).filter(|(rows, columns)| rows == columns).ok_or_else(unfit)?;
+                let (rows, _) = x
+                    .sort()
+                    .index()
+                    .and_then(Sort::as_pair)
+                    .filter(|(rows, columns)| rows == columns)
+                    .ok_or_else(unfit)?;
                 let i = self.dummy("i", rows);
                 bind(&i, &x.at(&i.with(Op::Pair, &i))).under(Op::SumAll)
             }
@@ -125,9 +149,14 @@ impl Parser<'_> {
     fn nabla<'r>(&mut self, run: Run<'r>, rest: &mut Run<'r>) -> Result<Value> {
         let scripts = rest.scripts()?;
         if scripts.upper.is_some() || scripts.primes > 0 {
-            return Err(run.up_to(*rest).error("the Hessian is not supported").hint("declare it as a function into matrices"));
+            return Err(run
+                .up_to(*rest)
+                .error("the Hessian is not supported")
+                .hint("declare it as a function into matrices"));
         }
-        let Some(variable) = scripts.lower else { return self.derived_factor(rest, Derive { order: 0, gradient: true }) };
+        let Some(variable) = scripts.lower else {
+            return self.derived_factor(rest, Derive { order: 0, gradient: true });
+        };
         let start = *rest;
         let body = self.factor(rest)?.term(start.up_to(*rest))?;
         self.differentiate(&body, variable, run.up_to(*rest)).map(Value::Term)
@@ -135,11 +164,15 @@ impl Parser<'_> {
 
     fn expectation(&mut self, command: Command, run: Run, rest: &mut Run) -> Result<Term> {
         if !rest.scripts()?.is_empty() {
-            return Err(run.up_to(*rest).error("an expectation or probability takes no script").hint("write `\\mathbb{E}[X \\mid \\mathcal{F}_k]`"));
+            return Err(run
+                .up_to(*rest)
+                .error("an expectation or probability takes no script")
+                .hint("write `\\mathbb{E}[X \\mid \\mathcal{F}_k]`"));
         }
         let mut after = *rest;
         let round = rest.kind() == Kind::Open(Bracket::Round);
-        let inside = brackets(&mut after).filter(|_| !(round && after.kind() == Kind::Caret && command == Command::Expect));
+        let inside =
+            brackets(&mut after).filter(|_| !(round && after.kind() == Kind::Caret && command == Command::Expect));
         let (inside, given) = match inside.and_then(|inside| inside.cut(|lexeme| lexeme.kind == Kind::Mid)) {
             Some((inside, given)) => (Some(inside), Some(self.algebra(given)?)),
             None => (inside, None),
@@ -151,14 +184,18 @@ impl Parser<'_> {
                 *rest = after;
                 match command {
                     Command::Probability => vec![self.condition(inside)?],
-                    Command::Covariance => inside.split(Kind::Comma).map(|part| self.term(part)).collect::<Result<_>>()?,
+                    Command::Covariance => {
+                        inside.split(Kind::Comma).map(|part| self.term(part)).collect::<Result<_>>()?
+                    }
                     _ => vec![self.term(inside)?],
                 }
             }
         };
         let at = run.up_to(*rest);
         let mean = |x: &Term| match &given {
-            _ if !x.sort().is_euclidean() => Err(mixed(at.span(), format!("{} has no expectation", describe(x.sort())))),
+            _ if !x.sort().is_euclidean() => {
+                Err(mixed(at.span(), format!("{} has no expectation", describe(x.sort()))))
+            }
             Some(algebra) => apply(Op::Conditional, [algebra.clone(), of_outcome(x), Term::outcome()], at),
             None => apply(Op::Expect, [of_outcome(x)], at),
         };
@@ -168,7 +205,9 @@ impl Parser<'_> {
             (Command::Probability, [event]) if given.is_some() => mean(&event.under(Op::Indicator)),
             (Command::Probability, [event]) => apply(Op::Probability, [of_outcome(event)], at),
             (Command::Variance, [x]) if given.is_some() => mean(&centred(x)?.with(Op::Pow, &Term::int(2))),
-            (Command::Variance, [x]) => apply(Op::Variance, [of_outcome(&Value::Term(x.clone()).expect(&Sort::Real, at)?)], at),
+            (Command::Variance, [x]) => {
+                apply(Op::Variance, [of_outcome(&Value::Term(x.clone()).expect(&Sort::Real, at)?)], at)
+            }
             (_, [x, y]) => mean(&(centred(x)? * centred(y)?)),
             _ => Err(at.error("a covariance has two arguments")),
         }
@@ -176,7 +215,10 @@ impl Parser<'_> {
 
     /// A σ-algebra to condition on. It must not depend on the outcome.
     pub(super) fn algebra(&mut self, run: Run) -> Result<Term> {
-        let unsupported = || run.error("only a declared σ-algebra can be conditioned on").hint("declare one, and assume what is measurable for it");
+        let unsupported = || {
+            run.error("only a declared σ-algebra can be conditioned on")
+                .hint("declare one, and assume what is measurable for it")
+        };
         if run.has_relation() || run.has(Kind::Comma) || (run.text() == "\\sigma" && run.len() > 1) {
             return Err(unsupported());
         }
@@ -196,7 +238,12 @@ impl Parser<'_> {
         let mut after = *rest;
         let lower = after.eat(Kind::Under).then(|| after.take().inside());
         let event = match lower {
-            Some(lower) => Some([Bracket::Curly, Bracket::Square, Bracket::Round].into_iter().find_map(|bracket| lower.within(bracket)).unwrap_or(lower)),
+            Some(lower) => Some(
+                [Bracket::Curly, Bracket::Square, Bracket::Round]
+                    .into_iter()
+                    .find_map(|bracket| lower.within(bracket))
+                    .unwrap_or(lower),
+            ),
             None => brackets(&mut after),
         };
         let bold = head.text() == "\\mathbf{1}";

@@ -42,6 +42,7 @@ use crate::error::Result;
 use crate::{Error, ErrorKind, limits, print};
 pub(crate) use claim::{Context, cited, erratum, included};
 pub(crate) use names::Names;
+pub(crate) use proof::quantified;
 pub(crate) use run::Run;
 
 /// Factors that may be read for one callout. Some are read twice, to find a running index or a parameter's sort.
@@ -86,7 +87,12 @@ impl<'a> Parser<'a> {
 
     fn spend(&mut self, work: usize, at: Run) -> Result<()> {
         self.work += work;
-        if self.work > WORK { Err(limits::past(at.before(1).span(), "symbols to read in one callout", WORK)) } else { Ok(()) }
+        let limit = WORK.max(4 * at.end);
+        if self.work > limit {
+            Err(limits::past(at.before(1).span(), "symbols to read in one callout", limit))
+        } else {
+            Ok(())
+        }
     }
 
     /// Reads a part of a step that is no step itself, so that a fault in it is an error at once.
@@ -155,7 +161,9 @@ fn apply(op: Op, args: impl Into<Vec<Term>>, at: Run) -> Result<Term> {
             Op::Add | Op::Sub => fault(format!("cannot add {list}")),
             Op::Mul | Op::MatMul => fault(format!("cannot multiply {list}")),
             Op::Eq | Op::Ne => fault(format!("cannot equate {list}")),
-            Op::Le | Op::Lt | Op::Ge | Op::Gt => fault(format!("cannot compare {list}")).hint("only numbers are ordered"),
+            Op::Le | Op::Lt | Op::Ge | Op::Gt => {
+                fault(format!("cannot compare {list}")).hint("only numbers are ordered")
+            }
             Op::Div => fault(format!("cannot divide {} by {last}", found[0])),
             Op::Abs => fault(format!("`|…|` takes a number, not {last}")).hint("write `\\|…\\|` for a norm"),
             Op::Inner => fault(format!("no inner product of {list}")),

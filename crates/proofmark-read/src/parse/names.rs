@@ -50,7 +50,8 @@ impl Names {
             sort: Sort::Index(name.clone()),
             dimension: crate::print::looks_like_dimension(name),
         };
-        let mut names = Names { indices: claim.index_sorts.iter().map(index).collect(), closed: true, ..Names::default() };
+        let mut names =
+            Names { indices: claim.index_sorts.iter().map(index).collect(), closed: true, ..Names::default() };
         claim.declarations.iter().for_each(|declaration| names.add(declaration.clone()));
         names.substitute(sorts);
         names
@@ -79,7 +80,9 @@ impl Names {
     /// A name is declared once, except that one letter may be both a sequence and something else.
     pub(super) fn check_free(&self, name: &str, sort: &Sort, at: Run) -> Result<()> {
         let clashes = |symbol: &Symbol| *symbol.name == *name && is_sequence(symbol.value.sort()) == is_sequence(sort);
-        if self.symbols.iter().any(clashes) || self.index(name).is_some_and(|index| !index.dimension || !is_sequence(sort)) {
+        if self.symbols.iter().any(clashes)
+            || self.index(name).is_some_and(|index| !index.dimension || !is_sequence(sort))
+        {
             return Err(at.error(format!("`{name}` is already declared")));
         }
         self.check_room(at)
@@ -129,13 +132,15 @@ impl Names {
     pub(super) fn resolve<'a>(&self, letter: &str, scripts: Scripts<'a>) -> Option<(&Symbol, Scripts<'a>)> {
         self.resolve_exactly(letter, scripts).or_else(|| {
             let written = EPSILONS.into_iter().find(|epsilon| letter.contains(epsilon))?;
-            let mut found = EPSILONS.iter().filter_map(|other| self.resolve_exactly(&letter.replace(written, other), scripts));
+            let mut found =
+                EPSILONS.iter().filter_map(|other| self.resolve_exactly(&letter.replace(written, other), scripts));
             found.next().filter(|_| found.next().is_none())
         })
     }
 
     fn resolve_exactly<'a>(&self, letter: &str, scripts: Scripts<'a>) -> Option<(&Symbol, Scripts<'a>)> {
-        let decorated = |symbol: &Symbol| symbol.name.strip_prefix(letter).is_some_and(|rest| rest.starts_with(['\'', '_', '^']));
+        let decorated =
+            |symbol: &Symbol| symbol.name.strip_prefix(letter).is_some_and(|rest| rest.starts_with(['\'', '_', '^']));
         let choose = |name: &str, left: Scripts<'a>| {
             let component = left.lower.is_some_and(|lower| self.looks_finite(lower));
             self.find(name, left.lower.is_some() && !component).map(|symbol| (symbol, left))
@@ -143,7 +148,8 @@ impl Names {
         if scripts.is_empty() || !self.symbols.iter().any(decorated) {
             return choose(letter, scripts);
         }
-        let (lower, upper) = (scripts.lower.filter(|run| !self.runs(*run)), scripts.upper.filter(|run| !self.runs(*run)));
+        let (lower, upper) =
+            (scripts.lower.filter(|run| !self.runs(*run)), scripts.upper.filter(|run| !self.runs(*run)));
         let kept = [(lower, upper), (lower, None), (None, upper), (None, None)];
         (0..=scripts.primes).rev().find_map(|primes| {
             kept.into_iter().find_map(|(lower, upper)| {
@@ -160,7 +166,8 @@ impl Names {
     /// Whether a script has a running index in it. Such a script is never part of a name.
     fn runs(&self, script: Run) -> bool {
         let word = script.len() > 1 && script.lexemes().iter().all(|lexeme| lexeme.kind == Kind::Name);
-        let running = |name: &str| self.find(name, false).is_some_and(|found| found.bound && found.value.sort().is_countable());
+        let running =
+            |name: &str| self.find(name, false).is_some_and(|found| found.bound && found.value.sort().is_countable());
         !word && script.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name && running(&lexeme.text))
     }
 
@@ -176,7 +183,11 @@ impl Names {
         if first.kind() != Kind::Name {
             return matches!(first.kind(), Kind::Command(crate::lex::Command::Logical(_)));
         }
-        let mut sort = run.scripts().ok().and_then(|scripts| self.resolve(first.text(), scripts)).map(|found| found.0.value.sort());
+        let mut sort = run
+            .scripts()
+            .ok()
+            .and_then(|scripts| self.resolve(first.text(), scripts))
+            .map(|found| found.0.value.sort());
         while let Some(Sort::Function(_, to)) = sort {
             sort = Some(to);
         }
@@ -187,7 +198,8 @@ impl Names {
     pub(super) fn can_name(&self, run: Run) -> bool {
         run.as_name().is_some_and(|(letter, scripts)| {
             self.resolve(letter, scripts).is_none_or(|(symbol, left)| {
-                let indexed = left.lower.is_some() && symbol.value.sort().as_function().is_some_and(|(from, _)| from.is_countable());
+                let indexed = left.lower.is_some()
+                    && symbol.value.sort().as_function().is_some_and(|(from, _)| from.is_countable());
                 !indexed && left.upper.is_none_or(|upper| upper.is("*"))
             })
         })
@@ -195,7 +207,9 @@ impl Names {
 
     /// Whether the run could name a variable, and names none yet but perhaps a sequence.
     pub(super) fn is_new(&self, run: Run) -> bool {
-        self.can_name(run) && self.sort_of(run).is_none_or(is_sequence) && name_of(run).is_some_and(|name| self.index(&name).is_none())
+        self.can_name(run)
+            && self.sort_of(run).is_none_or(is_sequence)
+            && name_of(run).is_some_and(|name| self.index(&name).is_none())
     }
 
     /// The predicate that each further argument of a declared function must meet.
@@ -253,5 +267,6 @@ pub(super) fn name_of(run: Run<'_>) -> Option<Cow<'_, str>> {
 }
 
 pub(super) fn expect_name(run: Run<'_>) -> Result<Cow<'_, str>> {
-    name_of(run).ok_or_else(|| run.error("expected a name here").hint("a name is one letter, with any accent and scripts"))
+    name_of(run)
+        .ok_or_else(|| run.error("expected a name here").hint("a name is one letter, with any accent and scripts"))
 }

@@ -22,18 +22,26 @@ impl Parser<'_> {
         if extremum && scripts.is_empty() {
             let mut after = *rest;
             let inside = brackets(&mut after);
-            if let Some((left, right)) = inside.and_then(|inside| inside.cut(|lexeme| matches!(lexeme.kind, Kind::Colon | Kind::Mid))) {
+            if let Some((left, right)) =
+                inside.and_then(|inside| inside.cut(|lexeme| matches!(lexeme.kind, Kind::Colon | Kind::Mid)))
+            {
                 *rest = after;
                 return self.over_set(command, left, right, run.up_to(after));
             }
-            if let Some(list) = inside.filter(|inside| inside.has(Kind::Comma) || matches!(command, Command::Min | Command::Max)) {
+            if let Some(list) =
+                inside.filter(|inside| inside.has(Kind::Comma) || matches!(command, Command::Min | Command::Max))
+            {
                 *rest = after;
                 let op = if matches!(command, Command::Min | Command::Inf) { Op::Min } else { Op::Max };
                 return apply(op, self.list(list)?, run.up_to(after));
             }
         }
         let signs = rest.from(1).find(|lexeme| matches!(lexeme.kind, Kind::Plus | Kind::Minus));
-        let reach = if rest.has(Kind::Command(Command::Integral)) { *rest } else { rest.before(signs.map_or(rest.len(), |at| at + 1)) };
+        let reach = if rest.has(Kind::Command(Command::Integral)) {
+            *rest
+        } else {
+            rest.before(signs.map_or(rest.len(), |at| at + 1))
+        };
         let lower = match scripts.lower {
             Some(lower) => lower,
             None => self.loose_index(reach, |parser| parser.product(&mut reach.clone()))?.map_err(|_| {
@@ -43,15 +51,23 @@ impl Parser<'_> {
         if matches!(command, Command::Limit | Command::LimitSup | Command::LimitInf) {
             let index = if lower.has(Kind::Arrow) { tending(lower)? } else { lower };
             if scripts.upper.is_some() || self.runs_over_reals(index, reach)? {
-                return Err(head.error("only the limit of a sequence is supported here").hint("write `x(t) \\to 0` \"as $t \\to \\infty$\""));
+                return Err(head
+                    .error("only the limit of a sequence is supported here")
+                    .hint("write `x(t) \\to 0` \"as $t \\to \\infty$\""));
             }
             return self.limit(command, index, run, rest);
         }
         self.nested(run, |parser| {
-            let purpose = if matches!(command, Command::Sup | Command::Inf) { Purpose::Quantifier } else { Purpose::Range };
+            let purpose =
+                if matches!(command, Command::Sup | Command::Inf) { Purpose::Quantifier } else { Purpose::Range };
             let mut bounds = Vec::new();
-            match (lower.cut(|lexeme| lexeme.kind == Kind::Relation(Op::Eq)).filter(|(names, _)| !names.has(Kind::Colon)), scripts.upper) {
-                (Some((names, first)), Some(last)) => parser.counted(names, first, Some(last), &[reach], purpose, &mut bounds)?,
+            match (
+                lower.cut(|lexeme| lexeme.kind == Kind::Relation(Op::Eq)).filter(|(names, _)| !names.has(Kind::Colon)),
+                scripts.upper,
+            ) {
+                (Some((names, first)), Some(last)) => {
+                    parser.counted(names, first, Some(last), &[reach], purpose, &mut bounds)?
+                }
                 (_, Some(last)) => return Err(last.error("an upper limit needs a lower one like `k = 0`")),
                 _ => bounds = parser.restricted(lower, &[reach], purpose)?,
             }
@@ -109,10 +125,13 @@ fn range(bound: &Bound) -> (Option<Term>, Option<Term>, Vec<Term>) {
     let var = &bound.value;
     for guard in &bound.guards {
         let (low, high, strict) = match guard.as_op() {
-            Some((op @ (Op::Le | Op::Lt), [low, high]) | (op @ (Op::Ge | Op::Gt), [high, low])) => (low, high, matches!(op, Op::Lt | Op::Gt)),
+            Some((op @ (Op::Le | Op::Lt), [low, high]) | (op @ (Op::Ge | Op::Gt), [high, low])) => {
+                (low, high, matches!(op, Op::Lt | Op::Gt))
+            }
             _ => (var, var, false),
         };
-        let moved = |end: &Term, step: i64| match end.as_number().and_then(|number| number.to_i64()?.checked_add(step)) {
+        let moved = |end: &Term, step: i64| match end.as_number().and_then(|number| number.to_i64()?.checked_add(step))
+        {
             _ if !strict => end.clone(),
             Some(number) => Term::int(number),
             None if step > 0 => end + Term::int(1),
@@ -132,7 +151,9 @@ fn range(bound: &Bound) -> (Option<Term>, Option<Term>, Vec<Term>) {
 
 /// Whether a term is defined wherever its arguments are, so that it can be multiplied by an indicator.
 fn is_total(term: &Term) -> bool {
-    let plain = |op| matches!(op, Op::Apply | Op::Pair | Op::Add | Op::Sub | Op::Neg | Op::Mul | Op::Abs | Op::Inner | Op::Norm);
+    let plain = |op| {
+        matches!(op, Op::Apply | Op::Pair | Op::Add | Op::Sub | Op::Neg | Op::Mul | Op::Abs | Op::Inner | Op::Norm)
+    };
     let square = term.args_of(Op::Pow).is_some_and(|args| args[1] == Term::int(2));
     let indexed = term.args_of(Op::Apply).is_some_and(|args| args[1].as_op().is_some() && args[1].sort().is_number());
     (square || term.as_op().is_none_or(|(op, _)| plain(op))) && !indexed && term.children().iter().all(is_total)
@@ -144,7 +165,9 @@ fn over(command: Command, bound: &Bound, body: &Term, at: Run) -> Result<Term> {
     let (first, last, others) = if integer { range(bound) } else { (None, None, bound.guards.clone()) };
     let masked = |otherwise: Term| match all(others.clone()) {
         _ if others.is_empty() => Ok(body.clone()),
-        condition if command == Command::Sum && is_total(body) => apply(Op::Mul, [condition.under(Op::Indicator), body.clone()], at),
+        condition if command == Command::Sum && is_total(body) => {
+            apply(Op::Mul, [condition.under(Op::Indicator), body.clone()], at)
+        }
         condition => apply(Op::If, [condition, body.clone(), otherwise], at),
     };
     let (whole, ranged, body) = match command {
@@ -161,8 +184,12 @@ fn over(command: Command, bound: &Bound, body: &Term, at: Run) -> Result<Term> {
         _ if finite && exact => apply(whole, [f], at),
         (_, Some(first), Some(last)) if exact => apply(ranged, [first, last, f], at),
         (Command::Sum, Some(first), None) => apply(Op::Series, [first, f], at),
-        (Command::Product, Some(_), None) => Err(at.error("an infinite product is not supported").hint("write the limit of finite ones")),
-        (Command::Sum | Command::Product, ..) => Err(mixed(at.span(), "this needs a finite set, or integers from a first one on")),
+        (Command::Product, Some(_), None) => {
+            Err(at.error("an infinite product is not supported").hint("write the limit of finite ones"))
+        }
+        (Command::Sum | Command::Product, ..) => {
+            Err(mixed(at.span(), "this needs a finite set, or integers from a first one on"))
+        }
         (Command::Sup | Command::Inf, ..) | (_, Some(_), Some(_)) => bound_of(extremum),
         _ if finite => bound_of(extremum),
         _ if integer && body == *var => Ok(bound_of(extremum)?.under(Op::Floor)),

@@ -2,10 +2,12 @@
 
 use proofmark_term::claim::{Conclusion, Statement};
 use proofmark_term::proof::{Action, Citation, Justification, Move};
+use proofmark_term::{Op, Sort, Term};
 
 use super::claim::Sentences;
 use super::define::equation;
-use super::names::{Names, expect_name};
+use super::names::{Names, Symbol, expect_name};
+use super::statement::Links;
 use super::{Parser, Run, all};
 use crate::error::Result;
 use crate::lex::Kind;
@@ -21,7 +23,52 @@ pub(super) fn split_hints(run: Run) -> (Run, Option<Run>) {
     }
 }
 
+/// The variables of the steps' outer "for all", each under its own name.
+pub(crate) fn quantified<'s>(steps: impl IntoIterator<Item = &'s Statement>) -> Vec<Term> {
+    let mut found = Vec::new();
+    for step in steps {
+        let mut term = &step.term;
+        while let Some((Op::Forall | Op::Implies | Op::AlmostSurely, [.., last])) = term.as_op() {
+            term = last;
+            if let proofmark_term::Kind::Lambda(name, body) = last.kind() {
+                let var = Term::var(name.clone(), last.domain().clone());
+                found.extend(
+                    (*var.sort() != Sort::Outcome && !found.contains(&var) && found.len() < limits::NAMES)
+                        .then_some(var),
+                );
+                term = body;
+            }
+        }
+    }
+    found
+}
+
 impl Parser<'_> {
+    /// The hints of a `Then` or `Have`. Their bindings may use the variables of its "for all".
+    pub(super) fn hints_for(&mut self, run: Run, conclusion: &mut Conclusion) -> Result<()> {
+        self.nested(run, |parser| {
+            for value in quantified(&conclusion.steps) {
+                parser.names.symbols.extend(value.as_var().map(|name| Symbol {
+                    name: name.clone(),
+                    value: value.clone(),
+                    bound: true,
+                }));
+            }
+            parser.hints(run, &mut conclusion.justification)
+        })
+    }
+
+    /// The statement and hints of a `Then` or `Have`.
+    pub(super) fn conclusion(&mut self, links: Links, hints: Option<Run>, whole: Run) -> Result<Conclusion> {
+        let mut conclusion = Conclusion {
+            steps: links.steps,
+            ends: links.ends,
+            justification: Justification::default(),
+            span: whole.span(),
+        };
+        hints.map_or(Ok(()), |hints| self.hints_for(hints, &mut conclusion)).map(|()| conclusion)
+    }
+
     /// "By induction on $n$, `lemma` with $x := 1$, and (label)".
     pub(super) fn hints(&mut self, mut rest: Run, justification: &mut Justification) -> Result<()> {
         loop {
@@ -50,7 +97,8 @@ impl Parser<'_> {
         let name = rest.take().text();
         let mut bindings = Vec::new();
         if rest.words("with") {
-            let target = (start.kind() == Kind::Code).then(|| (self.claims)(name)).flatten().map(|claim| Names::of(&claim, &[]));
+            let target =
+                (start.kind() == Kind::Code).then(|| (self.claims)(name)).flatten().map(|claim| Names::of(&claim, &[]));
             let closed = std::mem::replace(&mut self.names.closed, true);
             loop {
                 let (left, right) = equation(rest)?;
@@ -67,7 +115,13 @@ impl Parser<'_> {
     }
 
     /// The lines after the word "Proof", which `first` is the rest of. Gives the byte at which they end.
-    pub(super) fn proof<'r>(&mut self, word: Run<'r>, first: Run<'r>, sentences: &mut Sentences<'r>, justification: &mut Justification) -> Result<usize> {
+    pub(super) fn proof<'r>(
+        &mut self,
+        word: Run<'r>,
+        first: Run<'r>,
+        sentences: &mut Sentences<'r>,
+        justification: &mut Justification,
+    ) -> Result<usize> {
         if !justification.proof.is_empty() {
             return Err(word.error("this statement has a proof already"));
         }
@@ -83,13 +137,21 @@ impl Parser<'_> {
     }
 
     /// One list of a proof: the items that are indented further than `parent`. Its names end with it.
-    fn lines(&mut self, sentences: &mut Sentences, parent: Option<usize>, depth: usize, justification: &mut Justification) -> Result<()> {
+    fn lines(
+        &mut self,
+        sentences: &mut Sentences,
+        parent: Option<usize>,
+        depth: usize,
+        justification: &mut Justification,
+    ) -> Result<()> {
         let outer = (self.names.symbols.len(), self.names.declarations.len(), self.at_outcome);
         let mut level = None;
         while let Some((sentence, run)) = sentences.peek() {
             let indent = sentence.indent.filter(|_| sentence.item);
-            let of_claim = run.clone().any_of(&["let", "assume", "then", "step", "repaired", "counterexample", "proof"]);
-            let outdented = sentence.indent.is_some_and(|own| own <= level.unwrap_or(usize::MAX) && (of_claim || parent.is_some()));
+            let of_claim =
+                run.clone().any_of(&["let", "assume", "then", "step", "repaired", "counterexample", "proof"]);
+            let outdented =
+                sentence.indent.is_some_and(|own| own <= level.unwrap_or(usize::MAX) && (of_claim || parent.is_some()));
             if indent.map_or(outdented, |indent| parent.is_some_and(|parent| indent <= parent + 1)) {
                 break;
             }
@@ -111,8 +173,17 @@ impl Parser<'_> {
     }
 
     /// A list under the last line, which it proves.
-    fn nested_lines(&mut self, sentences: &mut Sentences, level: usize, depth: usize, first: Run, justification: &mut Justification) -> Result<()> {
-        let misplaced = || first.error("a nested list proves the line above it").hint("that line must be a `Have`, `Obtain` or `Case`");
+    fn nested_lines(
+        &mut self,
+        sentences: &mut Sentences,
+        level: usize,
+        depth: usize,
+        first: Run,
+        justification: &mut Justification,
+    ) -> Result<()> {
+        let misplaced = || {
+            first.error("a nested list proves the line above it").hint("that line must be a `Have`, `Obtain` or `Case`")
+        };
         match justification.proof.last_mut().map(|line| &mut line.action) {
             Some(Action::Have(conclusion)) => self.lines(sentences, Some(level), depth, &mut conclusion.justification),
             Some(Action::Obtain(declared, _, justification)) => {
@@ -149,16 +220,24 @@ impl Parser<'_> {
         let uses = || -> Vec<Run> { later.rest.iter().take(8).map(|sentence| later.run(sentence)).collect() };
         let moves = &mut justification.proof;
         if matches!(moves.last(), Some(Move { action: Action::Cases(_), .. })) && !rest.at_word("case") {
-            return Err(whole.error("cases end their proof").hint("put the cases under a `Have`, or indent this line under its case"));
+            return Err(whole
+                .error("cases end their proof")
+                .hint("put the cases under a `Have`, or indent this line under its case"));
         }
         let action = if rest.any_of(&["fix an outcome", "fix the outcome"]) {
             rest.finish()?;
             self.at_outcome = true;
             Action::FixOutcome
-        } else if rest.any_of(&["define", "set", "put"]) || (rest.at_word("let") && rest.from(1).formula().sides()[0].1.equates() && rest.words("let")) {
+        } else if rest.any_of(&["define", "set", "put"])
+            || (rest.at_word("let") && rest.from(1).formula().sides()[0].1.equates() && rest.words("let"))
+        {
             self.definitions(rest.trimmed())?;
             let defined = self.names.declarations[known..].iter().cloned();
-            moves.extend(defined.map(|declared| Move { action: Action::Define(declared), label: label.clone(), span: whole.span() }));
+            moves.extend(defined.map(|declared| Move {
+                action: Action::Define(declared),
+                label: label.clone(),
+                span: whole.span(),
+            }));
             return Ok(());
         } else if rest.any_of(&["fix", "let"]) {
             let said = self.declarations(rest, Some(&uses()))?;
@@ -195,29 +274,33 @@ impl Parser<'_> {
         } else if rest.at_word("by") {
             return match moves.last_mut().map(|line| &mut line.action) {
                 None => self.hints(rest, justification),
-                Some(Action::Have(conclusion)) => self.hints(rest, &mut conclusion.justification),
-                Some(Action::Obtain(declared, _, own)) => self.without_latest(declared.len(), |parser| parser.hints(rest, own)),
-                _ => Err(whole.error("a hint follows a `Have` or `Obtain`, or starts a proof").hint("write `Apply` to use a claim here")),
+                Some(Action::Have(conclusion)) => self.hints_for(rest, conclusion),
+                Some(Action::Obtain(declared, _, own)) => {
+                    self.without_latest(declared.len(), |parser| parser.hints(rest, own))
+                }
+                _ => Err(whole
+                    .error("a hint follows a `Have` or `Obtain`, or starts a proof")
+                    .hint("write `Apply` to use a claim here")),
             };
         } else if rest.any_of(&HAVE) {
             rest.eat(Kind::Pause);
             rest.any_of(&["we have", "that"]);
             let (statement, hints) = split_hints(rest);
             let links = self.sentence(statement)?;
-            let mut justification = Justification::default();
-            hints.map(|hints| self.hints(hints, &mut justification)).transpose()?;
-            Action::Have(Conclusion { steps: links.steps, ends: links.ends, justification, span: whole.span() })
+            Action::Have(self.conclusion(links, hints, whole)?)
         } else if rest.any_of(&["qed", "done"]) {
             return rest.finish();
         } else {
-            return Err(rest.expected("`Fix`, `Suppose`, `Define`, `Have`, `Obtain`, `Take`, `Apply` or `Case`").hint("a remark stands in italics"));
+            return Err(rest
+                .expected("`Fix`, `Suppose`, `Define`, `Have`, `Obtain`, `Take`, `Apply` or `Case`")
+                .hint("a remark stands in italics"));
         };
         moves.push(Move { action, label, span: whole.span() });
         Ok(())
     }
 
     /// "$N$, $2 \delta$ and $x_n := …$".
-    fn witnesses(&mut self, mut rest: Run) -> Result<Vec<proofmark_term::Term>> {
+    fn witnesses(&mut self, mut rest: Run) -> Result<Vec<Term>> {
         let mut witnesses = Vec::new();
         loop {
             let item = rest.take_until(|lexeme| lexeme.kind.is_prose() || lexeme.kind == Kind::Comma);

@@ -80,7 +80,18 @@ impl Property<'_> {
     }
 
     pub fn is_of_functions(&self) -> bool {
-        matches!(self.adjective, Continuous | Differentiable | TwiceDifferentiable | Convex | Concave | StronglyConvex | Lipschitz | Smooth | Monotone(_))
+        matches!(
+            self.adjective,
+            Continuous
+                | Differentiable
+                | TwiceDifferentiable
+                | Convex
+                | Concave
+                | StronglyConvex
+                | Lipschitz
+                | Smooth
+                | Monotone(_)
+        )
     }
 }
 
@@ -103,22 +114,31 @@ pub(super) fn properties<'r>(rest: &mut Run<'r>) -> Result<Vec<Property<'r>>> {
         let parameter = Some(next.formula()).filter(|formula| !formula.is_empty());
         let phrase = PHRASES.iter().find_map(|(phrases, adjective)| {
             let mut after = next;
-            let matches = |phrase: &&&str| (after = next, phrase.split(' ').all(|word| is_suffix(after.take(), word))).1;
+            let matches =
+                |phrase: &&&str| (after = next, phrase.split(' ').all(|word| is_suffix(after.take(), word))).1;
             phrases.iter().find(matches).map(|_| (*adjective, after))
         });
-        let takes_parameter = |adjective| matches!(adjective, Lipschitz | Measurable | StronglyConvex | Smooth | Adapted);
-        let Some((adjective, after)) = phrase.filter(|(adjective, _)| parameter.is_none() || takes_parameter(*adjective)) else {
+        let takes_parameter =
+            |adjective| matches!(adjective, Lipschitz | Measurable | StronglyConvex | Smooth | Adapted);
+        let Some((adjective, after)) =
+            phrase.filter(|(adjective, _)| parameter.is_none() || takes_parameter(*adjective))
+        else {
             return match next.text() {
-                "increasing" | "decreasing" => Err(next.before(1).error("this word has two usual meanings").hint("write \"non-decreasing\" or \"strictly increasing\"")),
-                _ if found.is_empty() || (next.kind() == Kind::Word && parameter.is_none() && separated) => {
-                    Err(next.before(1).error(format!("`{}` is not a property that is known", next.text())).hint("state it as a formula"))
-                }
+                "increasing" | "decreasing" => Err(next
+                    .before(1)
+                    .error("this word has two usual meanings")
+                    .hint("write \"non-decreasing\" or \"strictly increasing\"")),
+                _ if found.is_empty() || (next.kind() == Kind::Word && parameter.is_none() && separated) => Err(next
+                    .before(1)
+                    .error(format!("`{}` is not a property that is known", next.text()))
+                    .hint("state it as a formula")),
                 _ => Ok(found),
             };
         };
         *rest = after;
         let mut property = Property { adjective, parameter, place: None, run };
-        if parameter.is_none() && takes_parameter(adjective) && rest.any_of(&["with constant", "with respect to", "to"]) {
+        if parameter.is_none() && takes_parameter(adjective) && rest.any_of(&["with constant", "with respect to", "to"])
+        {
             property.parameter = Some(rest.formula());
         }
         let start = *rest;
@@ -132,7 +152,12 @@ pub(super) fn properties<'r>(rest: &mut Run<'r>) -> Result<Vec<Property<'r>>> {
 
 impl Parser<'_> {
     /// "$f$ is continuous", "$X$ and $Y$ are integrable" or "$x_n$ converges to $0$".
-    pub(super) fn predicate<'r>(&mut self, mut subjects: Run<'r>, mut rest: Run<'r>, index: Option<Run<'r>>) -> Result<Vec<Term>> {
+    pub(super) fn predicate<'r>(
+        &mut self,
+        mut subjects: Run<'r>,
+        mut rest: Run<'r>,
+        index: Option<Run<'r>>,
+    ) -> Result<Vec<Term>> {
         let verb = rest.take();
         let negated = rest.words("not");
         let copula = verb.at_word("is") || verb.at_word("are");
@@ -146,10 +171,16 @@ impl Parser<'_> {
                 terms.push(self.limit_verb(subject, verb, target, index)?);
             }
             for property in listed.iter().filter(|property| property.adjective != Noun) {
-                let of_sequences = matches!(property.adjective, Convergent | Adapted | Martingale(_) | Differences | Filtration);
+                let of_sequences =
+                    matches!(property.adjective, Convergent | Adapted | Martingale(_) | Differences | Filtration);
                 let term = match self.loose_index(subject, |parser| parser.term(subject))? {
                     Err(term) if !of_sequences => term,
-                    Ok(_) if !of_sequences && !matches!(property.adjective, Bounded | BoundedAbove | BoundedBelow | Monotone(_)) => self.term(subject)?,
+                    Ok(_)
+                        if !of_sequences
+                            && !matches!(property.adjective, Bounded | BoundedAbove | BoundedBelow | Monotone(_)) =>
+                    {
+                        self.term(subject)?
+                    }
                     _ => self.sequence(subject, index)?,
                 };
                 terms.extend(self.property(&term, property, subject)?);
@@ -168,7 +199,13 @@ impl Parser<'_> {
         }
     }
 
-    fn limit_verb<'r>(&mut self, subject: Run<'r>, verb: Run, target: Option<Run<'r>>, index: Option<Run<'r>>) -> Result<Term> {
+    fn limit_verb<'r>(
+        &mut self,
+        subject: Run<'r>,
+        verb: Run,
+        target: Option<Run<'r>>,
+        index: Option<Run<'r>>,
+    ) -> Result<Term> {
         let whole = self.loose_index(subject, |parser| parser.term(subject))?.err();
         let sequence = match whole.as_ref().and_then(Term::as_op) {
             Some((Op::Series, [first, f])) if index.is_none() => Term::partial_sums(first, f),
@@ -180,7 +217,11 @@ impl Parser<'_> {
         match target {
             Some(target) if target.is("\\infty") => apply(Op::Diverges, [sequence], subject),
             _ if verb.at_word("diverges") => target.map_or(Ok(!converges), |target| Err(target.expected("`\\infty`"))),
-            Some(target) => apply(Op::Tends, [sequence.clone(), self.value(target)?.expect(&sequence.body().sort().widen(), target)?], subject),
+            Some(target) => apply(
+                Op::Tends,
+                [sequence.clone(), self.value(target)?.expect(&sequence.body().sort().widen(), target)?],
+                subject,
+            ),
             None => Ok(converges),
         }
     }
@@ -199,7 +240,13 @@ impl Parser<'_> {
     }
 
     /// States something of each value of a function, down to the values that `done` accepts.
-    fn pointwise(&mut self, f: &Term, done: fn(&Sort) -> bool, at: Run, state: &mut dyn FnMut(&Term) -> Result<Term>) -> Result<Term> {
+    fn pointwise(
+        &mut self,
+        f: &Term,
+        done: fn(&Sort) -> bool,
+        at: Run,
+        state: &mut dyn FnMut(&Term) -> Result<Term>,
+    ) -> Result<Term> {
         if done(f.sort()) || f.sort().as_function().is_none() {
             return state(f);
         }
@@ -209,20 +256,42 @@ impl Parser<'_> {
 
     pub(super) fn property(&mut self, x: &Term, property: &Property, subject: Run) -> Result<Vec<Term>> {
         let at = property.run;
-        let unfit = || mixed(subject.span(), format!("{} cannot be called {}", describe(x.sort()), at.lexemes().iter().rfind(|word| word.kind == Kind::Word).map_or("so", |word| word.text.trim_start_matches('-'))));
-        let fit = |result: Result<Term>| result.map_err(|error| if error.kind == crate::ErrorKind::Sorts && error.span == at.span() { unfit() } else { error });
+        let unfit = || {
+            mixed(
+                subject.span(),
+                format!(
+                    "{} cannot be called {}",
+                    describe(x.sort()),
+                    at.lexemes()
+                        .iter()
+                        .rfind(|word| word.kind == Kind::Word)
+                        .map_or("so", |word| word.text.trim_start_matches('-'))
+                ),
+            )
+        };
+        let fit = |result: Result<Term>| {
+            result.map_err(|error| {
+                if error.kind == crate::ErrorKind::Sorts && error.span == at.span() { unfit() } else { error }
+            })
+        };
         if property.is_of_functions() || (property.adjective == Integrable && property.place.is_some()) {
-            let indexed = x.sort().as_function().is_some_and(|(from, to)| from.is_countable() && to.as_function().is_some());
+            let indexed =
+                x.sort().as_function().is_some_and(|(from, to)| from.is_countable() && to.as_function().is_some());
             if indexed && !matches!(property.adjective, Monotone(_)) {
                 let (n, guards) = self.argument(x, "", subject)?;
-                return Ok(self.property(&x.at(&n), property, subject)?.iter().map(|each| for_all(&n, &guards, each)).collect());
+                return Ok(self
+                    .property(&x.at(&n), property, subject)?
+                    .iter()
+                    .map(|each| for_all(&n, &guards, each))
+                    .collect());
             }
             return self.regularity(x, property).map_err(|error| fit(Err(error)).expect_err("an error"));
         }
         if let Some(place) = property.place {
             return Err(place.error("this property is not stated at a place"));
         }
-        let is_value = |sort: &Sort| sort.as_function().is_none_or(|(from, to)| from.is_finite() && to.as_function().is_none());
+        let is_value =
+            |sort: &Sort| sort.as_function().is_none_or(|(from, to)| from.is_finite() && to.as_function().is_none());
         let events = Term::op(Op::Events, []);
         let moment = |order: Term| {
             let events = events.clone();
@@ -238,17 +307,28 @@ impl Parser<'_> {
             SurelyBounded => self.pointwise(x, is_value, at, &mut moment(Term::int(0))),
             Measurable => {
                 let algebra = property.parameter.map_or(Ok(events.clone()), |algebra| self.algebra(algebra))?;
-                self.pointwise(x, is_value, at, &mut |value| apply(Op::Measurable, [algebra.clone(), of_outcome(value)], at))
+                self.pointwise(x, is_value, at, &mut |value| {
+                    apply(Op::Measurable, [algebra.clone(), of_outcome(value)], at)
+                })
             }
             Adapted | Martingale(_) | Differences if is_sequence(x.sort()) => {
                 let filtration = self.filtration(property)?;
                 let (n, guards) = self.argument(x, "", at)?;
                 let (now, next) = (filtration.at(&n), x.at(&(&n + Term::int(1))));
-                let known = self.pointwise(&x.at(&n), is_value, at, &mut |value| apply(Op::Measurable, [now.clone(), of_outcome(value)], at));
-                let mut terms = vec![fit(self.pointwise(x, is_value, at, &mut moment(half())))?, for_all(&n, &guards, &fit(known)?)];
+                let known = self.pointwise(&x.at(&n), is_value, at, &mut |value| {
+                    apply(Op::Measurable, [now.clone(), of_outcome(value)], at)
+                });
+                let mut terms = vec![
+                    fit(self.pointwise(x, is_value, at, &mut moment(half())))?,
+                    for_all(&n, &guards, &fit(known)?),
+                ];
                 if property.adjective != Adapted {
                     let mean = fit(apply(Op::Conditional, [now, of_outcome(&next), Term::outcome()], at))?;
-                    let (op, value) = if let Martingale(op) = property.adjective { (op, x.at(&n)) } else { (Op::Eq, Term::zero(next.sort())) };
+                    let (op, value) = if let Martingale(op) = property.adjective {
+                        (op, x.at(&n))
+                    } else {
+                        (Op::Eq, Term::zero(next.sort()))
+                    };
                     terms.push(for_all(&n, &guards, &fit(apply(op, [mean, value], at))?));
                 }
                 return Ok(terms);
@@ -266,9 +346,16 @@ impl Parser<'_> {
                 };
                 apply(Op::BoundedAbove, [bind(&n, &all(guards)), bind(&n, &size)], at)
             }
-            Symmetric => apply(Op::Transpose, [x.clone()], at).and_then(|transposed| apply(Op::Eq, [transposed, x.clone()], at)),
+            Symmetric => {
+                apply(Op::Transpose, [x.clone()], at).and_then(|transposed| apply(Op::Eq, [transposed, x.clone()], at))
+            }
             Definite(op) => {
-                let (rows, _) = x.sort().index().and_then(Sort::as_pair).filter(|(rows, columns)| rows == columns).ok_or_else(unfit)?;
+                let (rows, _) = x
+                    .sort()
+                    .index()
+                    .and_then(Sort::as_pair)
+                    .filter(|(rows, columns)| rows == columns)
+                    .ok_or_else(unfit)?;
                 let v = self.dummy("v", &Sort::vector(rows.clone()));
                 let guards = Vec::from_iter((op == Op::Gt).then(|| v.with(Op::Ne, &Term::zero(v.sort()))));
                 let form = v.with(Op::Inner, &x.with(Op::MatMul, &v)).with(op, &Term::int(0));
@@ -294,23 +381,35 @@ impl Parser<'_> {
         let mut declared = self.names.symbols.iter().filter(|symbol| *symbol.value.sort() == sort);
         match (declared.next(), declared.next()) {
             (Some(only), None) => Ok(only.value.clone()),
-            (None, _) => Err(property.run.error("no filtration is declared").hint("write \"Let $\\mathcal{F}_n$ be a filtration.\" before this")),
-            _ => Err(property.run.error("several filtrations are declared").hint("write \"adapted to $\\mathcal{F}$\"")),
+            (None, _) => Err(property
+                .run
+                .error("no filtration is declared")
+                .hint("write \"Let $\\mathcal{F}_n$ be a filtration.\" before this")),
+            _ => {
+                Err(property.run.error("several filtrations are declared").hint("write \"adapted to $\\mathcal{F}$\""))
+            }
         }
     }
 
     /// Continuity, convexity and their kin, on the function's domain or at the place that is named.
     fn regularity(&mut self, f: &Term, property: &Property) -> Result<Vec<Term>> {
         let at = property.run;
-        let ((mut x, mut inside), (y, mut y_inside)) = (self.argument(f, "", at)?, self.argument(f, if is_sequence(f.sort()) { "m" } else { "y" }, at)?);
+        let ((mut x, mut inside), (y, mut y_inside)) =
+            (self.argument(f, "", at)?, self.argument(f, if is_sequence(f.sort()) { "m" } else { "y" }, at)?);
         let point = property.place.filter(|place| place.at_word("at"));
         match property.place.map(|place| place.from(1)) {
             Some(place) if property.adjective == Integrable => {
-                let interval = place.within(crate::lex::Bracket::Square).and_then(|inside| inside.cut(|lexeme| lexeme.kind == Kind::Comma));
-                let (from, to) = interval.or_else(|| place.cut(|lexeme| lexeme.is_word("and"))).ok_or_else(|| place.expected("an interval `[a, b]`"))?;
+                let interval = place
+                    .within(crate::lex::Bracket::Square)
+                    .and_then(|inside| inside.cut(|lexeme| lexeme.kind == Kind::Comma));
+                let (from, to) = interval
+                    .or_else(|| place.cut(|lexeme| lexeme.is_word("and")))
+                    .ok_or_else(|| place.expected("an interval `[a, b]`"))?;
                 return Ok(vec![apply(Op::IntegrableOn, [self.term(from)?, self.term(to)?, f.clone()], at)?]);
             }
-            Some(place) if point.is_some() && matches!(property.adjective, Continuous | Differentiable) => x = self.value(place)?.expect(f.domain(), place)?,
+            Some(place) if point.is_some() && matches!(property.adjective, Continuous | Differentiable) => {
+                x = self.value(place)?.expect(f.domain(), place)?
+            }
             Some(place) if property.place.is_some_and(|place| place.at_word("on")) => {
                 inside = self.membership(&super::arithmetic::Value::Term(x.clone()), place, place)?;
                 y_inside = self.membership(&super::arithmetic::Value::Term(y.clone()), place, place)?;
@@ -318,7 +417,8 @@ impl Parser<'_> {
             Some(place) => return Err(place.error("this property is not stated at a place")),
             None => {}
         }
-        let constant = property.parameter.map(|constant| self.value(constant)?.expect(&Sort::Real, constant)).transpose()?;
+        let constant =
+            property.parameter.map(|constant| self.value(constant)?.expect(&Sort::Real, constant)).transpose()?;
         let needed = || at.error("this needs its constant").hint("write it like \"$L$-Lipschitz\"");
         let everywhere = inside.is_empty();
         let of_both = |body: Term| for_all(&x, &inside, &for_all(&y, &y_inside, &body));
@@ -329,7 +429,11 @@ impl Parser<'_> {
         };
         let lipschitz = |f: &Term, constant: &Term| {
             let whole = apply(Op::Lipschitz, [f.clone(), constant.clone()], at)?;
-            Ok(if everywhere { whole } else { of_both((f.at(&x) - f.at(&y)).length().with(Op::Le, &(constant * (&x - &y).length()))) })
+            Ok(if everywhere {
+                whole
+            } else {
+                of_both((f.at(&x) - f.at(&y)).length().with(Op::Le, &(constant * (&x - &y).length())))
+            })
         };
         let slope = |op: Op| Ok(bind(&x, &apply(op, [f.clone(), x.clone()], at)?));
         let gradient = if f.domain().is_number() { Op::Derivative } else { Op::Gradient };
@@ -338,14 +442,21 @@ impl Parser<'_> {
             let whole = apply(Op::Convex, [f.clone()], at)?;
             let mix = |a: Term, b: Term| &weight * a + (Term::int(1) - &weight) * b;
             let chord = || f.at(&mix(x.clone(), y.clone())).with(Op::Le, &mix(f.at(&x), f.at(&y)));
-            Ok(if everywhere { whole } else { of_both(for_all(&weight, &[weight.between(&Term::int(0), &Term::int(1))], &chord())) })
+            Ok(if everywhere {
+                whole
+            } else {
+                of_both(for_all(&weight, &[weight.between(&Term::int(0), &Term::int(1))], &chord()))
+            })
         };
         let differentiable = |f: &Term| local(Op::Differentiable, Op::DifferentiableAt, f);
         match property.adjective {
             Continuous => vec![local(Op::Continuous, Op::ContinuousAt, f)],
             Differentiable => vec![differentiable(f)],
             TwiceDifferentiable => vec![differentiable(f), slope(gradient).and_then(|slope| differentiable(&slope))],
-            Smooth => vec![differentiable(f), slope(gradient).and_then(|slope| lipschitz(&slope, &constant.ok_or_else(needed)?))],
+            Smooth => vec![
+                differentiable(f),
+                slope(gradient).and_then(|slope| lipschitz(&slope, &constant.ok_or_else(needed)?)),
+            ],
             Lipschitz => match constant {
                 Some(constant) => vec![lipschitz(f, &constant)],
                 None => vec![lipschitz(f, &weight).map(|body| there_is(&weight, &[], &body))],
@@ -357,7 +468,8 @@ impl Parser<'_> {
                 vec![convex(&bind(&x, &(f.at(&x) - modulus / Term::int(2) * x.length().with(Op::Pow, &Term::int(2)))))]
             }
             Monotone(op) => {
-                let order = apply(if matches!(op, Op::Lt | Op::Gt) { Op::Lt } else { Op::Le }, [x.clone(), y.clone()], at)?;
+                let order =
+                    apply(if matches!(op, Op::Lt | Op::Gt) { Op::Lt } else { Op::Le }, [x.clone(), y.clone()], at)?;
                 let values = apply(op, [f.at(&x), f.at(&y)], at)?;
                 vec![Ok(for_all(&x, &inside, &for_all(&y, &[y_inside.as_slice(), &[order]].concat(), &values)))]
             }

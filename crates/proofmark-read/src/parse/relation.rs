@@ -1,7 +1,7 @@
 //! Chains of relations, with limits and infinity among them.
 
 use proofmark_term::claim::Statement;
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 
 use super::arithmetic::{Value, alike};
 use super::calculus::tending;
@@ -42,7 +42,9 @@ impl Parser<'_> {
                 && (low.as_name().is_none() && name.as_name().is_some() && piece.before(first).as_name().is_some())
                 && (rises(*relation) && rises(piece.kind_at(first)))
             {
-                return Err(run.error("these bounds may hold of each name, or of one each").hint("write each chain out, and join them with \"and\""));
+                return Err(run
+                    .error("these bounds may hold of each name, or of one each")
+                    .hint("write each chain out, and join them with \"and\""));
             }
             for subject in waiting.drain(..) {
                 links.steps.extend(self.chain(piece, Some(subject), index)?.steps);
@@ -64,12 +66,14 @@ impl Parser<'_> {
         let mut values = Vec::with_capacity(sides.len());
         for (at, (side, next)) in sides.iter().enumerate() {
             let previous = at.checked_sub(1).map(|before| sides[before].1);
-            let needed = [previous, Some(*next)].iter().any(|kind| matches!(kind, Some(Kind::Relation(_) | Kind::Subset)));
+            let needed =
+                [previous, Some(*next)].iter().any(|kind| matches!(kind, Some(Kind::Relation(_) | Kind::Subset)));
             let member = matches!(next, Kind::In | Kind::NotIn);
             values.push(((needed || member) && infinity(*side).is_none()).then(|| self.value(*side)));
         }
         let side = |at: usize| Side { run: sides[at].0, value: values[at].as_ref() };
-        let results: Vec<_> = (1..sides.len()).map(|at| self.link(side(at - 1), sides[at - 1].1, side(at), index)).collect();
+        let results: Vec<_> =
+            (1..sides.len()).map(|at| self.link(side(at - 1), sides[at - 1].1, side(at), index)).collect();
         self.faults = faults;
         let mut links = Links::default();
         for (at, result) in results.into_iter().enumerate() {
@@ -91,26 +95,47 @@ impl Parser<'_> {
         Ok(links)
     }
 
-    fn link<'r>(&mut self, left: Side<'_, 'r>, relation: Kind, right: Side<'_, 'r>, index: Option<Run<'r>>) -> Result<Vec<Term>> {
+    fn link<'r>(
+        &mut self,
+        left: Side<'_, 'r>,
+        relation: Kind,
+        right: Side<'_, 'r>,
+        index: Option<Run<'r>>,
+    ) -> Result<Vec<Term>> {
         let at = left.run.through(right.run);
-        let value = |side: Side| side.value.cloned().unwrap_or_else(|| Err(side.run.error("`\\infty` cannot stand here")));
+        let value =
+            |side: Side| side.value.cloned().unwrap_or_else(|| Err(side.run.error("`\\infty` cannot stand here")));
         let term = match relation {
             Kind::Relation(op) => match (infinity(left.run), infinity(right.run)) {
                 (None, Some(positive)) => against_infinity(value(left)?.term(left.run)?, op, positive, at)?,
                 (Some(positive), _) => against_infinity(value(right)?.term(right.run)?, reversed(op), positive, at)?,
                 _ => {
                     let (a, b) = match (value(left), value(right)) {
-                        (Err(_), Err(error)) if !matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => return Err(error),
+                        (Err(_), Err(error)) if !matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => {
+                            return Err(error);
+                        }
                         (a, b) => (a?, b?),
                     };
                     let (pair, _) = alike(vec![a, b], at)?;
-                    let limit = |side: usize| pair[side].args_of(Op::Limit).map(|sequence| [sequence[0].clone(), pair[1 - side].clone()]);
+                    let limit = |side: usize| {
+                        pair[side].args_of(Op::Limit).map(|sequence| [sequence[0].clone(), pair[1 - side].clone()])
+                    };
                     match limit(0).or_else(|| limit(1)).filter(|_| op == Op::Eq) {
                         Some(arguments) => apply(Op::Tends, arguments, at)?,
                         None => apply(op, pair, at)?,
                     }
                 }
             },
+            Kind::In
+                if let Some(("\\mathcal{L}", scripts)) = right.run.as_name()
+                    && let Some(power) = scripts.upper =>
+            {
+                let order = match self.term(power)?.as_number() {
+                    Some(power) if power.is_positive() => Term::number(&Rational::ONE / power),
+                    _ => return Err(power.expected("a positive numeral")),
+                };
+                apply(Op::Moment, [of_outcome(&value(left)?.term(left.run)?), order], at)?
+            }
             Kind::In | Kind::NotIn => {
                 let guards = self.membership(&value(left)?, right.run, at)?;
                 let member = || Ok(value(left)?.term(left.run).map_or(Term::truth(true), |x| x.with(Op::Eq, &x)));
@@ -156,15 +181,22 @@ impl Parser<'_> {
         let limit = infinity(right).is_none().then(|| self.value(right)).transpose()?;
         self.nested(at, |parser| {
             let t = parser.names.push_bound(&expect_name(time)?, &Sort::Real);
-            let (x, margin, start) = (parser.term(left)?, parser.dummy("\\eta", &Sort::Real), parser.dummy("T", &Sort::Real));
+            let (x, margin, start) =
+                (parser.term(left)?, parser.dummy("\\eta", &Sort::Real), parser.dummy("T", &Sort::Real));
             let close = match limit {
-                Some(limit) if x.sort().is_euclidean() => (&x - limit.expect(&x.sort().widen(), right)?).length().with(Op::Lt, &margin),
+                Some(limit) if x.sort().is_euclidean() => {
+                    (&x - limit.expect(&x.sort().widen(), right)?).length().with(Op::Lt, &margin)
+                }
                 _ if infinity(right) == Some(false) => apply(Op::Lt, [x, -&margin], at)?,
                 _ => apply(Op::Gt, [x, margin.clone()], at)?,
             };
             let eventually = there_is(&start, &[], &for_all(&t, &[t.with(Op::Ge, &start)], &close));
             let whole = for_all(&margin, &[margin.with(Op::Gt, &Term::int(0))], &eventually);
-            Ok(if super::is_random(&whole) && !parser.at_outcome { of_outcome(&whole).under(Op::AlmostSurely) } else { whole })
+            Ok(if super::is_random(&whole) && !parser.at_outcome {
+                of_outcome(&whole).under(Op::AlmostSurely)
+            } else {
+                whole
+            })
         })
     }
 }
@@ -198,7 +230,9 @@ fn against_infinity(x: Term, op: Op, positive: bool, at: Run) -> Result<Term> {
     let finite = op == if positive { Op::Lt } else { Op::Gt };
     let signed = |f: Term| if positive || !f.sort().is_linear() { f } else { negated(&f) };
     let (test, exists) = match x.as_op() {
-        Some((Op::Series, [first, f])) if op == Op::Eq => return apply(Op::Diverges, [Term::partial_sums(first, &signed(f.clone()))], at),
+        Some((Op::Series, [first, f])) if op == Op::Eq => {
+            return apply(Op::Diverges, [Term::partial_sums(first, &signed(f.clone()))], at);
+        }
         Some((Op::Limit, [f])) if op == Op::Eq => return apply(Op::Diverges, [signed(f.clone())], at),
         Some((Op::Sup, [set, f])) if positive => (Op::BoundedAbove, vec![set.clone(), f.clone()]),
         Some((Op::Inf, [set, f])) if !positive => (Op::BoundedAbove, vec![set.clone(), negated(f)]),
@@ -214,6 +248,8 @@ fn against_infinity(x: Term, op: Op, positive: bool, at: Run) -> Result<Term> {
         _ if finite => apply(test, exists, at),
         Op::Eq if test == Op::BoundedAbove => Ok(!apply(test, exists, at)?),
         Op::Le if test == Op::Eq && positive => apply(test, exists, at),
-        _ => Err(at.error("this comparison with infinity is not supported").hint("write `< \\infty`, or `= \\infty` after a series, limit or supremum")),
+        _ => Err(at
+            .error("this comparison with infinity is not supported")
+            .hint("write `< \\infty`, or `= \\infty` after a series, limit or supremum")),
     }
 }

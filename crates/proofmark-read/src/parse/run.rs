@@ -240,9 +240,11 @@ impl<'a> Run<'a> {
         match self.lexemes() {
             [] => self.all.get(self.start.saturating_sub(1)).map_or(Span::default(), |near| near.span),
             [only] => only.span,
-            [first, .., last] => {
-                Span { start: first.span.start.min(last.span.start), end: first.span.end.max(last.span.end), ..first.span }
-            }
+            [first, .., last] => Span {
+                start: first.span.start.min(last.span.start),
+                end: first.span.end.max(last.span.end),
+                ..first.span
+            },
         }
     }
 

@@ -66,7 +66,8 @@ impl Parser<'_> {
             _ if set.is_all() => Vec::new(),
             Set::Between(_, low, high) => {
                 let low = low.iter().map(|(op, low)| apply(*op, [low.clone(), x.clone()], at));
-                low.chain(high.iter().map(|(op, high)| apply(*op, [x.clone(), high.clone()], at))).collect::<Result<_>>()?
+                low.chain(high.iter().map(|(op, high)| apply(*op, [x.clone(), high.clone()], at)))
+                    .collect::<Result<_>>()?
             }
             Set::Functions(from, to) => {
                 let sort = from.sort();
@@ -136,19 +137,24 @@ impl Parser<'_> {
                 let whole = parser.set(whole, wanted)?;
                 let x = parser.dummy("x", &whole.sort());
                 let listed = removed.within(Bracket::Curly).ok_or_else(|| removed.expected("a list like `\\{0\\}`"))?;
-                let differs = |part| Ok(bind(&x, &x.with(Op::Ne, &parser.value(part)?.expect(&x.sort().widen(), part)?)));
+                let differs =
+                    |part| Ok(bind(&x, &x.with(Op::Ne, &parser.value(part)?.expect(&x.sort().widen(), part)?)));
                 return Ok(Set::Where(whole.into(), listed.split(Kind::Comma).map(differs).collect::<Result<_>>()?));
             }
             if let Some((first, second)) = run.cut(|lexeme| lexeme.kind == Kind::Times) {
                 return match (parser.set(first, Some(&Sort::Fin(0)))?, parser.set(second, Some(&Sort::Fin(0)))?) {
-                    (Set::Between(a, ..), Set::Between(b, ..)) if a.is_finite() && b.is_finite() => Ok(Set::all(Sort::pair(a, b))),
+                    (Set::Between(a, ..), Set::Between(b, ..)) if a.is_finite() && b.is_finite() => {
+                        Ok(Set::all(Sort::pair(a, b)))
+                    }
                     _ => Err(run.error("only finite sets form pairs").hint("declare each part by itself")),
                 };
             }
             if let Some((op, variable, body)) = optimiser(run) {
                 return parser.optimisers(op, variable, body);
             }
-            if let Some(index) = name_of(run).and_then(|name| parser.names.index(&name)).filter(|index| !index.dimension) {
+            if let Some(index) =
+                name_of(run).and_then(|name| parser.names.index(&name)).filter(|index| !index.dimension)
+            {
                 return Ok(Set::all(index.sort.clone()));
             }
             if run.kind() == Kind::Name {
@@ -163,7 +169,9 @@ impl Parser<'_> {
                 Kind::Numbers => numbers(head, scripts.lower.or(sign))?,
                 _ if scripts.lower.is_some() || sign.is_some() => return Err(run.error("this set is not supported")),
                 Kind::Open(Bracket::Curly) => parser.listed(head.inside(), wanted)?,
-                Kind::Open(Bracket::Round | Bracket::Square) if head.inside().has(Kind::Comma) => parser.interval(head)?,
+                Kind::Open(Bracket::Round | Bracket::Square) if head.inside().has(Kind::Comma) => {
+                    parser.interval(head)?
+                }
                 Kind::Open(Bracket::Square) => parser.from_one(None, head.inside(), wanted.or(Some(&Sort::Fin(0))))?,
                 Kind::Open(Bracket::Round | Bracket::Brace) => parser.set(head.inside(), wanted)?,
                 _ => return Err(run.expected("a set")),
@@ -217,12 +225,16 @@ impl Parser<'_> {
                 _ => Err(limits::past(run.span(), "dimensions", limits::DIMENSION)),
             };
         }
-        if let Some((first, second)) = run.within(Bracket::Round).and_then(|inside| inside.cut(|lexeme| lexeme.kind == Kind::Times)) {
+        if let Some((first, second)) =
+            run.within(Bracket::Round).and_then(|inside| inside.cut(|lexeme| lexeme.kind == Kind::Times))
+        {
             return Ok(Sort::pair(self.dimension(first)?, self.dimension(second)?));
         }
         let sized = run.within(Bracket::Abs);
         let Some(name) = name_of(sized.unwrap_or(run)) else {
-            return Err(run.error("a dimension is a numeral or one name").hint("give this dimension a name of its own"));
+            return Err(run
+                .error("a dimension is a numeral or one name")
+                .hint("give this dimension a name of its own"));
         };
         if let Some(index) = self.names.index(&name) {
             return Ok(index.sort.clone());
@@ -237,7 +249,11 @@ impl Parser<'_> {
             let declared = self.names.declarations[settled..].iter_mut().find(|declared| declared.var == var);
             match declared.filter(|declared| declared.definition.is_none() && var.sort().is_number()) {
                 Some(declared) => declared.definition = Some(Term::cardinality(&sort)),
-                None => return Err(run.error(format!("`{name}` is in use, and cannot be a dimension")).hint("a dimension needs no declaration")),
+                None => {
+                    return Err(run
+                        .error(format!("`{name}` is in use, and cannot be a dimension"))
+                        .hint("a dimension needs no declaration"));
+                }
             }
         }
         self.names.indices.push(Index { name: name.as_ref().into(), sort: sort.clone(), dimension: true });
@@ -245,8 +261,11 @@ impl Parser<'_> {
     }
 
     fn interval(&mut self, run: Run) -> Result<Set> {
-        let (low, mut high) = run.inside().cut(|lexeme| lexeme.kind == Kind::Comma).ok_or_else(|| run.expected("an interval"))?;
-        let op = |bracket: Kind| if matches!(bracket, Kind::Open(Bracket::Square) | Kind::Close(Bracket::Square)) { Op::Le } else { Op::Lt };
+        let (low, mut high) =
+            run.inside().cut(|lexeme| lexeme.kind == Kind::Comma).ok_or_else(|| run.expected("an interval"))?;
+        let op = |bracket: Kind| {
+            if matches!(bracket, Kind::Open(Bracket::Square) | Kind::Close(Bracket::Square)) { Op::Le } else { Op::Lt }
+        };
         let mut end = |end: Run, infinite: bool, op: Op| match infinite {
             true => Ok(None),
             false => Ok(Some((op, self.value(end)?.expect(&Sort::Real, end)?))),
@@ -259,7 +278,10 @@ impl Parser<'_> {
     /// The integers from `first`, or 1, to `last`. They are coordinates if those are wanted, or `last` is a dimension.
     pub(super) fn from_one(&mut self, first: Option<Run>, last: Run, wanted: Option<&Sort>) -> Result<Set> {
         let named = name_of(last).and_then(|name| self.names.index(&name).map(|index| index.sort.clone()));
-        let sized = last.within(Bracket::Abs).and_then(name_of).and_then(|name| self.names.index(&name).map(|index| index.sort.clone()));
+        let sized = last
+            .within(Bracket::Abs)
+            .and_then(name_of)
+            .and_then(|name| self.names.index(&name).map(|index| index.sort.clone()));
         if first.is_none_or(|first| first.is("1")) && wanted.is_none_or(Sort::is_finite) {
             let numeral = last.len() == 1 && last.kind() == Kind::Number && matches!(wanted, Some(Sort::Fin(_)));
             let new = wanted == Some(&Sort::Fin(0)) && self.names.is_new(last);
@@ -274,7 +296,8 @@ impl Parser<'_> {
             Ok((Op::Le, self.value(end)?.expect(&Sort::Int, end).map_err(|error| error.hint(hint))?))
         };
         let low = first.map_or(Ok((Op::Le, Term::int(1))), &mut end)?;
-        let infinite = last.is("\\infty") || (last.kind() == Kind::Plus && last.from(1).is("\\infty")) || last.is_empty();
+        let infinite =
+            last.is("\\infty") || (last.kind() == Kind::Plus && last.from(1).is("\\infty")) || last.is_empty();
         Ok(Set::Between(Sort::Int, Some(low), if infinite { None } else { Some(end(last)?) }))
     }
 
@@ -304,12 +327,15 @@ impl Parser<'_> {
             return self.from_one(Some(first), last, wanted);
         }
         let values: Vec<Value> = inside.split(Kind::Comma).map(|part| self.value(part)).collect::<Result<_>>()?;
-        let counts = (1..).zip(&values).all(|(count, value)| matches!(value, Value::Term(term) if *term == Term::int(count)));
+        let counts =
+            (1..).zip(&values).all(|(count, value)| matches!(value, Value::Term(term) if *term == Term::int(count)));
         let size = u32::try_from(values.len()).unwrap_or(0);
         if counts && matches!(wanted, Some(Sort::Fin(wanted)) if [0, size].contains(wanted)) {
             return Ok(Set::all(Sort::Fin(size)));
         }
-        let fitted = wanted.and_then(|wanted| values.iter().map(|value| value.fit(wanted)).collect::<Option<Vec<Term>>>().zip(Some(wanted.clone())));
+        let fitted = wanted.and_then(|wanted| {
+            values.iter().map(|value| value.fit(wanted)).collect::<Option<Vec<Term>>>().zip(Some(wanted.clone()))
+        });
         let (members, sort) = match fitted {
             Some(fitted) => fitted,
             None => {
@@ -345,7 +371,11 @@ fn numbers(head: Run, sign: Option<Run>) -> Result<Set> {
         ("N", "+" | "*") | ("N" | "Z", ">0" | "\\ge1") => Set::Between(sort, Some((Op::Le, Term::int(1))), None),
         ("R", ">0" | "++") => Set::from_zero(sort, Op::Lt),
         (_, "") => Set::all(sort),
-        _ => return Err(head.error("this set has no one usual meaning").hint("write the bound, as in `\\mathbb{Z}_{\\ge 0}` or `\\mathbb{R}_{> 0}`")),
+        _ => {
+            return Err(head
+                .error("this set has no one usual meaning")
+                .hint("write the bound, as in `\\mathbb{Z}_{\\ge 0}` or `\\mathbb{R}_{> 0}`"));
+        }
     })
 }
 

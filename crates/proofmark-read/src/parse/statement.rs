@@ -48,7 +48,11 @@ pub(super) fn surely(term: &Term) -> Term {
         Some((Op::Implies, [premise, body])) => {
             let premises = premise.args_of(Op::And).unwrap_or(std::slice::from_ref(premise));
             let (fixed, random) = premises.split_at(premises.iter().position(is_random).unwrap_or(premises.len()));
-            let body = if random.is_empty() { surely(body) } else { of_outcome(&implies(random, body)).under(Op::AlmostSurely) };
+            let body = if random.is_empty() {
+                surely(body)
+            } else {
+                of_outcome(&implies(random, body)).under(Op::AlmostSurely)
+            };
             implies(fixed, &body)
         }
         _ => of_outcome(term).under(Op::AlmostSurely),
@@ -69,8 +73,10 @@ fn endings(run: Run) -> Vec<usize> {
     let mut found = Vec::new();
     let mut previous: Option<&Lexeme> = None;
     for (at, lexeme) in run.outermost() {
-        let after_connective = previous.is_some_and(|word| ["and", "or", "implies", "iff", "not"].iter().any(|known| word.is_word(known)));
-        let after_condition = previous.is_some_and(|word| ["with", "that", "if", "whenever"].iter().any(|known| word.is_word(known)));
+        let after_connective =
+            previous.is_some_and(|word| ["and", "or", "implies", "iff", "not"].iter().any(|known| word.is_word(known)));
+        let after_condition =
+            previous.is_some_and(|word| ["with", "that", "if", "whenever"].iter().any(|known| word.is_word(known)));
         previous = Some(lexeme);
         let mut here = run.from(at);
         if lexeme.kind != Kind::Word || at == 0 {
@@ -131,8 +137,11 @@ impl Parser<'_> {
                 parser.leading(rest, index, run, false)
             } else if rest.words("if") {
                 let mut open = 1;
-                let then = rest.cut(|word| (open += i32::from(word.is_word("if")) - i32::from(word.is_word("then")), open == 0).1);
-                let (premise, body) = then.or_else(|| rest.cut(|lexeme| lexeme.is_word("then"))).ok_or_else(|| run.before(1).error("this \"if\" has no \"then\""))?;
+                let then = rest
+                    .cut(|word| (open += i32::from(word.is_word("if")) - i32::from(word.is_word("then")), open == 0).1);
+                let (premise, body) = then
+                    .or_else(|| rest.cut(|lexeme| lexeme.is_word("then")))
+                    .ok_or_else(|| run.before(1).error("this \"if\" has no \"then\""))?;
                 parser.conditional(premise, body, index)
             } else if rest.words("as") {
                 let limit = tending(rest.formula().trimmed())?;
@@ -152,15 +161,23 @@ impl Parser<'_> {
     }
 
     /// What follows a "for all" or "there exists" that stands before its statement.
-    fn leading<'r>(&mut self, mut rest: Run<'r>, index: Option<Run<'r>>, whole: Run<'r>, exists: bool) -> Result<Links> {
+    fn leading<'r>(
+        &mut self,
+        mut rest: Run<'r>,
+        index: Option<Run<'r>>,
+        whole: Run<'r>,
+        exists: bool,
+    ) -> Result<Links> {
         let mut bounds = self.strictly(|parser| parser.binders(&mut rest, &[], Purpose::Quantifier, true))?;
         rest = rest.trimmed();
+        let with = rest.at_word("with");
         let restricted = rest.any_of(&SUCH_THAT);
         let ends = |lexeme: &Lexeme| ["there", "we", "it"].iter().any(|word| lexeme.is_word(word));
         let end = if exists {
-            rest.find(|lexeme| lexeme.is_word("such")).filter(|at| !rest.before(*at).has_word("there"))
+            rest.find(|lexeme| lexeme.is_word("such")).filter(|at| with && !rest.before(*at).has_word("there"))
         } else {
-            rest.find(|lexeme| lexeme.kind == Kind::Pause || ends(lexeme)).or_else(|| rest.find(|lexeme| matches!(lexeme.kind, Kind::Comma | Kind::Colon | Kind::Gap)))
+            rest.find(|lexeme| matches!(lexeme.kind, Kind::Pause | Kind::Colon) || ends(lexeme))
+                .or_else(|| rest.find(|lexeme| is_pause(lexeme.kind)))
         };
         if restricted && let Some(end) = end {
             let conditions = self.conditions(rest.before(end))?;
@@ -189,9 +206,12 @@ impl Parser<'_> {
         if let [.., before, _] = places[..]
             && rest.at_word("for")
             && !is_pause(run.kind_at(last - 1))
-            && (run.from(before).any_of(&GIVEN) || body.from(before).outermost().any(|(at, _)| body.from(before + at).any_of(&SUCH_THAT)))
+            && (run.from(before).any_of(&GIVEN)
+                || body.from(before).outermost().any(|(at, _)| body.from(before + at).any_of(&SUCH_THAT)))
         {
-            return Err(rest.before(2).error("this may belong to the condition before it, or to the whole statement")
+            return Err(rest
+                .before(2)
+                .error("this may belong to the condition before it, or to the whole statement")
                 .hint("put the condition in brackets with it, or a comma before it"));
         }
         if rest.any_of(&SURELY) {
@@ -199,7 +219,10 @@ impl Parser<'_> {
             return Ok(self.statement(body, index)?.map(surely));
         } else if rest.words("as") {
             if !body.has(Kind::Arrow) && !VERBS.iter().any(|verb| body.has_word(verb)) {
-                return Err(run.from(last).error("nothing here tends to a limit").hint("write `\\to` for the relation"));
+                return Err(run
+                    .from(last)
+                    .error("nothing here tends to a limit")
+                    .hint("write `\\to` for the relation"));
             }
             return self.statement(body, Some(tending(rest.trimmed())?));
         } else if rest.any_of(&GIVEN) {
@@ -228,7 +251,9 @@ impl Parser<'_> {
         last.guards.push(super::apply(Op::Ge, [last.value.clone(), start.clone()], run)?);
         let late = all(quantify(self.statement(body, index)?, &bounds, false, run).terms());
         if is_random(&late) && !self.at_outcome {
-            return Err(run.error("it is not clear whether \"large\" may depend on the outcome").hint("start with \"almost surely,\" or \"there exists\""));
+            return Err(run
+                .error("it is not clear whether \"large\" may depend on the outcome")
+                .hint("start with \"almost surely,\" or \"there exists\""));
         }
         Ok(Links::one(there_is(&start, &[], &late), run))
     }
@@ -247,14 +272,23 @@ impl Parser<'_> {
                 bound.push(&lexeme.text);
             }
             let mut next = here;
-            let separates = matches!(lexeme.kind, Kind::Pause | Kind::Gap) || (lexeme.is_word("and") && !is_pause(run.kind_at(at - 1)));
-            if !separates || !next.separator() || places.contains(&(next.start - run.start)) || next.clone().any_of(&SUCH_THAT) {
+            let separates = matches!(lexeme.kind, Kind::Pause | Kind::Gap)
+                || (lexeme.is_word("and") && !is_pause(run.kind_at(at - 1)));
+            if !separates
+                || !next.separator()
+                || places.contains(&(next.start - run.start))
+                || next.clone().any_of(&SUCH_THAT)
+            {
                 continue;
             }
             let start = next.start - run.start;
             let comma_and = lexeme.kind == Kind::Pause && start > at + 1;
             let has_own_ending = places.iter().any(|place| *place > at && !is_pause(run.kind_at(place - 1)));
-            let in_conditions = !binding && places.iter().rfind(|place| **place < at).is_some_and(|place| run.from(*place).any_of(&GIVEN) || run.from(*place).at_word("for"));
+            let in_conditions = !binding
+                && places
+                    .iter()
+                    .rfind(|place| **place < at)
+                    .is_some_and(|place| run.from(*place).any_of(&GIVEN) || run.from(*place).at_word("for"));
             let group = self.group(&mut next.clone());
             let plain = group.sides()[0].0;
             let splits = if lexeme.text == ";" || (opens_statement(next) && !in_conditions) {
@@ -267,11 +301,18 @@ impl Parser<'_> {
                 false
             } else if self.is_new_group(group) {
                 !group.has(Kind::In) && !self.names.is_new(plain)
-            } else if !comma_and && !has_own_ending && self.names.sort_of(plain).is_some() && !bound.contains(&plain.text()) {
-                return Err(group.error("this may be another variable of the \"for all\", or another statement")
+            } else if !comma_and
+                && !has_own_ending
+                && self.names.sort_of(plain).is_some()
+                && !bound.contains(&plain.text())
+            {
+                return Err(group
+                    .error("this may be another variable of the \"for all\", or another statement")
                     .hint("give the variable a set, or put a comma before \"and\""));
             } else {
-                comma_and || has_own_ending || !group.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name && bound.contains(&&*lexeme.text))
+                comma_and
+                    || has_own_ending
+                    || !group.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name && bound.contains(&&*lexeme.text))
             };
             if splits {
                 return Ok(Some((at, start)));
@@ -283,7 +324,12 @@ impl Parser<'_> {
 
     /// Clauses joined by "and", "or", "implies" or "iff".
     fn connected<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
-        let opened = run.outermost().find(|(at, lexeme)| *at > 0 && lexeme.kind == Kind::Word && opens_statement(run.from(*at)) && !run.from(*at).words("if and only if"));
+        let opened = run.outermost().find(|(at, lexeme)| {
+            *at > 0
+                && lexeme.kind == Kind::Word
+                && opens_statement(run.from(*at))
+                && !run.from(*at).words("if and only if")
+        });
         let head = run.before(opened.map_or(run.len(), |(at, _)| at));
         for (at, _) in head.outermost().filter(|(_, lexeme)| lexeme.kind == Kind::Word) {
             let mut rest = run.from(at);
@@ -292,7 +338,8 @@ impl Parser<'_> {
                 return self.conditional(run.before(at), rest, index);
             } else if rest.any_of(&["iff", "if and only if"]) {
                 let (left, right) = (self.condition(run.before(at))?, self.condition(rest)?);
-                let steps = [(&left, &right), (&right, &left)].map(|(a, b)| Statement { term: a.with(Op::Implies, b), span: run.span() });
+                let steps = [(&left, &right), (&right, &left)]
+                    .map(|(a, b)| Statement { term: a.with(Op::Implies, b), span: run.span() });
                 return Ok(Links { steps: steps.into(), ends: None });
             }
         }
@@ -302,7 +349,9 @@ impl Parser<'_> {
         while !rest.is_empty() {
             let start = rest;
             let whole = opens_statement(rest) || (rest.at_word("not") && opens_statement(rest.from(1)));
-            let piece = rest.take_until(|next| !whole && (matches!(next.kind, Kind::Pause | Kind::Gap) || next.is_word("and") || next.is_word("or")));
+            let piece = rest.take_until(|next| {
+                !whole && (matches!(next.kind, Kind::Pause | Kind::Gap) || next.is_word("and") || next.is_word("or"))
+            });
             let verb = |run: Run| VERBS.iter().any(|verb| run.has_word(verb));
             let states = whole || piece.has_relation() || verb(piece) || self.is_clause(piece);
             let previous = parts.last().copied().filter(|previous| verb(*previous) && subject.is_none());
@@ -327,14 +376,18 @@ impl Parser<'_> {
             and |= after.up_to(rest).has_word("and");
         }
         if or && parts.len() == 1 || (or && and && parts.len() > 2) {
-            return Err(run.error("it is not clear how far this \"or\" reaches").hint("put brackets round the parts that belong together"));
+            return Err(run
+                .error("it is not clear how far this \"or\" reaches")
+                .hint("put brackets round the parts that belong together"));
         }
         let mut each = Vec::new();
         for part in &parts {
             each.push(if parts.len() == 1 { self.clause(*part, index)? } else { self.statement(*part, index)? });
         }
         Ok(match or {
-            true => Links::one(Term::op(Op::Or, each.into_iter().map(|links| all(links.terms())).collect::<Vec<_>>()), run),
+            true => {
+                Links::one(Term::op(Op::Or, each.into_iter().map(|links| all(links.terms())).collect::<Vec<_>>()), run)
+            }
             false if each.len() == 1 => each.remove(0),
             false => Links { steps: each.into_iter().flat_map(|links| links.steps).collect(), ends: None },
         })
@@ -342,7 +395,10 @@ impl Parser<'_> {
 
     /// Whether a run without a relation or verb is a statement all the same.
     fn is_clause(&self, mut run: Run) -> bool {
-        let mut sort = (run.kind() == Kind::Name).then(|| self.names.find(run.text(), false)).flatten().map(|symbol| symbol.value.sort());
+        let mut sort = (run.kind() == Kind::Name)
+            .then(|| self.names.find(run.text(), false))
+            .flatten()
+            .map(|symbol| symbol.value.sort());
         while let Some(Sort::Function(_, to)) = sort {
             sort = Some(to);
         }
@@ -360,9 +416,18 @@ impl Parser<'_> {
             rest.finish().map(|()| Links::one(Term::truth(run.at_word("true")), run))
         } else if let Some(verb) = run.find(|lexeme| VERBS.iter().any(|verb| lexeme.is_word(verb))) {
             let terms = self.strictly(|parser| parser.predicate(run.before(verb), run.from(verb), index))?;
-            Ok(Links { steps: terms.into_iter().map(|term| Statement { term, span: run.span() }).collect(), ends: None })
-        } else if let Some(at) = run.find(|lexeme| lexeme.kind.is_prose() && lexeme.kind != Kind::Gap && !lexeme.is_word("and") && lexeme.kind != Kind::Pause) {
-            Err(run.from(at).before(1).error(format!("`{}` is not understood here", run.from(at).text())).hint("a remark stands in italics, as a sentence of its own"))
+            Ok(Links {
+                steps: terms.into_iter().map(|term| Statement { term, span: run.span() }).collect(),
+                ends: None,
+            })
+        } else if let Some(at) = run.find(|lexeme| {
+            lexeme.kind.is_prose() && lexeme.kind != Kind::Gap && !lexeme.is_word("and") && lexeme.kind != Kind::Pause
+        }) {
+            Err(run
+                .from(at)
+                .before(1)
+                .error(format!("`{}` is not understood here", run.from(at).text()))
+                .hint("a remark stands in italics, as a sentence of its own"))
         } else if run.has_relation() {
             self.relations(run, index)
         } else if self.is_clause(run) {
@@ -377,14 +442,22 @@ impl Parser<'_> {
 
 /// The statement that brackets hold, if the run is no more than that.
 fn grouped(run: Run) -> Option<Run> {
-    let inside = [Bracket::Prose, Bracket::Round, Bracket::Square, Bracket::Brace].into_iter().find_map(|bracket| run.within(bracket))?;
-    let states = inside.has_relation() && !inside.has(Kind::MapsTo) || inside.has(Kind::Word) || grouped(inside).is_some();
+    let inside = [Bracket::Prose, Bracket::Round, Bracket::Square, Bracket::Brace]
+        .into_iter()
+        .find_map(|bracket| run.within(bracket))?;
+    let states =
+        inside.has_relation() && !inside.has(Kind::MapsTo) || inside.has(Kind::Word) || grouped(inside).is_some();
     (states || run.kind() == Kind::Open(Bracket::Prose)).then_some(inside)
 }
 
 fn quantify(links: Links, bounds: &[Bound], exists: bool, at: Run) -> Links {
     match exists {
-        true => Links::one(bounds.iter().rev().fold(all(links.terms()), |body, bound| there_is(&bound.value, &bound.guards, &body)), at),
-        false => links.map(|term| bounds.iter().rev().fold(term.clone(), |body, bound| for_all(&bound.value, &bound.guards, &body))),
+        true => Links::one(
+            bounds.iter().rev().fold(all(links.terms()), |body, bound| there_is(&bound.value, &bound.guards, &body)),
+            at,
+        ),
+        false => links.map(|term| {
+            bounds.iter().rev().fold(term.clone(), |body, bound| for_all(&bound.value, &bound.guards, &body))
+        }),
     }
 }
