@@ -82,7 +82,7 @@ impl<'a> Subject<'a> {
         match &found.counterexample {
             // A term without a value outranks a false step.
             Some(Counterexample { fault: Fault::False { .. }, .. }) if self.may_be_undefined(&found) => {
-                found.counterexample = model::refute_steps(claim, &[], model::Effort::Quick).or(found.counterexample);
+                found.counterexample = model::find_undefined(claim, model::Effort::Quick).or(found.counterexample);
             }
             None if !is_refuted => self.find_model(&mut found),
             _ => {}
