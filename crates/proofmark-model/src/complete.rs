@@ -40,8 +40,7 @@ pub fn clauses(statement: &Term) -> Vec<Clause> {
     found
 }
 
-/// The term `t` with `side = other` just when `target = t`, if the target stands once in the side, under
-/// operators that can be undone.
+/// A value of the target that makes `side = other`, if it stands once in the side, under operators that can be undone.
 pub fn isolate(side: &Term, other: &Term, target: &Term) -> Option<Term> {
     if side == target {
         return Some(other.clone());
@@ -62,6 +61,7 @@ pub fn isolate(side: &Term, other: &Term, target: &Term) -> Option<Term> {
         (Op::Sub, _) => &rest[0] - other,
         (Op::Mul, _) => Term::try_op(Op::Div, [other.clone(), Term::op(Op::Mul, rest)]).ok()?,
         (Op::Div, 0) => other * &rest[0],
+(Op::Pow, 0) if rest[0] == Term::int(2) => other.under(Op::Sqrt),
         _ => return None,
     };
     isolate(&inner, &undone, target)

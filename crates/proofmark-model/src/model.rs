@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use proofmark_term::claim::Claim;
+use proofmark_term::claim::{Claim, Declaration};
 use proofmark_term::{Sort, Term};
 
 use crate::exact::{Exact, Mode, Sighting, Watch};
@@ -29,12 +29,12 @@ pub struct Model {
 impl Model {
     /// A variable that has no value is an error only where it is read.
     pub fn new(claim: &Claim, instance: &Instance) -> Result<Model, Error> {
-        Model::complete(claim, completed(claim, instance)?)
+        Model::of(claim, &claim.declarations, completed(claim, instance)?)
     }
 
     /// For an instance that has every value, of the right sort.
-    pub(crate) fn complete(claim: &Claim, instance: Instance) -> Result<Model, Error> {
-        let (machine, compiler) = load(&claim.declarations, &instance, &[], Exact::default())?;
+    pub(crate) fn of(claim: &Claim, declarations: &[Declaration], instance: Instance) -> Result<Model, Error> {
+        let (machine, compiler) = load(declarations, &instance, &[], Exact::default())?;
         let hypotheses = claim.hypotheses.iter().map(|hypothesis| hypothesis.term.clone()).collect();
         let steps = claim.steps().map(|step| step.term.clone()).collect();
         Ok(Model { machine, compiler, instance, hypotheses, steps, work: WORK })
@@ -169,7 +169,13 @@ impl Model {
         self.machine.eval(code, &Env::EMPTY)
     }
 
-    pub(crate) fn judge(&mut self, code: &Code, mode: Mode) -> Finding {
+    pub(crate) fn examine(&mut self, statement: &Term, mode: Mode) -> Finding {
+self.machine.domain.ring.work += 8 * u64::from(statement.size());
+let code = self.compiler.statement(statement);
+self.judge(&code, mode)
+}
+
+fn judge(&mut self, code: &Code, mode: Mode) -> Finding {
         let result = self.run(code, mode).and_then(Value::into_truth);
         let watch = std::mem::take(&mut self.machine.domain.watch);
         match (result, self.machine.blame.take()) {

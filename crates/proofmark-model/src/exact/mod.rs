@@ -76,7 +76,7 @@ impl Exact {
     }
 
     /// A value of this shape whose numbers are new variables.
-    fn generic(&mut self, shape: &Shape) -> Run<(Vec<Var>, Val)> {
+    pub fn generic(&mut self, shape: &Shape) -> Run<(Vec<Var>, Val)> {
         let mut vars = Vec::new();
         let value =
             Value::build(shape, &mut |integer| self.fresh(integer).inspect(|new| vars.push(new.0)).map(|new| new.1))?;

@@ -24,6 +24,7 @@ pub struct Compiler {
     foreign: bool,
     unchecked: bool,
     uses: Vec<usize>,
+parameters_used: u64,
     caches: usize,
 }
 
@@ -77,14 +78,6 @@ impl Compiler {
         self.goal(term)
     }
 
-    /// A term, which stands under a binder for the outcome that [`Term::outcome`] refers to.
-    pub fn at_outcome(&mut self, term: &Term) -> Code {
-        self.at_outcome = true;
-        let code = self.under(Term::outcome(), |this| this.term(term));
-        self.at_outcome = false;
-        code
-    }
-
     /// The slot of a variable, from its first terms and its value. `foreign` is false for a definition of the claim.
     pub fn slot(&mut self, sort: &Sort, first: &[Term], value: Option<&Term>, foreign: bool) -> Slot {
         let (random, sequence, _) = layers(sort);
@@ -98,7 +91,7 @@ impl Compiler {
         let first = first.iter().map(|term| compile(term, false)).collect();
         let rest = value.map_or(Code::Unsupported("a variable has no value"), |value| compile(value, sequence));
         (self.binders, self.foreign, self.at_outcome) = (Vec::new(), false, false);
-        Slot { random, first, rest, uses: std::mem::take(&mut self.uses), recursive: false }
+        Slot { random, first, rest, uses: std::mem::take(&mut self.uses), parameters: std::mem::take(&mut self.parameters_used), recursive: false }
     }
 
     fn under<T>(&mut self, var: Term, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -211,7 +204,8 @@ impl Compiler {
             return Code::Bound(self.binders.len() as u32 - 1);
         }
         if let Some(place) = self.parameters.get(name) {
-            return Code::Parameter(*place);
+            self.parameters_used |= 1 << (place % 64);
+return Code::Parameter(*place);
         }
         let (random, sequence, _) = layers(head.sort());
         let needed = usize::from(random) + usize::from(sequence);

@@ -69,6 +69,8 @@ pub trait Domain: Sized {
 
     /// Called before the parts of a goal are computed, and then with them and the result.
     fn begin_goal(&mut self) {}
+/// Called round the comparisons of a goal.
+fn relating(&mut self, _goal: bool) {}
     fn observe(&mut self, _goal: (Op, &Rc<Origin>, &Env<Self>), _parts: &[Value<Self>], _truth: Self::Truth) {}
 
     /// Binders over infinite sorts, and ranges that cannot be listed.
@@ -208,7 +210,7 @@ impl<D: Domain> Machine<D> {
                 self.domain.begin_goal();
                 let parts = self.all(parts, env)?;
                 let truth = match &parts[..] {
-                    [left, right] => self.relate(*op, left, right, true)?,
+                    [left, right] => self.relate_goal(*op, left, right)?,
                     _ => parts[0].clone().into_truth()?,
                 };
                 self.domain.observe((*op, origin, env), &parts, truth);

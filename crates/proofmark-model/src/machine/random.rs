@@ -108,7 +108,7 @@ impl<D: Domain> Machine<D> {
                 let mut seen: Vec<Value<D>> = Vec::new();
                 self.by_blocks(task, task.args[0].as_algebra()?, |this, block, value, _| {
                     match seen.get(block) {
-                        Some(other) => all = D::and(all, this.relate(Op::Eq, value, other, true)?),
+                        Some(other) => all = D::and(all, this.relate_goal(Op::Eq, value, other)?),
                         None => seen.push(value.clone()),
                     }
                     Ok(())

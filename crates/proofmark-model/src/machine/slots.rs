@@ -12,9 +12,8 @@ const MOST_REMEMBERED: usize = 1 << 22;
 const CIRCULAR: Stop = Stop::Unknown("a value of the instance depends on itself");
 
 impl<D: Domain> Machine<D> {
-    /// Forgets every value computed so far.
-    pub fn forget(&mut self) {
-        self.memo.iter_mut().for_each(Vec::clear);
+    /// Forgets the values computed for some slots.
+    pub fn forget(&mut self, stale: impl Fn(usize) -> bool) { self.memo.iter_mut().enumerate().filter(|(slot, _)| stale(*slot)).for_each(|(_, memo)| memo.clear());
         self.forget_caches();
     }
 
@@ -24,12 +23,8 @@ impl<D: Domain> Machine<D> {
 
     /// Gives a variable another value, and returns the old one.
     pub fn set(&mut self, place: usize, slot: Rc<Slot>) -> Rc<Slot> {
-        self.forget_caches();
-        for other in 0..self.slots.len() {
-            if other == place || depends_on(&self.slots, other, place) {
-                self.memo[other].clear();
-            }
-        }
+let slots = self.slots.clone();
+self.forget(|other| other == place || depends_on(&slots, other, place));
         std::mem::replace(&mut self.slots[place], slot)
     }
 

@@ -1,0 +1,101 @@
+//! The exact verdict on a point of the search.
+
+use proofmark_term::claim::Span;
+use proofmark_term::{Op, Term};
+
+use super::parameter::exact;
+use super::problem::{Problem, Target};
+use super::trial::Trial;
+use crate::exact::Mode;
+use crate::{Assignment, Fault, Finding, Instance, Model, Point, Quantity};
+
+/// What the guide believes of a point at which the hypotheses hold.
+#[derive(Clone, Copy)]
+pub enum Suspicion<'a> {
+    /// Nothing more.
+    Model,
+    Step(&'a Target),
+    Definition(&'a (Term, Span)),
+    /// Or rather, some are undefined and the others hold.
+    Hypothesis,
+}
+
+pub struct Verdict {
+    pub model: Model,
+    /// `None` for a mere model.
+    pub fault: Option<Fault>,
+}
+
+impl Trial<'_> {
+    /// The template with numbers for its parameters.
+    fn instance(&self) -> Instance {
+        let values = self.values().iter().map(|value| Term::number(exact(*value, &self.problem.constants))).collect::<Vec<_>>();
+        let fill = |term: &Term| {
+            term.rewrite(&mut |part, _| {
+                let place = self.compiler.parameters.get(part.as_var()?)?;
+                Some(values[*place].clone())
+            })
+        };
+        let filled = |given: &Assignment| Assignment {
+            name: given.name.clone(),
+            first: given.first.iter().map(fill).collect(),
+            value: given.value.as_ref().map(fill),
+        };
+        Instance { values: self.template.instance.values.iter().map(filled).collect(), ..self.template.instance.clone() }
+    }
+
+    /// Checks the suspicion and every hypothesis exactly, with at most `work` for each.
+    pub fn confirm(&mut self, suspicion: Suspicion, work: u64) -> Option<Verdict> {
+        let integral = |place: usize| !self.kind(place).integer || self.values()[place].fract() == 0.0;
+        if !(0..self.values().len()).all(integral) {
+            return None;
+        }
+        let mut model = Model::of(self.problem.claim, &self.problem.declarations, self.instance()).ok()?;
+        model.work = work;
+        let mut probes = Vec::new();
+        let fault = judge(self.problem, &mut model, suspicion, &mut probes);
+        let guide = &mut self.machine.domain;
+        guide.work += model.machine.domain.ring.work + 1000 + 50 * guide.parameters.len() as u64;
+        probes.retain(|probe| !guide.probes.contains(probe));
+        guide.probes.extend(probes);
+        guide.probes.drain(..guide.probes.len().saturating_sub(3));
+        Some(Verdict { fault: fault?, model })
+    }
+}
+
+/// `probes` gets the values at which a hypothesis turned out to fail.
+fn judge(problem: &Problem, model: &mut Model, suspicion: Suspicion, probes: &mut Vec<f64>) -> Option<Option<Fault>> {
+    let mut fault = match suspicion {
+        Suspicion::Model | Suspicion::Hypothesis => None,
+        Suspicion::Definition((term, span)) => match model.examine(term, Mode::Explain) {
+            Finding::Undefined(undefined) => Some(Fault::Undefined { span: *span, step: None, undefined }),
+            _ => return None,
+        },
+        Suspicion::Step(target) => {
+            let guarded = Term::op(Op::And, target.guards.clone()).with(Op::Implies, &target.body);
+            let mut finding = model.examine(&guarded, Mode::Explain);
+            let free = target.vars.iter().filter_map(|var| Some((var.clone(), model.value(var, &[]).ok()?)));
+            finding.point_mut()?.at.splice(0..0, free.collect::<Vec<_>>());
+            Some(match finding {
+                Finding::Fails(point) => Fault::False { step: target.step, point, ends: None },
+                Finding::Undefined(undefined) => Fault::Undefined { span: target.span, step: Some(target.step), undefined },
+                _ => return None,
+            })
+        }
+    };
+    let suspect = matches!(suspicion, Suspicion::Hypothesis);
+    for hypothesis in &problem.claim.hypotheses {
+        match model.examine(&hypothesis.term, Mode::Explain) {
+            Finding::Holds(_) => {}
+            Finding::Undefined(undefined) if suspect => {
+                fault.get_or_insert(Fault::Undefined { span: hypothesis.span, step: None, undefined });
+            }
+            Finding::Fails(Point { at, .. }) => {
+                probes.extend(at.iter().filter_map(|(_, value)| Quantity::as_number(value)).map(|number| number.approximate()));
+                return None;
+            }
+            _ => return None,
+        }
+    }
+    (fault.is_some() || !suspect).then_some(fault)
+}

@@ -1,0 +1,167 @@
+//! An instance as a reader wants it: each value worked out and written in its simplest form.
+
+use proofmark_term::claim::Claim;
+use proofmark_term::{Op, Rational, Sort, Term};
+
+use super::family::{coordinates, elements, table};
+use crate::complete::hint;
+use crate::exact::Exact;
+use crate::machine::code::Code;
+use crate::machine::compile::layers;
+use crate::machine::{Env, Value};
+use crate::symbolic::{Expr, Var};
+use crate::{Cells, Equation, Example, Model, Outcomes, Row};
+
+type Val = Value<Exact>;
+
+/// Names for the ring's variables.
+type Names = Vec<(Var, Term)>;
+
+impl Model {
+    pub(super) fn example(&mut self, claim: &Claim) -> Example {
+        let mut instance = self.instance().clone();
+        instance.values.retain(|given| claim.variables().any(|var| var.as_var() == Some(&given.name)));
+        let weights = self.machine.paths.cumulative.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
+        let mut outcomes = Outcomes { probabilities: weights, rows: Vec::new() };
+        let (mut equations, mut plain) = (Vec::new(), false);
+        for var in claim.variables() {
+            let Some(slot) = var.as_var().and_then(|name| self.compiler.place(name)) else { continue };
+            let var = var.substitute_sorts(&instance.sorts());
+            self.machine.domain.limit = self.machine.domain.ring.work + self.work;
+            let (random, _, entry) = layers(var.sort());
+            let columns = if random { self.machine.paths.count() } else { 1 };
+            let lines = self.lines(claim, slot, &var, columns);
+            plain |= entry.is_linear() && *var.sort() != Sort::Int && lines.iter().all(|line| matches!(&line.cells, Cells::Values(cells) if cells.iter().all(is_zero)));
+            for Row { left, condition, cells } in lines {
+                match cells {
+                    Cells::Values(mut cells) if !random => equations.extend(cells.pop().map(|right| Equation { left, right, condition })),
+                    cells => outcomes.rows.push(Row { left, condition, cells }),
+                }
+            }
+        }
+        let varies = |row: &Row| if let Cells::Values(cells) = &row.cells { Some(cells.iter().any(|cell| *cell != cells[0])) } else { None };
+        plain |= outcomes.rows.iter().filter_map(varies).max() == Some(false);
+        Example { instance, equations, outcomes: (!outcomes.rows.is_empty()).then_some(outcomes), plain }
+    }
+
+    /// One row for a variable; for a sequence, one for each of its first terms and one for the rest.
+    fn lines(&mut self, claim: &Claim, slot: usize, var: &Term, columns: u32) -> Vec<Row> {
+        let (random, sequence, entry) = layers(var.sort());
+        let head = if random { var.at(&Term::outcome()) } else { var.clone() };
+        let given = self.instance().values.iter().find(|given| Some(&given.name) == var.as_var()).cloned();
+        let (listed, written) = given.map_or((0, None), |given| (given.first.len(), given.value));
+        let written = written.map(|value| value.substitute_sorts(&self.instance().sorts()));
+        if !sequence {
+            let row = self.row(claim, (slot, columns), &head, None, Names::new());
+            return Vec::from_iter(row.or_else(|| Some(verbatim(claim, &head, &written?, None))));
+        }
+        let k = fresh(claim, "k", Sort::Int, &[]);
+        let recursive = self.machine.slots[slot].recursive;
+        let latest = if recursive || random || *entry == Sort::Algebra { self.machine.horizon() as usize } else { listed };
+        let from = |start: usize| (start > 0).then(|| k.with(Op::Ge, &Term::int(start as i64)));
+        let mut start = latest;
+        let saved = self.machine.domain.ring.context.clone();
+        let rest = self.machine.domain.ring.fresh(true).and_then(|(own, index)| {
+            self.machine.domain.ring.assume_order(&(start as i64).into(), &index, false);
+            self.row(claim, (slot, columns), &head.at(&k), Some(index), vec![(own, k.clone())])
+        });
+        self.machine.domain.ring.context = saved;
+        let formula_only = rest.is_none() && !random;
+        let mut rows: Vec<Row> = (0..if formula_only { listed } else { latest + usize::from(rest.is_none()) })
+            .filter_map(|place| self.row(claim, (slot, columns), &head.at(&Term::int(place as i64)), Some((place as i64).into()), Names::new()))
+            .collect();
+        let Some(rest) = rest else {
+            rows.extend(written.filter(|_| formula_only).map(|value| verbatim(claim, &head.at(&k), &value.at(&k), from(listed))));
+            return rows;
+        };
+        // The formula takes over the last listed terms that it gives.
+        while rows.len() == start && rows.last().is_some_and(|last| self.agrees(&last.cells, &rest.cells, &k, start - 1)) {
+            rows.pop();
+            start -= 1;
+        }
+        rows.push(Row { condition: from(start), ..rest });
+        rows
+    }
+
+    fn agrees(&mut self, listed: &Cells, formula: &Cells, k: &Term, index: usize) -> bool {
+        match (listed, formula) {
+            (Cells::Blocks(a), Cells::Blocks(b)) => a == b,
+            (Cells::Values(a), Cells::Values(b)) => a.iter().zip(b).all(|(a, b)| {
+                let equal = || Term::try_op(Op::Eq, [a.clone(), b.substitute(&[(k.clone(), Term::int(index as i64))])]).ok();
+                a == b || b.mentions(k) && equal().is_some_and(|equal| self.value(&equal, &[]) == Ok(crate::Quantity::Truth(true)))
+            }),
+            _ => false,
+        }
+    }
+
+    /// A function is applied to named arguments.
+    fn row(&mut self, claim: &Claim, (slot, columns): (usize, u32), left: &Term, index: Option<Expr>, mut names: Names) -> Option<Row> {
+        let saved = self.machine.domain.ring.context.clone();
+        let mut left = left.clone();
+        let mut values: Option<Vec<Val>> = (0..columns).map(|outcome| self.machine.entry((slot, outcome), index.clone()).ok()).collect();
+        while let Some((from, _)) = left.sort().as_function().filter(|(from, _)| from.is_euclidean()) {
+            let x = fresh(claim, hint(from), from.clone(), &left.free_vars());
+            let generic = self.machine.domain.generic(&self.compiler.shape(from)).ok();
+            names.extend(generic.iter().flat_map(|(vars, _)| vars.iter().copied().zip(coordinates(&x))));
+            let apply = Code::Op { op: Op::Apply, args: vec![Code::Bound(1), Code::Bound(0)], sizes: [0; 3] };
+            let mut at = |f: Val, argument: &Val| self.machine.eval(&apply, &Env::EMPTY.with(f).with(argument.clone())).ok();
+            values = values.zip(generic).and_then(|(values, (_, argument))| values.into_iter().map(|f| at(f, &argument)).collect());
+            left = left.at(&x);
+        }
+        self.machine.domain.ring.context = saved;
+        let values = values?;
+        let cells = if let Value::Algebra(algebra) = &values[0] {
+            let mut blocks: Vec<Vec<usize>> = Vec::new();
+            for outcome in 0..self.machine.paths.count() {
+                let block = self.machine.paths.block(algebra, outcome).0;
+                blocks.resize(blocks.len().max(block + 1), Vec::new());
+                blocks[block].push(outcome as usize);
+            }
+            Cells::Blocks(blocks)
+        } else {
+            Cells::Values(values.iter().map(|value| self.written(value, left.sort(), &names)).collect::<Option<_>>()?)
+        };
+        Some(Row { left, condition: None, cells })
+    }
+
+    fn written(&mut self, value: &Val, sort: &Sort, names: &Names) -> Option<Term> {
+        match (value, sort) {
+            (Value::Number(number), _) => self.machine.domain.ring.to_term(number, names, &mut 40),
+            (Value::Point(index), _) => elements(sort).into_iter().nth(*index as usize),
+            (Value::Truth(truth), _) => Some(Term::truth(*truth)),
+            (Value::Table(entries), Sort::Function(index, entry)) => {
+                let mut terms = entries.iter().map(|value| self.written(value, entry, names)).collect::<Option<Vec<_>>>()?.into_iter();
+                Some(table(index, &mut |_| terms.next().unwrap_or(Term::int(0))))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A variable with a name that the claim does not declare.
+fn fresh(claim: &Claim, wish: &str, sort: Sort, others: &[Term]) -> Term {
+    let spare: &[&str] = if sort == Sort::Int { &["j", "l", "i"] } else { &["u", "v", "w", "y"] };
+    let vars = || claim.declarations.iter().map(|declared| &declared.var).chain(others);
+    let mut names = [wish].into_iter().chain(spare.iter().copied()).map(String::from).chain((1..).map(|primes| wish.to_owned() + &"'".repeat(primes)));
+    Term::var(names.find(|name| vars().all(|var| var.as_var().is_none_or(|own| **own != **name))).unwrap_or_default(), sort)
+}
+
+/// A value as the instance has it, where it has no simpler form.
+fn verbatim(claim: &Claim, left: &Term, right: &Term, condition: Option<Term>) -> Row {
+    match left.sort().as_function().filter(|(from, _)| from.is_euclidean()) {
+        Some((from, _)) => {
+            let x = fresh(claim, hint(from), from.clone(), &left.free_vars());
+            verbatim(claim, &left.at(&x), &right.at(&x), condition)
+        }
+        None => Row { left: left.clone(), condition, cells: Cells::Values(vec![right.clone()]) },
+    }
+}
+
+fn is_zero(term: &Term) -> bool {
+    match term.kind() {
+        proofmark_term::Kind::Number(value) => *value == Rational::ZERO,
+        proofmark_term::Kind::Op(Op::Tuple, entries) => entries.iter().all(is_zero),
+        proofmark_term::Kind::Lambda(_, body) => is_zero(crate::machine::compile::spine(body).0),
+        _ => false,
+    }
+}

@@ -1,0 +1,185 @@
+//! The guide's rough stand-ins for quantifiers, integrals, derivatives and limits.
+
+use proofmark_term::Op;
+
+use super::guide::{Float, Guide};
+use crate::machine::code::{Code, Shape};
+use crate::machine::{Domain, Machine, Run, Stop, Task, Value};
+use crate::number::{fraction_near, to_float};
+
+type Val = Value<Guide>;
+
+/// Gauss-Legendre nodes on [0, 1] with their weights.
+const NODES: [(f64, f64); 5] = [
+    (0.046_910_077_030_668, 0.118_463_442_528_094_5),
+    (0.230_765_344_947_158_5, 0.239_314_335_249_683_2),
+    (0.5, 0.284_444_444_444_444_4),
+    (0.769_234_655_052_841_5, 0.239_314_335_249_683_2),
+    (0.953_089_922_969_332, 0.118_463_442_528_094_5),
+];
+
+/// Where a sequence seems to go.
+enum Trend {
+    Settles(Float),
+    Grows(bool),
+    Swings,
+}
+
+impl Machine<Guide> {
+    pub(super) fn estimate(&mut self, task: &Task<Guide>) -> Run<Val> {
+        use Op::*;
+        let (body, env) = (&task.binder.body, task.env);
+        let truth = |holds: bool| Ok(Value::Truth(Guide::truth(holds)));
+        match task.op {
+            Forall => {
+                let samples = self.samples(task)?;
+                self.domain.nesting += 1;
+                let all = self.every(samples, |this, x| this.at(body, env, x)?.into_truth());
+                self.domain.nesting -= 1;
+                all.map(Value::Truth)
+            }
+            Integral => self.quadrature(task),
+            IntegrableOn | ContinuousAt | DifferentiableAt => truth(true),
+            Derivative => self.slope(task, 0),
+            Gradient => Value::table((0..task.args[0].entries()?.len()).map(|axis| self.slope(task, axis))),
+            Lipschitz | Convex => self.eval(task.second.unwrap_or(body), env),
+            Limit | Tends | Converges | Diverges => {
+                let (pattern, trends) = self.trends(body, task)?;
+                let mut each = trends.iter();
+                let limit = pattern.map(&mut |_| if let Some(Trend::Settles(limit)) = each.next() { Ok(*limit) } else { Err(Stop::Outside) });
+                match (task.op, limit) {
+                    (Limit, limit) => limit,
+                    (Diverges, _) => truth(matches!(trends[..], [Trend::Grows(true)])),
+                    (Tends, Ok(limit)) => self.relate_goal(Eq, &limit, &task.args[0]).map(Value::Truth),
+                    (_, limit) => truth(limit.is_ok()),
+                }
+            }
+            Sup | Inf | BoundedAbove => {
+                let (second, mut values) = (task.second.unwrap_or(body), Vec::new());
+                for x in self.samples(task)? {
+                    if self.at(body, env, x.clone())?.into_truth()? > 0.0 {
+                        values.push(self.at(second, env, x)?.into_number()?);
+                    }
+                }
+                let endless = task.binder.bounds[1].is_empty() && matches!(task.binder.shape, Shape::Integer | Shape::Real);
+                match if endless { self.trends(second, task)?.1.pop() } else { None } {
+                    Some(Trend::Grows(up)) if up != (task.op == Inf) => return if task.op == BoundedAbove { truth(false) } else { Err(Stop::Outside) },
+                    Some(Trend::Settles(limit)) => values.push(limit),
+                    _ => {}
+                }
+                let best = values.into_iter().reduce(|a, b| if (a.value < b.value) == (task.op == Inf) { a } else { b });
+                if task.op == BoundedAbove { truth(true) } else { best.map(Value::Number).ok_or(Stop::Outside) }
+            }
+            _ => Err(Stop::Unknown("a range is too long")),
+        }
+    }
+
+    /// Fewer, and other, values for each binder further in.
+    fn samples(&mut self, task: &Task<Guide>) -> Run<Vec<Val>> {
+        let (nesting, horizon, integer) = (self.domain.nesting.min(2), self.horizon() as f64, task.binder.shape == Shape::Integer);
+        let mut ends = [None::<Float>; 2];
+        for (side, inward) in [(0, 1.0), (1, -1.0)] {
+            for (code, strict) in &task.binder.bounds[side] {
+                let Ok(mut end) = self.number(code, task.env) else { continue };
+                end.value += if *strict { inward / 1024.0 } else { 0.0 };
+                end.value = if integer { inward * (inward * end.value).ceil() } else { end.value };
+                if ends[side].is_none_or(|old| inward * end.value > inward * old.value) {
+                    ends[side] = Some(end);
+                }
+            }
+        }
+        let probes = if nesting < 2 { &self.domain.probes[..] } else { &[] };
+        let spread: &[f64] = [&[0.0, 1.0, -1.0, 0.4, -3.0, 24.0, -24.0, 1.0 / 32.0][..], &[0.0, 2.0, -0.5, -32.0], &[1.5, -1.0]][nesting];
+        let from = |base: Float, offsets: Vec<f64>| offsets.into_iter().map(move |offset| Float { value: base.value + offset, ..base });
+        let mut points: Vec<Float> = match (&task.binder.shape, ends) {
+            (Shape::Table(..), _) => {
+                let rounds = [0..8, 8..13, 13..15][nesting].clone();
+                let vector = |round: usize| {
+                    const PATTERNS: [[f64; 3]; 15] = [
+                        [0., 0., 0.], [1., 0., 0.], [0., -1., 0.], [1., 1., 1.], [-1., 1., 0.5], [0., 0., 24.], [-24., 0., 0.], [0.04, 32., -3.],
+                        [0., 0., 0.], [2., 0., 0.], [0., 2., 0.], [-1., -1., -1.], [32., -8., 1.], [1.5, 0., -1.], [-1., 2., 1.],
+                    ];
+                    let mut places = 0..;
+                    Value::build(&task.binder.shape, &mut |whole| {
+                        let place = places.next().unwrap_or(0);
+                        let value = PATTERNS[(round + place / 3 * round) % 15][place % 3];
+                        Ok(if whole { value.round() } else { value }.into())
+                    })
+                };
+                return rounds.map(vector).collect();
+            }
+            (Shape::Integer, [Some(low), high]) => {
+                let most = high.map_or(f64::INFINITY, |high| high.value - low.value);
+                let near = if high.is_some() { most.min(200.0) } else { (horizon - low.value).clamp(0.0, 12.0) + 1.0 };
+                let far = (nesting == 0 && high.is_none()).then_some(near + 9.0);
+                from(low.value.into(), (0..=near as i64).map(|k| k as f64).chain(far).collect()).collect()
+            }
+            (Shape::Integer, [None, high]) => from(high.unwrap_or(3.0.into()), vec![0.0, -1.0, -2.0, -3.0, -4.0, -6.0]).collect(),
+            (Shape::Real, [Some(low), Some(high)]) => {
+                let shares: &[f64] = [&[0.0, 1.0, 0.5, 0.125, 0.75][..], &[0.0, 1.0, 0.375], &[0.25]][nesting];
+                let at = |share: &f64| Float { value: low.value + share * (high.value - low.value), uses: low.uses | high.uses };
+                shares.iter().map(at).collect()
+            }
+            (Shape::Real, [Some(low), None]) => from(low, spread.iter().map(|x| x.abs()).collect()).collect(),
+            (Shape::Real, [None, Some(high)]) => from(high, spread.iter().map(|x| -x.abs()).collect()).collect(),
+            (Shape::Real, _) => from(0.0.into(), spread.to_vec()).collect(),
+            _ => return Err(Stop::Unknown("a variable cannot be sampled")),
+        };
+        points.extend(probes.iter().filter(|x| !integer || x.fract() == 0.0 && x.abs() <= 40.0).map(|x| Float::from(*x)));
+        Ok(points.into_iter().map(Value::Number).collect())
+    }
+
+    fn quadrature(&mut self, task: &Task<Guide>) -> Run<Val> {
+        let (from, to) = (*task.args[0].as_number()?, *task.args[1].as_number()?);
+        let (body, uses) = (&task.binder.body, from.uses | to.uses);
+        let panels = if self.domain.nesting == 0 { 3 } else { 1 };
+        let (width, mut sum) = ((to.value - from.value) / f64::from(panels), Value::zero(task.result)?);
+        self.at(body, task.env, Value::Number(from))?;
+        for (panel, (node, weight)) in (0..panels).flat_map(|panel| NODES.map(|node| (f64::from(panel), node))) {
+            let height = self.at(body, task.env, Value::Number(Float { value: from.value + width * (panel + node), uses }))?;
+            let area = self.combine(Op::Mul, &Value::Number(Float { value: width * weight, uses }), &height)?;
+            sum = self.combine(Op::Add, &sum, &area)?;
+        }
+        self.domain.blur = self.domain.blur.max(1e-6);
+        Ok(sum)
+    }
+
+    /// A central difference along one axis.
+    fn slope(&mut self, task: &Task<Guide>, axis: usize) -> Run<Val> {
+        const STEP: f64 = 1.0 / 65536.0;
+        let mut side = |step: f64| {
+            let mut places = 0..;
+            let x = task.args[0].map(&mut |x| Ok(Float { value: x.value + if places.next() == Some(axis) { step } else { 0.0 }, ..*x }))?;
+            self.at(&task.binder.body, task.env, x)
+        };
+        let (after, before) = (side(STEP)?, side(-STEP)?);
+        self.domain.blur = self.domain.blur.max(1e-7);
+        after.zip(&before, &mut |a, b| Float { value: (a.value - b.value) / (2.0 * STEP), uses: a.uses | b.uses })
+    }
+
+    /// A sequence that looks geometric is summed up exactly. Any other is taken for a power of the index, and its
+    /// limit for the simplest fraction that the error allows.
+    fn trends(&mut self, body: &Code, task: &Task<Guide>) -> Run<(Val, Vec<Trend>)> {
+        let values: Vec<Val> = [8.0, 9.0, 10.0, 16.0, 30.0, 31.0, 32.0].into_iter().map(|n| self.at(body, task.env, Value::Number(n.into()))).collect::<Run<_>>()?;
+        let columns: Vec<Vec<Float>> = values.iter().map(Value::numbers).collect();
+        let trend = |place: usize| {
+            let [a, b, c, middle, x, y, z] = std::array::from_fn(|row| columns[row][place].value);
+            let settles = |value| Trend::Settles(Float { value, uses: columns[6][place].uses });
+            let (early, late, octave) = ((c - b) / (b - a), (z - y) / (y - x), (z - middle) / (middle - a));
+            match () {
+                () if (z - y).abs() + (y - x).abs() <= 1e-9 * (1.0 + z.abs()) => settles(fraction_near(z, 1e-8).map_or(z, |near| to_float(&near))),
+                () if (early - late).abs() < 1e-4 && late.abs() < 0.9999 => settles(z + (z - y) * late / (1.0 - late)),
+                () if late < -0.995 => if late < -1.005 { Trend::Grows(true) } else { Trend::Swings },
+                () if late < 0.0 => settles(fraction_near((y + z) / 2.0, (z - y).abs() / 4.0).map_or(z, |near| to_float(&near))),
+                () if octave.abs() > 0.93 => Trend::Grows(z > y),
+                () => {
+                    let rest = (z - middle) * octave / (1.0 - octave);
+                    let (limit, error) = (z + rest, rest.abs() * 0.8);
+                    settles(if limit.abs() <= error { 0.0 } else { fraction_near(limit, error).map_or(limit, |near| to_float(&near)) })
+                }
+            }
+        };
+        self.domain.blur = self.domain.blur.max(1e-7);
+        Ok((values[0].clone(), (0..columns[0].len()).map(trend).collect()))
+    }
+}

@@ -1,0 +1,151 @@
+//! What the search knows of a claim before it starts.
+
+use proofmark_term::claim::{Claim, Declaration, Span};
+use proofmark_term::{Op, Rational, Sort, Term};
+
+use crate::complete::{Clause, clauses};
+use crate::machine::compile::spine;
+use crate::machine::spell::{conjuncts, ordered};
+use crate::number::to_float;
+
+/// A step with its leading "for all" variables made free.
+pub struct Target {
+    pub step: usize,
+    pub vars: Vec<Term>,
+    pub guards: Vec<Term>,
+    pub body: Term,
+    pub span: Span,
+}
+
+pub struct Problem<'a> {
+    pub claim: &'a Claim,
+    /// The claim's own, and then the variables of the targets.
+    pub declarations: Vec<Declaration>,
+    pub targets: Vec<Target>,
+    /// For each definition that might be undefined, a statement that reads it everywhere.
+    pub definitions: Vec<(Term, Span)>,
+    /// The clauses of the hypotheses, each with the place of its hypothesis.
+    pub clauses: Vec<(usize, Clause)>,
+    /// The numbers that the claim writes.
+    pub constants: Vec<(f64, Rational)>,
+    /// Whether it speaks of limits or series.
+    pub asymptotic: bool,
+}
+
+pub fn has(term: &Term, test: &impl Fn(&Term) -> bool) -> bool {
+    test(term) || term.children().iter().any(|child| has(child, test))
+}
+
+pub fn has_op(term: &Term, ops: &[Op]) -> bool {
+    has(term, &|term| term.as_op().is_some_and(|(op, _)| ops.contains(&op)))
+}
+
+pub const LIMITS: [Op; 8] = [Op::Limit, Op::Series, Op::Tends, Op::Converges, Op::Diverges, Op::BoundedAbove, Op::Sup, Op::Inf];
+
+/// The value of a small term in numerals.
+pub fn constant(term: &Term) -> Option<Rational> {
+    let Some((op, args)) = term.as_op() else { return term.as_number().cloned() };
+    if !matches!(op, Op::Neg | Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Pow) || term.size() > 9 {
+        return None;
+    }
+    match (op, &args.iter().map(constant).collect::<Option<Vec<_>>>()?[..]) {
+        (Op::Neg, [x]) => Some(-x),
+        (Op::Add, [a, b]) => Some(a + b),
+        (Op::Sub, [a, b]) => Some(a - b),
+        (Op::Mul, [a, b]) => Some(a * b),
+        (Op::Div, [a, b]) if !b.is_zero() => Some(a / b),
+        (Op::Pow, [a, b]) if !a.is_zero() && a.bits() < 16 => Some(a.to_big().pow(b.to_i64().filter(|n| (-60..60).contains(n))? as i32).into()),
+        _ => None,
+    }
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(claim: &'a Claim, steps: &[usize]) -> Problem<'a> {
+        let risky = [Op::Div, Op::Pow, Op::Sqrt, Op::Log, Op::Apply, Op::MinRange, Op::MaxRange, Op::Sup, Op::Inf, Op::Limit, Op::Series];
+        let definitions = claim.declarations.iter().filter(|declared| declared.definition.as_ref().is_some_and(|value| has_op(value, &risky)));
+        let mut problem = Problem {
+            claim,
+            declarations: claim.declarations.clone(),
+            targets: Vec::new(),
+            definitions: definitions.filter_map(|declared| Some((declared.defined_everywhere()?, declared.span))).collect(),
+            clauses: claim.hypotheses.iter().enumerate().flat_map(|(place, own)| clauses(&own.term).into_iter().map(move |clause| (place, clause))).collect(),
+            constants: Vec::new(),
+            asymptotic: false,
+        };
+        for (step, statement) in claim.steps().enumerate().filter(|(step, _)| steps.contains(step)) {
+            let target = problem.open(Target { step, vars: Vec::new(), guards: Vec::new(), body: statement.term.clone(), span: statement.span });
+            problem.targets.push(target);
+        }
+        let statements = claim.hypotheses.iter().chain(claim.steps()).map(|statement| &statement.term);
+        for term in statements.chain(claim.declarations.iter().filter_map(|declared| declared.definition.as_ref())) {
+            problem.asymptotic |= has_op(term, &LIMITS);
+            problem.note_constants(term);
+        }
+        problem
+    }
+
+    fn open(&mut self, mut target: Target) -> Target {
+        loop {
+            target.body = match target.body.as_op() {
+                Some((Op::Implies, [guard, body])) => {
+                    target.guards.extend(conjuncts(guard).into_iter().cloned());
+                    body.clone()
+                }
+                Some((Op::Forall, [f])) if !matches!(f.domain(), Sort::Outcome | Sort::Bool) => {
+                    let mut name = f.fresh_argument(&[]).as_var().map_or(String::new(), |name| name.to_string());
+                    let clashes = |name: &str| {
+                        let shared = |place, var: &Term| place >= self.claim.declarations.len() && var.sort() == f.domain() && !target.vars.contains(var);
+                        let vars = self.declarations.iter().map(|declared| &declared.var).enumerate();
+                        vars.filter(|(_, var)| var.as_var().is_some_and(|own| **own == *name)).any(|(place, var)| !shared(place, var))
+                    };
+                    while clashes(&name) {
+                        name.push('\'');
+                    }
+                    let var = Term::var(name, f.domain().clone());
+                    if self.declarations.iter().all(|declared| declared.var != var) {
+                        self.declarations.push(Declaration { var: var.clone(), domain: Vec::new(), definition: None, span: target.span });
+                    }
+                    target.vars.push(var.clone());
+                    f.at(&var)
+                }
+                _ => return target,
+            };
+        }
+    }
+
+    fn note_constants(&mut self, term: &Term) {
+        match constant(term) {
+            Some(value) if self.constants.len() < 24 && self.constants.iter().all(|(_, known)| *known != value) => {
+                self.constants.push((to_float(&value), value));
+            }
+            Some(_) => {}
+            None => term.children().iter().for_each(|child| self.note_constants(child)),
+        }
+    }
+
+    /// Whether the claim has numbers whose differences floats may lose.
+    pub fn is_delicate(&self) -> bool {
+        self.constants.iter().any(|(_, value)| value.bits() > 26)
+    }
+
+    /// The bounds in numbers that the hypotheses, or the guards of a target, put on every value of a variable.
+    pub fn bounds(&self, var: &Term, guards: &[Term]) -> [(f64, bool); 2] {
+        let mut bounds = [(f64::NEG_INFINITY, false), (f64::INFINITY, false)];
+        let everywhere = |clause: &Clause, term: &Term| {
+            let (head, arguments) = spine(term);
+            let free = |x: &&Term| **x == Term::outcome() || x.free_vars().iter().all(|k| clause.vars.contains(k)) && x.as_number().is_none();
+            head == var && arguments.iter().all(free) && clause.guards.iter().all(|guard| !guard.mentions(var))
+        };
+        let own: Vec<Clause> = guards.iter().flat_map(clauses).collect();
+        for clause in self.clauses.iter().map(|(_, clause)| clause).chain(&own) {
+            let Some((low, high, strict)) = ordered(&clause.body) else { continue };
+            if let Some(end) = everywhere(clause, high).then(|| constant(low)).flatten().map(|end| (to_float(&end), strict)).filter(|end| *end > bounds[0]) {
+                bounds[0] = end;
+            }
+            if let Some(end) = everywhere(clause, low).then(|| constant(high)).flatten().map(|end| to_float(&end)).filter(|end| *end < bounds[1].0) {
+                bounds[1] = (end, strict);
+            }
+        }
+        bounds
+    }
+}
