@@ -61,7 +61,7 @@ pub fn isolate(side: &Term, other: &Term, target: &Term) -> Option<Term> {
         (Op::Sub, _) => &rest[0] - other,
         (Op::Mul, _) => Term::try_op(Op::Div, [other.clone(), Term::op(Op::Mul, rest)]).ok()?,
         (Op::Div, 0) => other * &rest[0],
-(Op::Pow, 0) if rest[0] == Term::int(2) => other.under(Op::Sqrt),
+        (Op::Pow, 0) if rest[0] == Term::int(2) => other.under(Op::Sqrt),
         _ => return None,
     };
     isolate(&inner, &undone, target)

@@ -170,12 +170,12 @@ impl Model {
     }
 
     pub(crate) fn examine(&mut self, statement: &Term, mode: Mode) -> Finding {
-self.machine.domain.ring.work += 8 * u64::from(statement.size());
-let code = self.compiler.statement(statement);
-self.judge(&code, mode)
-}
+        self.machine.domain.ring.work += 8 * u64::from(statement.size());
+        let code = self.compiler.statement(statement);
+        self.judge(&code, mode)
+    }
 
-fn judge(&mut self, code: &Code, mode: Mode) -> Finding {
+    fn judge(&mut self, code: &Code, mode: Mode) -> Finding {
         let result = self.run(code, mode).and_then(Value::into_truth);
         let watch = std::mem::take(&mut self.machine.domain.watch);
         match (result, self.machine.blame.take()) {

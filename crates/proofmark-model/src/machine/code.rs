@@ -128,8 +128,8 @@ pub struct Slot {
     pub rest: Code,
     /// The slots that its code names.
     pub uses: Vec<usize>,
-/// One bit for each parameter that its code names, modulo 64.
-pub parameters: u64,
+    /// One bit for each parameter that its code names, modulo 64.
+    pub parameters: u64,
     /// Whether it is a sequence that depends on itself.
     pub recursive: bool,
 }

@@ -24,7 +24,7 @@ pub struct Compiler {
     foreign: bool,
     unchecked: bool,
     uses: Vec<usize>,
-parameters_used: u64,
+    parameters_used: u64,
     caches: usize,
 }
 
@@ -91,7 +91,14 @@ impl Compiler {
         let first = first.iter().map(|term| compile(term, false)).collect();
         let rest = value.map_or(Code::Unsupported("a variable has no value"), |value| compile(value, sequence));
         (self.binders, self.foreign, self.at_outcome) = (Vec::new(), false, false);
-        Slot { random, first, rest, uses: std::mem::take(&mut self.uses), parameters: std::mem::take(&mut self.parameters_used), recursive: false }
+        Slot {
+            random,
+            first,
+            rest,
+            uses: std::mem::take(&mut self.uses),
+            parameters: std::mem::take(&mut self.parameters_used),
+            recursive: false,
+        }
     }
 
     fn under<T>(&mut self, var: Term, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -205,7 +212,7 @@ impl Compiler {
         }
         if let Some(place) = self.parameters.get(name) {
             self.parameters_used |= 1 << (place % 64);
-return Code::Parameter(*place);
+            return Code::Parameter(*place);
         }
         let (random, sequence, _) = layers(head.sort());
         let needed = usize::from(random) + usize::from(sequence);

@@ -69,8 +69,8 @@ pub trait Domain: Sized {
 
     /// Called before the parts of a goal are computed, and then with them and the result.
     fn begin_goal(&mut self) {}
-/// Called round the comparisons of a goal.
-fn relating(&mut self, _goal: bool) {}
+    /// Called round the comparisons of a goal.
+    fn relating(&mut self, _goal: bool) {}
     fn observe(&mut self, _goal: (Op, &Rc<Origin>, &Env<Self>), _parts: &[Value<Self>], _truth: Self::Truth) {}
 
     /// Binders over infinite sorts, and ranges that cannot be listed.

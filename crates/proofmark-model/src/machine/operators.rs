@@ -95,13 +95,13 @@ impl<D: Domain> Machine<D> {
     }
 
     pub fn relate_goal(&mut self, op: Op, a: &Value<D>, b: &Value<D>) -> Run<D::Truth> {
-self.domain.relating(true);
-let truth = self.relate(op, a, b, true);
-self.domain.relating(false);
-truth
-}
+        self.domain.relating(true);
+        let truth = self.relate(op, a, b, true);
+        self.domain.relating(false);
+        truth
+    }
 
-pub fn relate(&mut self, op: Op, a: &Value<D>, b: &Value<D>, goal: bool) -> Run<D::Truth> {
+    pub fn relate(&mut self, op: Op, a: &Value<D>, b: &Value<D>, goal: bool) -> Run<D::Truth> {
         match (a, b) {
             (Value::Number(a), Value::Number(b)) => self.domain.compare(op, a, b, goal),
             _ if op == Op::Ne => self.relate(Op::Eq, a, b, false).map(D::not),

@@ -13,7 +13,8 @@ const CIRCULAR: Stop = Stop::Unknown("a value of the instance depends on itself"
 
 impl<D: Domain> Machine<D> {
     /// Forgets the values computed for some slots.
-    pub fn forget(&mut self, stale: impl Fn(usize) -> bool) { self.memo.iter_mut().enumerate().filter(|(slot, _)| stale(*slot)).for_each(|(_, memo)| memo.clear());
+    pub fn forget(&mut self, stale: impl Fn(usize) -> bool) {
+        self.memo.iter_mut().enumerate().filter(|(slot, _)| stale(*slot)).for_each(|(_, memo)| memo.clear());
         self.forget_caches();
     }
 
@@ -23,8 +24,8 @@ impl<D: Domain> Machine<D> {
 
     /// Gives a variable another value, and returns the old one.
     pub fn set(&mut self, place: usize, slot: Rc<Slot>) -> Rc<Slot> {
-let slots = self.slots.clone();
-self.forget(|other| other == place || depends_on(&slots, other, place));
+        let slots = self.slots.clone();
+        self.forget(|other| other == place || depends_on(&slots, other, place));
         std::mem::replace(&mut self.slots[place], slot)
     }
 

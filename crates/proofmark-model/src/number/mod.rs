@@ -17,8 +17,6 @@ pub fn to_float(value: &Rational) -> f64 {
     value.to_i64().map_or_else(|| value.to_big().to_f64().unwrap_or(f64::NAN), |whole| whole as f64)
 }
 
-
-
 pub fn whole(value: BigInt) -> Rational {
     BigRational::from_integer(value).into()
 }

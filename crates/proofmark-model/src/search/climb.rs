@@ -15,25 +15,37 @@ impl Trial<'_> {
     /// Changes some parameters in the hope of breaking the target, and tells which.
     pub fn mutate(&mut self, target: &Constraint, weakest: Option<(usize, Record)>) -> u64 {
         let focus = weakest.map_or(0, |(_, record)| record.uses);
-        let pool = if focus != 0 && self.random.percent(70) { focus } else if self.random.percent(85) { target.uses } else { u64::MAX };
+        let pool = if focus != 0 && self.random.percent(70) {
+            focus
+        } else if self.random.percent(85) {
+            target.uses
+        } else {
+            u64::MAX
+        };
         let Some(place) = self.pick(pool).or_else(|| self.pick(u64::MAX)) else { return 0 };
         let (old, kind) = (self.values()[place], self.kind(place));
         let slope = weakest.filter(|(_, record)| record.op != Op::Eq && bit(place) & focus != 0);
         let new = match (self.random.below(20), slope) {
             (0..=3, Some((index, record))) if record.gap != 0.0 => {
-                self.close_gap(&target.code, place, record.gap, |guide| guide.records.get(index).map(|record| record.gap));
+                self.close_gap(&target.code, place, record.gap, |guide| {
+                    guide.records.get(index).map(|record| record.gap)
+                });
                 let root = self.values()[place];
                 let reach = (root - old).abs() * self.random.pick(&[0.0, 0.01, 0.25, 1.0]);
                 snap(root + reach.copysign(root - old), 0.9 * reach)
             }
-            (4..=5, Some((index, record))) if !kind.integer => self.vertex(target, place, index, record.gap).unwrap_or(old + 1.0),
+            (4..=5, Some((index, record))) if !kind.integer => {
+                self.vertex(target, place, index, record.gap).unwrap_or(old + 1.0)
+            }
             (6..=7, _) => old * self.random.pick(&[2.0, 0.5, -1.0, 10.0, 0.1, 2.0, 0.5]),
             (8..=9, _) if kind.integer => old + self.random.pick(&[1.0, -1.0]),
             (8..=10, _) => {
                 let step = old.abs().max(0.01) * self.random.pick(&[0.5, 0.2, 0.05, 0.01]);
                 snap(old + self.random.pick(&[step, -step]), step / 2.0)
             }
-            (11..=12, _) => self.pick(pool).map_or(old, |other| self.values()[other]) * self.random.pick(&[1.0, 1.0, -1.0]),
+            (11..=12, _) => {
+                self.pick(pool).map_or(old, |other| self.values()[other]) * self.random.pick(&[1.0, 1.0, -1.0])
+            }
             (13, _) => {
                 // Several at once, for terms of different degrees.
                 let (factor, mut moved) = (self.random.pick(&[2.0, 0.5, 10.0, 0.1]), 0);
@@ -71,10 +83,15 @@ impl Trial<'_> {
     pub fn provoke(&mut self, statement: &Constraint) -> u64 {
         self.read(&statement.code);
         let risks = self.machine.domain.risks.clone();
-        let Some((index, risk)) = self.random.choose(&risks.into_iter().enumerate().collect::<Vec<_>>()) else { return self.mutate(statement, None) };
+        let Some((index, risk)) = self.random.choose(&risks.into_iter().enumerate().collect::<Vec<_>>()) else {
+            return self.mutate(statement, None);
+        };
         let Some(place) = self.pick(risk.uses) else { return 0 };
-        let (old, overshoot) = (self.values()[place], if risk.op == Op::Ge { self.random.pick(&[1.0, 0.1]) } else { 0.0 });
-        self.close_gap(&statement.code, place, risk.gap + overshoot, |guide| guide.risks.get(index).map(|risk| risk.gap + overshoot));
+        let (old, overshoot) =
+            (self.values()[place], if risk.op == Op::Ge { self.random.pick(&[1.0, 0.1]) } else { 0.0 });
+        self.close_gap(&statement.code, place, risk.gap + overshoot, |guide| {
+            guide.risks.get(index).map(|risk| risk.gap + overshoot)
+        });
         self.set(place, self.kind(place).admit(self.values()[place], old));
         bit(place)
     }
@@ -87,7 +104,8 @@ impl Trial<'_> {
             changes.iter().for_each(|(place, value)| this.set(*place, *value));
             let standing = this.repair(changes.iter().fold(0, |all, (place, _)| all | bit(*place)), 3);
             this.machine.domain.work += 4 * before.len() as u64;
-            let better = standing != Standing::Broken && total(this.values()) < total(&before) - 0.01 && still(this, standing);
+            let better =
+                standing != Standing::Broken && total(this.values()) < total(&before) - 0.01 && still(this, standing);
             if !better {
                 this.restore(&before);
             }
@@ -98,13 +116,21 @@ impl Trial<'_> {
             for place in 0..self.values().len() {
                 let (old, kind) = (self.values()[place], self.kind(place));
                 let nearby = [0.5, 0.2, 0.05, 0.01, 1e-3, 1e-5].map(|share| snap(old, share * old.abs()));
-                let mut simpler: Vec<f64> = [0.0, 1.0, -1.0, 2.0, -2.0, 0.5, 3.0, (old / 2.0).round(), old.floor(), old.ceil()].into_iter().chain(nearby).collect();
+                let mut simpler: Vec<f64> =
+                    [0.0, 1.0, -1.0, 2.0, -2.0, 0.5, 3.0, (old / 2.0).round(), old.floor(), old.ceil()]
+                        .into_iter()
+                        .chain(nearby)
+                        .collect();
                 simpler.retain(|x| kind.allows(*x) && complexity(*x) < complexity(old));
                 simpler.sort_by(|a, b| complexity(*a).total_cmp(&complexity(*b)));
                 simpler.dedup();
                 progress |= simpler.into_iter().any(|value| self.work() < limit && attempt(self, &[(place, value)]));
-                let equal: Vec<(usize, f64)> = (0..self.values().len()).filter(|other| self.values()[*other].abs() == old.abs() && self.kind(*other).allows(old.signum())).map(|other| (other, self.values()[other].signum())).collect();
-                progress |= equal.len() > 1 && old != 0.0 && old.abs() != 1.0 && self.work() < limit && attempt(self, &equal);
+                let equal: Vec<(usize, f64)> = (0..self.values().len())
+                    .filter(|other| self.values()[*other].abs() == old.abs() && self.kind(*other).allows(old.signum()))
+                    .map(|other| (other, self.values()[other].signum()))
+                    .collect();
+                progress |=
+                    equal.len() > 1 && old != 0.0 && old.abs() != 1.0 && self.work() < limit && attempt(self, &equal);
             }
             if !progress {
                 break;

@@ -29,7 +29,8 @@ pub struct Verdict {
 impl Trial<'_> {
     /// The template with numbers for its parameters.
     fn instance(&self) -> Instance {
-        let values = self.values().iter().map(|value| Term::number(exact(*value, &self.problem.constants))).collect::<Vec<_>>();
+        let values =
+            self.values().iter().map(|value| Term::number(exact(*value, &self.problem.constants))).collect::<Vec<_>>();
         let fill = |term: &Term| {
             term.rewrite(&mut |part, _| {
                 let place = self.compiler.parameters.get(part.as_var()?)?;
@@ -41,7 +42,10 @@ impl Trial<'_> {
             first: given.first.iter().map(fill).collect(),
             value: given.value.as_ref().map(fill),
         };
-        Instance { values: self.template.instance.values.iter().map(filled).collect(), ..self.template.instance.clone() }
+        Instance {
+            values: self.template.instance.values.iter().map(filled).collect(),
+            ..self.template.instance.clone()
+        }
     }
 
     /// Checks the suspicion and every hypothesis exactly, with at most `work` for each.
@@ -78,7 +82,9 @@ fn judge(problem: &Problem, model: &mut Model, suspicion: Suspicion, probes: &mu
             finding.point_mut()?.at.splice(0..0, free.collect::<Vec<_>>());
             Some(match finding {
                 Finding::Fails(point) => Fault::False { step: target.step, point, ends: None },
-                Finding::Undefined(undefined) => Fault::Undefined { span: target.span, step: Some(target.step), undefined },
+                Finding::Undefined(undefined) => {
+                    Fault::Undefined { span: target.span, step: Some(target.step), undefined }
+                }
                 _ => return None,
             })
         }
@@ -91,7 +97,9 @@ fn judge(problem: &Problem, model: &mut Model, suspicion: Suspicion, probes: &mu
                 fault.get_or_insert(Fault::Undefined { span: hypothesis.span, step: None, undefined });
             }
             Finding::Fails(Point { at, .. }) => {
-                probes.extend(at.iter().filter_map(|(_, value)| Quantity::as_number(value)).map(|number| number.approximate()));
+                probes.extend(
+                    at.iter().filter_map(|(_, value)| Quantity::as_number(value)).map(|number| number.approximate()),
+                );
                 return None;
             }
             _ => return None,

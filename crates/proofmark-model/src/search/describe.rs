@@ -31,15 +31,21 @@ impl Model {
             let (random, _, entry) = layers(var.sort());
             let columns = if random { self.machine.paths.count() } else { 1 };
             let lines = self.lines(claim, slot, &var, columns);
-            plain |= entry.is_linear() && *var.sort() != Sort::Int && lines.iter().all(|line| matches!(&line.cells, Cells::Values(cells) if cells.iter().all(is_zero)));
+            plain |= entry.is_linear()
+                && *var.sort() != Sort::Int
+                && lines.iter().all(|line| matches!(&line.cells, Cells::Values(cells) if cells.iter().all(is_zero)));
             for Row { left, condition, cells } in lines {
                 match cells {
-                    Cells::Values(mut cells) if !random => equations.extend(cells.pop().map(|right| Equation { left, right, condition })),
+                    Cells::Values(mut cells) if !random => {
+                        equations.extend(cells.pop().map(|right| Equation { left, right, condition }))
+                    }
                     cells => outcomes.rows.push(Row { left, condition, cells }),
                 }
             }
         }
-        let varies = |row: &Row| if let Cells::Values(cells) = &row.cells { Some(cells.iter().any(|cell| *cell != cells[0])) } else { None };
+        let varies = |row: &Row| {
+            if let Cells::Values(cells) = &row.cells { Some(cells.iter().any(|cell| *cell != cells[0])) } else { None }
+        };
         plain |= outcomes.rows.iter().filter_map(varies).max() == Some(false);
         Example { instance, equations, outcomes: (!outcomes.rows.is_empty()).then_some(outcomes), plain }
     }
@@ -57,7 +63,8 @@ impl Model {
         }
         let k = fresh(claim, "k", Sort::Int, &[]);
         let recursive = self.machine.slots[slot].recursive;
-        let latest = if recursive || random || *entry == Sort::Algebra { self.machine.horizon() as usize } else { listed };
+        let latest =
+            if recursive || random || *entry == Sort::Algebra { self.machine.horizon() as usize } else { listed };
         let from = |start: usize| (start > 0).then(|| k.with(Op::Ge, &Term::int(start as i64)));
         let mut start = latest;
         let saved = self.machine.domain.ring.context.clone();
@@ -68,14 +75,28 @@ impl Model {
         self.machine.domain.ring.context = saved;
         let formula_only = rest.is_none() && !random;
         let mut rows: Vec<Row> = (0..if formula_only { listed } else { latest + usize::from(rest.is_none()) })
-            .filter_map(|place| self.row(claim, (slot, columns), &head.at(&Term::int(place as i64)), Some((place as i64).into()), Names::new()))
+            .filter_map(|place| {
+                self.row(
+                    claim,
+                    (slot, columns),
+                    &head.at(&Term::int(place as i64)),
+                    Some((place as i64).into()),
+                    Names::new(),
+                )
+            })
             .collect();
         let Some(rest) = rest else {
-            rows.extend(written.filter(|_| formula_only).map(|value| verbatim(claim, &head.at(&k), &value.at(&k), from(listed))));
+            rows.extend(
+                written
+                    .filter(|_| formula_only)
+                    .map(|value| verbatim(claim, &head.at(&k), &value.at(&k), from(listed))),
+            );
             return rows;
         };
         // The formula takes over the last listed terms that it gives.
-        while rows.len() == start && rows.last().is_some_and(|last| self.agrees(&last.cells, &rest.cells, &k, start - 1)) {
+        while rows.len() == start
+            && rows.last().is_some_and(|last| self.agrees(&last.cells, &rest.cells, &k, start - 1))
+        {
             rows.pop();
             start -= 1;
         }
@@ -87,25 +108,39 @@ impl Model {
         match (listed, formula) {
             (Cells::Blocks(a), Cells::Blocks(b)) => a == b,
             (Cells::Values(a), Cells::Values(b)) => a.iter().zip(b).all(|(a, b)| {
-                let equal = || Term::try_op(Op::Eq, [a.clone(), b.substitute(&[(k.clone(), Term::int(index as i64))])]).ok();
-                a == b || b.mentions(k) && equal().is_some_and(|equal| self.value(&equal, &[]) == Ok(crate::Quantity::Truth(true)))
+                let equal =
+                    || Term::try_op(Op::Eq, [a.clone(), b.substitute(&[(k.clone(), Term::int(index as i64))])]).ok();
+                a == b
+                    || b.mentions(k)
+                        && equal().is_some_and(|equal| self.value(&equal, &[]) == Ok(crate::Quantity::Truth(true)))
             }),
             _ => false,
         }
     }
 
     /// A function is applied to named arguments.
-    fn row(&mut self, claim: &Claim, (slot, columns): (usize, u32), left: &Term, index: Option<Expr>, mut names: Names) -> Option<Row> {
+    fn row(
+        &mut self,
+        claim: &Claim,
+        (slot, columns): (usize, u32),
+        left: &Term,
+        index: Option<Expr>,
+        mut names: Names,
+    ) -> Option<Row> {
         let saved = self.machine.domain.ring.context.clone();
         let mut left = left.clone();
-        let mut values: Option<Vec<Val>> = (0..columns).map(|outcome| self.machine.entry((slot, outcome), index.clone()).ok()).collect();
+        let mut values: Option<Vec<Val>> =
+            (0..columns).map(|outcome| self.machine.entry((slot, outcome), index.clone()).ok()).collect();
         while let Some((from, _)) = left.sort().as_function().filter(|(from, _)| from.is_euclidean()) {
             let x = fresh(claim, hint(from), from.clone(), &left.free_vars());
             let generic = self.machine.domain.generic(&self.compiler.shape(from)).ok();
             names.extend(generic.iter().flat_map(|(vars, _)| vars.iter().copied().zip(coordinates(&x))));
             let apply = Code::Op { op: Op::Apply, args: vec![Code::Bound(1), Code::Bound(0)], sizes: [0; 3] };
-            let mut at = |f: Val, argument: &Val| self.machine.eval(&apply, &Env::EMPTY.with(f).with(argument.clone())).ok();
-            values = values.zip(generic).and_then(|(values, (_, argument))| values.into_iter().map(|f| at(f, &argument)).collect());
+            let mut at =
+                |f: Val, argument: &Val| self.machine.eval(&apply, &Env::EMPTY.with(f).with(argument.clone())).ok();
+            values = values
+                .zip(generic)
+                .and_then(|(values, (_, argument))| values.into_iter().map(|f| at(f, &argument)).collect());
             left = left.at(&x);
         }
         self.machine.domain.ring.context = saved;
@@ -130,7 +165,11 @@ impl Model {
             (Value::Point(index), _) => elements(sort).into_iter().nth(*index as usize),
             (Value::Truth(truth), _) => Some(Term::truth(*truth)),
             (Value::Table(entries), Sort::Function(index, entry)) => {
-                let mut terms = entries.iter().map(|value| self.written(value, entry, names)).collect::<Option<Vec<_>>>()?.into_iter();
+                let mut terms = entries
+                    .iter()
+                    .map(|value| self.written(value, entry, names))
+                    .collect::<Option<Vec<_>>>()?
+                    .into_iter();
                 Some(table(index, &mut |_| terms.next().unwrap_or(Term::int(0))))
             }
             _ => None,
@@ -142,8 +181,15 @@ impl Model {
 fn fresh(claim: &Claim, wish: &str, sort: Sort, others: &[Term]) -> Term {
     let spare: &[&str] = if sort == Sort::Int { &["j", "l", "i"] } else { &["u", "v", "w", "y"] };
     let vars = || claim.declarations.iter().map(|declared| &declared.var).chain(others);
-    let mut names = [wish].into_iter().chain(spare.iter().copied()).map(String::from).chain((1..).map(|primes| wish.to_owned() + &"'".repeat(primes)));
-    Term::var(names.find(|name| vars().all(|var| var.as_var().is_none_or(|own| **own != **name))).unwrap_or_default(), sort)
+    let mut names = [wish]
+        .into_iter()
+        .chain(spare.iter().copied())
+        .map(String::from)
+        .chain((1..).map(|primes| wish.to_owned() + &"'".repeat(primes)));
+    Term::var(
+        names.find(|name| vars().all(|var| var.as_var().is_none_or(|own| **own != **name))).unwrap_or_default(),
+        sort,
+    )
 }
 
 /// A value as the instance has it, where it has no simpler form.

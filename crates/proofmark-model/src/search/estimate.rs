@@ -46,7 +46,9 @@ impl Machine<Guide> {
             Limit | Tends | Converges | Diverges => {
                 let (pattern, trends) = self.trends(body, task)?;
                 let mut each = trends.iter();
-                let limit = pattern.map(&mut |_| if let Some(Trend::Settles(limit)) = each.next() { Ok(*limit) } else { Err(Stop::Outside) });
+                let limit = pattern.map(&mut |_| {
+                    if let Some(Trend::Settles(limit)) = each.next() { Ok(*limit) } else { Err(Stop::Outside) }
+                });
                 match (task.op, limit) {
                     (Limit, limit) => limit,
                     (Diverges, _) => truth(matches!(trends[..], [Trend::Grows(true)])),
@@ -61,13 +63,17 @@ impl Machine<Guide> {
                         values.push(self.at(second, env, x)?.into_number()?);
                     }
                 }
-                let endless = task.binder.bounds[1].is_empty() && matches!(task.binder.shape, Shape::Integer | Shape::Real);
+                let endless =
+                    task.binder.bounds[1].is_empty() && matches!(task.binder.shape, Shape::Integer | Shape::Real);
                 match if endless { self.trends(second, task)?.1.pop() } else { None } {
-                    Some(Trend::Grows(up)) if up != (task.op == Inf) => return if task.op == BoundedAbove { truth(false) } else { Err(Stop::Outside) },
+                    Some(Trend::Grows(up)) if up != (task.op == Inf) => {
+                        return if task.op == BoundedAbove { truth(false) } else { Err(Stop::Outside) };
+                    }
                     Some(Trend::Settles(limit)) => values.push(limit),
                     _ => {}
                 }
-                let best = values.into_iter().reduce(|a, b| if (a.value < b.value) == (task.op == Inf) { a } else { b });
+                let best =
+                    values.into_iter().reduce(|a, b| if (a.value < b.value) == (task.op == Inf) { a } else { b });
                 if task.op == BoundedAbove { truth(true) } else { best.map(Value::Number).ok_or(Stop::Outside) }
             }
             _ => Err(Stop::Unknown("a range is too long")),
@@ -76,7 +82,8 @@ impl Machine<Guide> {
 
     /// Fewer, and other, values for each binder further in.
     fn samples(&mut self, task: &Task<Guide>) -> Run<Vec<Val>> {
-        let (nesting, horizon, integer) = (self.domain.nesting.min(2), self.horizon() as f64, task.binder.shape == Shape::Integer);
+        let (nesting, horizon, integer) =
+            (self.domain.nesting.min(2), self.horizon() as f64, task.binder.shape == Shape::Integer);
         let mut ends = [None::<Float>; 2];
         for (side, inward) in [(0, 1.0), (1, -1.0)] {
             for (code, strict) in &task.binder.bounds[side] {
@@ -89,15 +96,32 @@ impl Machine<Guide> {
             }
         }
         let probes = if nesting < 2 { &self.domain.probes[..] } else { &[] };
-        let spread: &[f64] = [&[0.0, 1.0, -1.0, 0.4, -3.0, 24.0, -24.0, 1.0 / 32.0][..], &[0.0, 2.0, -0.5, -32.0], &[1.5, -1.0]][nesting];
-        let from = |base: Float, offsets: Vec<f64>| offsets.into_iter().map(move |offset| Float { value: base.value + offset, ..base });
+        let spread: &[f64] =
+            [&[0.0, 1.0, -1.0, 0.4, -3.0, 24.0, -24.0, 1.0 / 32.0][..], &[0.0, 2.0, -0.5, -32.0], &[1.5, -1.0]]
+                [nesting];
+        let from = |base: Float, offsets: Vec<f64>| {
+            offsets.into_iter().map(move |offset| Float { value: base.value + offset, ..base })
+        };
         let mut points: Vec<Float> = match (&task.binder.shape, ends) {
             (Shape::Table(..), _) => {
                 let rounds = [0..8, 8..13, 13..15][nesting].clone();
                 let vector = |round: usize| {
                     const PATTERNS: [[f64; 3]; 15] = [
-                        [0., 0., 0.], [1., 0., 0.], [0., -1., 0.], [1., 1., 1.], [-1., 1., 0.5], [0., 0., 24.], [-24., 0., 0.], [0.04, 32., -3.],
-                        [0., 0., 0.], [2., 0., 0.], [0., 2., 0.], [-1., -1., -1.], [32., -8., 1.], [1.5, 0., -1.], [-1., 2., 1.],
+                        [0., 0., 0.],
+                        [1., 0., 0.],
+                        [0., -1., 0.],
+                        [1., 1., 1.],
+                        [-1., 1., 0.5],
+                        [0., 0., 24.],
+                        [-24., 0., 0.],
+                        [0.04, 32., -3.],
+                        [0., 0., 0.],
+                        [2., 0., 0.],
+                        [0., 2., 0.],
+                        [-1., -1., -1.],
+                        [32., -8., 1.],
+                        [1.5, 0., -1.],
+                        [-1., 2., 1.],
                     ];
                     let mut places = 0..;
                     Value::build(&task.binder.shape, &mut |whole| {
@@ -114,10 +138,15 @@ impl Machine<Guide> {
                 let far = (nesting == 0 && high.is_none()).then_some(near + 9.0);
                 from(low.value.into(), (0..=near as i64).map(|k| k as f64).chain(far).collect()).collect()
             }
-            (Shape::Integer, [None, high]) => from(high.unwrap_or(3.0.into()), vec![0.0, -1.0, -2.0, -3.0, -4.0, -6.0]).collect(),
+            (Shape::Integer, [None, high]) => {
+                from(high.unwrap_or(3.0.into()), vec![0.0, -1.0, -2.0, -3.0, -4.0, -6.0]).collect()
+            }
             (Shape::Real, [Some(low), Some(high)]) => {
                 let shares: &[f64] = [&[0.0, 1.0, 0.5, 0.125, 0.75][..], &[0.0, 1.0, 0.375], &[0.25]][nesting];
-                let at = |share: &f64| Float { value: low.value + share * (high.value - low.value), uses: low.uses | high.uses };
+                let at = |share: &f64| Float {
+                    value: low.value + share * (high.value - low.value),
+                    uses: low.uses | high.uses,
+                };
                 shares.iter().map(at).collect()
             }
             (Shape::Real, [Some(low), None]) => from(low, spread.iter().map(|x| x.abs()).collect()).collect(),
@@ -125,7 +154,8 @@ impl Machine<Guide> {
             (Shape::Real, _) => from(0.0.into(), spread.to_vec()).collect(),
             _ => return Err(Stop::Unknown("a variable cannot be sampled")),
         };
-        points.extend(probes.iter().filter(|x| !integer || x.fract() == 0.0 && x.abs() <= 40.0).map(|x| Float::from(*x)));
+        points
+            .extend(probes.iter().filter(|x| !integer || x.fract() == 0.0 && x.abs() <= 40.0).map(|x| Float::from(*x)));
         Ok(points.into_iter().map(Value::Number).collect())
     }
 
@@ -136,7 +166,8 @@ impl Machine<Guide> {
         let (width, mut sum) = ((to.value - from.value) / f64::from(panels), Value::zero(task.result)?);
         self.at(body, task.env, Value::Number(from))?;
         for (panel, (node, weight)) in (0..panels).flat_map(|panel| NODES.map(|node| (f64::from(panel), node))) {
-            let height = self.at(body, task.env, Value::Number(Float { value: from.value + width * (panel + node), uses }))?;
+            let height =
+                self.at(body, task.env, Value::Number(Float { value: from.value + width * (panel + node), uses }))?;
             let area = self.combine(Op::Mul, &Value::Number(Float { value: width * weight, uses }), &height)?;
             sum = self.combine(Op::Add, &sum, &area)?;
         }
@@ -149,7 +180,9 @@ impl Machine<Guide> {
         const STEP: f64 = 1.0 / 65536.0;
         let mut side = |step: f64| {
             let mut places = 0..;
-            let x = task.args[0].map(&mut |x| Ok(Float { value: x.value + if places.next() == Some(axis) { step } else { 0.0 }, ..*x }))?;
+            let x = task.args[0].map(&mut |x| {
+                Ok(Float { value: x.value + if places.next() == Some(axis) { step } else { 0.0 }, ..*x })
+            })?;
             self.at(&task.binder.body, task.env, x)
         };
         let (after, before) = (side(STEP)?, side(-STEP)?);
@@ -160,22 +193,39 @@ impl Machine<Guide> {
     /// A sequence that looks geometric is summed up exactly. Any other is taken for a power of the index, and its
     /// limit for the simplest fraction that the error allows.
     fn trends(&mut self, body: &Code, task: &Task<Guide>) -> Run<(Val, Vec<Trend>)> {
-        let values: Vec<Val> = [8.0, 9.0, 10.0, 16.0, 30.0, 31.0, 32.0].into_iter().map(|n| self.at(body, task.env, Value::Number(n.into()))).collect::<Run<_>>()?;
+        let values: Vec<Val> = [8.0, 9.0, 10.0, 16.0, 30.0, 31.0, 32.0]
+            .into_iter()
+            .map(|n| self.at(body, task.env, Value::Number(n.into())))
+            .collect::<Run<_>>()?;
         let columns: Vec<Vec<Float>> = values.iter().map(Value::numbers).collect();
         let trend = |place: usize| {
             let [a, b, c, middle, x, y, z] = std::array::from_fn(|row| columns[row][place].value);
             let settles = |value| Trend::Settles(Float { value, uses: columns[6][place].uses });
             let (early, late, octave) = ((c - b) / (b - a), (z - y) / (y - x), (z - middle) / (middle - a));
             match () {
-                () if (z - y).abs() + (y - x).abs() <= 1e-9 * (1.0 + z.abs()) => settles(fraction_near(z, 1e-8).map_or(z, |near| to_float(&near))),
+                () if (z - y).abs() + (y - x).abs() <= 1e-9 * (1.0 + z.abs()) => {
+                    settles(fraction_near(z, 1e-8).map_or(z, |near| to_float(&near)))
+                }
                 () if (early - late).abs() < 1e-4 && late.abs() < 0.9999 => settles(z + (z - y) * late / (1.0 - late)),
-                () if late < -0.995 => if late < -1.005 { Trend::Grows(true) } else { Trend::Swings },
-                () if late < 0.0 => settles(fraction_near((y + z) / 2.0, (z - y).abs() / 4.0).map_or(z, |near| to_float(&near))),
+                () if late < -0.995 => {
+                    if late < -1.005 {
+                        Trend::Grows(true)
+                    } else {
+                        Trend::Swings
+                    }
+                }
+                () if late < 0.0 => {
+                    settles(fraction_near((y + z) / 2.0, (z - y).abs() / 4.0).map_or(z, |near| to_float(&near)))
+                }
                 () if octave.abs() > 0.93 => Trend::Grows(z > y),
                 () => {
                     let rest = (z - middle) * octave / (1.0 - octave);
                     let (limit, error) = (z + rest, rest.abs() * 0.8);
-                    settles(if limit.abs() <= error { 0.0 } else { fraction_near(limit, error).map_or(limit, |near| to_float(&near)) })
+                    settles(if limit.abs() <= error {
+                        0.0
+                    } else {
+                        fraction_near(limit, error).map_or(limit, |near| to_float(&near))
+                    })
                 }
             }
         };

@@ -50,7 +50,9 @@ pub fn table(index: &Sort, entry: &mut dyn FnMut(&Term) -> Term) -> Term {
 pub fn elements(index: &Sort) -> Vec<Term> {
     match index {
         Sort::Fin(size) => (0..*size).map(|i| Term::element(i, *size)).collect(),
-        Sort::Pair(a, b) => elements(a).iter().flat_map(|i| elements(b).into_iter().map(move |j| i.with(Op::Pair, &j))).collect(),
+        Sort::Pair(a, b) => {
+            elements(a).iter().flat_map(|i| elements(b).into_iter().map(move |j| i.with(Op::Pair, &j))).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -79,7 +81,8 @@ fn sum(terms: impl IntoIterator<Item = Term>) -> Term {
 
 impl Builder<'_> {
     pub fn parameter(&mut self, parameter: Parameter) -> Term {
-        let var = Term::var(format!("#p{}", self.parameters.len()), if parameter.integer { Sort::Int } else { Sort::Real });
+        let var =
+            Term::var(format!("#p{}", self.parameters.len()), if parameter.integer { Sort::Int } else { Sort::Real });
         self.parameters.push((var.clone(), parameter));
         var
     }
@@ -121,7 +124,9 @@ impl Builder<'_> {
             Sort::Algebra => Space::filtration().at(&Term::int(self.random.pick(&[0, 0, 1, 1, 1, 2]))),
             Sort::Function(from, to) if from.is_finite() => self.entries(from, to),
             Sort::Function(from, to) if **from == Sort::Int => self.formula(to),
-            Sort::Function(from, to) if from.is_euclidean() && to.is_linear() && **to == to.widen() => self.function(from, to),
+            Sort::Function(from, to) if from.is_euclidean() && to.is_linear() && **to == to.widen() => {
+                self.function(from, to)
+            }
             Sort::Function(from, to) => {
                 let value = self.value(to);
                 lambda(from, |_| value)
@@ -167,7 +172,10 @@ impl Builder<'_> {
             5 => base + self.between(0.0, 1.0, true).with(Op::Pow, &k) * self.real_like(sort),
             6 => base / next.under(Op::Sqrt),
             7 => Term::int(-1).with(Op::Pow, &k) * base + self.value(sort),
-            _ => Term::int(-1).with(Op::Pow, &k) * base / if self.random.percent(50) { next } else { next.under(Op::Sqrt) },
+            _ => {
+                Term::int(-1).with(Op::Pow, &k) * base
+                    / if self.random.percent(50) { next } else { next.under(Op::Sqrt) }
+            }
         };
         lambda(&Sort::Int, |_| body)
     }
@@ -181,7 +189,8 @@ impl Builder<'_> {
 
     /// A function of one number. Any two of these calls may give different kinds.
     fn curve(&mut self, z: &Term, sort: &Sort, kind: usize) -> Term {
-        let (c, a) = (self.value(sort), if kind == 0 || kind > 3 { self.real_like(sort) } else { self.coefficient(sort) });
+        let (c, a) =
+            (self.value(sort), if kind == 0 || kind > 3 { self.real_like(sort) } else { self.coefficient(sort) });
         let centred = z - self.real();
         match kind {
             0 => c + z * a,
@@ -202,7 +211,12 @@ impl Builder<'_> {
         let z = Term::var(format!("#z{}", self.parameters.len()), from.clone());
         let inputs = coordinates(&z);
         let kind = match self.kind(2, 12) {
-            _ if self.random.percent(if self.range.ends[0].0.is_finite() { 25 } else { 8 }) => return { let value = self.value(to); lambda(from, |_| value) },
+            _ if self.random.percent(if self.range.ends[0].0.is_finite() { 25 } else { 8 }) => {
+                return {
+                    let value = self.value(to);
+                    lambda(from, |_| value)
+                };
+            }
             kind if kind > 8 => kind % 3,
             kind => kind,
         };
@@ -211,12 +225,18 @@ impl Builder<'_> {
             _ if to.is_number() && kind < 2 && self.random.percent(70) => {
                 // A bowl, round or not.
                 let (shared, round) = (self.coefficient(to), self.random.percent(50));
-                let bowl = sum(inputs.iter().map(|x| if round { shared.clone() } else { self.coefficient(to) } * square(&(x - self.real()))));
+                let bowl = sum(inputs
+                    .iter()
+                    .map(|x| if round { shared.clone() } else { self.coefficient(to) } * square(&(x - self.real()))));
                 bowl + self.value(to)
             }
             _ if to.is_number() && self.random.percent(30) => {
                 let pairs = inputs.iter().enumerate().flat_map(|(place, x)| inputs[place..].iter().map(move |y| x * y));
-                sum(pairs.chain(inputs.clone()).chain([Term::int(1)]).map(|monomial| monomial * self.real()).collect::<Vec<_>>())
+                sum(pairs
+                    .chain(inputs.clone())
+                    .chain([Term::int(1)])
+                    .map(|monomial| monomial * self.real())
+                    .collect::<Vec<_>>())
             }
             _ if from == to && self.random.percent(30) => {
                 let (slope, offset) = (self.real(), self.value(to));
@@ -226,7 +246,9 @@ impl Builder<'_> {
                 let turn = self.random.pick(&[0, 0, 1]);
                 assemble(to, |place| self.curve(&inputs[(place + turn) % inputs.len()], &Sort::Real, kind))
             }
-            _ => sum(inputs.iter().map(|x| self.curve(x, to, if to.is_number() { kind } else { 0 })).collect::<Vec<_>>()),
+            _ => {
+                sum(inputs.iter().map(|x| self.curve(x, to, if to.is_number() { kind } else { 0 })).collect::<Vec<_>>())
+            }
         };
         Term::binder("z".into(), from.clone(), Term::lambda(&z, &body).body())
     }

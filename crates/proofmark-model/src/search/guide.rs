@@ -62,7 +62,13 @@ impl Guide {
     }
 
     fn require(&mut self, op: Op, x: &Float) -> Run<()> {
-        let margin = if x.value.abs() < 1e-12 { if op == Op::Ge { TIE } else { -TIE } } else if op == Op::Ne { 1.0 } else { x.value };
+        let margin = if x.value.abs() < 1e-12 {
+            if op == Op::Ge { TIE } else { -TIE }
+        } else if op == Op::Ne {
+            1.0
+        } else {
+            x.value
+        };
         if x.uses != 0 && self.risks.len() < 64 {
             self.risks.push(Record { op, gap: x.value, margin, uses: x.uses });
         }
@@ -112,7 +118,9 @@ impl Domain for Guide {
 
     fn mul(&mut self, a: &Float, b: &Float) -> Float {
         // A factor of 0 hides the other.
-        let shown = |own: &Float, other: &Float| if other.value == 0.0 && (own.value != 0.0 || other.uses == 0) { 0 } else { own.uses };
+        let shown = |own: &Float, other: &Float| {
+            if other.value == 0.0 && (own.value != 0.0 || other.uses == 0) { 0 } else { own.uses }
+        };
         Float { value: a.value * b.value, uses: shown(a, b) | shown(b, a) }
     }
 
@@ -154,7 +162,11 @@ impl Domain for Guide {
         let trace = |power: &[f64]| power.iter().step_by(size + 1).sum::<f64>().max(f64::MIN_POSITIVE);
         for _ in 0..16 {
             let unit = 1.0 / trace(&power);
-            let entry = |place: usize| (0..size).map(|k| (power[place / size * size + k] * unit) * (power[k * size + place % size] * unit)).sum();
+            let entry = |place: usize| {
+                (0..size)
+                    .map(|k| (power[place / size * size + k] * unit) * (power[k * size + place % size] * unit))
+                    .sum()
+            };
             power = (0..size * size).map(entry).collect();
         }
         self.work += 4 * size.pow(3) as u64;
@@ -170,7 +182,13 @@ impl Domain for Guide {
             return Err(Stop::Unknown("a float overflowed"));
         }
         let margin = match op {
-            _ if gap.abs() <= (scale + 1e-3) * (1e-11 + self.blur) => if matches!(op, Op::Eq | Op::Le | Op::Ge) { TIE } else { -TIE },
+            _ if gap.abs() <= (scale + 1e-3) * (1e-11 + self.blur) => {
+                if matches!(op, Op::Eq | Op::Le | Op::Ge) {
+                    TIE
+                } else {
+                    -TIE
+                }
+            }
             Op::Eq => -gap.abs() / scale,
             Op::Ne => gap.abs() / scale,
             _ => gap / scale,
@@ -213,4 +231,3 @@ impl Domain for Guide {
         Err(Stop::Unknown("an index is not a number"))
     }
 }
-

@@ -57,7 +57,8 @@ pub fn refute_steps(claim: &Claim, steps: &[usize], effort: Effort) -> Option<Co
 
 /// Looks only for values that leave a term undefined.
 pub fn find_undefined(claim: &Claim, effort: Effort) -> Option<Counterexample> {
-    Search { problem: &Problem::new(claim, &Vec::from_iter(0..claim.steps().count())), effort, only_undefined: true }.run()
+    Search { problem: &Problem::new(claim, &Vec::from_iter(0..claim.steps().count())), effort, only_undefined: true }
+        .run()
 }
 
 /// Looks for values that meet the hypotheses, with no variable zero if it can.
@@ -69,7 +70,13 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
             break;
         }
         let mut random = Random(round);
-        let template = template(&problem, &mut random, [2, 1, 1, 2, 1, 3][round as usize % 6], (round as usize / 4).min(2) - usize::from(round > 8 && round % 2 == 0), &[]);
+        let template = template(
+            &problem,
+            &mut random,
+            [2, 1, 1, 2, 1, 3][round as usize % 6],
+            (round as usize / 4).min(2) - usize::from(round > 8 && round % 2 == 0),
+            &[],
+        );
         let mut trial = Trial::new(&problem, template, &[], random)?;
         for attempt in 0..4 {
             trial.taste = Taste { plain: if round < 2 { 0 } else { [0, 10, 40, 70][attempt] }, wild: 0 };
@@ -113,14 +120,19 @@ impl<'a> Search<'a> {
                 break;
             }
             let mut random = Random(round as u64);
-            let aimed = round.checked_rem(problem.targets.len()).map(|place| (place + round / 6) % problem.targets.len());
+            let aimed =
+                round.checked_rem(problem.targets.len()).map(|place| (place + round / 6) % problem.targets.len());
             let guards = aimed.map_or(&[][..], |aimed| &problem.targets[aimed].guards);
             let (size, richness) = match round {
                 0..4 => (1 + round as u32 % 2, 0),
                 4..12 => (1 + round as u32 % 2, 1),
-                _ => (random.pick(&[1, 1, 1, 2, 2, 2, 2, 3, 3, if round > 40 { 5 } else { 2 }]), random.pick(&[0, 1, 2, 2])),
+                _ => (
+                    random.pick(&[1, 1, 1, 2, 2, 2, 2, 3, 3, if round > 40 { 5 } else { 2 }]),
+                    random.pick(&[0, 1, 2, 2]),
+                ),
             };
-            let mut trial = Trial::new(problem, template(problem, &mut random, size, richness, guards), guards, random)?;
+            let mut trial =
+                Trial::new(problem, template(problem, &mut random, size, richness, guards), guards, random)?;
             trial.machine.domain.probes = std::mem::take(&mut probes);
             if let Some(found) = self.explore(&mut trial, aimed, (4_000 + 1_000 * round as u64).min(80_000)) {
                 return Some(found);
@@ -137,9 +149,17 @@ impl<'a> Search<'a> {
     /// Climbs from several starts towards a failure of the aimed step, and reads the other statements on the way.
     fn explore(&self, trial: &mut Trial<'a>, aimed: Option<usize>, work: u64) -> Option<Counterexample> {
         let problem = self.problem;
-        let guarded = |target: &problem::Target| target.guards.iter().rev().fold(target.body.clone(), |body, guard| guard.with(proofmark_term::Op::Implies, &body));
-        let mut statements: Vec<(Suspicion, Constraint)> = problem.definitions.iter().map(|own| (Suspicion::Definition(own), trial.constraint(&own.0))).collect();
-        statements.extend(problem.targets.iter().map(|target| (Suspicion::Step(target), trial.constraint(&guarded(target)))));
+        let guarded = |target: &problem::Target| {
+            target
+                .guards
+                .iter()
+                .rev()
+                .fold(target.body.clone(), |body, guard| guard.with(proofmark_term::Op::Implies, &body))
+        };
+        let mut statements: Vec<(Suspicion, Constraint)> =
+            problem.definitions.iter().map(|own| (Suspicion::Definition(own), trial.constraint(&own.0))).collect();
+        statements
+            .extend(problem.targets.iter().map(|target| (Suspicion::Step(target), trial.constraint(&guarded(target)))));
         let aimed = aimed.map(|aimed| aimed + problem.definitions.len());
         let (limit, mut doubts) = (trial.work() + work, 0);
         let (mut current, mut stalls, mut points) = (None::<(Vec<f64>, f64, _)>, 0, 0);
@@ -153,14 +173,20 @@ impl<'a> Search<'a> {
                 }
                 (Some(_), _) => {
                     let place = trial.random.below(statements.len() + trial.constraints.len() + 1);
-                    let own = trial.constraints.get(place).map(|own| Constraint { code: own.code.clone(), uses: own.uses });
-                    let statement = own.as_ref().or_else(|| statements.get(place.checked_sub(trial.constraints.len())?).map(|own| &own.1));
+                    let own =
+                        trial.constraints.get(place).map(|own| Constraint { code: own.code.clone(), uses: own.uses });
+                    let statement = own
+                        .as_ref()
+                        .or_else(|| statements.get(place.checked_sub(trial.constraints.len())?).map(|own| &own.1));
                     let moved = statement.map_or(0, |statement| trial.provoke(statement));
                     stalls += 1;
                     trial.repair(moved, 6)
                 }
                 (None, _) => {
-                    trial.taste = Taste { plain: trial.random.pick(&[5, 20, 20, 50]), wild: if points < 4 { 0 } else { trial.random.pick(&[0, 10, 30, 60]) } };
+                    trial.taste = Taste {
+                        plain: trial.random.pick(&[5, 20, 20, 50]),
+                        wild: if points < 4 { 0 } else { trial.random.pick(&[0, 10, 30, 60]) },
+                    };
                     (current, stalls) = (None, 0);
                     trial.restart()
                 }
@@ -182,7 +208,8 @@ impl<'a> Search<'a> {
                     margin = Some((own, trial.weakest()));
                 }
                 let is_step = matches!(suspicion, Suspicion::Step(_)) && !self.only_undefined;
-                let unsure = reading == Reading::Margin(TIE) && problem.is_delicate() || reading == Reading::Unknown && trial.values().is_empty();
+                let unsure = reading == Reading::Margin(TIE) && problem.is_delicate()
+                    || reading == Reading::Unknown && trial.values().is_empty();
                 if reading == Reading::Undefined || is_step && (trial.is_promising(reading) || unsure) {
                     doubts += 1;
                     margin = None;
@@ -193,7 +220,8 @@ impl<'a> Search<'a> {
             }
             match (margin.or(aimed.is_none().then_some((1.0, None)).filter(|_| standing == Standing::Met)), &current) {
                 (Some((own, weakest)), _) if current.as_ref().is_none_or(|(_, best, _)| own <= best * 1.02) => {
-                    stalls = if current.as_ref().is_some_and(|(_, best, _)| own < best * 0.98) { 0 } else { stalls + 1 };
+                    stalls =
+                        if current.as_ref().is_some_and(|(_, best, _)| own < best * 0.98) { 0 } else { stalls + 1 };
                     current = Some((trial.values().to_vec(), own, weakest));
                 }
                 (_, Some((values, ..))) => {
@@ -207,7 +235,12 @@ impl<'a> Search<'a> {
     }
 
     /// Confirms a suspicion, and makes the example as simple as it can.
-    fn pursue(&self, trial: &mut Trial, suspicion: Suspicion, statement: Option<&Constraint>) -> Option<Counterexample> {
+    fn pursue(
+        &self,
+        trial: &mut Trial,
+        suspicion: Suspicion,
+        statement: Option<&Constraint>,
+    ) -> Option<Counterexample> {
         let wanted = |verdict: &Verdict| !self.only_undefined || matches!(verdict.fault, Some(Fault::Undefined { .. }));
         let confirm = |trial: &mut Trial| trial.confirm(suspicion, self.effort.exact()).filter(wanted);
         let original = trial.values().to_vec();
@@ -227,7 +260,9 @@ impl<'a> Search<'a> {
             // The guide was misled on the way: go again, and confirm each move.
             let mut best = first?;
             trial.restore(&original);
-            trial.shrink(600_000, |trial, standing| looks_right(trial, standing) && confirm(trial).map(|verdict| best = verdict).is_some());
+            trial.shrink(600_000, |trial, standing| {
+                looks_right(trial, standing) && confirm(trial).map(|verdict| best = verdict).is_some()
+            });
             Some(best)
         });
         let Some(Verdict { mut model, fault }) = verdict else {
@@ -237,12 +272,15 @@ impl<'a> Search<'a> {
         };
         let mut fault = fault?;
         if let Fault::False { step, ends, .. } = &mut fault {
-            let chains = self.problem.claim.conclusions.iter().flat_map(|chain| chain.steps.iter().map(|_| &chain.ends));
-            *ends = match chains.clone().nth(*step).and_then(Option::as_ref).map(|ends| model.examine(ends, Mode::Explain)) {
-                Some(Finding::Holds(_)) => Some(true),
-                Some(Finding::Fails(_)) => Some(false),
-                _ => None,
-            };
+            let chains =
+                self.problem.claim.conclusions.iter().flat_map(|chain| chain.steps.iter().map(|_| &chain.ends));
+            *ends =
+                match chains.clone().nth(*step).and_then(Option::as_ref).map(|ends| model.examine(ends, Mode::Explain))
+                {
+                    Some(Finding::Holds(_)) => Some(true),
+                    Some(Finding::Fails(_)) => Some(false),
+                    _ => None,
+                };
         }
         Some(Counterexample { example: model.example(self.problem.claim), fault })
     }

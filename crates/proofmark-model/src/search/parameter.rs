@@ -13,7 +13,8 @@ pub struct Parameter {
 }
 
 const SMALL: [f64; 16] = [1., 1., 1., -1., -1., 2., 2., -2., 0.5, 0.5, -0.5, 3., -3., 0.25, 1.5, 4.];
-const WILD: [f64; 18] = [10., -10., 0.1, -0.1, 5., 100., -100., 0.01, 1. / 3., 2. / 3., 0.75, 0.9, 0.6, 0.8, 1000., 0.001, 8., 0.2];
+const WILD: [f64; 18] =
+    [10., -10., 0.1, -0.1, 5., 100., -100., 0.01, 1. / 3., 2. / 3., 0.75, 0.9, 0.6, 0.8, 1000., 0.001, 8., 0.2];
 const SHARES: [f64; 12] = [0.5, 0.5, 0.25, 0.75, 1. / 3., 2. / 3., 0.1, 0.9, 0.2, 0.8, 0.01, 0.99];
 
 /// What kind of values to draw.
@@ -33,14 +34,20 @@ impl Parameter {
 
     pub fn allows(&self, value: f64) -> bool {
         let [(low, low_open), (high, high_open)] = self.ends;
-        (value > low || value == low && !low_open) && (value < high || value == high && !high_open) && value.is_finite() && (!self.integer || value.fract() == 0.0 && value.abs() < 1e15)
+        (value > low || value == low && !low_open)
+            && (value < high || value == high && !high_open)
+            && value.is_finite()
+            && (!self.integer || value.fract() == 0.0 && value.abs() < 1e15)
     }
 
     /// The value, or the nearest allowed one, or if that does not exist a value between `old` and the end.
     pub fn admit(&self, value: f64, old: f64) -> f64 {
         let value = if self.integer { value.round() } else { value };
         let clamped = value.max(self.ends[0].0).min(self.ends[1].0);
-        [clamped, (old + 3.0 * clamped) / 4.0, clamped + 1.0, clamped - 1.0].into_iter().find(|x| self.allows(*x)).unwrap_or(old)
+        [clamped, (old + 3.0 * clamped) / 4.0, clamped + 1.0, clamped - 1.0]
+            .into_iter()
+            .find(|x| self.allows(*x))
+            .unwrap_or(old)
     }
 
     pub fn draw(&self, random: &mut Random, taste: Taste, constants: &[(f64, Rational)]) -> f64 {
@@ -78,7 +85,10 @@ impl Parameter {
 /// The fraction that a parameter stands for.
 pub fn exact(value: f64, constants: &[(f64, Rational)]) -> Rational {
     let written = constants.iter().find(|(float, _)| *float == value).map(|(_, exact)| exact.clone());
-    written.or_else(|| fraction_near(value, value.abs() * 1e-14)).or_else(|| num_rational::BigRational::from_float(value).map(Rational::from)).unwrap_or(Rational::ZERO)
+    written
+        .or_else(|| fraction_near(value, value.abs() * 1e-14))
+        .or_else(|| num_rational::BigRational::from_float(value).map(Rational::from))
+        .unwrap_or(Rational::ZERO)
 }
 
 /// The simplest fraction within a tolerance, as a float.

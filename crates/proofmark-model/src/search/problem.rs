@@ -40,7 +40,8 @@ pub fn has_op(term: &Term, ops: &[Op]) -> bool {
     has(term, &|term| term.as_op().is_some_and(|(op, _)| ops.contains(&op)))
 }
 
-pub const LIMITS: [Op; 8] = [Op::Limit, Op::Series, Op::Tends, Op::Converges, Op::Diverges, Op::BoundedAbove, Op::Sup, Op::Inf];
+pub const LIMITS: [Op; 8] =
+    [Op::Limit, Op::Series, Op::Tends, Op::Converges, Op::Diverges, Op::BoundedAbove, Op::Sup, Op::Inf];
 
 /// The value of a small term in numerals.
 pub fn constant(term: &Term) -> Option<Rational> {
@@ -54,26 +55,56 @@ pub fn constant(term: &Term) -> Option<Rational> {
         (Op::Sub, [a, b]) => Some(a - b),
         (Op::Mul, [a, b]) => Some(a * b),
         (Op::Div, [a, b]) if !b.is_zero() => Some(a / b),
-        (Op::Pow, [a, b]) if !a.is_zero() && a.bits() < 16 => Some(a.to_big().pow(b.to_i64().filter(|n| (-60..60).contains(n))? as i32).into()),
+        (Op::Pow, [a, b]) if !a.is_zero() && a.bits() < 16 => {
+            Some(a.to_big().pow(b.to_i64().filter(|n| (-60..60).contains(n))? as i32).into())
+        }
         _ => None,
     }
 }
 
 impl<'a> Problem<'a> {
     pub fn new(claim: &'a Claim, steps: &[usize]) -> Problem<'a> {
-        let risky = [Op::Div, Op::Pow, Op::Sqrt, Op::Log, Op::Apply, Op::MinRange, Op::MaxRange, Op::Sup, Op::Inf, Op::Limit, Op::Series];
-        let definitions = claim.declarations.iter().filter(|declared| declared.definition.as_ref().is_some_and(|value| has_op(value, &risky)));
+        let risky = [
+            Op::Div,
+            Op::Pow,
+            Op::Sqrt,
+            Op::Log,
+            Op::Apply,
+            Op::MinRange,
+            Op::MaxRange,
+            Op::Sup,
+            Op::Inf,
+            Op::Limit,
+            Op::Series,
+        ];
+        let definitions = claim
+            .declarations
+            .iter()
+            .filter(|declared| declared.definition.as_ref().is_some_and(|value| has_op(value, &risky)));
         let mut problem = Problem {
             claim,
             declarations: claim.declarations.clone(),
             targets: Vec::new(),
-            definitions: definitions.filter_map(|declared| Some((declared.defined_everywhere()?, declared.span))).collect(),
-            clauses: claim.hypotheses.iter().enumerate().flat_map(|(place, own)| clauses(&own.term).into_iter().map(move |clause| (place, clause))).collect(),
+            definitions: definitions
+                .filter_map(|declared| Some((declared.defined_everywhere()?, declared.span)))
+                .collect(),
+            clauses: claim
+                .hypotheses
+                .iter()
+                .enumerate()
+                .flat_map(|(place, own)| clauses(&own.term).into_iter().map(move |clause| (place, clause)))
+                .collect(),
             constants: Vec::new(),
             asymptotic: false,
         };
         for (step, statement) in claim.steps().enumerate().filter(|(step, _)| steps.contains(step)) {
-            let target = problem.open(Target { step, vars: Vec::new(), guards: Vec::new(), body: statement.term.clone(), span: statement.span });
+            let target = problem.open(Target {
+                step,
+                vars: Vec::new(),
+                guards: Vec::new(),
+                body: statement.term.clone(),
+                span: statement.span,
+            });
             problem.targets.push(target);
         }
         let statements = claim.hypotheses.iter().chain(claim.steps()).map(|statement| &statement.term);
@@ -94,16 +125,26 @@ impl<'a> Problem<'a> {
                 Some((Op::Forall, [f])) if !matches!(f.domain(), Sort::Outcome | Sort::Bool) => {
                     let mut name = f.fresh_argument(&[]).as_var().map_or(String::new(), |name| name.to_string());
                     let clashes = |name: &str| {
-                        let shared = |place, var: &Term| place >= self.claim.declarations.len() && var.sort() == f.domain() && !target.vars.contains(var);
+                        let shared = |place, var: &Term| {
+                            place >= self.claim.declarations.len()
+                                && var.sort() == f.domain()
+                                && !target.vars.contains(var)
+                        };
                         let vars = self.declarations.iter().map(|declared| &declared.var).enumerate();
-                        vars.filter(|(_, var)| var.as_var().is_some_and(|own| **own == *name)).any(|(place, var)| !shared(place, var))
+                        vars.filter(|(_, var)| var.as_var().is_some_and(|own| **own == *name))
+                            .any(|(place, var)| !shared(place, var))
                     };
                     while clashes(&name) {
                         name.push('\'');
                     }
                     let var = Term::var(name, f.domain().clone());
                     if self.declarations.iter().all(|declared| declared.var != var) {
-                        self.declarations.push(Declaration { var: var.clone(), domain: Vec::new(), definition: None, span: target.span });
+                        self.declarations.push(Declaration {
+                            var: var.clone(),
+                            domain: Vec::new(),
+                            definition: None,
+                            span: target.span,
+                        });
                     }
                     target.vars.push(var.clone());
                     f.at(&var)
@@ -133,16 +174,29 @@ impl<'a> Problem<'a> {
         let mut bounds = [(f64::NEG_INFINITY, false), (f64::INFINITY, false)];
         let everywhere = |clause: &Clause, term: &Term| {
             let (head, arguments) = spine(term);
-            let free = |x: &&Term| **x == Term::outcome() || x.free_vars().iter().all(|k| clause.vars.contains(k)) && x.as_number().is_none();
+            let free = |x: &&Term| {
+                **x == Term::outcome()
+                    || x.free_vars().iter().all(|k| clause.vars.contains(k)) && x.as_number().is_none()
+            };
             head == var && arguments.iter().all(free) && clause.guards.iter().all(|guard| !guard.mentions(var))
         };
         let own: Vec<Clause> = guards.iter().flat_map(clauses).collect();
         for clause in self.clauses.iter().map(|(_, clause)| clause).chain(&own) {
             let Some((low, high, strict)) = ordered(&clause.body) else { continue };
-            if let Some(end) = everywhere(clause, high).then(|| constant(low)).flatten().map(|end| (to_float(&end), strict)).filter(|end| *end > bounds[0]) {
+            if let Some(end) = everywhere(clause, high)
+                .then(|| constant(low))
+                .flatten()
+                .map(|end| (to_float(&end), strict))
+                .filter(|end| *end > bounds[0])
+            {
                 bounds[0] = end;
             }
-            if let Some(end) = everywhere(clause, low).then(|| constant(high)).flatten().map(|end| to_float(&end)).filter(|end| *end < bounds[1].0) {
+            if let Some(end) = everywhere(clause, low)
+                .then(|| constant(high))
+                .flatten()
+                .map(|end| to_float(&end))
+                .filter(|end| *end < bounds[1].0)
+            {
                 bounds[1] = (end, strict);
             }
         }

@@ -31,21 +31,38 @@ struct Draft<'a> {
 pub fn template(problem: &Problem, random: &mut Random, size: u32, richness: usize, guards: &[Term]) -> Template {
     let mut instance = Instance::default();
     for name in &problem.claim.index_sorts {
-        instance.sizes.push((name.clone(), if random.percent(15 * richness) { 1 + random.below(size as usize) as u32 } else { size }));
+        instance.sizes.push((
+            name.clone(),
+            if random.percent(15 * richness) { 1 + random.below(size as usize) as u32 } else { size },
+        ));
     }
     instance.space = space(problem, random, richness);
     let head_start = usize::from(instance.space.draws.len() > 1 && random.percent(25));
     let (space, asymptotic) = (instance.space.clone(), problem.asymptotic);
-    let builder = Builder { random, space, parameters: Vec::new(), richness, asymptotic, range: Parameter::REAL, wishes: Wishes::default() };
+    let builder = Builder {
+        random,
+        space,
+        parameters: Vec::new(),
+        richness,
+        asymptotic,
+        range: Parameter::REAL,
+        wishes: Wishes::default(),
+    };
     let mut draft = Draft { problem, builder, instance, settled: Vec::new(), head_start };
     draft.solve_flows();
     let solutions = draft.solve_equations();
     // A random variable needs to know its σ-algebra.
-    let mut vars: Vec<&Term> = problem.declarations.iter().filter(|declared| declared.definition.is_none()).map(|declared| &declared.var).collect();
+    let mut vars: Vec<&Term> = problem
+        .declarations
+        .iter()
+        .filter(|declared| declared.definition.is_none())
+        .map(|declared| &declared.var)
+        .collect();
     vars.sort_by_key(|var| *var.sort() != Sort::Algebra);
     for var in vars {
         if draft.value_of(var).is_none() {
-            let own: Vec<&Solution> = solutions.iter().filter(|(solved, _)| solved == var).map(|(_, solution)| solution).collect();
+            let own: Vec<&Solution> =
+                solutions.iter().filter(|(solved, _)| solved == var).map(|(_, solution)| solution).collect();
             draft.builder.range = Parameter { integer: false, ends: problem.bounds(var, guards) };
             draft.assign(var, &own);
         }
@@ -61,10 +78,15 @@ fn space(problem: &Problem, random: &mut Random, richness: usize) -> Space {
         (false, true) => random.pick(&[1, 1, 2][..1 + richness]),
         (false, false) => 0,
     };
-    let laws: [&[i64]; 9] = [&[1, 1], &[1, 1], &[1, 3], &[1, 1, 1], &[1, 9], &[1, 2], &[1, 2, 1], &[1, 99], &[1, 18, 1]];
+    let laws: [&[i64]; 9] =
+        [&[1, 1], &[1, 1], &[1, 3], &[1, 1, 1], &[1, 9], &[1, 2], &[1, 2, 1], &[1, 99], &[1, 18, 1]];
     let draw = |_| {
         let weights = random.pick(&laws[..if depth > 2 { 3 } else { 2 + 7 * richness / 2 }]);
-        weights.iter().zip(0..).map(|(weight, value)| (value.into(), Rational::new(*weight, weights.iter().sum()))).collect()
+        weights
+            .iter()
+            .zip(0..)
+            .map(|(weight, value)| (value.into(), Rational::new(*weight, weights.iter().sum())))
+            .collect()
     };
     Space { draws: (0..depth).map(draw).collect() }
 }
@@ -79,7 +101,11 @@ impl Draft<'_> {
     }
 
     fn give(&mut self, var: &Term, first: Vec<Term>, value: Term) {
-        self.instance.values.extend(var.as_var().map(|name| Assignment { name: name.clone(), first, value: Some(value) }));
+        self.instance.values.extend(var.as_var().map(|name| Assignment {
+            name: name.clone(),
+            first,
+            value: Some(value),
+        }));
     }
 
     fn is_open(&self, var: &Term) -> bool {
@@ -88,23 +114,46 @@ impl Draft<'_> {
 
     /// The hypothesis that gives a function a Lipschitz constant, and that constant.
     fn lipschitz(&self, var: &Term) -> Option<(usize, Term)> {
-        self.problem.claim.hypotheses.iter().enumerate().find_map(|(place, hypothesis)| match hypothesis.term.args_of(Op::Lipschitz)? {
-            [f, constant] if f == var && !constant.mentions(var) => Some((place, constant.clone())),
-            _ => None,
+        self.problem.claim.hypotheses.iter().enumerate().find_map(|(place, hypothesis)| {
+            match hypothesis.term.args_of(Op::Lipschitz)? {
+                [f, constant] if f == var && !constant.mentions(var) => Some((place, constant.clone())),
+                _ => None,
+            }
         })
     }
 
     /// For `x' = h(x)`: a field that acts on each coordinate alone, and its solution through any stated point.
     fn solve_flows(&mut self) {
-        let equations = || self.problem.clauses.iter().filter_map(|(_, clause)| Some((clause, clause.body.args_of(Op::Eq)?)));
+        let equations =
+            || self.problem.clauses.iter().filter_map(|(_, clause)| Some((clause, clause.body.args_of(Op::Eq)?)));
         let mut flows = Vec::new();
         for (clause, sides) in equations() {
             let field = |side: &Term| Some(side.args_of(Op::Apply)?.to_vec());
-            let (Some([x, t]), Some([h, state])) = (sides[0].args_of(Op::Derivative), field(&sides[1]).as_deref().and_then(|parts| <&[Term; 2]>::try_from(parts).ok()).cloned()) else { continue };
+            let (Some([x, t]), Some([h, state])) = (
+                sides[0].args_of(Op::Derivative),
+                field(&sides[1]).as_deref().and_then(|parts| <&[Term; 2]>::try_from(parts).ok()).cloned(),
+            ) else {
+                continue;
+            };
             let x = spine(&x.at(t)).0.clone();
-            if x.sort().as_function().is_some_and(|(from, _)| *from == Sort::Real) && state == x.at(t) && clause.vars.contains(t) && self.is_open(&x) && self.is_open(&h) {
-                let start = equations().filter(|(clause, _)| clause.vars.is_empty()).find_map(|(_, sides)| match sides[0].args_of(Op::Apply)? {
-                    [own, time] if *own == x && !sides[1].mentions(&x) && !time.mentions(&x) && !sides[1].mentions(&Term::outcome()) => Some((time.clone(), sides[1].clone())),
+            if x.sort().as_function().is_some_and(|(from, _)| *from == Sort::Real)
+                && state == x.at(t)
+                && clause.vars.contains(t)
+                && self.is_open(&x)
+                && self.is_open(&h)
+            {
+                let start = equations().filter(|(clause, _)| clause.vars.is_empty()).find_map(|(_, sides)| match sides
+                    [0]
+                .args_of(Op::Apply)?
+                {
+                    [own, time]
+                        if *own == x
+                            && !sides[1].mentions(&x)
+                            && !time.mentions(&x)
+                            && !sides[1].mentions(&Term::outcome()) =>
+                    {
+                        Some((time.clone(), sides[1].clone()))
+                    }
                     _ => None,
                 });
                 flows.push((x, h, start));
@@ -112,7 +161,8 @@ impl Draft<'_> {
         }
         let Some((_, h, _)) = flows.first().cloned().filter(|_| self.builder.random.percent(90)) else { return };
         let (sort, bound) = (self.finite(&h).domain().clone(), self.lipschitz(&h));
-        let (z, s, steady) = (Term::var("#argument", sort.clone()), Term::var("#argument", Sort::Real), self.builder.random.percent(25));
+        let (z, s, steady) =
+            (Term::var("#argument", sort.clone()), Term::var("#argument", Sort::Real), self.builder.random.percent(25));
         let (inputs, mut rates) = (coordinates(&z), Vec::new());
         for _ in &inputs {
             let rate = match &bound {
@@ -121,7 +171,8 @@ impl Draft<'_> {
             };
             rates.push((rate, self.builder.real()));
         }
-        let field = assemble(&sort, |i| if steady { rates[i].1.clone() } else { &rates[i].0 * (&inputs[i] - &rates[i].1) });
+        let field =
+            assemble(&sort, |i| if steady { rates[i].1.clone() } else { &rates[i].0 * (&inputs[i] - &rates[i].1) });
         self.give(&h, Vec::new(), lambda(&sort, |_| field));
         self.settled.extend(bound.map(|(place, _)| place));
         for (x, _, start) in flows.into_iter().filter(|flow| flow.1 == h) {
@@ -145,18 +196,30 @@ impl Draft<'_> {
         for (_, clause) in &problem.clauses {
             let (left, right, chance) = match (clause.body.args_of(Op::Eq), ordered(&clause.body)) {
                 (Some([left, right]), _) => (left, right, if self.builder.richness == 0 { 100 } else { 85 }),
-                (_, Some((low, high, false))) if !clause.vars.is_empty() && low.as_number().or(high.as_number()).is_none() => (low, high, 15 + 10 * self.builder.richness),
+                (_, Some((low, high, false)))
+                    if !clause.vars.is_empty() && low.as_number().or(high.as_number()).is_none() =>
+                {
+                    (low, high, 15 + 10 * self.builder.richness)
+                }
                 _ => continue,
             };
-            let mut vars: Vec<Term> = clause.body.free_vars().into_iter().filter(|var| self.is_open(var) && self.lipschitz(var).is_none()).collect();
+            let mut vars: Vec<Term> = clause
+                .body
+                .free_vars()
+                .into_iter()
+                .filter(|var| self.is_open(var) && self.lipschitz(var).is_none())
+                .collect();
             self.builder.random.shuffle(&mut vars);
             if self.builder.random.percent(75) {
                 vars.sort_by_key(|var| [left, right].iter().position(|side| spine(side).0 == var).unwrap_or(2));
             }
-            let taken = |var: &Term, solution: &Solution| solutions.iter().any(|(own, other)| own == var && other.only == solution.only);
+            let taken = |var: &Term, solution: &Solution| {
+                solutions.iter().any(|(own, other)| own == var && other.only == solution.only)
+            };
             let solved = vars.into_iter().find_map(|var| {
                 let solution = clause.solve(left, right, &var)?;
-                let circular = (!layers(var.sort()).1 || solution.open == 0 && !solution.value.mentions(&var)) && self.leads_to(&solution.value, &var, &solutions, 8);
+                let circular = (!layers(var.sort()).1 || solution.open == 0 && !solution.value.mentions(&var))
+                    && self.leads_to(&solution.value, &var, &solutions, 8);
                 (!circular && !taken(&var, &solution)).then_some((var, solution))
             });
             solutions.extend(solved.filter(|_| self.builder.random.percent(chance)));
@@ -167,8 +230,16 @@ impl Draft<'_> {
     /// Whether a term depends on a variable, through definitions and the values given so far.
     fn leads_to(&self, term: &Term, var: &Term, solutions: &[(Term, Solution)], depth: u32) -> bool {
         let through = |other: Term| {
-            let solved = solutions.iter().filter(|(own, solution)| *own == other && solution.open == 0).map(|(_, solution)| &solution.value);
-            let defined = self.problem.declarations.iter().filter(|declared| declared.var == other).filter_map(|declared| declared.definition.as_ref());
+            let solved = solutions
+                .iter()
+                .filter(|(own, solution)| *own == other && solution.open == 0)
+                .map(|(_, solution)| &solution.value);
+            let defined = self
+                .problem
+                .declarations
+                .iter()
+                .filter(|declared| declared.var == other)
+                .filter_map(|declared| declared.definition.as_ref());
             solved.chain(defined).any(|value| self.leads_to(value, var, solutions, depth - 1))
         };
         term.mentions(var) || depth > 0 && term.free_vars().into_iter().any(through)
@@ -196,7 +267,10 @@ impl Draft<'_> {
     /// By how much the time at which a term of a random sequence is known exceeds its index.
     fn delay(&self, var: &Term) -> Option<i64> {
         let delays = self.measurability(var).filter_map(|(clause, algebra, value)| {
-            let (time, index) = (shifted(spine(algebra).1.first()?, &clause.vars)?, spine(&value).1.get(1).and_then(|x| shifted(x, &clause.vars).map(|x| x.1))?);
+            let (time, index) = (
+                shifted(spine(algebra).1.first()?, &clause.vars)?,
+                spine(&value).1.get(1).and_then(|x| shifted(x, &clause.vars).map(|x| x.1))?,
+            );
             Some(time.1 - index)
         });
         delays.min()
@@ -205,17 +279,32 @@ impl Draft<'_> {
     fn assign(&mut self, var: &Term, solutions: &[&Solution]) {
         let sort = self.finite(var).sort().clone();
         let ((random, sequence, entry), depth) = (layers(&sort), self.instance.space.draws.len());
-        let about = |ops: &[Op]| self.problem.claim.hypotheses.iter().any(|own| has(&own.term, &|term| term.as_op().is_some_and(|(op, args)| ops.contains(&op) && args[0].mentions(var))));
-        self.builder.wishes = Wishes { smooth: about(&[Op::Differentiable, Op::DifferentiableAt]), convex: about(&[Op::Convex]) };
+        let about = |ops: &[Op]| {
+            self.problem.claim.hypotheses.iter().any(|own| {
+                has(&own.term, &|term| {
+                    term.as_op().is_some_and(|(op, args)| ops.contains(&op) && args[0].mentions(var))
+                })
+            })
+        };
+        self.builder.wishes =
+            Wishes { smooth: about(&[Op::Differentiable, Op::DifferentiableAt]), convex: about(&[Op::Convex]) };
         let solved = solutions.iter().find(|solution| solution.only.is_none());
         if sequence && *entry == Sort::Algebra {
             let head_start = Term::int(self.head_start as i64);
             return self.give(var, Vec::new(), lambda(&Sort::Int, |k| Space::filtration().at(&(k + head_start))));
         }
-        let (mut first, mut value) = (Vec::new(), solved.filter(|solution| solution.guard.is_none()).map(|solution| self.finite(&solution.value)));
+        let (mut first, mut value) = (
+            Vec::new(),
+            solved.filter(|solution| solution.guard.is_none()).map(|solution| self.finite(&solution.value)),
+        );
         if sequence {
-            let natural = self.problem.declarations.iter().any(|own| own.var == *var && own.domain.get(usize::from(random)).is_some_and(Option::is_some));
-            let listed = solutions.iter().filter_map(|solution| solution.only).map(|place| place + 1).max().unwrap_or(0);
+            let natural = self
+                .problem
+                .declarations
+                .iter()
+                .any(|own| own.var == *var && own.domain.get(usize::from(random)).is_some_and(Option::is_some));
+            let listed =
+                solutions.iter().filter_map(|solution| solution.only).map(|place| place + 1).max().unwrap_or(0);
             let length = match solved {
                 Some(solution) => solution.open,
                 _ if !natural => 0,
@@ -224,22 +313,33 @@ impl Draft<'_> {
                 _ => self.builder.random.pick(&[2, 1, 3, 0, 0, 2, 4, 5][..2 + 3 * self.builder.richness]),
             };
             let delay = self.delay(var).map_or(1, |delay| delay + self.head_start as i64);
-            let draws = |place: usize| Vec::from_iter(0..if random { (place as i64 + delay).clamp(0, depth as i64) as usize } else { 0 });
+            let draws = |place: usize| {
+                Vec::from_iter(0..if random { (place as i64 + delay).clamp(0, depth as i64) as usize } else { 0 })
+            };
             for place in 0..length.max(listed) {
-                let stated = solutions.iter().find(|solution| solution.only == Some(place)).map(|solution| self.finite(&solution.value));
+                let stated = solutions
+                    .iter()
+                    .find(|solution| solution.only == Some(place))
+                    .map(|solution| self.finite(&solution.value));
                 first.push(stated.unwrap_or_else(|| self.builder.random_value(entry, &draws(place))));
             }
             let rest = match first.last() {
                 _ if value.is_some() => None,
                 Some(last) if self.builder.random.percent(if random { 30 } else { 10 }) => Some(last.clone()),
-                _ if random && self.builder.random.percent(50) => Some(self.builder.random_value(entry, &draws(first.len()))),
+                _ if random && self.builder.random.percent(50) => {
+                    Some(self.builder.random_value(entry, &draws(first.len())))
+                }
                 _ => None,
             };
             value = value.or(rest.map(|rest| lambda(&Sort::Int, |_| rest)));
         }
         let value = value.unwrap_or_else(|| {
             let free = self.free_value(var, unrandom(&sort), random && !sequence);
-            solved.and_then(|solution| patch(&self.finite(solution.guard.as_ref()?), &self.finite(&solution.value), &free, 0)).unwrap_or(free)
+            solved
+                .and_then(|solution| {
+                    patch(&self.finite(solution.guard.as_ref()?), &self.finite(&solution.value), &free, 0)
+                })
+                .unwrap_or(free)
         });
         self.give(var, first, value);
     }
@@ -249,7 +349,11 @@ impl Draft<'_> {
             self.settled.push(place);
             return self.builder.lipschitz(from, to, &self.finite(&constant));
         }
-        let mut draws = if random { self.known_draws(var).unwrap_or((0..self.instance.space.draws.len()).collect()) } else { Vec::new() };
+        let mut draws = if random {
+            self.known_draws(var).unwrap_or((0..self.instance.space.draws.len()).collect())
+        } else {
+            Vec::new()
+        };
         if draws.len() > 1 && self.builder.random.percent(30) {
             draws = vec![self.builder.random.pick(&draws)];
         }
@@ -259,7 +363,9 @@ impl Draft<'_> {
 
 /// The function that is `inside` where the guard holds, and `outside` elsewhere.
 fn patch(guard: &Term, inside: &Term, outside: &Term, depth: usize) -> Option<Term> {
-    let Some((from, _)) = guard.sort().as_function() else { return Term::try_op(Op::If, [guard.clone(), inside.clone(), outside.clone()]).ok() };
+    let Some((from, _)) = guard.sort().as_function() else {
+        return Term::try_op(Op::If, [guard.clone(), inside.clone(), outside.clone()]).ok();
+    };
     let x = Term::var(format!("#y{depth}"), from.clone());
     let body = patch(&guard.at(&x), &inside.at(&x), &outside.at(&x), depth + 1)?;
     Some(Term::binder(crate::complete::hint(from).into(), from.clone(), Term::lambda(&x, &body).body()))

@@ -68,12 +68,29 @@ impl<'a> Trial<'a> {
         machine.domain.parameters = vec![0.0; names.len()];
         let mut slot_uses: Vec<u64> = machine.slots.iter().map(|slot| slot.parameters).collect();
         for _ in 0..slot_uses.len().min(6) {
-            slot_uses = machine.slots.iter().zip(&slot_uses).map(|(slot, own)| slot.uses.iter().fold(*own, |all, other| all | slot_uses[*other])).collect();
+            slot_uses = machine
+                .slots
+                .iter()
+                .zip(&slot_uses)
+                .map(|(slot, own)| slot.uses.iter().fold(*own, |all, other| all | slot_uses[*other]))
+                .collect();
         }
         let taste = Taste { plain: 20, wild: 10 };
-        let mut trial = Trial { problem, template, machine, compiler, random, taste, constraints: Vec::new(), dirty: u64::MAX, slot_uses };
-        let hypotheses = problem.claim.hypotheses.iter().enumerate().filter(|(place, _)| !trial.template.settled.contains(place));
-        let mut statements: Vec<&Term> = hypotheses.map(|(_, own)| &own.term).chain(guards).filter(|term| !is_idle(term)).collect();
+        let mut trial = Trial {
+            problem,
+            template,
+            machine,
+            compiler,
+            random,
+            taste,
+            constraints: Vec::new(),
+            dirty: u64::MAX,
+            slot_uses,
+        };
+        let hypotheses =
+            problem.claim.hypotheses.iter().enumerate().filter(|(place, _)| !trial.template.settled.contains(place));
+        let mut statements: Vec<&Term> =
+            hypotheses.map(|(_, own)| &own.term).chain(guards).filter(|term| !is_idle(term)).collect();
         statements.sort_by_key(|term| (has_op(term, &LIMITS), has_op(term, &[Op::Forall, Op::AlmostSurely])));
         trial.constraints = statements.into_iter().map(|term| trial.constraint(term)).collect();
         Some(trial)
@@ -81,7 +98,11 @@ impl<'a> Trial<'a> {
 
     pub fn constraint(&mut self, term: &Term) -> Constraint {
         self.machine.domain.work += 4 * u64::from(term.size());
-        let uses = term.free_vars().iter().filter_map(|var| self.compiler.place(var.as_var()?)).fold(0, |all, slot| all | self.slot_uses[slot]);
+        let uses = term
+            .free_vars()
+            .iter()
+            .filter_map(|var| self.compiler.place(var.as_var()?))
+            .fold(0, |all, slot| all | self.slot_uses[slot]);
         Constraint { code: self.compiler.statement(term).into(), uses }
     }
 
@@ -145,7 +166,8 @@ impl<'a> Trial<'a> {
     pub fn close_gap(&mut self, code: &Code, place: usize, start: f64, gap: impl Fn(&Guide) -> Option<f64>) -> bool {
         let (kind, old) = (self.kind(place), self.values()[place]);
         let step = if kind.integer { 1.0 } else { (old.abs() / 4.0).max(0.125) };
-        let (mut last, mut next) = ((old, start), [old + step, old - step].into_iter().find(|x| kind.allows(*x)).unwrap_or(old));
+        let (mut last, mut next) =
+            ((old, start), [old + step, old - step].into_iter().find(|x| kind.allows(*x)).unwrap_or(old));
         for _ in 0..5 {
             self.set(place, next);
             self.read(code);
@@ -156,14 +178,18 @@ impl<'a> Trial<'a> {
             let root = next - now * (next - last.0) / (now - last.1);
             let simple = snap(root, 1e-7 * root.abs().max(0.01));
             last = (next, now);
-            next = kind.admit(if super::parameter::complexity(simple) < 22.0 { simple } else { snap(root, 1e-12 * root.abs()) }, next);
+            next = kind.admit(
+                if super::parameter::complexity(simple) < 22.0 { simple } else { snap(root, 1e-12 * root.abs()) },
+                next,
+            );
         }
         false
     }
 
     /// Changes parameters, other than the `kept` ones if it can, until the constraints hold.
     pub fn repair(&mut self, kept: u64, moves: usize) -> Standing {
-        let mut stale: Vec<bool> = self.constraints.iter().map(|own| self.dirty == u64::MAX || own.uses & self.dirty != 0).collect();
+        let mut stale: Vec<bool> =
+            self.constraints.iter().map(|own| self.dirty == u64::MAX || own.uses & self.dirty != 0).collect();
         let (mut undefined, mut pinned, mut left) = (vec![false; stale.len()], 0, moves);
         while let Some(place) = stale.iter().position(|stale| *stale) {
             let (code, uses) = (self.constraints[place].code.clone(), self.constraints[place].uses);
@@ -189,8 +215,12 @@ impl<'a> Trial<'a> {
     fn mend(&mut self, code: &Code, uses: u64, kept: u64, pinned: &mut u64) -> bool {
         let records = self.records().to_vec();
         let broken = || records.iter().enumerate().filter(|(_, record)| record.margin < 0.0);
-        let worst = broken().find(|(_, record)| record.op == Op::Eq).or_else(|| broken().min_by(|a, b| a.1.margin.total_cmp(&b.1.margin)));
-        let Some((index, record)) = worst.filter(|(_, record)| record.uses != 0 && record.op != Op::Ne && record.gap != 0.0) else {
+        let worst = broken()
+            .find(|(_, record)| record.op == Op::Eq)
+            .or_else(|| broken().min_by(|a, b| a.1.margin.total_cmp(&b.1.margin)));
+        let Some((index, record)) =
+            worst.filter(|(_, record)| record.uses != 0 && record.op != Op::Ne && record.gap != 0.0)
+        else {
             let culprits = worst.map_or(0, |(_, record)| record.uses);
             let choices = [culprits & !kept, uses & !kept, uses];
             return choices.into_iter().find_map(|choice| self.pick(choice)).map(|place| self.redraw(place)).is_some();
@@ -202,7 +232,11 @@ impl<'a> Trial<'a> {
         }
         let free = record.uses & !kept;
         let choices = [free & !shared & !*pinned, free & !*pinned, free, record.uses];
-        let choice = if self.random.percent(10) { record.uses } else { choices.into_iter().find(|choice| *choice != 0).unwrap_or(0) };
+        let choice = if self.random.percent(10) {
+            record.uses
+        } else {
+            choices.into_iter().find(|choice| *choice != 0).unwrap_or(0)
+        };
         let Some(place) = self.pick(choice) else { return false };
         let old = self.values()[place];
         let closed = self.close_gap(code, place, record.gap, |guide| guide.records.get(index).map(|record| record.gap));
@@ -213,10 +247,19 @@ impl<'a> Trial<'a> {
         } else if !closed && !improved {
             self.set(place, old);
             self.redraw(place);
-        } else if record.op != Op::Eq && (!closed || matches!(record.op, Op::Lt | Op::Gt) || super::parameter::complexity(new) > 22.0 || self.random.percent(25)) {
+        } else if record.op != Op::Eq
+            && (!closed
+                || matches!(record.op, Op::Lt | Op::Gt)
+                || super::parameter::complexity(new) > 22.0
+                || self.random.percent(25))
+        {
             // Past the boundary, to a simple value.
             let reach = (new - old).abs().min(new.abs().max(0.25)) * self.random.pick(&[0.05, 0.5, 1.0]);
-            let beyond = if kind.integer { new + (new - old).signum() } else { snap(new + reach.copysign(new - old), 0.9 * reach) };
+            let beyond = if kind.integer {
+                new + (new - old).signum()
+            } else {
+                snap(new + reach.copysign(new - old), 0.9 * reach)
+            };
             self.set(place, kind.admit(beyond, new));
         }
         true
@@ -243,10 +286,12 @@ impl<'a> Trial<'a> {
         matrix.iter_mut().zip(&rows).for_each(|(entries, row)| entries.push(-records[*row].gap));
         let mut pivots = Vec::new();
         for column in 0..places.len() {
-            let best = (pivots.len()..rows.len()).max_by(|a, b| matrix[*a][column].abs().total_cmp(&matrix[*b][column].abs()));
+            let best =
+                (pivots.len()..rows.len()).max_by(|a, b| matrix[*a][column].abs().total_cmp(&matrix[*b][column].abs()));
             let Some(best) = best.filter(|best| matrix[*best][column].abs() > 1e-6) else { continue };
             matrix.swap(pivots.len(), best);
-            let lead: Vec<f64> = matrix[pivots.len()].iter().map(|entry| entry / matrix[pivots.len()][column]).collect();
+            let lead: Vec<f64> =
+                matrix[pivots.len()].iter().map(|entry| entry / matrix[pivots.len()][column]).collect();
             for entries in &mut matrix {
                 let factor = entries[column];
                 entries.iter_mut().zip(&lead).for_each(|(entry, lead)| *entry -= factor * lead);
@@ -266,7 +311,10 @@ impl<'a> Trial<'a> {
 /// Whether every value from the families meets a hypothesis.
 fn is_idle(term: &Term) -> bool {
     match term.as_op() {
-        Some((Op::Moment | Op::Continuous | Op::Differentiable | Op::ContinuousAt | Op::DifferentiableAt | Op::Filtration, _)) => true,
+        Some((
+            Op::Moment | Op::Continuous | Op::Differentiable | Op::ContinuousAt | Op::DifferentiableAt | Op::Filtration,
+            _,
+        )) => true,
         Some((Op::Measurable, [algebra, _])) => algebra.args_of(Op::Events).is_some(),
         Some((Op::Forall, [f])) => is_idle(&f.body()),
         Some((Op::Implies, [_, body])) => is_idle(body),
