@@ -15,16 +15,13 @@ pub fn plots(root: &Path, seed: u64) -> Result<()> {
     save(&make(&load(root)?, &lemmas::all(), seed)?, &root.join("target/plots"))
 }
 
-pub fn run(root: &Path, name: &str, file: &Path, seed: u64) -> Result<bool> {
-    let mut takers = lemmas::all();
-    takers.retain(|lemma| lemma.takes_files());
-    let plain = |name: &str| name.trim_start_matches("lemma-").replace('-', "").to_lowercase();
-    let Some(lemma) = takers.iter().find(|lemma| plain(lemma.name()) == plain(name)) else {
-        let names: Vec<&str> = takers.iter().map(|lemma| lemma.name()).collect();
-        return Err(format!("no lemma crate `{name}` takes a file; these do: {}", names.join(", ")).into());
-    };
-    let source = files::read(file)?;
-    let own = [lemma.for_file(&source.text).map_err(|error| format!("{}: {error}", source.name))?];
+pub fn run(root: &Path, name: &str, file: Option<&Path>, seed: u64) -> Result<bool> {
+    let mut lemma = find(name, file.is_some())?;
+    let folder = root.join("target/run").join(lemma.name());
+    if let Some(source) = file.map(files::read).transpose()? {
+        lemma = lemma.for_file(&source.text).map_err(|error| format!("{}: {error}", source.name))?;
+    }
+    let own = [lemma];
     let project = load(root)?;
     let mut passed = true;
     for finding in run_checks(&project, &own, seed, |_| true) {
@@ -36,8 +33,24 @@ pub fn run(root: &Path, name: &str, file: &Path, seed: u64) -> Result<bool> {
     results.values.iter().try_for_each(|(name, value)| say(format!("\n{name}: {value}")))?;
     results.tables.values().try_for_each(|table| say(format!("\n{}\n{}", table.caption, columns(table))))?;
     say("")?;
-    save(&results, &root.join("target/run").join(lemma.name()))?;
+    save(&results, &folder)?;
     Ok(passed)
+}
+
+/// Hyphens and capitals in the name do not matter.
+fn find(name: &str, for_file: bool) -> Result<Lemma> {
+    let mut lemmas = lemmas::all();
+    lemmas.retain(|lemma| lemma.takes_files() || !for_file);
+    let plain = |name: &str| name.trim_start_matches("lemma-").replace('-', "").to_lowercase();
+    if let Some(index) = lemmas.iter().position(|lemma| plain(lemma.name()) == plain(name)) {
+        return Ok(lemmas.swap_remove(index));
+    }
+    let names = lemmas.iter().map(Lemma::name).collect::<Vec<_>>().join(", ");
+    Err(format!(
+        "there is no lemma crate `{name}`{}; there are: {names}",
+        if for_file { " that takes a file" } else { "" }
+    )
+    .into())
 }
 
 fn make(project: &Project, lemmas: &[Lemma], seed: u64) -> Result<Results> {

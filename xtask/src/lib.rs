@@ -54,11 +54,12 @@ enum Task {
     /// Start a lemma or a lecture
     #[command(subcommand)]
     New(new::Request),
-    /// Give a file of your own, such as an MDP or a game, to a lemma crate
+    /// Run one lemma crate's checks and figures, without the prover
     Run {
         /// The lemma crate, such as qlearning or fictitious-play
         name: String,
-        file: PathBuf,
+        /// Run them on your own MDP or game
+        file: Option<PathBuf>,
         #[command(flatten)]
         seed: Seed,
     },
@@ -139,7 +140,7 @@ fn perform(cli: Cli, make_site: Option<MakeSite>) -> Result<ExitCode> {
         Task::Plots(Seed { seed }) => figures::plots(root, seed).map(|()| ExitCode::SUCCESS),
         Task::Snapshots { packages } => snapshots::run(root, packages).map(status),
         Task::New(request) => new::run(root, &request).map(|()| ExitCode::SUCCESS),
-        Task::Run { name, file, seed } => figures::run(root, &name, &file, seed.seed).map(status),
+        Task::Run { name, file, seed } => figures::run(root, &name, file.as_deref(), seed.seed).map(status),
         Task::Bench(passed) => finish(release("proofmark-bench").args(passed.arguments)),
         Task::Soak(passed) => finish(release("proofmark-soak").arg("soak").args(passed.arguments)),
         Task::Mutate(passed) => finish(release("proofmark-soak").arg("mutate").args(passed.arguments)),

@@ -76,14 +76,15 @@ impl Scale {
         let powers = self.low.floor() as i32..=self.high.ceil() as i32;
         let inside = |value: &f64| (-1e-9..=1.0 + 1e-9).contains(&self.fraction(*value)) && *value > 0.0;
         let stride = ((self.high - self.low) / 7.0).ceil() as i32;
-        let multiples: &[f64] = if self.high - self.low > 2.2 { &[1.0] } else { &[1.0, 2.0, 5.0] };
-        let ticks = powers.filter(|power| power % stride == 0);
-        let ticks = ticks.flat_map(|power| multiples.iter().map(move |multiple| multiple * 10_f64.powi(power)));
-        let ticks: Vec<f64> = ticks.filter(inside).collect();
-        if ticks.len() < 3 {
-            return labelled(round(10_f64.powf(self.low), 10_f64.powf(self.high)));
+        let ticks = |multiples: &[f64]| -> Vec<f64> {
+            let powers = powers.clone().filter(|power| power % stride == 0);
+            let all = powers.flat_map(|power| multiples.iter().map(move |multiple| multiple * 10_f64.powi(power)));
+            all.filter(inside).collect()
+        };
+        match [&[1.0][..], &[1.0, 2.0, 5.0]].map(ticks).into_iter().find(|ticks| ticks.len() >= 3) {
+            Some(ticks) => ticks.into_iter().map(|value| (value, number(value, 3))).collect(),
+            None => labelled(round(10_f64.powf(self.low), 10_f64.powf(self.high))),
         }
-        ticks.into_iter().map(|value| (value, number(value, 3))).collect()
     }
 }
 

@@ -37,6 +37,12 @@ fn a_zero_on_a_log_axis_is_drawn_and_explained() {
 }
 
 #[test]
+fn a_short_log_axis_has_ticks_in_each_decade() {
+    let svg = svg(plot().log_y().line("", [(10.0, 0.014), (20.0, 3.4)]));
+    assert!([">0.02<", ">0.2<", ">2<"].iter().all(|tick| svg.contains(tick)) && !svg.contains(">1.5<"));
+}
+
+#[test]
 fn a_constant_series_lies_in_the_middle_of_a_labelled_axis() {
     for plot in [plot(), plot().log_y()] {
         let svg = svg(plot.line("", [(0.0, 3.0), (1.0, 3.0), (2.0, 3.0)]));
