@@ -158,6 +158,9 @@ impl Prover<'_> {
             let mut parts = (0..args.len()).map(|index| self.kernel.conjunct(theorem, index).ok());
             return parts.try_for_each(|part| self.learn_as(context, &part?, distance, splits));
         }
+        if matches!(op, Or | Implies) && let [only] = disjuncts(&p).as_slice() {
+            return self.learn_as(context, &self.restate(theorem, only)?, distance, splits);
+        }
         if matches!(op, Lipschitz | Convex | Differentiable | Continuous | Tends | Filtration) {
             return self.learn_property(context, theorem, distance);
         }

@@ -133,7 +133,7 @@ impl Prover<'_> {
                 match self.simplify(context, &mut clause, strength) {
                     Some(true) => {}
                     Some(false) if clause.literals.len() <= 1 => {
-                        changed = true;
+                        changed = self.spend(1).is_some();
                         context.known.remove(&self.normal(clause.theorem.statement())?);
                         self.learn_as(context, &clause.theorem, clause.distance, clause.splits);
                     }
