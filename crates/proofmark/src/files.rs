@@ -12,8 +12,6 @@ use crate::Source;
 /// The name of a shared preamble of macros.
 pub const PREAMBLE: &str = "macros.tex";
 
-
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileError {
     pub path: PathBuf,

@@ -21,6 +21,7 @@ mod message;
 mod order;
 mod project;
 mod report;
+mod shortcut;
 mod source;
 mod summary;
 mod threads;
@@ -28,6 +29,7 @@ mod threads;
 pub use check::Options;
 pub use project::Project;
 pub use report::*;
+pub use shortcut::check_without_library;
 pub use source::Source;
 pub use summary::Summary;
 #[cfg(feature = "parallel")]

@@ -30,6 +30,8 @@ pub struct Project {
     pub(crate) listed: Vec<usize>,
     documents: Vec<Arc<Document>>,
     notices: Vec<Diagnostic>,
+    /// Whether checks stop after the quick searches.
+    pub(crate) hasty: bool,
 }
 
 /// One callout of any layer.
@@ -78,6 +80,10 @@ static BUILT_IN: LazyLock<Project> = LazyLock::new(|| {
 impl Project {
     pub fn new(sources: Vec<Source>) -> Project {
         Project::built_in().with(sources, Layer::User)
+    }
+
+    pub(crate) fn without_library(sources: Vec<Source>) -> Project {
+        Project { hasty: true, ..Project::default() }.with(sources, Layer::User)
     }
 
     /// The project whose listed claims are those of the built-in library.

@@ -2,10 +2,10 @@
 //!
 //! Advice is guessed, and given only once the kernel has confirmed it.
 
-use std::sync::Arc;
+use proofmark_kernel::duties;
 
 use proofmark_model::{self as model, Counterexample, Example, Fault, Model, Quantity};
-use proofmark_prove::{Effort, Problem};
+
 use proofmark_read::print::text;
 use proofmark_term::claim::{Callout, Claim, Conclusion, Declaration, Statement};
 use proofmark_term::{Op, Sort, Term};
@@ -16,6 +16,8 @@ use crate::message::Message;
 /// The most premises that are put to the refuter, and of those that it cannot break, to the prover.
 const MAX_GUESSES: usize = 24;
 const MAX_PROOFS: usize = 4;
+/// The most symbols in a premise that still counts as simple.
+const MAX_SIZE: u32 = 12;
 
 /// A premise, and a strict form of it. If nothing meets the strict form, the premise only picks out a boundary.
 struct Guess {
@@ -51,9 +53,7 @@ impl Check<'_> {
     }
 
     fn proves(&self, variant: &Claim) -> bool {
-        let mut library = self.project.library.before(self.item.slot);
-        let slot = library.push(Arc::new(variant.clone()), self.item.group);
-        library.attempt(slot, Effort::Quick).theorem.is_some()
+        self.subject.attempt_variant(variant.clone()).theorem.is_some()
     }
 
     fn ends_note(&self, step: usize, in_order_here: Option<bool>) -> Option<String> {
@@ -104,14 +104,9 @@ impl Check<'_> {
 
     /// Conditions for being defined, then signs, bounds by 1, and the order of two numbers.
     fn guesses(&self, claim: &Claim) -> Vec<Guess> {
-        let mut guesses = Vec::new();
-        for gap in self.found.gaps() {
-            if let Problem::Undefined(duty) = &gap.problem
-                && duty.condition.size() <= 12
-            {
-                guesses.push(Guess { premise: duty.condition.clone(), strict: duty.condition.clone() });
-            }
-        }
+        let conditions = duties(claim).into_iter().map(|(.., duty)| duty.condition).filter(|it| it.size() <= MAX_SIZE);
+        let mut guesses: Vec<Guess> = conditions.map(|premise| Guess { strict: premise.clone(), premise }).collect();
+        guesses.dedup_by(|a, b| a.premise == b.premise);
         let steps: Vec<Term> = claim.steps().map(|step| claim.unfold(&step.term)).collect();
         let mut declared: Vec<&Declaration> = claim.declarations.iter().filter(|it| it.definition.is_none()).collect();
         declared.sort_by_key(|it| !steps.iter().any(|step| step.mentions(&it.var)));

@@ -73,7 +73,7 @@ impl Check<'_> {
             let note = "no contradiction was found in them either, but the claim may be about nothing";
             messages.push(Message::new(Level::Warning, text, marker()).note(note.to_owned()));
         }
-        if let (Standing::Blocked(message), Callout::Erratum) = (&self.item.standing, claim.callout) {
+        if let (Standing::Blocked(message), Callout::Erratum) = (&self.subject.item.standing, claim.callout) {
             messages.push((**message).clone());
         }
         if report.verdict == Verdict::Open && found.theorem().is_some() {
@@ -139,7 +139,7 @@ impl Check<'_> {
     }
 
     fn undecided(&self) -> Vec<Message> {
-        if let Standing::Blocked(message) = &self.item.standing {
+        if let Standing::Blocked(message) = &self.subject.item.standing {
             return vec![(**message).clone()];
         }
         let gaps = self.found.gaps();

@@ -31,14 +31,14 @@ pub struct Options {
 /// One claim that could be read, with what the search found.
 struct Check<'a> {
     project: &'a Project,
-    item: &'a Item,
+    subject: Subject<'a>,
     claim: &'a Claim,
     found: Findings<'a>,
     options: Options,
 }
 
 impl Project {
-    /// Checks one claim, and the claims that its proof needs.
+    /// Checks one claim, and the claims that its proof needs, on this thread: see [`with_large_stack`].
     pub fn check(&self, index: usize, options: Options) -> Report {
         self.check_guarded(self.item(index), &self.library, options)
     }
@@ -74,13 +74,12 @@ impl Project {
                 report.verdict = Verdict::IllFormed;
                 (vec![(**message).clone()], item.entry().claim.as_ref().err().and_then(erratum::fault_in_reading))
             }
-            (standing, claim) => {
+            (_, claim) => {
                 let claim = claim.as_deref().expect("a claim that was not read is ill-formed");
-                let prover = matches!(standing, Standing::Sound).then_some((library, item.slot));
+                let subject = Subject { item, claim, library, hasty: self.hasty };
                 let suspect =
                     erratum.and_then(|it| it.step.checked_sub(1)).filter(|step| *step < claim.steps().count());
-                let check =
-                    Check { project: self, item, claim, found: Subject { claim, prover }.search(suspect), options };
+                let check = Check { project: self, subject, claim, found: subject.search(suspect), options };
                 check.fill(&mut report);
                 (check.messages(&report), erratum::fault_in_search(&check.found))
             }
@@ -215,7 +214,7 @@ impl Check<'_> {
             Verdict::Refuted if self.found.stated.iter().flatten().any(|(step, _)| *step == index) => whole,
             Verdict::Refuted | Verdict::IllFormed | Verdict::Undecided if self.found.disagreement.is_none() => {
                 match theorem {
-                    Some(_) if self.claim.callout != Callout::Experiment => Verdict::Proved,
+                    Some(_) => Verdict::Proved,
                     None if whole == Verdict::Refuted && self.refutation_of(index).is_some() => Verdict::Refuted,
                     _ => Verdict::Undecided,
                 }
@@ -237,8 +236,7 @@ impl Check<'_> {
     /// Whether every term that the step relies on was shown to be defined.
     fn is_defined(&self, index: usize) -> bool {
         let elsewhere = |span| self.claim.steps().enumerate().any(|(other, step)| other != index && step.span == span);
-        let mut gaps = self.found.gaps().iter();
-        gaps.all(|gap| !matches!(gap.problem, proofmark_prove::Problem::Undefined(_)) || elsewhere(gap.span))
+        self.found.doubts.iter().all(|span| elsewhere(*span))
     }
 
     /// A counterexample to one more step of a claim that is refuted already.

@@ -1,15 +1,22 @@
 //! The order in which the prover and the refuter take turns, so that true and false claims are both decided early.
 
-use proofmark_kernel::Theorem;
+use std::sync::Arc;
+
+use proofmark_kernel::{Theorem, duties};
 use proofmark_model::{self as model, Counterexample, Example, Fault, Finding, Model};
 use proofmark_prove::{self as prove, Attempt, Gap, Library, Problem};
 use proofmark_term::claim::{Callout, Claim, Span};
 
-/// A claim, and its place in the prover's library if it has one.
+use crate::project::{Item, Standing};
+
+/// A claim that could be read, and the library in which it stands unless it is blocked.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
+    pub item: &'a Item,
     pub claim: &'a Claim,
-    pub prover: Option<(&'a Library, usize)>,
+    pub library: &'a Library,
+    /// Whether to stop after the quick searches.
+    pub hasty: bool,
 }
 
 #[derive(Default)]
@@ -18,6 +25,8 @@ pub struct Findings<'a> {
     pub counterexample: Option<Counterexample>,
     /// What the kernel made of the claim's own `Counterexample:` sentence: the step that it breaks, or the gap.
     pub stated: Option<Result<(usize, Theorem), Gap>>,
+    /// Where a term that the proved steps rely on was not shown to be defined.
+    pub doubts: Vec<Span>,
     pub model: Option<Example>,
     pub contradiction: Option<Theorem>,
     /// Set when the kernel and the evaluator contradict each other at this place. One of them has a bug.
@@ -37,71 +46,98 @@ impl Findings<'_> {
         self.attempt.map_or(&[], |attempt| &attempt.gaps)
     }
 
+    fn is_refuted(&self) -> bool {
+        self.counterexample.is_some() || matches!(self.stated, Some(Ok(_)))
+    }
+
     fn is_decided(&self) -> bool {
-        self.theorem().is_some() || self.counterexample.is_some()
+        self.theorem().is_some() || self.is_refuted()
     }
 }
 
-impl<'a> Subject<'a> {
-    pub fn attempt(&self, effort: prove::Effort) -> Option<&'a Attempt> {
-        self.prover.map(|(library, slot)| library.attempt(slot, effort))
-    }
+fn doubts(attempt: &Attempt) -> Vec<Span> {
+    attempt.gaps.iter().filter(|gap| matches!(gap.problem, Problem::Undefined(_))).map(|gap| gap.span).collect()
+}
 
+impl<'a> Subject<'a> {
     /// `suspect` is a step that the refuter is to try before the others.
     pub fn search(&self, suspect: Option<usize>) -> Findings<'a> {
         let claim = self.claim;
-        let mut found = Findings {
-            stated: self.prover.and_then(|(library, slot)| library.counterexample(slot)),
-            ..Findings::default()
-        };
+        let stated = self.slot().and_then(|slot| self.library.counterexample(slot));
+        let mut found = Findings { stated, ..Findings::default() };
         let refute = |effort| {
             let suspected = suspect.and_then(|step| model::refute_steps(claim, &[step], effort));
             suspected.or_else(|| model::refute(claim, effort))
         };
-        // Only a claim is worth a long search for its proof.
-        let wants_proof = claim.callout == Callout::Claim && found.stated.is_none();
-        let is_refuted = matches!(found.stated, Some(Ok(_)));
 
-        found.attempt =
-            self.attempt(prove::Effort::Quick).filter(|_| !matches!(claim.callout, Callout::Fact | Callout::Cited));
-        if !found.is_decided() && !is_refuted {
+        if !matches!(claim.callout, Callout::Fact | Callout::Cited | Callout::Experiment) {
+            found.attempt = self.attempt(prove::Effort::Quick);
+        }
+        if !found.is_decided() {
             found.counterexample = refute(model::Effort::Quick);
         }
-        if !found.is_decided() && wants_proof {
+        let long_proof =
+            !found.is_decided() && !self.hasty && claim.callout == Callout::Claim && found.stated.is_none();
+        if long_proof {
             found.attempt = self.attempt(prove::Effort::Full);
         }
-        if !found.is_decided() && !is_refuted {
+        if !found.is_decided() && !self.hasty {
             found.counterexample = refute(model::Effort::Full);
         }
-        if let Some(step) =
-            suspect.filter(|step| found.counterexample.as_ref().is_some_and(|it| failing_step(it) != Some(*step)))
+        if let (Some(step), Some(counterexample)) = (suspect, &found.counterexample)
+            && failing_step(counterexample) != Some(step)
         {
             found.counterexample = model::refute_steps(claim, &[step], model::Effort::Full).or(found.counterexample);
         }
 
-        match &found.counterexample {
+        if !found.is_refuted() {
+            self.find_model(&mut found);
+        } else if !matches!(found.counterexample, Some(Counterexample { fault: Fault::Undefined { .. }, .. })) {
             // A term without a value outranks a false step.
-            Some(Counterexample { fault: Fault::False { .. }, .. }) if self.may_be_undefined(&found) => {
-                found.counterexample = model::find_undefined(claim, model::Effort::Quick).or(found.counterexample);
-            }
-            None if !is_refuted => self.find_model(&mut found),
-            _ => {}
+            found.counterexample = model::find_undefined(claim, model::Effort::Quick).or(found.counterexample);
+        }
+        if found.theorem().is_none() {
+            found.doubts =
+                found.attempt.filter(|_| long_proof).map_or_else(|| self.doubts_in_proved_steps(&found), doubts);
         }
         found.disagreement = self.disagreement(&found);
         found
     }
 
-    fn may_be_undefined(&self, found: &Findings) -> bool {
-        found.attempt.is_none() || found.gaps().iter().any(|gap| matches!(gap.problem, Problem::Undefined(_)))
+    /// A quick attempt at a changed copy of the claim, in the claim's place.
+    pub fn attempt_variant(&self, variant: Claim) -> Attempt {
+        let mut library = self.library.before(self.item.slot);
+        let slot = library.push(Arc::new(variant), self.item.group);
+        library.attempt(slot, prove::Effort::Quick).clone()
+    }
+
+    fn slot(&self) -> Option<usize> {
+        matches!(self.item.standing, Standing::Sound).then_some(self.item.slot)
+    }
+
+    fn attempt(&self, effort: prove::Effort) -> Option<&'a Attempt> {
+        self.slot().map(|slot| self.library.attempt(slot, effort))
+    }
+
+    /// A quick attempt asks whether terms are defined only once every step is proved, so ask again without the others.
+    fn doubts_in_proved_steps(&self, found: &Findings) -> Vec<Span> {
+        let (mut proved, mut steps) = (self.claim.clone(), 0..);
+        for conclusion in &mut proved.conclusions {
+            conclusion.steps.retain(|_| steps.next().is_some_and(|step| found.step_theorem(step).is_some()));
+        }
+        if proved.steps().next().is_none() || duties(&proved).is_empty() {
+            return Vec::new();
+        }
+        let attempt = self.attempt_variant(proved);
+        if attempt.steps.iter().all(Option::is_some) { doubts(&attempt) } else { vec![self.claim.span] }
     }
 
     fn find_model(&self, found: &mut Findings) {
         found.model = model::find_model(self.claim, model::Effort::Quick);
-        if found.model.is_none() {
-            found.contradiction = self.prover.and_then(|(library, slot)| library.contradiction(slot));
-        }
-        if found.model.is_none() && found.contradiction.is_none() {
-            found.model = model::find_model(self.claim, model::Effort::Full);
+        if found.model.is_none() && !self.hasty {
+            found.contradiction = self.slot().and_then(|slot| self.library.contradiction(slot));
+            found.model =
+                found.contradiction.is_none().then(|| model::find_model(self.claim, model::Effort::Full)).flatten();
         }
     }
 
@@ -114,12 +150,8 @@ impl<'a> Subject<'a> {
         if let (Some(_), Some(example)) = (found.theorem(), &found.model)
             && let Ok(mut model) = Model::new(self.claim, &example.instance)
         {
-            let findings = model.check().steps.into_iter().enumerate();
-            broken.extend(
-                findings
-                    .filter(|(_, it)| matches!(it, Finding::Fails(_) | Finding::Undefined(_)))
-                    .map(|(step, _)| step),
-            );
+            let fails = |finding: &Finding| matches!(finding, Finding::Fails(_) | Finding::Undefined(_));
+            broken.extend(model.check().steps.iter().position(fails));
         }
         let step = broken.into_iter().find(|step| found.theorem().or(found.step_theorem(*step)).is_some())?;
         Some(self.claim.steps().nth(step).map_or(self.claim.span, |step| step.span))

@@ -22,8 +22,10 @@ fn json_has_one_object_a_claim_and_nothing_else() {
     let run = run(&folder, &["check", "--json", "a.md"]);
     let keys = ["claim", "verdict", "file", "line", "evidence", "cites", "model_found"];
     let rows: Vec<Value> = rows(&run.out).iter().map(|row| keys.iter().map(|key| row[key].clone()).collect()).collect();
-    let expected =
-        [json!(["cube", "refuted", "a.md", 1, "counterexample", [], true]), json!(["square", "proved", "a.md", 5, "proof", [], true])];
+    let expected = [
+        json!(["cube", "refuted", "a.md", 1, "counterexample", [], true]),
+        json!(["square", "proved", "a.md", 5, "proof", [], true]),
+    ];
     assert_eq!(rows, expected);
     assert_eq!(run.code, 1);
     assert!(run.err.contains("a.md:9"), "{}", run.err);
@@ -53,7 +55,8 @@ fn the_exit_code_follows_the_callout() {
 fn a_job_that_cannot_be_done_exits_with_2_and_says_why() {
     let folder = folder_with(&[("a.md", TRUE), ("prose.md", "No claims."), ("empty/notes.txt", TRUE)]);
     fs::write(folder.path().join("latin.md"), b"# Notes\n\nGr\xf6nwall\n").unwrap();
-    fs::write(folder.path().join("wide.md"), TRUE.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    fs::write(folder.path().join("wide.md"), TRUE.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+        .unwrap();
     fs::File::create(folder.path().join("huge.md")).unwrap().set_len(1 << 25).unwrap();
     for (arguments, cause) in [
         (&["check", "a.md", "missing.md"][..], "missing.md"),
@@ -104,7 +107,8 @@ fn each_folder_has_its_own_preamble() {
     let (one, two, none) = (claim("one"), claim("two"), claim("none"));
     let macros = [("a/macros.tex", r"\def\size{1}"), ("b/macros.tex", r"\def\size{2}")];
     let folder = folder_with(&[macros[0], macros[1], ("a/x.md", &one), ("b/x.md", &two), ("c/x.md", &none)]);
-    let verdicts: Vec<Value> = rows(&run(&folder, &["check", "--json", "."]).out).iter().map(|row| row["verdict"].clone()).collect();
+    let verdicts: Vec<Value> =
+        rows(&run(&folder, &["check", "--json", "."]).out).iter().map(|row| row["verdict"].clone()).collect();
     assert_eq!(verdicts, ["proved", "refuted", "ill-formed"]);
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 use output::{Output, complain};
-use proofmark::{Level, Options, Project, Source, Summary, files, with_large_stack};
+use proofmark::{Level, Options, Project, Report, Source, Summary, check_without_library, files, with_large_stack};
 
 /// Proves or refutes the claims of Markdown files, straight from their LaTeX.
 #[derive(Parser)]
@@ -78,9 +78,7 @@ fn main() -> ExitCode {
 fn run(command: &Command, output: &Output) -> Outcome {
     match command {
         Command::Check { paths, json, watch: true, preamble } => watch(paths, preamble.as_deref(), *json, output),
-        Command::Check { paths, json, preamble, .. } => {
-            check(&Project::new(load(paths, preamble.as_deref())?), *json, output)
-        }
+        Command::Check { paths, json, preamble, .. } => check_sources(load(paths, preamble.as_deref())?, *json, output),
         Command::Explain { file, claim, preamble } => {
             explain(&Project::new(load(std::slice::from_ref(file), preamble.as_deref())?), claim, output)
         }
@@ -105,6 +103,20 @@ fn load(paths: &[PathBuf], preamble: Option<&Path>) -> Result<Vec<Source>, Strin
     Ok(sources)
 }
 
+fn check_sources(sources: Vec<Source>, json: bool, output: &Output) -> Outcome {
+    match check_without_library(&sources, options(json)) {
+        Some((project, reports)) => {
+            reports.iter().for_each(|report| show(&project, report, json, output));
+            sum_up(&project, &reports, json, output)
+        }
+        None => check(&Project::new(sources), json, output),
+    }
+}
+
+fn options(json: bool) -> Options {
+    Options { advice: !json, reasons: false }
+}
+
 fn check(project: &Project, json: bool, output: &Output) -> Outcome {
     for notice in project.notices() {
         if json {
@@ -114,20 +126,25 @@ fn check(project: &Project, json: bool, output: &Output) -> Outcome {
         }
     }
     let indices: Vec<usize> = (0..project.names().len()).collect();
-    if indices.is_empty() {
+    let reports = project.check_each(&indices, options(json), |report| show(project, report, json, output));
+    sum_up(project, &reports, json, output)
+}
+
+fn show(project: &Project, report: &Report, json: bool, output: &Output) {
+    if json {
+        return output.line(serde_json::to_string(report).expect("a report has no map keys"));
+    }
+    output.line(report.headline(output.colour));
+    for diagnostic in &report.diagnostics {
+        output.line(format_args!("{}\n", project.render(diagnostic, output.colour)));
+    }
+}
+
+fn sum_up(project: &Project, reports: &[Report], json: bool, output: &Output) -> Outcome {
+    if reports.is_empty() {
         return Err("no claim found; a claim is a block quote whose first line is `> [!CLAIM] its-name`".to_owned());
     }
-    let reports = project.check_each(&indices, Options { advice: !json, reasons: false }, |report| {
-        if json {
-            return output.line(serde_json::to_string(report).expect("a report has no map keys"));
-        }
-        output.line(report.headline(output.colour));
-        for diagnostic in &report.diagnostics {
-            output.line(format_args!("{}\n", project.render(diagnostic, output.colour)));
-        }
-    });
-    let errors = project.notices().iter().filter(|notice| notice.level == Level::Error).count();
-    let summary = Summary::new(&reports, errors);
+    let summary = Summary::new(reports, project.notices().iter().filter(|notice| notice.level == Level::Error).count());
     if !json {
         output.line(&summary);
     }
@@ -149,7 +166,7 @@ fn watch(paths: &[PathBuf], preamble: Option<&Path>, json: bool, output: &Output
     let mut sources = Ok(load(paths, preamble)?);
     loop {
         output.clear();
-        let outcome = sources.clone().and_then(|sources| check(&Project::new(sources), json, output));
+        let outcome = sources.clone().and_then(|sources| check_sources(sources, json, output));
         if let Err(message) = &outcome {
             complain(format_args!("error: {message}"));
         }
