@@ -20,6 +20,7 @@ pub(super) enum Value {
 pub(super) enum Unit {
     Identity,
     Ones,
+    OnesRow,
 }
 
 impl Value {
@@ -82,6 +83,7 @@ impl Unit {
         let at = Term::bound(0, index.clone());
         let entry = match self {
             Unit::Ones => Term::int(1),
+            Unit::OnesRow => return None,
             Unit::Identity => {
                 index.as_pair().filter(|(rows, columns)| rows == columns)?;
                 at.under(Op::First).with(Op::Eq, &at.under(Op::Second)).under(Op::Indicator)
@@ -167,6 +169,9 @@ impl Factors {
                 {
                     left.at(right)
                 }
+                Value::Unit(Unit::OnesRow, factors) if column => {
+                    multiply([factors.as_slice(), &[sum_over(right, Term::clone)]].concat(), at)?
+                }
                 Value::Unit(Unit::Identity, factors) => {
                     multiply([factors.as_slice(), std::slice::from_ref(right)].concat(), at)?
                 }
@@ -206,6 +211,11 @@ impl Factors {
     }
 }
 
+/// The sum over a vector's entries of a function of each.
+pub(super) fn sum_over(vector: &Term, each: impl FnOnce(&Term) -> Term) -> Term {
+    Term::binder("i".into(), vector.domain().clone(), each(&vector.body())).under(Op::SumAll)
+}
+
 pub(super) fn is_matrix(term: &Term) -> bool {
     matches!(term.sort().index(), Some(Sort::Pair(..)))
 }
@@ -225,7 +235,7 @@ fn compose(left: Value, right: Value, at: Run) -> Result<Value> {
         (Value::Row(row), ones @ Value::Unit(Unit::Ones, _)) => {
             apply(Op::Inner, [row.clone(), ones.expect(&row.sort().widen(), at)?], at).map(Value::Term)
         }
-        (Value::Term(matrix), Value::Unit(unit, mut factors)) if is_matrix(&matrix) => {
+        (Value::Term(matrix), Value::Unit(unit, mut factors)) if is_matrix(&matrix) && unit != Unit::OnesRow => {
             let ones = matrix
                 .domain()
                 .as_pair()

@@ -5,7 +5,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::evidence::Evidence;
 use super::names::{at_outcome, expect_name};
-use super::sets::Set;
+use super::sets::{ANY_FINITE, Set};
 use super::{Parser, Run, apply, bind};
 use crate::error::Result;
 use crate::lex::{Bracket, Kind};
@@ -56,7 +56,7 @@ impl Parser<'_> {
             );
             let repeated = || {
                 whole
-                    .through(last)
+                    .before(last.end - whole.start)
                     .split(Kind::Comma)
                     .any(|name| name.len() == first.len() && name.latex() == first.latex())
             };
@@ -80,7 +80,7 @@ impl Parser<'_> {
             }
         }
         *rest = whole.from(last.end - whole.start);
-        whole.through(last)
+        whole.up_to(*rest)
     }
 
     /// Whether a piece like `0 < a` goes on as `, b < 1`.
@@ -209,7 +209,7 @@ impl Parser<'_> {
                         .split(Kind::Comma)
                         .last()
                         .filter(|last| self.names.is_new(*last) && set.inside().has(Kind::Dots));
-                    wanted = wanted.or(last.map(|_| Sort::Fin(0)));
+                    wanted = wanted.or(last.map(|_| ANY_FINITE));
                 }
                 let set = self.set(set, wanted.as_ref())?;
                 names(listed).try_for_each(|name| self.enter(name, &set, group, purpose, bounds))
@@ -246,11 +246,13 @@ impl Parser<'_> {
         for name in names(listed) {
             let wanted = if first.is("1") { self.evidence(name, bodies)?.map(|found| found.sort) } else { None };
             let index = bodies.iter().any(|body| body.lexemes().iter().any(|lexeme| lexeme.text == name.text()));
-            let wanted =
-                wanted.or((index && !bodies.iter().any(|body| is_subscript(name, *body))).then_some(Sort::Int));
+            let wanted = wanted.or(match bodies.iter().any(|body| is_subscript(name, *body)) {
+                true => (last.kind() == Kind::Number).then_some(ANY_FINITE),
+                false => index.then_some(Sort::Int),
+            });
             sets.push((name, self.from_one(Some(first), last, wanted.as_ref())?));
         }
-        sets.iter().try_for_each(|(name, set)| self.enter(*name, set, listed.through(first), purpose, bounds))
+        sets.iter().try_for_each(|(name, set)| self.enter(*name, set, listed, purpose, bounds))
     }
 
     /// A chain of inequalities, such as `L \ge 0`, `n \le l \le k` or `1 \le i < j \le n`.
@@ -365,13 +367,20 @@ impl Parser<'_> {
         let mut sets = self.names.indices.iter().filter(|index| !index.dimension);
         match (found, self.names.sort_of(name), compared) {
             (Some(found), ..) if found.sort != Sort::Real || !counter || compared.is_none() => Ok(found),
-            (_, Some(sort), _) if sort.is_finite() || (sort.is_number() && compared.is_some()) => plain(sort),
+            (_, Some(sort), _) if !super::is_sequence(sort) && (*sort != Sort::Int || compared.is_some()) => {
+                plain(sort)
+            }
             (_, _, Some(_)) if !counter || bound == Some(&Sort::Real) => plain(&Sort::Real),
             (_, _, None) if purpose == Purpose::Range => match (sets.next(), sets.next()) {
                 (Some(only), None) => plain(&only.sort),
                 _ => unknown("S"),
             },
             _ if counter => unknown("\\mathbb{N}"),
+            _ if self.names.indices.is_empty()
+                && self.names.symbols.iter().all(|symbol| symbol.value.sort().index().is_none()) =>
+            {
+                plain(&Sort::Real)
+            }
             _ => unknown("\\mathbb{R}"),
         }
     }

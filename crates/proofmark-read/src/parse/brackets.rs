@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use proofmark_term::{Op, Sort, Term};
 
-use super::arithmetic::{Value, alike, is_matrix};
+use super::arithmetic::{Value, alike, is_matrix, sum_over};
 use super::call::size;
 use super::names::name_of;
 use super::{Parser, Run, apply, bind, describe, mixed};
@@ -97,7 +97,7 @@ impl Parser<'_> {
                 return ambiguous("write `\\|A\\|_{\\max}` for the largest entry, or write the sums out");
             }
             "\\infty" | "\\max" => apply(Op::SupNorm, [x], at)?,
-            "1" => x.then(|entry| entry.under(Op::Abs)).under(Op::SumAll),
+            "1" => sum_over(&x, Term::length),
             _ => {
                 return Err(at
                     .through(rest.up_to(after))

@@ -376,6 +376,7 @@ impl Parser<'_> {
                 Value::Term(base) if upper.is("T") => apply(Op::Pow, [base, self.term(upper)?], at).map(Value::Term),
                 Value::Term(term) if term.sort().is_number() => Ok(Value::Term(term)),
                 Value::Unit(Unit::Identity, _) => Ok(value),
+                Value::Unit(Unit::Ones, factors) => Ok(Value::Unit(Unit::OnesRow, factors)),
                 _ => Err(mixed(at.span(), format!("cannot transpose {}", describe(value.term(at)?.sort())))),
             },
             _ if upper.is("+") => apply(Op::Max, [value.term(at)?, Term::int(0)], at).map(Value::Term),

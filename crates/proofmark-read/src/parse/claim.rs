@@ -7,6 +7,7 @@ use proofmark_term::proof::Example;
 use proofmark_term::{Op, Sort, Term};
 
 use super::names::Index;
+use super::statement::without_idle_quantifiers;
 use super::{Parser, Run, implies, is_sequence};
 use crate::error::Result;
 use crate::lex::{Kind, Lexer, Sentence};
@@ -128,29 +129,6 @@ pub(crate) fn erratum(lexer: &Lexer, marker: Span) -> Result<Erratum> {
         Error::syntax(marker, "an erratum must name its failing step").hint("add a sentence like \"Step 1 is false.\"")
     })?;
     Ok(Erratum { step, fault, span, repairs })
-}
-
-/// Drops a "for all" that a hypothesis has only because it shares a sentence with another.
-fn without_idle_quantifiers(term: &Term) -> Term {
-    let Some([f]) = term.args_of(Op::Forall) else { return term.clone() };
-    let body = f.body();
-    let natural = |guard: &Term| {
-        guard
-            .args_of(Op::Le)
-            .is_some_and(|ends| ends[0].as_number().is_some() && ends[1].depth() == 1 && ends[1].children().is_empty())
-    };
-    let (guard, inner) = match body.args_of(Op::Implies) {
-        Some([guard, inner]) if natural(guard) => (Some(guard), inner),
-        _ => (None, &body),
-    };
-    let shorter = without_idle_quantifiers(inner);
-    if !shorter.uses_bound(0) {
-        shorter.instantiate(&Term::var("", f.domain().clone()))
-    } else if shorter.size() == inner.size() {
-        term.clone()
-    } else {
-        f.then(|_| implies(guard.map_or(&[], std::slice::from_ref), &shorter)).under(Op::Forall)
-    }
 }
 
 impl Parser<'_> {

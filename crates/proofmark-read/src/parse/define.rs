@@ -9,12 +9,15 @@ use super::binders::{Bound, Purpose};
 use super::call::slots;
 use super::names::{Index, Names, Symbol, expect_name, name_of, spell};
 use super::run::Scripts;
-use super::sets::Set;
+use super::sets::{ANY_FINITE, Set};
 use super::statement::SUCH_THAT;
 use super::{Parser, Run, all, bind, describe, is_random, mixed, of_outcome};
 use crate::ErrorKind;
 use crate::error::Result;
 use crate::lex::{Bracket, Kind, Lexeme};
+
+/// How many choices of sorts are tried for the parameters of one definition.
+const ATTEMPTS: usize = 36;
 
 /// The left side of a definition: a letter, its scripts, and what its brackets list.
 struct Head<'r> {
@@ -245,11 +248,13 @@ impl Parser<'_> {
             });
         }
         let mut first_error = None;
-        for attempt in 0..choices.iter().map(Vec::len).max().unwrap_or(0).max(1) {
+        for mut attempt in 0..choices.iter().fold(1, |count, sets| (count * sets.len().max(1)).min(ATTEMPTS)) {
             let result = self.nested(body, |parser| {
                 let mut own = Vec::new();
                 for ((name, _), sets) in parameters.iter().zip(&choices) {
-                    match sets.get(attempt).or(sets.last()) {
+                    let set = sets.get(attempt % sets.len().max(1));
+                    attempt /= sets.len().max(1);
+                    match set {
                         Some(set) => parser.enter(*name, set, *name, Purpose::Quantifier, &mut own)?,
                         None => own.extend(parser.bound_among(*name, bounds).map(|bound| Bound {
                             value: bound.value.clone(),
@@ -261,7 +266,9 @@ impl Parser<'_> {
                 parser.function_body(&own, body, expected)
             });
             match result {
-                Err(error) if error.kind == ErrorKind::Sorts => first_error = first_error.or(Some(error)),
+                Err(error) if matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => {
+                    first_error = first_error.or(Some(error))
+                }
                 result => return result,
             }
         }
@@ -444,7 +451,7 @@ impl Parser<'_> {
     /// `3` or `\{1, 2, 3\}`.
     fn finite_sort(&mut self, run: Run) -> Result<Sort> {
         let sort =
-            if run.kind() == Kind::Number { self.dimension(run)? } else { self.set(run, Some(&Sort::Fin(0)))?.sort() };
+            if run.kind() == Kind::Number { self.dimension(run)? } else { self.set(run, Some(&ANY_FINITE))?.sort() };
         if sort.is_finite() { Ok(sort) } else { Err(run.error("expected a size, or a set like `\\{1, 2, 3\\}`")) }
     }
 

@@ -154,7 +154,13 @@ fn mixed(span: Span, message: impl Into<String>) -> Error {
 /// Applies an operator to what the user wrote.
 fn apply(op: Op, args: impl Into<Vec<Term>>, at: Run) -> Result<Term> {
     let term = Term::try_op(op, args).map_err(|error| {
-        let found: Vec<String> = error.found.iter().map(describe).collect();
+        let sums = matches!(op, Op::Add | Op::Sub | Op::Eq | Op::Ne | Op::Le | Op::Lt | Op::Ge | Op::Gt);
+        let mut found: Vec<String> = Vec::new();
+        for sort in
+            error.found.iter().map(|sort| if sums && sort.is_number() { "a number".into() } else { describe(sort) })
+        {
+            found.extend((error.found.len() == 2 || !found.contains(&sort)).then_some(sort));
+        }
         let (list, last) = (found.join(" and "), found.last().map_or("", String::as_str));
         let fault = |message: String| mixed(at.span(), message);
         match op {

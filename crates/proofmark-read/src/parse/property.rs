@@ -364,7 +364,7 @@ impl Parser<'_> {
             Distribution => {
                 x.sort().index().ok_or_else(unfit)?;
                 let signs = self.pointwise(x, |_| false, at, &mut |value| Ok(value.with(Op::Ge, &Term::int(0))))?;
-                return Ok(vec![signs, x.then(|value| value).under(Op::SumAll).with(Op::Eq, &Term::int(1))]);
+                return Ok(vec![signs, super::arithmetic::sum_over(x, Term::clone).with(Op::Eq, &Term::int(1))]);
             }
             Noun => return Ok(Vec::new()),
             _ => Err(unfit()),

@@ -79,7 +79,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn through(self, last: Run) -> Self {
-        Run { end: last.end, ..self }
+        Run { end: last.end.max(self.end), ..self }
     }
 
     /// Takes the first lexeme, or all of a pair of brackets.

@@ -11,6 +11,9 @@ use crate::error::Result;
 use crate::lex::{Bracket, Kind};
 use crate::limits;
 
+/// Stands for whichever finite sort a set spells, where one is wanted.
+pub(super) const ANY_FINITE: Sort = Sort::Fin(0);
+
 #[derive(Clone)]
 pub(super) enum Set {
     /// The members of a sort between two ends, each with the relation that `low ≤ x ≤ high` has there.
@@ -129,7 +132,7 @@ impl Parser<'_> {
                 let mut arguments = Vec::new();
                 for part in from.split(Kind::Times) {
                     parser.deeper(part)?;
-                    arguments.push(parser.set(part, Some(&Sort::Fin(0)))?);
+                    arguments.push(parser.set(part, Some(&ANY_FINITE))?);
                 }
                 return Ok(Set::functions(arguments, parser.set(to, None)?));
             }
@@ -142,7 +145,7 @@ impl Parser<'_> {
                 return Ok(Set::Where(whole.into(), listed.split(Kind::Comma).map(differs).collect::<Result<_>>()?));
             }
             if let Some((first, second)) = run.cut(|lexeme| lexeme.kind == Kind::Times) {
-                return match (parser.set(first, Some(&Sort::Fin(0)))?, parser.set(second, Some(&Sort::Fin(0)))?) {
+                return match (parser.set(first, Some(&ANY_FINITE))?, parser.set(second, Some(&ANY_FINITE))?) {
                     (Set::Between(a, ..), Set::Between(b, ..)) if a.is_finite() && b.is_finite() => {
                         Ok(Set::all(Sort::pair(a, b)))
                     }
@@ -172,7 +175,7 @@ impl Parser<'_> {
                 Kind::Open(Bracket::Round | Bracket::Square) if head.inside().has(Kind::Comma) => {
                     parser.interval(head)?
                 }
-                Kind::Open(Bracket::Square) => parser.from_one(None, head.inside(), wanted.or(Some(&Sort::Fin(0))))?,
+                Kind::Open(Bracket::Square) => parser.from_one(None, head.inside(), wanted.or(Some(&ANY_FINITE)))?,
                 Kind::Open(Bracket::Round | Bracket::Brace) => parser.set(head.inside(), wanted)?,
                 _ => return Err(run.expected("a set")),
             };
@@ -200,7 +203,7 @@ impl Parser<'_> {
                     let index = self.dimension(finite)?;
                     let p = self.dummy("p", &Sort::vector(index.clone()));
                     let vectors = Set::functions(vec![Set::all(index)], Set::from_zero(Sort::Real, Op::Le));
-                    let total = p.then(|entry| entry).under(Op::SumAll).with(Op::Eq, &Term::int(1));
+                    let total = super::arithmetic::sum_over(&p, Term::clone).with(Op::Eq, &Term::int(1));
                     return Ok(Set::Where(vectors.into(), vec![bind(&p, &total)]));
                 }
                 _ => {}
@@ -282,9 +285,11 @@ impl Parser<'_> {
             .within(Bracket::Abs)
             .and_then(name_of)
             .and_then(|name| self.names.index(&name).map(|index| index.sort.clone()));
-        if first.is_none_or(|first| first.is("1")) && wanted.is_none_or(Sort::is_finite) {
+        if first.is_none_or(|first| first.is("1"))
+            && wanted.is_none_or(|wanted| wanted.is_finite() || *wanted == ANY_FINITE)
+        {
             let numeral = last.len() == 1 && last.kind() == Kind::Number && matches!(wanted, Some(Sort::Fin(_)));
-            let new = wanted == Some(&Sort::Fin(0)) && self.names.is_new(last);
+            let new = wanted == Some(&ANY_FINITE) && self.names.is_new(last);
             if let Some(sort) = named.or(sized.filter(|_| wanted.is_some())) {
                 return Ok(Set::all(sort));
             } else if numeral || new {

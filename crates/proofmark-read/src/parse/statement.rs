@@ -59,6 +59,29 @@ pub(super) fn surely(term: &Term) -> Term {
     }
 }
 
+/// Drops a "for all" that a statement has only because it shares a sentence with another.
+pub(super) fn without_idle_quantifiers(term: &Term) -> Term {
+    let Some([f]) = term.args_of(Op::Forall) else { return term.clone() };
+    let body = f.body();
+    let natural = |guard: &Term| {
+        guard
+            .args_of(Op::Le)
+            .is_some_and(|ends| ends[0].as_number().is_some() && ends[1].depth() == 1 && ends[1].children().is_empty())
+    };
+    let (guard, inner) = match body.args_of(Op::Implies) {
+        Some([guard, inner]) if natural(guard) => (Some(guard), inner),
+        _ => (None, &body),
+    };
+    let shorter = without_idle_quantifiers(inner);
+    if !shorter.uses_bound(0) {
+        shorter.instantiate(&Term::var("", f.domain().clone()))
+    } else if shorter.size() == inner.size() {
+        term.clone()
+    } else {
+        f.then(|_| implies(guard.map_or(&[], std::slice::from_ref), &shorter)).under(Op::Forall)
+    }
+}
+
 /// Whether a statement that reaches to the end of its sentence starts here.
 fn opens_statement(mut run: Run) -> bool {
     run.any_of(&FOR_ALL) || run.any_of(&THERE_IS) || run.any_of(&["if", "almost surely", "for some", "eventually"])
@@ -453,7 +476,9 @@ fn grouped(run: Run) -> Option<Run> {
 fn quantify(links: Links, bounds: &[Bound], exists: bool, at: Run) -> Links {
     match exists {
         true => Links::one(
-            bounds.iter().rev().fold(all(links.terms()), |body, bound| there_is(&bound.value, &bound.guards, &body)),
+            bounds.iter().rev().fold(all(links.map(without_idle_quantifiers).terms()), |body, bound| {
+                there_is(&bound.value, &bound.guards, &body)
+            }),
             at,
         ),
         false => links.map(|term| {

@@ -211,14 +211,11 @@ impl Printer {
         if !named && level < Level::Atom {
             (printed, level) = (self.enclose("(", &printed, ")"), Level::Atom);
         }
-        let decorated = head.as_var().is_some_and(|name| {
-            self.free.iter().any(|other| other.strip_prefix(&**name).is_some_and(|rest| rest.starts_with('_')))
-        });
         let name = if let Kind::Var(name) = head.kind() { name } else { printed.as_str() };
-        let mut may_index = !(named && (name.contains('_') || decorated));
+        let mut may_index = !(named && name.contains('_'));
         while let Some(&(_, first)) = arguments.last() {
             let is_index = |x: &Term| *x.sort() == Sort::Int || is_dimension(x.sort());
-            let index =
+            let mut index =
                 may_index && is_index(first) && (first.sort().is_finite() || self.takes_integer(term, arguments.len()));
             let mut group: Vec<Term> = Vec::new();
             while let Some((_, x)) = arguments.pop_if(|(table, x)| match group.last() {
@@ -229,6 +226,9 @@ impl Printer {
                 group.extend_from_slice(x.args_of(Op::Pair).unwrap_or(std::slice::from_ref(x)));
             }
             let inside = self.list(&group);
+            let bare = |name: &str| name.replace(['{', '}', ' '], "");
+            let spelled = bare(&(printed.clone() + &self.script('_', &inside)));
+            index &= !self.free.iter().any(|name| name.contains('_') && bare(&self.name(name)) == spelled);
             printed += &if index { self.script('_', &inside) } else { self.enclose("(", &inside, ")") };
             may_index = !index;
         }
