@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use proofmark_read::{Block, Source, blocks};
 use proofmark_term::claim::Span;
-use pulldown_cmark::{Event, Parser, Tag};
 
-use crate::formulas::{formulas, unquote};
+use crate::formulas::formulas;
 
 /// What the book says of one item of a lecture.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,27 +65,19 @@ pub struct Fault {
 
 /// The entries of one chapter. `file` goes into their spans.
 pub fn read(file: usize, text: &str) -> Vec<Result<Entry, Fault>> {
-    let start = text.len() - text.trim_start_matches('\u{feff}').len();
-    let quotes = Parser::new(&text[start..]).into_offset_iter();
-    let quotes = quotes.filter(|(event, _)| matches!(event, Event::Start(Tag::BlockQuote(_))));
-    let entries = quotes.filter_map(|(_, bytes)| {
-        let span = Span { file, start: start + bytes.start, end: start + bytes.end };
-        let body = unquote(&text[span.start..span.end]);
-        let (marker, _) = body.trim_start().strip_prefix("[!")?.split_once(']')?;
-        marker.eq_ignore_ascii_case("ledger").then(|| entry(span, &body))
-    });
-    entries.collect()
+    let blocks = blocks(Source { file, text }).into_iter();
+    blocks.filter(|block| block.marker == "LEDGER").map(|block| entry(&block)).collect()
 }
 
-fn entry(span: Span, body: &str) -> Result<Entry, Fault> {
+fn entry(block: &Block) -> Result<Entry, Fault> {
+    let (name, span, mut rest) = (&block.name, block.span, block.body.as_str());
+    let at_heading = |message: String| Fault { span: Span { end: block.heading_end, ..span }, message };
     let fault = |rest: &str, message: String| {
-        let start = span.end - rest.len();
+        let start = block.body_start + block.body.len() - rest.len();
         Fault { span: Span { start, end: start + rest.lines().next().map_or(0, str::len), ..span }, message }
     };
-    let (heading, mut rest) = body.split_once('\n').unwrap_or((body, ""));
-    let name = heading.split_once(']').map_or("", |(_, name)| name.trim());
     if name.is_empty() || !name.chars().all(|sign| sign.is_alphanumeric() || "-_.".contains(sign)) {
-        return Err(fault(body, "a ledger entry needs a name made of letters, digits and hyphens".into()));
+        return Err(at_heading("a ledger entry needs a name made of letters, digits and hyphens".into()));
     }
     let mut entry = Entry { name: name.into(), span, ..Entry::default() };
     while let Some((field, value)) = field(rest) {
@@ -94,11 +86,11 @@ fn entry(span: Span, body: &str) -> Result<Entry, Fault> {
         rest = &value[length..];
     }
     let mut later = rest.match_indices('\n').map(|(index, _)| &rest[index..]);
-    if let Some(line) = later.find(|line| field(line).is_some() || line.trim_start().starts_with("[!")) {
+    if let Some(line) = later.find(|line| field(line).is_some()) {
         return Err(fault(line.trim_start(), format!("this line stands in the prose of the ledger entry `{name}`")));
     }
     if entry.item.is_empty() || entry.statuses.is_empty() {
-        return Err(fault(body, format!("the ledger entry `{name}` must open with `Item:` and `Status:` lines")));
+        return Err(at_heading(format!("the ledger entry `{name}` must open with `Item:` and `Status:` lines")));
     }
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let margin = rest.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);

@@ -50,38 +50,32 @@ fn maths_block(text: &str, bytes: &Range<usize>) -> Option<Formula> {
     (fence.trim_matches(['`', '~']).trim() == "math").then(|| Formula { bytes: bytes.clone(), inside, display: true })
 }
 
+/// The claim reader's formula, unless prose has another use for its delimiters.
 fn formula_at(text: &str, at: usize) -> Option<Formula> {
     let rest = &text[at..];
-    let (open, close) = if rest.starts_with("$$") {
-        (2, "$$".to_owned())
-    } else if rest.starts_with("\\[") && !is_citation(rest) {
-        (2, "\\]".to_owned())
-    } else if let Some(after) = rest.strip_prefix('$') {
-        // Prices are told from maths by being padded on one side only, as in "$5 or $6".
-        let even = |inside: &str| inside.starts_with(char::is_whitespace) == inside.ends_with(char::is_whitespace);
-        return inline(at, after, "$").filter(|formula| even(&text[formula.inside.clone()]));
-    } else if let Some(after) = rest.strip_prefix("\\(") {
-        return inline(at, after, "\\)");
-    } else {
-        let (name, _) = rest.strip_prefix("\\begin{")?.split_once('}')?;
-        ENVIRONMENTS.contains(&name.trim_end_matches('*')).then_some(())?;
-        ("\\begin{}".len() + name.len(), format!("\\end{{{name}}}"))
+    let environment = rest.strip_prefix("\\begin{").and_then(|rest| rest.split_once('}')).map(|(name, _)| name);
+    if environment.is_some_and(|name| !ENVIRONMENTS.contains(&name.trim_end_matches('*'))) || is_citation(rest) {
+        return None;
+    }
+    let opening = environment.map_or(0, |name| "\\begin{}".len() + name.len());
+    let found = match proofmark_read::formula_at(text, at)? {
+        Ok(found) => found,
+        Err(_) if !rest.starts_with("$$") && rest.starts_with('$') || rest.starts_with("\\(") => return None,
+        Err(_) => {
+            return Some(Formula { bytes: at..text.len(), inside: at + opening.max(2)..text.len(), display: true });
+        }
     };
-    let end = rest[open..].find(&close).map_or(text.len(), |length| at + open + length);
-    Some(Formula { bytes: at..text.len().min(end + close.len()), inside: at + open..end, display: true })
-}
-
-/// The formula that opens at `at` and is closed within its paragraph. Both delimiters have one length.
-fn inline(at: usize, after: &str, close: &str) -> Option<Formula> {
-    let (inside, _) = after.split_once(close)?;
-    let (start, end) = (at + close.len(), at + close.len() + inside.len());
-    let whole = !inside.trim().is_empty() && !inside.contains("\n\n") && !inside.contains("\n\r\n");
-    whole.then_some(Formula { bytes: at..end + close.len(), inside: start..end, display: false })
+    let inside = found.latex.start + opening..found.latex.end - opening.saturating_sub("begin".len() - "end".len());
+    let latex = text.get(inside.clone())?;
+    // Prices are told from maths by being padded on one side only, as in "$5 or $6".
+    let even = !rest.starts_with('$') || latex.starts_with(char::is_whitespace) == latex.ends_with(char::is_whitespace);
+    let whole = !latex.trim().is_empty() && !latex.contains("\n\n") && !latex.contains("\n\r\n");
+    (found.display || (even && whole)).then_some(Formula { bytes: found.whole, inside, display: found.display })
 }
 
 /// Whether the text opens with escaped brackets round a number, as in `\[1\]`.
 fn is_citation(text: &str) -> bool {
-    text[2..].trim_start_matches(|sign: char| sign.is_ascii_digit()).starts_with("\\]")
+    text.strip_prefix("\\[").is_some_and(|rest| rest.trim_start_matches(char::is_numeric).starts_with("\\]"))
 }
 
 /// The text with the `>` that open its lines turned to spaces, so that offsets stay the same.

@@ -14,19 +14,7 @@ const LAYOUT: &str = r"& ~ \, \; \: \! \quad \qquad \left \right \middle \big \B
 const ALIGNMENTS: [&str; 7] = ["aligned", "align", "split", "gathered", "gather", "multline", "equation"];
 
 fn lex(text: &str) -> Tokens<'_> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
-    while let Some(first) = rest.chars().next() {
-        let mut length = first.len_utf8();
-        if first == '\\' {
-            length += match rest[1..].bytes().take_while(u8::is_ascii_alphabetic).count() {
-                0 => rest[1..].chars().next().map_or(0, char::len_utf8),
-                letters => letters,
-            };
-        }
-        tokens.push(&rest[..length]);
-        rest = rest[length..].trim_start();
-    }
-    tokens
+    proofmark_read::tokenize(text).into_iter().map(|token| token.text).collect()
 }
 
 fn spelling(token: &str) -> &str {

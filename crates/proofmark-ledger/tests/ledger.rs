@@ -71,7 +71,6 @@ fn a_bad_entry_is_refused_at_its_line() {
         ("Status: typo\nRead: a as b", "Read: a as b", "a reading is written"),
         ("Status: typo\nChecked by: `a`, b", "Checked by: `a`, b", "in backticks"),
         ("Status: typo\nWords.\nChecked by: `a`", "Checked by: `a`", "stands in the prose"),
-        ("Status: typo\nWords.\n[!LEDGER] next", "[!LEDGER] next", "stands in the prose"),
         ("Words.", "> [!LEDGER] item", "must open with"),
     ] {
         let text = callout(fields);

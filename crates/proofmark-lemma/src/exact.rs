@@ -7,17 +7,21 @@ use proofmark_term::claim::Span;
 use proofmark_term::{Op, Rational, Sort, Term};
 
 use crate::finding::{Fault, describe};
+use crate::lemma::Demand;
 use crate::statement::{change_relations, relation};
 use crate::{Instance, number};
 
 /// A wrong version of a relation, from its sign and its sides.
 type Twin = fn(Op, &Term, &Term) -> Term;
 
-pub fn check(instance: &Instance, sharp: bool, check: &mut Check) -> Result<(), Fault> {
+pub fn check(instance: &Instance, demand: Demand, check: &mut Check) -> Result<(), Fault> {
     let report = instance.check();
     for (span, finding) in instance.hypotheses.iter().zip(&report.hypotheses) {
         established(finding, *span, "this hypothesis")?;
     }
+    // In a chain of equalities that ends in 0, every member is meant to be 0.
+    let mut relations = instance.claim.steps().filter_map(|step| relation(&step.term));
+    let claims_zero = relations.any(|found| found.op == Op::Eq && is_zero(&found.right));
     let mut attained = false;
     for (index, (step, finding)) in instance.claim.steps().zip(&report.steps).enumerate() {
         let name = format!("step {}", index + 1);
@@ -26,15 +30,17 @@ pub fn check(instance: &Instance, sharp: bool, check: &mut Check) -> Result<(), 
         let statement = instance.sized(&step.term);
         let inequality = relation(&statement).is_some_and(|found| !matches!(found.op, Op::Eq | Op::Tends));
         attained |= inequality && tightness.attained;
-        let twin = caught_twin(instance, &statement);
+        let twin = caught_twin(instance, &statement).or_else(|| {
+            (!inequality && claims_zero && fails(instance, &statement, off_zero)).then_some("one side is 1/10 off")
+        });
         check.steps.extend(twin.map(|_| index));
         let twin = twin.map_or("it is trivial here".into(), |twin| format!("caught when {twin}"));
         check.findings.push(format!("{name} holds{}; {twin}", how_tightly(tightness, inequality)));
     }
-    if check.steps.is_empty() {
+    if demand != Demand::Nothing && check.steps.is_empty() {
         return Err("the instance is trivial: it cannot tell any step from a wrong one".into());
     }
-    if sharp && !attained {
+    if demand == Demand::AttainEquality && !attained {
         return Err("the instance is meant to attain equality, and does not".into());
     }
     Ok(())
@@ -59,8 +65,14 @@ fn how_tightly(tightness: &Tightness, inequality: bool) -> String {
     match tightness.ratio {
         _ if !inequality => extent,
         _ if tightness.attained => format!("{extent}, and attains equality"),
-        Some(ratio) => format!("{extent}, and reaches {}% of its bound", number(100.0 * ratio, 4)),
-        None => extent,
+        Some(ratio) if ratio > 0.0 => format!("{extent}, and reaches {}% of its bound", number(100.0 * ratio, 4)),
+        _ => {
+            extent
+                + &tightness
+                    .closest
+                    .as_ref()
+                    .map_or(String::new(), |point| format!(", and is closest{}", describe(point)))
+        }
     }
 }
 
@@ -72,28 +84,40 @@ pub fn caught_twin(instance: &Instance, step: &Term) -> Option<&'static str> {
         Some(Op::Tends) | None => &[("denied", |op, left, right| !left.with(op, right))],
         Some(_) => &[("reversed", |op, left, right| right.with(op, left)), ("10% tighter", shifted)],
     };
-    let fails = |twin: Twin| {
-        let twin = change_relations(step, &|relation| match relation.as_op() {
-            Some((op @ (Op::Le | Op::Lt | Op::Ge | Op::Gt | Op::Eq), [left, right])) if left.sort().is_linear() => {
-                twin(op, left, right)
-            }
-            _ => !relation,
-        });
-        matches!(instance.decide(&twin), Finding::Fails(_))
-    };
-    twins.iter().find(|(_, twin)| fails(*twin)).map(|(name, _)| *name)
+    twins.iter().find(|(_, twin)| fails(instance, step, *twin)).map(|(name, _)| *name)
 }
 
-/// The relation with its right side moved by a tenth of itself to the wrong side; by 1/10, if it is written as 0.
+fn fails(instance: &Instance, step: &Term, twin: Twin) -> bool {
+    let twin = change_relations(step, &|relation| match relation.as_op() {
+        Some((op @ (Op::Le | Op::Lt | Op::Ge | Op::Gt | Op::Eq), [left, right])) if left.sort().is_linear() => {
+            twin(op, left, right)
+        }
+        _ => !relation,
+    });
+    matches!(instance.decide(&twin), Finding::Fails(_))
+}
+
+fn is_zero(term: &Term) -> bool {
+    *term == Term::zero(term.sort())
+}
+
+/// The relation with its right side moved by a tenth of itself to the wrong side.
 fn shifted(op: Op, left: &Term, right: &Term) -> Term {
+    match op {
+        _ if is_zero(right) => off_zero(op, left, right),
+        Op::Eq => moved(op, left, right, right),
+        _ => moved(op, left, right, &right.length()),
+    }
+}
+
+fn off_zero(op: Op, left: &Term, right: &Term) -> Term {
     fn ones(sort: &Sort) -> Term {
         sort.as_function().map_or(Term::int(1), |(from, to)| Term::binder("i".into(), from.clone(), ones(to)))
     }
-    let size = match op {
-        _ if *right == Term::zero(right.sort()) => ones(right.sort()),
-        Op::Eq => right.clone(),
-        _ => right.length(),
-    };
+    moved(op, left, right, &ones(right.sort()))
+}
+
+fn moved(op: Op, left: &Term, right: &Term, size: &Term) -> Term {
     let shift = Term::number(Rational::new(1, 10)) * size;
     left.with(op, &if matches!(op, Op::Le | Op::Lt) { right - shift } else { right + shift })
 }

@@ -34,8 +34,17 @@ pub struct Case {
 }
 
 pub(crate) enum Kind {
-    Instance { sharp: bool },
+    Instance(Demand),
     Experiment(Measure),
+}
+
+/// What an instance must do beyond meeting its claim.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Demand {
+    /// A reader's own example may be as plain as they like.
+    Nothing,
+    CatchTwin,
+    AttainEquality,
 }
 
 /// A value, a table or a figure.
@@ -64,12 +73,12 @@ impl Lemma {
     /// Checks the hypotheses and every step exactly on these values. A variable that a hypothesis determines, by a
     /// recursion say, needs no value.
     pub fn instance(self, claim: &str, title: &str, bindings: &str) -> Lemma {
-        self.case(claim, title, bindings, Kind::Instance { sharp: false })
+        self.case(claim, title, bindings, Kind::Instance(Demand::CatchTwin))
     }
 
     /// An [instance](Self::instance) that must also attain equality in one of the claim's inequalities.
     pub fn sharp_instance(self, claim: &str, title: &str, bindings: &str) -> Lemma {
-        self.case(claim, title, bindings, Kind::Instance { sharp: true })
+        self.case(claim, title, bindings, Kind::Instance(Demand::AttainEquality))
     }
 
     /// Measures terms of the claim, and holds them to its steps. The bindings fix all but the simulated variables.
@@ -140,7 +149,14 @@ impl Lemma {
 
     /// The lemma for the text of a reader's file.
     pub fn for_file(&self, text: &str) -> Result<Lemma> {
-        self.reader.as_ref().ok_or("this lemma takes no file")?(text.trim_start_matches('\u{feff}'))
+        let read = self.reader.as_ref().ok_or("this lemma takes no file")?;
+        let mut lemma = read(text.trim_start_matches('\u{feff}'))?;
+        for case in &mut lemma.cases {
+            if let Kind::Instance(demand) = &mut case.kind {
+                *demand = Demand::Nothing;
+            }
+        }
+        Ok(lemma)
     }
 
     pub fn cases(&self) -> &[Case] {

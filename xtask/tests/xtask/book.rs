@@ -38,5 +38,5 @@ fn a_job_that_cannot_be_done_is_not_a_pass() {
     let copy = Copy::new();
     copy.xtask(&["verify", "no such claim"]).expect(2, "nothing matches");
     copy.xtask(&["verify", "--lecture", "absent.md"]).expect(2, "cannot read absent.md");
-    copy.xtask(&["run", "absent", "file.toml"]).expect(2, "no lemma crate `absent`");
+    copy.xtask(&["run", "absent", "file.toml"]).expect(2, "no lemma crate `absent` that takes a file");
 }

@@ -37,6 +37,12 @@ fn an_instance_that_shows_nothing_fails() {
 }
 
 #[test]
+fn a_readers_own_example_may_be_trivial() {
+    let lemma = Lemma::new("test").on_file(|text| Ok(growth(text)));
+    expect(&check(GROWTH, &lemma.for_file("\u{feff}$b := 1$, $u_0 := 0$").unwrap()), Passed, "it is trivial here");
+}
+
+#[test]
 fn a_sharp_instance_must_attain_equality() {
     let claim = r"Let $x, y \in \mathbb{R}^d$. Then $\|x + y\| \le \|x\| + \|y\|$.";
     let with =
