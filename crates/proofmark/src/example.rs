@@ -94,7 +94,7 @@ impl Notation {
     /// The values of a statement's own bound variables, and the outcome.
     pub fn point(self, point: &Point) -> Vec<Value> {
         let bound = point.at.iter().map(|(var, value)| Value { name: self.term(var), value: self.quantity(value) });
-        let name = self.pick("outcome", r"\text{outcome}");
+        let name = self.pick("the outcome", r"\text{outcome}");
         bound
             .chain(point.outcome.map(|outcome| Value { name: name.to_owned(), value: (outcome + 1).to_string() }))
             .collect()

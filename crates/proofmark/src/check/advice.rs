@@ -6,6 +6,7 @@ use proofmark_kernel::duties;
 
 use proofmark_model::{self as model, Counterexample, Example, Fault, Model, Quantity};
 
+use proofmark_prove::Effort;
 use proofmark_read::print::text;
 use proofmark_term::claim::{Callout, Claim, Conclusion, Declaration, Statement};
 use proofmark_term::{Op, Sort, Term};
@@ -13,9 +14,9 @@ use proofmark_term::{Op, Sort, Term};
 use super::{Check, failing_step};
 use crate::message::Message;
 
-/// The most premises that are put to the refuter, and of those that it cannot break, to the prover.
+/// The most premises that are put to the refuter.
 const MAX_GUESSES: usize = 24;
-const MAX_PROOFS: usize = 4;
+
 /// The most symbols in a premise that still counts as simple.
 const MAX_SIZE: u32 = 12;
 
@@ -28,7 +29,7 @@ struct Guess {
 impl Check<'_> {
     pub(super) fn advise(&self, message: Message, counterexample: &Counterexample) -> Message {
         let ends = match counterexample.fault {
-            Fault::False { step, ends, .. } if ends != Some(false) => self.ends_note(step, ends),
+            Fault::False { step, ends, .. } => self.ends_note(step, ends),
             _ => None,
         };
         message.note(ends).help(self.missing_premise(failing_step(counterexample), Some(&counterexample.example)))
@@ -52,18 +53,18 @@ impl Check<'_> {
         Claim { callout: Callout::Claim, conclusions, counterexample: None, ..self.claim.clone() }
     }
 
-    fn proves(&self, variant: &Claim) -> bool {
-        self.subject.attempt_variant(variant.clone()).theorem.is_some()
+    fn proves(&self, variant: Claim, effort: Effort) -> bool {
+        self.subject.attempt_variant(variant, effort).theorem.is_some()
     }
 
     fn ends_note(&self, step: usize, in_order_here: Option<bool>) -> Option<String> {
         let (conclusion, _) = self.conclusion_of(step).filter(|_| self.options.advice)?;
         let ends = conclusion.ends.as_ref()?;
         let variant = self.claiming(ends, conclusion);
-        if self.proves(&variant) {
+        if in_order_here == Some(false) || model::refute(&variant, model::Effort::Quick).is_some() {
+            Some(format!("the chain as a whole fails too: {} is false", text(ends)))
+        } else if self.proves(variant, Effort::Full) {
             Some(format!("the two ends of the chain are still in order: {} is proved", text(ends)))
-        } else if model::refute(&variant, model::Effort::Quick).is_some() {
-            Some("the two ends of the chain are not always in order either".to_owned())
         } else {
             in_order_here.map(|_| "the two ends of the chain are in order for these values".to_owned())
         }
@@ -88,51 +89,65 @@ impl Check<'_> {
             values.as_mut().is_some_and(|values| values.value(premise, &[]) == Ok(Quantity::Truth(true)))
         };
         let is_known = |premise: &Term| base.hypotheses.iter().chain(base.steps()).any(|it| same(&it.term, premise));
-        let guess = (self.guesses(&base).into_iter())
+        let survivors = (guesses(&base, counterexample.is_some()).into_iter())
             .filter(|guess| !is_known(&guess.premise) && !allows_counterexample(&guess.premise))
             .take(MAX_GUESSES)
             .filter(|guess| model::refute(&assuming(&guess.premise), model::Effort::Quick).is_none())
-            .filter(|guess| model::find_model(&assuming(&guess.strict), model::Effort::Quick).is_some())
-            .take(MAX_PROOFS)
-            .find(|guess| self.proves(&assuming(&guess.premise)))?;
-        Some(format!(
-            "{} holds if {}",
-            if base.steps().count() < self.claim.steps().count() { "the step" } else { "it" },
-            text(&guess.premise)
-        ))
+            .filter(|guess| model::find_model(&assuming(&guess.strict), model::Effort::Quick).is_some());
+        // The first guess to survive a refutation is the likeliest. An undecided claim has had its long search.
+        let first = if counterexample.is_some() { Effort::Full } else { Effort::Quick };
+        let mut tries = survivors.zip([first, Effort::Quick, Effort::Quick, Effort::Quick]);
+        let (guess, _) = tries.find(|(guess, effort)| self.proves(assuming(&guess.premise), *effort))?;
+        let subject = if base.steps().count() < self.claim.steps().count() { "the step" } else { "it" };
+        Some(format!("{subject} holds if {}", in_words(&guess.premise)))
     }
+}
 
-    /// Conditions for being defined, then signs, bounds by 1, and the order of two numbers.
-    fn guesses(&self, claim: &Claim) -> Vec<Guess> {
-        let conditions = duties(claim).into_iter().map(|(.., duty)| duty.condition).filter(|it| it.size() <= MAX_SIZE);
-        let mut guesses: Vec<Guess> = conditions.map(|premise| Guess { strict: premise.clone(), premise }).collect();
-        guesses.dedup_by(|a, b| a.premise == b.premise);
-        let steps: Vec<Term> = claim.steps().map(|step| claim.unfold(&step.term)).collect();
-        let mut declared: Vec<&Declaration> = claim.declarations.iter().filter(|it| it.definition.is_none()).collect();
-        declared.sort_by_key(|it| !steps.iter().any(|step| step.mentions(&it.var)));
-        let mut compare = |declaration: &Declaration, [weak, strict]: [Op; 2], bound: &Term| {
-            let [premise, strict] =
-                [weak, strict].map(|op| everywhere(&declaration.var, &declaration.domain, op, bound));
-            guesses.extend(premise.zip(strict).map(|(premise, strict)| Guess { premise, strict }));
-        };
-        let (zero, one) = (Term::int(0), Term::int(1));
-        let (at_least, at_most) = ([Op::Ge, Op::Gt], [Op::Le, Op::Lt]);
-        for (relation, bound) in [(at_least, &zero), ([Op::Gt; 2], &zero), (at_most, &one), ([Op::Lt; 2], &one)] {
-            declared.iter().for_each(|declaration| compare(declaration, relation, bound));
-        }
-        let numbers: Vec<_> = declared.iter().filter(|it| it.var.sort().is_number()).take(6).collect();
-        for relation in [at_most, [Op::Lt; 2]] {
-            for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
-                if a.var != b.var && a.var.sort() == b.var.sort() {
-                    compare(a, relation, &b.var);
-                }
+/// `∀l ∈ ℕ: p` as "p for all l ∈ ℕ".
+fn in_words(premise: &Term) -> String {
+    let plain = text(premise);
+    let parts = plain.strip_prefix('∀').and_then(|rest| rest.split_once(": "));
+    parts
+        .filter(|(_, body)| !body.contains('∀'))
+        .map_or(plain.clone(), |(range, body)| format!("{body} for all {range}"))
+}
+
+/// Conditions for being defined, then signs. For a claim that is known to be false, also bounds by 1 and the order of
+/// two numbers; for any other those would only pick out an easy case.
+fn guesses(claim: &Claim, is_false: bool) -> Vec<Guess> {
+    let conditions = duties(claim).into_iter().map(|(.., duty)| duty.condition).filter(|it| it.size() <= MAX_SIZE);
+    let mut guesses: Vec<Guess> = conditions.map(|premise| Guess { strict: premise.clone(), premise }).collect();
+    guesses.dedup_by(|a, b| a.premise == b.premise);
+    let steps: Vec<Term> = claim.steps().map(|step| claim.unfold(&step.term)).collect();
+    let mut declared: Vec<&Declaration> = claim.declarations.iter().filter(|it| it.definition.is_none()).collect();
+    declared.sort_by_key(|it| !steps.iter().any(|step| step.mentions(&it.var)));
+    let mut compare = |declaration: &Declaration, [weak, strict]: [Op; 2], bound: &Term| {
+        let [premise, strict] = [weak, strict].map(|op| everywhere(&declaration.var, &declaration.domain, op, bound));
+        guesses.extend(premise.zip(strict).map(|(premise, strict)| Guess { premise, strict }));
+    };
+    let (zero, one) = (Term::int(0), Term::int(1));
+    let (at_least, at_most) = ([Op::Ge, Op::Gt], [Op::Le, Op::Lt]);
+    for relation in [at_least, [Op::Gt; 2]] {
+        declared.iter().for_each(|declaration| compare(declaration, relation, &zero));
+    }
+    if !is_false {
+        return guesses;
+    }
+    for relation in [at_most, [Op::Lt; 2]] {
+        declared.iter().for_each(|declaration| compare(declaration, relation, &one));
+    }
+    let numbers: Vec<_> = declared.iter().filter(|it| it.var.sort().is_number()).take(6).collect();
+    for relation in [at_most, [Op::Lt; 2]] {
+        for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
+            if a.var != b.var && a.var.sort() == b.var.sort() {
+                compare(a, relation, &b.var);
             }
         }
-        for (relation, bound) in [([Op::Ne; 2], &zero), (at_least, &one)] {
-            declared.iter().for_each(|declaration| compare(declaration, relation, bound));
-        }
-        guesses
     }
+    for (relation, bound) in [([Op::Ne; 2], &zero), (at_least, &one)] {
+        declared.iter().for_each(|declaration| compare(declaration, relation, bound));
+    }
+    guesses
 }
 
 /// Whether the two are one statement, perhaps with the sides of the relation exchanged.

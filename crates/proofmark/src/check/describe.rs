@@ -76,6 +76,12 @@ impl Check<'_> {
         if let (Standing::Blocked(message), Callout::Erratum) = (&self.subject.item.standing, claim.callout) {
             messages.push((**message).clone());
         }
+        if report.verdict == Verdict::Proved {
+            let stray = |gap| {
+                Message { level: Level::Warning, ..self.gap(gap) }.note("the claim was proved without it".to_owned())
+            };
+            messages.extend(found.gaps().iter().take(MAX_GAPS).map(stray));
+        }
         if report.verdict == Verdict::Open && found.theorem().is_some() {
             let message = Message::new(Level::Note, format!("`{}` need not stay open", claim.name), marker());
             messages.push(message.help("the prover finds a proof; write `[!CLAIM]`".to_owned()));

@@ -104,11 +104,11 @@ impl<'a> Subject<'a> {
         found
     }
 
-    /// A quick attempt at a changed copy of the claim, in the claim's place.
-    pub fn attempt_variant(&self, variant: Claim) -> Attempt {
+    /// An attempt at a changed copy of the claim, in the claim's place.
+    pub fn attempt_variant(&self, variant: Claim, effort: prove::Effort) -> Attempt {
         let mut library = self.library.before(self.item.slot);
         let slot = library.push(Arc::new(variant), self.item.group);
-        library.attempt(slot, prove::Effort::Quick).clone()
+        library.attempt(slot, effort).clone()
     }
 
     fn slot(&self) -> Option<usize> {
@@ -128,7 +128,7 @@ impl<'a> Subject<'a> {
         if proved.steps().next().is_none() || duties(&proved).is_empty() {
             return Vec::new();
         }
-        let attempt = self.attempt_variant(proved);
+        let attempt = self.attempt_variant(proved, prove::Effort::Quick);
         if attempt.steps.iter().all(Option::is_some) { doubts(&attempt) } else { vec![self.claim.span] }
     }
 
