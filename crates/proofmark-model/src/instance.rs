@@ -4,6 +4,7 @@ use proofmark_term::proof::Binding;
 use proofmark_term::{Name, Sort, Term};
 
 use crate::Space;
+use crate::machine::compile::is_sequence;
 
 /// Values for the variables of a claim. A variable that is left out is filled in from the hypotheses where they
 /// determine it: an equation gives its value, a recursion runs forward, and a filtration is that of the space.
@@ -29,6 +30,17 @@ pub struct Assignment {
     pub value: Option<Term>,
 }
 
+impl Assignment {
+    /// One letter may name both a sequence and something else.
+    pub(crate) fn is_for(&self, var: &Term) -> bool {
+        var.as_var() == Some(&self.name) && self.is_sequence() == is_sequence(var)
+    }
+
+    fn is_sequence(&self) -> bool {
+        !self.first.is_empty() || self.value.as_ref().is_none_or(is_sequence)
+    }
+}
+
 impl Instance {
     /// Sets the number of elements of a finite set, or a dimension.
     pub fn size(mut self, sort: impl Into<Name>, size: u32) -> Self {
@@ -43,7 +55,8 @@ impl Instance {
 
     /// Gives a variable its value, or a sequence its terms after those of [`Instance::start`].
     pub fn bind(mut self, name: impl Into<Name>, value: Term) -> Self {
-        self.entry(name.into()).value = Some(value);
+        let sequence = is_sequence(&value);
+        self.entry(name.into(), sequence).value = Some(value);
         self
     }
 
@@ -53,7 +66,7 @@ impl Instance {
 
     /// Gives the first terms of a sequence.
     pub fn start(mut self, name: impl Into<Name>, first: Vec<Term>) -> Self {
-        self.entry(name.into()).first = first;
+        self.entry(name.into(), true).first = first;
         self
     }
 
@@ -68,11 +81,14 @@ impl Instance {
         self.sizes.iter().map(|(name, size)| (name.clone(), Sort::Fin(*size))).collect()
     }
 
-    fn entry(&mut self, name: Name) -> &mut Assignment {
-        let position = self.values.iter().position(|known| known.name == name).unwrap_or_else(|| {
-            self.values.push(Assignment { name, first: Vec::new(), value: None });
-            self.values.len() - 1
-        });
+    fn entry(&mut self, name: Name, sequence: bool) -> &mut Assignment {
+        let position =
+            self.values.iter().position(|known| known.name == name && known.is_sequence() == sequence).unwrap_or_else(
+                || {
+                    self.values.push(Assignment { name, first: Vec::new(), value: None });
+                    self.values.len() - 1
+                },
+            );
         &mut self.values[position]
     }
 }

@@ -81,7 +81,14 @@ impl Model {
     }
 
     fn place(&self, var: &Term) -> Option<usize> {
-        self.compiler.place(var.as_var()?)
+        self.compiler.place(var)
+    }
+
+    /// Each swept variable with its values.
+    fn sweeps(&self) -> impl Iterator<Item = (usize, &[Term])> {
+        self.instance.sweeps.iter().filter_map(|(name, values)| {
+            Some((self.place(&Term::var(name.clone(), values.first()?.sort().clone()))?, &values[..]))
+        })
     }
 
     fn takes(&self, var: &Term, value: &Term) -> bool {
@@ -90,7 +97,7 @@ impl Model {
     }
 
     fn is_swept(&self, term: &Term) -> bool {
-        let swept: Vec<usize> = self.instance.sweeps.iter().filter_map(|(name, _)| self.compiler.place(name)).collect();
+        let swept: Vec<usize> = self.sweeps().map(|(place, _)| place).collect();
         let moves =
             |place: usize| swept.iter().any(|own| *own == place || depends_on(&self.machine.slots, place, *own));
         !swept.is_empty() && term.free_vars().iter().filter_map(|var| self.place(var)).any(moves)
@@ -116,10 +123,8 @@ impl Model {
     /// A finding for each statement over the swept values. The first `assumed` are hypotheses.
     fn sweep(&mut self, statements: &[Term], assumed: usize) -> Vec<Finding> {
         let mut combinations = vec![Vec::new()];
-        for (name, values) in &self.instance.sweeps {
-            let Some(var) = self.compiler.place(name).map(|place| &self.compiler.declarations[place].var) else {
-                continue;
-            };
+        for (place, values) in self.sweeps() {
+            let var = &self.compiler.declarations[place].var;
             let extend = |so_far: &Vec<(Term, Term)>| {
                 values.iter().map(|value| [&so_far[..], &[(var.clone(), value.clone())]].concat()).collect::<Vec<_>>()
             };

@@ -7,7 +7,7 @@ use proofmark_term::{Name, Op, Sort, Term};
 
 use crate::complete::{equations, unrandom};
 use crate::machine::code::Slot;
-use crate::machine::compile::{Compiler, layers};
+use crate::machine::compile::{Compiler, is_sequence, layers};
 use crate::machine::{Domain, Machine, depends_on};
 use crate::space::Paths;
 use crate::{Assignment, Error, Instance, Space};
@@ -24,7 +24,10 @@ pub fn load<D: Domain>(
     compiler.parameters = parameters.iter().cloned().zip(0..).collect();
     let mut slots: Vec<Slot> = Vec::new();
     for declared in declarations {
-        let given = instance.values.iter().find(|given| Some(&given.name) == declared.var.as_var());
+        if compiler.place(&declared.var) != Some(slots.len()) {
+            return Err(Error("two variables have the same name".into()));
+        }
+        let given = instance.values.iter().find(|given| given.is_for(&declared.var));
         slots.push(match (given, &declared.definition) {
             (Some(given), _) => compiler.slot(declared.var.sort(), &given.first, given.value.as_ref(), true),
             (None, definition) => compiler.slot(declared.var.sort(), &[], definition.as_ref(), false),
@@ -49,11 +52,13 @@ pub fn completed(claim: &Claim, instance: &Instance) -> Result<Instance, Error> 
     });
     let mut sizes = instance.sizes.clone();
     for (name, terms, listed) in sweeps.chain(values) {
-        let var = claim.variables().find(|var| var.as_var() == Some(name));
-        let var = var
-            .ok_or_else(|| Error(format!("the claim `{}` has no variable `{name}` to give a value to", claim.name)))?;
-        let (random, sequence, entry) = layers(var.sort());
         for term in terms {
+            let named = claim.variables().filter(|var| var.as_var() == Some(name));
+            let var = named.max_by_key(|var| is_sequence(var) == (listed || is_sequence(term)));
+            let var = var.ok_or_else(|| {
+                Error(format!("the claim `{}` has no variable `{name}` to give a value to", claim.name))
+            })?;
+            let (random, sequence, entry) = layers(var.sort());
             let (wanted, found) = (if listed { entry } else { unrandom(var.sort()) }, unrandom(term.sort()));
             let is_random = found != term.sort() || term.mentions(&Term::outcome());
             if listed && !sequence || is_random && !random || !fits(found, wanted, &mut sizes) {
@@ -75,7 +80,7 @@ pub fn completed(claim: &Claim, instance: &Instance) -> Result<Instance, Error> 
     for var in claim.variables().rev() {
         let Some(name) = var.as_var() else { continue };
         let given =
-            instance.values.iter().position(|given| given.name == *name).map(|place| instance.values.remove(place));
+            instance.values.iter().position(|given| given.is_for(var)).map(|place| instance.values.remove(place));
         let mut given = given.unwrap_or(Assignment { name: name.clone(), first: Vec::new(), value: None });
         if given.value.is_none() {
             let mut listed = Vec::new();
@@ -98,7 +103,7 @@ pub fn completed(claim: &Claim, instance: &Instance) -> Result<Instance, Error> 
             }
         }
         given.value = given.value.or_else(|| built_in(var));
-        instance.values.push(given);
+        instance.values.extend(Some(given).filter(|given| given.value.is_some() || !given.first.is_empty()));
     }
     Ok(instance)
 }

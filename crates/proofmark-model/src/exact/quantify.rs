@@ -204,6 +204,15 @@ impl Machine<Exact> {
         let mut values: Vec<Expr> = hints.iter().take(6).cloned().collect();
         let nudges = [(1, 1), (-1, 1), (1, 1000), (-1, 1000)].map(fraction);
         values.extend(hints.iter().take(3).flat_map(|hint| nudges.clone().map(|nudge| ring.add(hint, &nudge))));
+        // A witness may have to outgrow the variable around it, or its inverse.
+        if let Some(outer) = ring.context.vars.last().copied().filter(|_| !dense) {
+            let y = ring.variable(outer);
+            let inverse = (ring.signs(&y) == Signs::POSITIVE).then(|| ring.inverse(&y)).flatten();
+            for size in inverse.into_iter().chain([ring.abs(&y)]) {
+                let large = ring.plus(&size, horizon).scale(&64.into());
+                values.extend([y.scale(&Rational::new(1, 64)), large]);
+            }
+        }
         let [low, high] = [0, 1].map(|side| range.bounds[side].last().map(|(end, _)| end.clone()));
         match (&range.shape, low, high) {
             (Shape::Table(..), ..) => {

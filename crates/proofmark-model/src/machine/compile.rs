@@ -38,6 +38,10 @@ pub fn layers(sort: &Sort) -> (bool, bool, &Sort) {
     (random, sequence, sort)
 }
 
+pub fn is_sequence(term: &Term) -> bool {
+    layers(term.sort()).1
+}
+
 /// The head of an application and its arguments.
 pub fn spine(term: &Term) -> (&Term, Vec<&Term>) {
     let (mut head, mut arguments) = (term, Vec::new());
@@ -69,8 +73,11 @@ impl Compiler {
         }
     }
 
-    pub fn place(&self, name: &str) -> Option<usize> {
-        self.declarations.iter().position(|declared| declared.var.as_var().is_some_and(|own| **own == *name))
+    /// The slot of a variable, whose index sorts may have been replaced.
+    pub fn place(&self, var: &Term) -> Option<usize> {
+        self.declarations
+            .iter()
+            .position(|own| own.var.as_var() == var.as_var() && is_sequence(&own.var) == is_sequence(var))
     }
 
     /// A statement that is to be established or broken.
@@ -222,7 +229,7 @@ impl Compiler {
             self.unchecked = unchecked;
             return self.function(term.domain(), body);
         }
-        let slot = self.place(name);
+        let slot = self.place(head);
         let mut prefix = head.clone();
         let mut codes = Vec::new();
         for (position, argument) in arguments.into_iter().enumerate() {

@@ -20,12 +20,12 @@ type Names = Vec<(Var, Term)>;
 impl Model {
     pub(super) fn example(&mut self, claim: &Claim) -> Example {
         let mut instance = self.instance().clone();
-        instance.values.retain(|given| claim.variables().any(|var| var.as_var() == Some(&given.name)));
+        instance.values.retain(|given| claim.variables().any(|var| given.is_for(var)));
         let weights = self.machine.paths.cumulative.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
         let mut outcomes = Outcomes { probabilities: weights, rows: Vec::new() };
         let (mut equations, mut plain) = (Vec::new(), false);
         for var in claim.variables() {
-            let Some(slot) = var.as_var().and_then(|name| self.compiler.place(name)) else { continue };
+            let Some(slot) = self.compiler.place(var) else { continue };
             let var = var.substitute_sorts(&instance.sorts());
             self.machine.domain.limit = self.machine.domain.ring.work + self.work;
             let (random, _, entry) = layers(var.sort());
@@ -54,7 +54,7 @@ impl Model {
     fn lines(&mut self, claim: &Claim, slot: usize, var: &Term, columns: u32) -> Vec<Row> {
         let (random, sequence, entry) = layers(var.sort());
         let head = if random { var.at(&Term::outcome()) } else { var.clone() };
-        let given = self.instance().values.iter().find(|given| Some(&given.name) == var.as_var()).cloned();
+        let given = self.instance().values.iter().find(|given| given.is_for(var)).cloned();
         let (listed, written) = given.map_or((0, None), |given| (given.first.len(), given.value));
         let written = written.map(|value| value.substitute_sorts(&self.instance().sorts()));
         if !sequence {

@@ -95,6 +95,9 @@ impl Machine<Guide> {
                 }
             }
         }
+        let marks =
+            self.domain.landmarks.iter().filter(|_| nesting == 0).take(6).map(|place| self.domain.parameter(*place));
+        let marks: Vec<Float> = marks.collect::<Run<_>>()?;
         let probes = if nesting < 2 { &self.domain.probes[..] } else { &[] };
         let spread: &[f64] =
             [&[0.0, 1.0, -1.0, 0.4, -3.0, 24.0, -24.0, 1.0 / 32.0][..], &[0.0, 2.0, -0.5, -32.0], &[1.5, -1.0]]
@@ -130,7 +133,12 @@ impl Machine<Guide> {
                         Ok(if whole { value.round() } else { value }.into())
                     })
                 };
-                return rounds.map(vector).collect();
+                let Shape::Table(size, entry) = &task.binder.shape else { return Ok(Vec::new()) };
+                let marked = marks.chunks_exact(*size as usize).take(2).filter(|_| **entry == Shape::Real);
+                return rounds
+                    .map(vector)
+                    .chain(marked.map(|x| Value::table(x.iter().map(|x| Ok(Value::Number(*x))))))
+                    .collect();
             }
             (Shape::Integer, [Some(low), high]) => {
                 let most = high.map_or(f64::INFINITY, |high| high.value - low.value);
@@ -156,6 +164,10 @@ impl Machine<Guide> {
         };
         points
             .extend(probes.iter().filter(|x| !integer || x.fract() == 0.0 && x.abs() <= 40.0).map(|x| Float::from(*x)));
+        points.extend(marks.into_iter().take(if integer { 0 } else { 2 }));
+        if !task.goal && ends[1].is_none() && task.op == Op::Forall {
+            points.push(if integer { 40.0 } else { 4096.0 }.into());
+        }
         Ok(points.into_iter().map(Value::Number).collect())
     }
 

@@ -24,6 +24,8 @@ pub struct Builder<'a> {
     pub asymptotic: bool,
     /// Where the values of the present variable lie.
     pub range: Parameter,
+    /// The parameters at which a function has its vertex or its kink.
+    pub landmarks: Vec<usize>,
     pub wishes: Wishes,
 }
 
@@ -93,6 +95,19 @@ impl Builder<'_> {
 
     pub fn between(&mut self, low: f64, high: f64, open: bool) -> Term {
         self.parameter(Parameter::between(low, high, open))
+    }
+
+    /// A value that is added to a function.
+    fn offset(&mut self, sort: &Sort) -> Term {
+        let start = self.parameters.len();
+        let value = self.value(sort);
+        self.parameters[start..].iter_mut().for_each(|(_, parameter)| parameter.offset = true);
+        value
+    }
+
+    pub fn landmark(&mut self) -> Term {
+        self.landmarks.push(self.parameters.len());
+        self.parameter(Parameter { offset: true, ..Parameter::REAL })
     }
 
     /// One of the first `plain` choices, or of more of them as the families get richer.
@@ -187,11 +202,12 @@ impl Builder<'_> {
         value
     }
 
-    /// A function of one number. Any two of these calls may give different kinds.
+    /// A function of one number: affine, a parabola, a kink, an exponential, and rarer kinds.
     fn curve(&mut self, z: &Term, sort: &Sort, kind: usize) -> Term {
         let (c, a) =
-            (self.value(sort), if kind == 0 || kind > 3 { self.real_like(sort) } else { self.coefficient(sort) });
-        let centred = z - self.real();
+            (self.offset(sort), if kind == 0 || kind > 3 { self.real_like(sort) } else { self.coefficient(sort) });
+        let centred =
+            if matches!(kind, 1 | 6 | 7) || kind == 2 && !self.wishes.smooth { z - self.landmark() } else { z.clone() };
         match kind {
             0 => c + z * a,
             1 => c + square(&centred) * a,
@@ -225,10 +241,10 @@ impl Builder<'_> {
             _ if to.is_number() && kind < 2 && self.random.percent(70) => {
                 // A bowl, round or not.
                 let (shared, round) = (self.coefficient(to), self.random.percent(50));
-                let bowl = sum(inputs
-                    .iter()
-                    .map(|x| if round { shared.clone() } else { self.coefficient(to) } * square(&(x - self.real()))));
-                bowl + self.value(to)
+                let bowl = sum(inputs.iter().map(
+                    |x| if round { shared.clone() } else { self.coefficient(to) } * square(&(x - self.landmark())),
+                ));
+                bowl + self.offset(to)
             }
             _ if to.is_number() && self.random.percent(30) => {
                 let pairs = inputs.iter().enumerate().flat_map(|(place, x)| inputs[place..].iter().map(move |y| x * y));
@@ -239,7 +255,7 @@ impl Builder<'_> {
                     .collect::<Vec<_>>())
             }
             _ if from == to && self.random.percent(30) => {
-                let (slope, offset) = (self.real(), self.value(to));
+                let (slope, offset) = (self.real(), self.offset(to));
                 slope * &z + offset
             }
             _ if to.index().is_some() && self.random.percent(70) => {
@@ -259,7 +275,7 @@ impl Builder<'_> {
         let (inputs, turn, kind) = (coordinates(&z), self.random.pick(&[0, 0, 1]), self.kind(2, 4));
         let shared = self.random.percent(40).then(|| self.between(-1.0, 1.0, false));
         let body = assemble(to, |place| {
-            let offset = self.value(&Sort::Real);
+            let offset = self.offset(&Sort::Real);
             if place >= inputs.len() {
                 return offset;
             }
@@ -267,7 +283,7 @@ impl Builder<'_> {
             let shape = match kind {
                 0 | 1 => x.clone(),
                 _ if self.wishes.smooth => (Term::int(1) + square(x)).under(Op::Sqrt),
-                _ => (x - self.real()).under(Op::Abs),
+                _ => (x - self.landmark()).under(Op::Abs),
             };
             shared.clone().unwrap_or_else(|| self.between(-1.0, 1.0, false)) * constant * shape + offset
         });

@@ -47,6 +47,8 @@ pub struct Guide {
     pub risks: Vec<Record>,
     /// Further values at which "for all" is sampled.
     pub probes: Vec<f64>,
+    /// Parameters at whose values it is sampled too.
+    pub landmarks: Vec<usize>,
     pub(super) in_goal: bool,
     /// The largest term added up since the goal began.
     pub(super) scale: f64,

@@ -79,7 +79,11 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
         );
         let mut trial = Trial::new(&problem, template, &[], random)?;
         for attempt in 0..4 {
-            trial.taste = Taste { plain: if round < 2 { 0 } else { [0, 10, 40, 70][attempt] }, wild: 0 };
+            trial.taste = Taste {
+                plain: if round < 2 { 0 } else { [0, 10, 30, 70][attempt] },
+                wild: 0,
+                tame: trial.random.pick(&[50, 100, 100]),
+            };
             if trial.restart() == Standing::Met {
                 match trial.confirm(Suspicion::Model, effort.exact()).map(|mut verdict| verdict.model.example(claim)) {
                     Some(example) if !example.plain => return Some(example),
@@ -185,6 +189,7 @@ impl<'a> Search<'a> {
                 (None, _) => {
                     trial.taste = Taste {
                         plain: trial.random.pick(&[5, 20, 20, 50]),
+                        tame: trial.random.pick(&[0, 0, 60, 100]),
                         wild: if points < 4 { 0 } else { trial.random.pick(&[0, 10, 30, 60]) },
                     };
                     (current, stalls) = (None, 0);

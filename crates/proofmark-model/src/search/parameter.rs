@@ -8,6 +8,8 @@ use crate::number::{fraction_near, to_float};
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     pub integer: bool,
+    /// Whether it shifts a function, so that 0 is its most natural value.
+    pub offset: bool,
     /// The lower and the upper end, each with a flag if it is left out.
     pub ends: [(f64, bool); 2],
 }
@@ -23,13 +25,15 @@ pub struct Taste {
     /// The chances in a hundred of 0 or an end of the range, and of a large or an odd number.
     pub plain: usize,
     pub wild: usize,
+    /// The chance that an offset is 0, and that another number has size 1.
+    pub tame: usize,
 }
 
 impl Parameter {
     pub const REAL: Parameter = Parameter::between(f64::NEG_INFINITY, f64::INFINITY, false);
 
     pub const fn between(low: f64, high: f64, open: bool) -> Parameter {
-        Parameter { integer: false, ends: [(low, open), (high, open)] }
+        Parameter { integer: false, offset: false, ends: [(low, open), (high, open)] }
     }
 
     pub fn allows(&self, value: f64) -> bool {
@@ -52,6 +56,14 @@ impl Parameter {
 
     pub fn draw(&self, random: &mut Random, taste: Taste, constants: &[(f64, Rational)]) -> f64 {
         let [(low, _), (high, _)] = self.ends;
+        let tame = if self.offset { [0.0, 1.0] } else { random.pick(&[[1.0, -1.0], [-1.0, 1.0]]) };
+        if let Some(value) = tame
+            .into_iter()
+            .find(|x| self.allows(*x))
+            .filter(|_| random.percent(if self.offset { taste.tame } else { taste.tame * 2 / 3 }))
+        {
+            return value;
+        }
         for _ in 0..8 {
             let (plain, wild) = (random.percent(taste.plain), random.percent(taste.wild));
             let size = match (plain, wild, self.integer) {

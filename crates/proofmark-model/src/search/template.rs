@@ -14,6 +14,7 @@ use crate::{Assignment, Instance, Space};
 pub struct Template {
     pub instance: Instance,
     pub parameters: Vec<(Term, Parameter)>,
+    pub landmarks: Vec<usize>,
     /// The hypotheses that hold for all values of the parameters, so that the guide may skip them.
     pub settled: Vec<usize>,
 }
@@ -46,6 +47,7 @@ pub fn template(problem: &Problem, random: &mut Random, size: u32, richness: usi
         richness,
         asymptotic,
         range: Parameter::REAL,
+        landmarks: Vec::new(),
         wishes: Wishes::default(),
     };
     let mut draft = Draft { problem, builder, instance, settled: Vec::new(), head_start };
@@ -63,11 +65,16 @@ pub fn template(problem: &Problem, random: &mut Random, size: u32, richness: usi
         if draft.value_of(var).is_none() {
             let own: Vec<&Solution> =
                 solutions.iter().filter(|(solved, _)| solved == var).map(|(_, solution)| solution).collect();
-            draft.builder.range = Parameter { integer: false, ends: problem.bounds(var, guards) };
+            draft.builder.range = Parameter { ends: problem.bounds(var, guards), ..Parameter::REAL };
             draft.assign(var, &own);
         }
     }
-    Template { instance: draft.instance, parameters: draft.builder.parameters, settled: draft.settled }
+    Template {
+        instance: draft.instance,
+        parameters: draft.builder.parameters,
+        landmarks: draft.builder.landmarks,
+        settled: draft.settled,
+    }
 }
 
 fn space(problem: &Problem, random: &mut Random, richness: usize) -> Space {
@@ -97,7 +104,7 @@ impl Draft<'_> {
     }
 
     fn value_of(&self, var: &Term) -> Option<&Assignment> {
-        self.instance.values.iter().find(|given| Some(&given.name) == var.as_var())
+        self.instance.values.iter().find(|given| given.is_for(var))
     }
 
     fn give(&mut self, var: &Term, first: Vec<Term>, value: Term) {
@@ -169,7 +176,7 @@ impl Draft<'_> {
                 Some((_, constant)) => self.builder.between(-1.0, 1.0, false) * self.finite(constant),
                 None => self.builder.between(-4.0, 4.0, false),
             };
-            rates.push((rate, self.builder.real()));
+            rates.push((rate, self.builder.landmark()));
         }
         let field =
             assemble(&sort, |i| if steady { rates[i].1.clone() } else { &rates[i].0 * (&inputs[i] - &rates[i].1) });

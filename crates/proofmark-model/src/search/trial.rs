@@ -65,7 +65,7 @@ impl<'a> Trial<'a> {
     pub fn new(problem: &'a Problem<'a>, template: Template, guards: &[Term], random: Random) -> Option<Trial<'a>> {
         let names: Vec<Name> = template.parameters.iter().filter_map(|(var, _)| var.as_var().cloned()).collect();
         let (mut machine, compiler) = load(&problem.declarations, &template.instance, &names, Guide::default()).ok()?;
-        machine.domain.parameters = vec![0.0; names.len()];
+        (machine.domain.parameters, machine.domain.landmarks) = (vec![0.0; names.len()], template.landmarks.clone());
         let mut slot_uses: Vec<u64> = machine.slots.iter().map(|slot| slot.parameters).collect();
         for _ in 0..slot_uses.len().min(6) {
             slot_uses = machine
@@ -75,7 +75,7 @@ impl<'a> Trial<'a> {
                 .map(|(slot, own)| slot.uses.iter().fold(*own, |all, other| all | slot_uses[*other]))
                 .collect();
         }
-        let taste = Taste { plain: 20, wild: 10 };
+        let taste = Taste { plain: 20, wild: 10, tame: 0 };
         let mut trial = Trial {
             problem,
             template,
@@ -101,7 +101,7 @@ impl<'a> Trial<'a> {
         let uses = term
             .free_vars()
             .iter()
-            .filter_map(|var| self.compiler.place(var.as_var()?))
+            .filter_map(|var| self.compiler.place(var))
             .fold(0, |all, slot| all | self.slot_uses[slot]);
         Constraint { code: self.compiler.statement(term).into(), uses }
     }

@@ -12,8 +12,7 @@ pub struct Context {
     /// Variables whose values are known in terms of others.
     solved: Vec<(Var, Expr)>,
     pub(super) ranges: Vec<(Var, Interval)>,
-    /// The number of variables.
-    levels: u8,
+    pub vars: Vec<Var>,
     /// Contexts with the same stamp assume the same.
     pub stamp: u64,
 }
@@ -33,7 +32,7 @@ impl Context {
     }
 
     pub fn has_variables(&self) -> bool {
-        self.levels > 0
+        !self.vars.is_empty()
     }
 }
 
@@ -60,9 +59,9 @@ impl Ring {
 
     /// A new variable, unless there are too many.
     pub fn fresh(&mut self, integer: bool) -> Option<(Var, Expr)> {
-        self.context.levels = Some(self.context.levels + 1).filter(|levels| *levels < 64)?;
+        let var = Var { level: Some(self.context.vars.len() as u8 + 1).filter(|level| *level < 64)?, integer };
+        self.context.vars.push(var);
         self.restamp();
-        let var = Var { level: self.context.levels, integer };
         Some((var, self.variable(var)))
     }
 
