@@ -165,7 +165,7 @@ pub(crate) fn scan(Source { file, text }: Source) -> Scan {
         let marker = marker(content).filter(|_| holding(&regions.quoted, at, |range| range).is_none());
         if let Some((word, exact, heading)) = marker {
             let swallowed = holding(&regions.swallowed, at, |(range, _)| range).map(|(_, reason)| *reason);
-            let quote = quote.filter(|_| exact && depth > 0 && swallowed.is_none());
+            let quote = quote.filter(|_| exact && depth > 0 && swallowed.is_none() && !prefix.ends_with('*'));
             let meant = MARKERS.iter().find(|known| resembles(&word, known));
             if let Some(meant) = meant.filter(|meant| quote.is_none() || **meant != word) {
                 let hint = swallowed.map_or_else(|| format!("a callout opens with `> [!{meant}] name`"), str::to_owned);

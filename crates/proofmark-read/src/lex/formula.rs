@@ -226,6 +226,11 @@ impl<'a> Formula<'_, 'a> {
                 eat(rest, "*");
                 self.skip(token, rest)?;
             }
+            "\\eqref" | "\\ref" | "\\cite" => {
+                self.skip(token, rest)?;
+                self.push(Kind::Text, "see above", span);
+            }
+            "\\because" => self.push(Kind::Text, "because of", span),
             "\\textcolor" => {
                 self.skip(token, rest)?;
                 self.group(token, rest)?;
@@ -260,7 +265,11 @@ impl<'a> Formula<'_, 'a> {
             | "\\mbox" | "\\mathrm" | "\\mathit" | "\\mathsf" | "\\mathtt" | "\\operatorname" | "\\rm" => {
                 eat(rest, "*");
                 let inside = if token.text == "\\rm" { std::mem::take(rest) } else { self.skip(token, rest)? };
-                self.text(inside, Span { end: whole[whole.len() - rest.len() - 1].end, ..span }, rest)?;
+                let symbolic = |first: &Token| first.text.len() > 2 && first.text.starts_with('\\');
+                match inside.first().is_some_and(symbolic) && !token.text.starts_with("\\text") {
+                    true => self.all(inside)?,
+                    false => self.text(inside, Span { end: whole[whole.len() - rest.len() - 1].end, ..span }, rest)?,
+                }
             }
             text if is_script(text) => {
                 let raised = symbols::plain(RAISED, text).is_some();

@@ -13,7 +13,8 @@ use crate::lex::{Bracket, Command, Kind};
 /// The variable of the differential that starts the run, and what follows it.
 fn differential(run: Run) -> Option<(Run, Run)> {
     let mut rest = run.from(1);
-    (matches!(run.text(), "d" | "\\mathrm{d}") && rest.take().kind() == Kind::Name).then_some(())?;
+    (matches!(run.text(), "d" | "\\mathrm{d}") && rest.text() != "\\mathrm{d}" && rest.take().kind() == Kind::Name)
+        .then_some(())?;
     while rest.eat(Kind::Prime) {}
     if rest.eat(Kind::Under) {
         rest.take();
@@ -65,7 +66,7 @@ impl Parser<'_> {
                     let leibniz = differential(below).is_some()
                         && differential(above).is_some_and(|_| below.text() == above.text());
                     differential(last)
-                        .filter(|_| !leibniz)
+                        .filter(|_| !leibniz && !above.has(Kind::Command(Command::Integral)))
                         .map(|(variable, _)| (run.up_to(after), variable, Some(last.start), after))
                 }
                 _ => differential(here).map(|(variable, after)| (run.before(index), variable, None, after)),

@@ -119,7 +119,10 @@ impl Names {
         }
         let slots = slots(sort);
         let numeral = letters.iter().any(|letter| letter.kind() == Kind::Number);
+        let fits =
+            letters.iter().zip(&slots).all(|(letter, slot)| self.sort_of(*letter).is_none_or(|sort| sort.fits(slot)));
         if rest.is_empty()
+            && fits
             && slots
                 .get(..letters.len())
                 .is_some_and(|slots| slots.iter().all(|slot| slot.is_countable()) && (!numeral || slots[0].is_finite()))

@@ -36,11 +36,11 @@ impl Parser<'_> {
                 return apply(op, self.list(list)?, run.up_to(after));
             }
         }
-        let signs = rest.from(1).find(|lexeme| matches!(lexeme.kind, Kind::Plus | Kind::Minus));
+        let signs = rest.outermost().skip(1).find(|(_, lexeme)| matches!(lexeme.kind, Kind::Plus | Kind::Minus));
         let reach = if rest.has(Kind::Command(Command::Integral)) {
             *rest
         } else {
-            rest.before(signs.map_or(rest.len(), |at| at + 1))
+            rest.before(signs.map_or(rest.len(), |(at, _)| at))
         };
         let lower = match scripts.lower {
             Some(lower) => lower,
@@ -80,7 +80,7 @@ impl Parser<'_> {
     /// `\max\{f(a) : a \in A\}` and `\inf\{k : t_k > T\}`.
     fn over_set(&mut self, command: Command, left: Run, right: Run, at: Run) -> Result<Term> {
         self.nested(at, |parser| {
-            let (bounds, body) = if left.has_relation() || parser.names.is_new(left) {
+            let (bounds, body) = if left.has_relation() || (parser.names.is_new(left) && !left.has(Kind::Caret)) {
                 let bounds = parser.restricted(left.through(right), &[], Purpose::Quantifier)?;
                 let [only] = bounds.as_slice() else { return Err(left.error("expected one variable here")) };
                 let body = only.value.clone();

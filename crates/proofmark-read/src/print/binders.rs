@@ -102,7 +102,13 @@ impl Printer {
                     format!("{x}{member} : {}", printer.conjunction(guards))
                 }
             }),
-            (Limit, [f]) => self.big(op, f, None, |printer, n| format!("{n} {} {infinity}", printer.pick("\\to", "→"))),
+            (Limit, [f]) => {
+                // Another letter could be taken for a real variable.
+                let counts =
+                    matches!(f.kind(), Kind::Lambda(hint, _) if hint.starts_with(['i', 'j', 'k', 'l', 'm', 'n', 'N']));
+                let f = if counts { f.clone() } else { Term::binder("n".into(), Sort::Int, f.body()) };
+                self.big(op, &f, None, |printer, n| format!("{n} {} {infinity}", printer.pick("\\to", "→")))
+            }
             (Integral, [from, to, f]) => {
                 let (from, to) = (self.at(from, Level::Sum), self.at(to, Level::Sum));
                 let head = format!(

@@ -120,7 +120,7 @@ impl Printer {
             _ => &["x", "y", "z"],
         };
         let hint = if let Kind::Lambda(hint, _) = function.kind() { hint.split('\0').next() } else { None };
-        let hint = hint.filter(|hint| names::is_name(hint)).unwrap_or(usual[0]);
+        let hint = hint.filter(|hint| names::is_name(hint) && !hint.starts_with('d')).unwrap_or(usual[0]);
         let taken =
             |name: &str| self.free.iter().any(|free| **free == *name) || self.bound.iter().any(|bound| bound == name);
         let others = usual.iter().filter(|_| usual.contains(&hint)).map(|name| name.to_string());

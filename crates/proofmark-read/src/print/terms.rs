@@ -92,8 +92,10 @@ impl Printer {
         for (index, factor) in factors.iter().enumerate() {
             let (mut next, own) = self.term(factor);
             let last = index + 1 == factors.len();
-            let reaches =
-                own == Level::Operator && last && (self.latex || !matches!(factor.as_op(), None | Some((Op::Div, _))));
+            let reaches = own == Level::Operator
+                && last
+                && factor.args_of(Op::Mul).is_none()
+                && (self.latex || !matches!(factor.as_op(), None | Some((Op::Div, _))));
             if reaches {
                 level = Level::Operator;
             } else if own < Level::Power

@@ -1,0 +1,42 @@
+//! Tests of the reader, through its public interface.
+
+mod files;
+mod limits;
+mod manual;
+mod proofs;
+mod round_trip;
+mod scope;
+mod sentences;
+
+use std::sync::Arc;
+
+use proofmark_read::{Error, print};
+use proofmark_term::claim::Claim;
+
+/// A callout with these lines.
+fn callout(heading: &str, body: &str) -> String {
+    format!("> {heading}\n{}\n", body.lines().map(|line| format!("> {line}\n")).collect::<String>())
+}
+
+/// The last claim of a page.
+fn last(page: &str) -> Result<Arc<Claim>, Error> {
+    proofmark_read::read(page).entries.pop().expect("a claim").claim
+}
+
+fn claim(body: &str) -> Result<Arc<Claim>, Error> {
+    last(&callout("[!CLAIM] test", body))
+}
+
+/// A claim's definitions, hypotheses and steps as text.
+fn lines(claim: &Claim) -> Vec<String> {
+    let defined = claim.declarations.iter().filter_map(|declared| Some((&declared.var, declared.definition.as_ref()?)));
+    let definitions = defined.map(|(var, value)| format!("define {} = {}", print::text(var), print::text(value)));
+    let hypotheses = claim.hypotheses.iter().map(|hypothesis| format!("assume {}", print::text(&hypothesis.term)));
+    let steps = claim.steps().map(|step| format!("then {}", print::text(&step.term)));
+    definitions.chain(hypotheses).chain(steps).collect()
+}
+
+/// A file of the repository.
+fn repository(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).expect(path)
+}
