@@ -4,7 +4,7 @@ use proofmark_prove::{Effort, reasons};
 use proofmark_read::print::{name_text, sort_text, text};
 use proofmark_term::claim::{Claim, Declaration, Statement};
 use proofmark_term::proof::{Action, Citation, Justification, Move};
-use proofmark_term::{Sort, Term};
+use proofmark_term::{Op, Sort, Term};
 
 use crate::message::printable;
 use crate::project::Item;
@@ -68,10 +68,10 @@ impl Project {
         let describe = |name: &String| {
             let item = self.item_named(name);
             let claim = item.and_then(|item| item.claim.as_deref());
-            let hypotheses = claim.map(|claim| all(&claim.hypotheses)).filter(|all| !all.is_empty());
+            let given = claim.map(|claim| reading(claim).join("; ")).filter(|given| !given.is_empty());
             let steps = claim.into_iter().flat_map(Claim::steps).map(|step| format!("then {}", text(&step.term)));
             let reference = item.and_then(|item| item.entry().reference.as_ref()).map(|it| format!("see {it}"));
-            let body = hypotheses.map(|all| format!("if {all}")).into_iter().chain(steps).chain(reference);
+            let body = given.into_iter().chain(steps).chain(reference);
             [vec![name.clone()], indented(body.collect())].concat()
         };
         names.into_iter().flat_map(describe).collect()
@@ -94,10 +94,7 @@ fn reading(claim: &Claim) -> Vec<String> {
 fn declaration(declared: &Declaration) -> String {
     let Some(value) = &declared.definition else {
         let name = declared.var.as_var().map_or_else(String::new, |name| name_text(name));
-        return match declared.var.sort().as_function() {
-            Some((Sort::Outcome, sort)) => format!("let {name} : {}, random", sort_text(sort)),
-            _ => format!("let {name} : {}", sort_text(declared.var.sort())),
-        };
+        return format!("let {name} : {}", declared_sort(&declared.var, &declared.domain));
     };
     let (mut left, mut right): (Term, Term) = (declared.var.clone(), value.clone());
     for _ in &declared.domain {
@@ -105,6 +102,23 @@ fn declaration(declared: &Declaration) -> String {
         (left, right) = (left.at(&argument), right.at(&argument));
     }
     format!("define {} = {}", text(&left), text(&right))
+}
+
+/// The sort of a variable, with each argument's domain in place of its sort.
+fn declared_sort(value: &Term, domain: &[Option<Term>]) -> String {
+    let Some((set, rest)) = domain.split_first().filter(|_| value.sort().index().is_none()) else {
+        return sort_text(value.sort());
+    };
+    let argument = value.fresh_argument(&[]);
+    let range = declared_sort(&value.at(&argument), rest);
+    match set.as_ref().map(|set| set.at(&argument)) {
+        _ if *argument.sort() == Sort::Outcome => format!("{range}, random"),
+        Some(inside) if *argument.sort() == Sort::Int && inside == Term::int(0).with(Op::Le, &argument) => {
+            format!("ℕ → {range}")
+        }
+        Some(inside) => format!("{{{} : {}}} → {range}", text(&argument), text(&inside)),
+        None => format!("{} → {range}", sort_text(argument.sort())),
+    }
 }
 
 fn citation(citation: &Citation) -> String {

@@ -106,7 +106,7 @@ impl Check<'_> {
         let at = |point: &Point| match &Notation::Text.point(point)[..] {
             [] => String::new(),
             at => format!(
-                "at {}, ",
+                "where {}, ",
                 at.iter().map(|it| format!("{} = {}", it.name, it.value)).collect::<Vec<_>>().join(", ")
             ),
         };
