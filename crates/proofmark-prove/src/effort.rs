@@ -16,7 +16,7 @@ impl Effort {
     pub(crate) fn fuel(self) -> u64 {
         match self {
             Effort::Quick => 40_000,
-            Effort::Full => 4_000_000,
+            Effort::Full => 2_000_000,
         }
     }
 

@@ -35,15 +35,6 @@ impl Prover<'_> {
                 let continuous = self.kernel.conjunct(&self.kernel.detach(&rule, theorem).ok()?, 0).ok()?;
                 self.learn(context, &self.kernel.generalize(&x, &continuous).ok()?, distance)?;
             }
-            Differentiable => {
-                let name = match (f.domain().is_number(), f.sort().as_function()?.1.is_number()) {
-                    (true, true) => "derivative-continuous",
-                    (true, false) => "velocity-continuous",
-                    _ => "gradient-continuous",
-                };
-                let continuous = self.fact(name, std::slice::from_ref(f)).and_then(|fact| self.kernel.detach(&fact, theorem).ok());
-                continuous.map(|continuous| self.learn(context, &continuous, distance));
-            }
             Tends => {
                 let unfolded = self.direction(&self.kernel.definition(p).ok()?, true)?;
                 self.learn(context, &self.kernel.detach(&unfolded, theorem).ok()?, distance)?;
@@ -239,12 +230,26 @@ impl Prover<'_> {
         self.by_rule(context, &goal, &Via::Factors(orders), stage)
     }
 
+    /// The derivative or gradient of a differentiable function is continuous.
+    fn continuous_slope(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
+        let x = self.fresh_for(&p.children()[0]);
+        let body = p.children()[0].at(&x);
+        let (op @ (Op::Derivative | Op::Gradient), [f, _]) = spine(&body).0.as_op()? else { return None };
+        let name = if op == Op::Derivative { "derivative-continuous" } else { "gradient-continuous" };
+        let continuous = self.detach(context, &self.fact(name, std::slice::from_ref(f)).filter(|_| !f.mentions(&x))?, stage)?;
+        self.learn(context, &continuous, crate::context::FAR)?;
+        self.stated(context, p, None, stage)
+    }
+
     /// Convergence from a library lemma, and a moment from a bound.
     fn last_resort(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
         let (op, args) = p.as_op()?;
         let f = &args[0];
         if op == Op::Converges {
             return self.known_limit(context, f, stage).and_then(|limit| self.kernel.conjunct(&limit, 0).ok());
+        }
+        if op == Op::ContinuousAt {
+            return self.continuous_slope(context, p, stage);
         }
         let order = args.get(1)?.as_number().filter(|_| op == Op::Moment && stage > 0)?;
         if !context.first_time("dominated", &[p.clone(), Term::int(stage.into())]) || context.nesting > 5 {

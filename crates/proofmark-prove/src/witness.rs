@@ -1,13 +1,13 @@
 //! Finding the value that a "there exists" asks for.
 
 use proofmark_kernel::Theorem;
-use proofmark_term::{Op, Term};
+use proofmark_term::{Op, Sort, Term};
 
 use crate::context::{Context, FAR};
 use crate::effort::Stage;
 use crate::matching::{Match, Matcher};
 use crate::prover::Prover;
-use crate::shape::{conjuncts, view};
+use crate::shape::{any_part, conjuncts, view, walk};
 
 impl Prover<'_> {
     pub fn find_witness(&self, context: &Context, goal: &Term, stage: Stage) -> Option<Theorem> {
@@ -43,16 +43,25 @@ impl Prover<'_> {
                 Some((op @ (Op::Eq | Op::Le | Op::Lt), [a, b])) if a.sort().is_number() && x.sort().is_number() => {
                     let gap = if op == Op::Lt { Term::int(1) } else { Term::int(0) };
                     ranked.extend(self.solve(&(b - a), x, &gap).map(|value| (if op == Op::Eq { 0 } else { 5 }, value)));
-                    if *x.sort() == proofmark_term::Sort::Int {
-                        let real = self.fresh("x", &proofmark_term::Sort::Real);
-                        let plain = !crate::shape::has_op(&part, Op::Apply) && !crate::shape::has_op(&part, Op::Sum);
-                        let bound = plain.then(|| self.solve(&(b - a).substitute(&[(x.clone(), real.clone())]), &real, &Term::int(0))).flatten();
-                        let above = |bound: Term| (bound.under(Op::Floor) + Term::int(1)).with(Op::Max, &Term::int(0));
-                        ranked.extend(bound.map(|bound| (6, above(bound))));
+                    if *x.sort() == Sort::Int && !any_part(&part, &|term| indexes(term) && term.mentions(x)) {
+                        let real = self.fresh("x", &Sort::Real);
+                        let root = self.solve_for(&(b - a).substitute(&[(x.clone(), real.clone())]), &real);
+                        ranked.extend(root.map(|root| (4, above(root))));
                     }
                 }
                 Some((Op::Eq, [a, b] | [b, a])) if a == x && !b.mentions(x) => ranked.push((0, b.clone())),
                 _ => {}
+            }
+            // "From some index on": past the root of what is compared.
+            if let Some([onwards]) = part.args_of(Op::Forall).filter(|f| *f[0].domain() == Sort::Int && *x.sort() == Sort::Int) {
+                let (n, real) = (self.fresh_for(onwards), self.fresh("n", &Sort::Real));
+                walk(&onwards.at(&n), &mut |term| match term.as_op() {
+                    Some((Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge, [a, b])) if !any_part(term, &indexes) && !term.mentions(x) => {
+                        let root = self.solve_for(&(a - b).substitute(&[(n.clone(), real.clone())]), &real);
+                        ranked.extend(root.map(|root| (8, above(root))));
+                    }
+                    _ => {}
+                });
             }
             for theorem in known.iter().filter(|_| part.size() > 3) {
                 let found = matcher.extend(&Match::new(&vars), &part, theorem.statement());
@@ -69,4 +78,20 @@ impl Prover<'_> {
         ranked.into_iter().for_each(|(_, value)| witnesses.extend((!witnesses.contains(&value)).then_some(value)));
         self.spend(1).map(|()| witnesses)
     }
+
+    /// The root of a term that is linear in `x`.
+    fn solve_for(&self, term: &Term, x: &Term) -> Option<Term> {
+        let (slope, offset) = self.affine(term, x)?;
+        Some(-offset / slope)
+    }
+}
+
+/// Whether the term needs an integer in some place.
+fn indexes(term: &Term) -> bool {
+    matches!(term.as_op(), Some((Op::Apply | Op::Sum | Op::Product | Op::Series | Op::MinRange | Op::MaxRange, _)))
+}
+
+/// A natural number above the term.
+fn above(term: Term) -> Term {
+    (term.under(Op::Floor) + Term::int(1)).with(Op::Max, &Term::int(0))
 }

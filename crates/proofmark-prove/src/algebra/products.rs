@@ -100,7 +100,7 @@ impl Search<'_, '_> {
         }
         let cost = target.2 + 2 * chosen.len().saturating_sub(1);
         if let Some((mut factors, sign)) = self.system.signed(self.prover, rest)
-            && (sign == positive) == target.1
+            && ((sign == positive) == target.1 || factors.iter().any(|row| row.relation == Op::Eq))
             && self.made.insert((chosen.clone(), rest.clone()))
         {
             factors.extend(chosen.iter().map(|index| self.system.rows[*index].clone()));

@@ -95,6 +95,15 @@ impl Row {
         Row::new(Op::Le, self.poly.clone(), move |prover| row.theorem(prover))
     }
 
+    /// `0 = p`, from this row `0 ≤ p` and the row `0 ≤ -p`.
+    pub fn pinned(&self, opposite: Row) -> Row {
+        let rows = [self.weakened(), opposite.weakened()];
+        Row::new(Op::Eq, self.poly.clone(), move |prover| {
+            let both = prover.kernel.conjoin(&all(prover, &rows)?).ok()?;
+            prover.restate(&both, &Term::int(0).with(Op::Eq, &prover.write(&rows[0].poly)))
+        })
+    }
+
     /// Whether its proof was tried and failed.
     pub fn is_broken(&self) -> bool {
         matches!(self.theorem.get(), Some(None))

@@ -97,14 +97,15 @@ impl System {
     /// The row `0 ⋈ ±atom`, as strict as is known.
     pub fn sign(&mut self, prover: &Prover, atom: Atom) -> Option<Row> {
         match self.signs.get(&atom) {
-            Some((_, Some(row))) if row.relation == Op::Lt => return Some(row.clone()),
+            Some((_, Some(row))) if row.relation != Op::Le => return Some(row.clone()),
             Some((asked, row)) if *asked == self.rows.len() => return row.clone(),
             _ => {}
         }
         let poly = Poly::mono(Mono::of(atom));
         let row = [poly.clone(), poly.negated()].iter().find_map(|signed| {
             let weak = self.implied(prover, Op::Le, signed)?;
-            Some(if weak.relation == Op::Lt { weak } else { self.implied(prover, Op::Lt, signed).unwrap_or(weak) })
+            let strict = if weak.relation == Op::Lt { Some(weak.clone()) } else { self.implied(prover, Op::Lt, signed) };
+            strict.or_else(|| Some(weak.pinned(self.implied(prover, Op::Le, &signed.negated())?))).or(Some(weak))
         });
         self.signs.insert(atom, (self.rows.len(), row.clone()));
         row

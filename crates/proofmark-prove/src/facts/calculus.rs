@@ -63,7 +63,7 @@ impl Prover<'_> {
     }
 
     /// `(a, b)` with `term = a·x + b`.
-    fn affine(&self, term: &Term, x: &Term) -> Option<(Term, Term)> {
+    pub fn affine(&self, term: &Term, x: &Term) -> Option<(Term, Term)> {
         let parts = self.poly(term)?.in_powers_of(self.atom(x));
         let [offset, slope] = parts.as_slice() else { return None };
         Some((self.write(slope), self.write(offset))).filter(|(slope, offset)| !slope.mentions(x) && !offset.mentions(x))

@@ -38,7 +38,7 @@ impl Prover<'_> {
         let alone = |atom: &Term| atoms().filter(|other| any_part(other, &|part| part == atom || part == spine(atom).0 && atom.children().first() == Some(part) && atom.depth() > 0)).count() == 1;
         let candidates = whole.terms().filter(|(monomial, _)| monomial.len() == 1 && alone(&monomial[0]) && (a.sort().is_number() || monomial[0].depth() > 0));
         let (monomial, coefficient) = candidates.max_by_key(|(monomial, _)| (left == Polynomial::atom(monomial[0].clone()), monomial[0].size()))?;
-        let rest = whole.partition(|other| other != monomial).1.scaled(&(&Rational::from(-1) / coefficient)).to_term();
+        let rest = whole.partition(|other| other != monomial).0.scaled(&(&Rational::from(-1) / coefficient)).to_term();
         let close = |body: Term| if a.sort().is_number() { body } else { a.then(|_| body) };
         Some((close(monomial[0].clone()), close(rest)))
     }
