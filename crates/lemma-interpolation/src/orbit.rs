@@ -147,7 +147,7 @@ impl Window<'_> {
         let (exponent, steps, noise) = (self.orbit.exponent, self.steps().len(), self.largest_noise());
         let values = format!(
             r"{DRIFT}, $\epsilon_l := (l + {offset})^{{-{exponent:.2}}}$, $n := 0$, $m := {steps}$,
-            $X_0 := ({x:.9}, {y:.9})$, $\delta_1 := {noise:.9}$"
+            $X_l := ({x:.9}, {y:.9})$, $\delta_1 := {noise:.9}$"
         );
         run.instance("window-error", &values)?.right(1)
     }

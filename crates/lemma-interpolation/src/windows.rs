@@ -28,7 +28,8 @@ pub const DECAY: Window = Window {
 /// The noise throws the iterates across the kink, while the solution stays on one side.
 pub const KINK: Window = Window {
     title: "a kinked drift on the line",
-    values: r"$d := 1$, $h(x) := 2 |x_1|$, $L := 2$, $X_0 := 1$, $\mu_l := -8$, $n := 0$, $m := 3$, $X^n(s) := \exp(2 s)$",
+    values: r"$d := 1$, $h(x) := 2 |x_1|$, $L := 2$, $X_0 := 1$, $\mu_l := 8 l - 8$, $n := 0$, $m := 3$,
+        $X^n(s) := \exp(2 s)$",
 };
 
 pub const THROW: Window = Window {
@@ -37,11 +38,11 @@ pub const THROW: Window = Window {
         $X^n(s) := (s - s^2/2, 1 - s)$",
 };
 
-/// The solution itself crosses the kink.
+/// The iterates cross the kink here too.
 pub const BEND: Window = Window {
     title: "a kinked drift in space",
-    values: r"$d := 3$, $h(x) := (|x_2|, x_3, 0)$, $L := 1$, $X_0 := (-1/8, -1/2, 1)$, $\mu_l := (l, -1, 1/2)$, $n := 0$,
-        $m := 3$, $X^n(s) := ((s - 1/2) |s - 1/2| / 2, s - 1/2, 1)$",
+    values: r"$d := 3$, $h(x) := (|x_2|, x_3, 2)$, $L := 1$, $X_0 := (0, 1, 0)$, $\mu_l := (l, -4, 1/2)$, $n := 0$,
+        $m := 3$, $X^n(s) := (s + s^3/3, 1 + s^2, 2 s)$",
 };
 
 /// Every bound on the speed is attained.
