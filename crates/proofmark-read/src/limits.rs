@@ -16,6 +16,8 @@ pub const NESTING: usize = 64;
 pub const DEPTH: usize = 200;
 /// Symbols in one term, with shorthands such as `\operatorname{Cov}` written out.
 pub const TERM_SIZE: u32 = 20_000;
+/// Words and pauses in one sentence.
+pub const WORDS: usize = 1000;
 /// Names in one claim.
 pub const NAMES: usize = 1000;
 /// Digits in one numeral.

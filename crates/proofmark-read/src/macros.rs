@@ -84,6 +84,7 @@ impl Macros {
                 .match_indices('%')
                 .any(|(at, _)| line[..at].trim().is_empty() || line[..at].trim_end().ends_with('}'))
             {
+                done = text[start..].find('\n').map_or(text.len(), |length| start + length);
                 continue;
             }
             // It ends with a line on which its braces are balanced, so a `%` in the prose after it is no comment.

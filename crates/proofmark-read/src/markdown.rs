@@ -11,6 +11,9 @@ use crate::{Error, Source};
 /// The markers whose callouts are read.
 const MARKERS: [&str; 7] = ["CLAIM", "ERRATUM", "EXPERIMENT", "OPEN", "FACT", "CITED", "SETTING"];
 
+/// How far the end of a `\text` with a `$` in it is looked for.
+const LONGEST_TEXT: usize = 1000;
+
 /// A block quote that opens with a marker such as `[!CLAIM]`.
 #[derive(Clone, Debug)]
 pub struct Block {
@@ -62,7 +65,9 @@ pub fn formula_at(text: &str, at: usize) -> Option<Result<Formula, Range<usize>>
     // A `$` inside braces belongs to a `\text`, unless the braces are never closed.
     let (mut index, mut depth, mut inner) = (at + opener, 0_usize, None);
     let end = loop {
-        let Some(&byte) = bytes.get(index) else { break inner };
+        let Some(&byte) = bytes.get(index).filter(|_| inner.is_none_or(|inner| index < inner + LONGEST_TEXT)) else {
+            break inner;
+        };
         if matches!(byte, b'$' | b'\\') && bytes[index..].starts_with(closer.as_bytes()) {
             if depth == 0 || closer != "$" {
                 break Some(index);
@@ -197,9 +202,10 @@ pub(crate) fn scan(Source { file, text }: Source) -> Scan {
         if unbroken && quote.is_some_and(|quote| quote.start == quote_start) && !(blank && depth < marks) {
             let indent = line.len() - line.trim_start_matches(|c| is_blank(c) || c == '>').len();
             let mut left = marks;
-            block.body.extend(line[..indent].chars().map(|c| match c {
-                '>' if left > 0 => (left -= 1, ' ').1,
-                _ => c,
+            block.body.extend(line[..indent].chars().map(|c| {
+                let mark = c == '>' && left > 0;
+                left -= usize::from(mark);
+                if mark { ' ' } else { c }
             }));
             block.body.push_str(&line[indent..]);
             block.span.end = if blank { block.span.end } else { end };

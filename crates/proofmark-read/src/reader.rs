@@ -38,12 +38,13 @@ impl Reader {
             blocks: &blocks,
             named: FxHashMap::default(),
             states: Vec::new(),
+            open: Vec::new(),
         };
         for (at, (_, block)) in blocks.iter().enumerate() {
             batch.named.entry((block.marker == "SETTING", &block.name)).or_default().push(at);
             batch.states.push(State::Unread);
         }
-        (0..blocks.len()).for_each(|at| batch.read(at, 0));
+        (0..blocks.len()).for_each(|at| batch.read(at));
         for (state, (document, _)) in batch.states.into_iter().zip(&blocks) {
             match state {
                 State::Claim(entry) => {
@@ -111,6 +112,8 @@ struct Batch<'a> {
     /// The blocks of each name, settings apart from claims.
     named: FxHashMap<(bool, &'a str), Vec<usize>>,
     states: Vec<State>,
+    /// The blocks that are being read, each for the sake of the one before it.
+    open: Vec<usize>,
 }
 
 impl<'a> Batch<'a> {
@@ -124,11 +127,12 @@ impl<'a> Batch<'a> {
             .copied()
     }
 
-    fn read(&mut self, at: usize, depth: usize) {
-        if !matches!(self.states[at], State::Unread) || depth > limits::NESTING {
+    fn read(&mut self, at: usize) {
+        if !matches!(self.states[at], State::Unread) || self.open.len() > limits::NESTING {
             return;
         }
         self.states[at] = State::Reading;
+        self.open.push(at);
         let (document, block) = self.blocks[at];
         let origin = Span { start: block.body_start, end: block.body_start + block.body.len(), ..block.span };
         let heading = Span { end: block.heading_end, ..block.span };
@@ -141,15 +145,14 @@ impl<'a> Batch<'a> {
             lexer.as_ref().ok().filter(|_| kind == Some(Callout::Erratum)).map(|lexer| parse::erratum(lexer, heading));
         let reading = lexer.as_ref().map_err(Error::clone).and_then(|lexer| {
             erratum.clone().transpose()?;
-            let settings = parse::included(lexer)?
-                .into_iter()
-                .map(|(name, span)| Ok((self.setting(&name, span, at, depth)?, span)));
+            let settings =
+                parse::included(lexer)?.into_iter().map(|(name, span)| Ok((self.setting(&name, span, at)?, span)));
             let settings: Vec<_> = settings.collect::<Result<_>>()?;
             if kind.is_none() && self.find(true, &name, at) != Some(at) {
                 return Err(Error::syntax(heading, format!("this file has a setting `{name}` already")));
             }
             for cited in parse::cited(lexer) {
-                self.find(false, cited, at).into_iter().for_each(|cited| self.read(cited, depth + 1));
+                self.find(false, cited, at).into_iter().for_each(|cited| self.read(cited));
             }
             let claims = |name: &str| match self.find(false, name, at).map(|found| &self.states[found]) {
                 Some(State::Claim(entry)) => entry.claim.clone().ok(),
@@ -164,6 +167,7 @@ impl<'a> Batch<'a> {
             premises = Some(Arc::new(Claim { conclusions: Vec::new(), counterexample: None, ..reading.claim }));
             Err(fault)
         });
+        self.open.pop();
         let (span, line) = (block.span, block.line);
         self.states[at] = match kind {
             Some(callout) => {
@@ -176,7 +180,7 @@ impl<'a> Batch<'a> {
         };
     }
 
-    fn setting(&mut self, name: &str, span: Span, from: usize, depth: usize) -> Result<Arc<Context>> {
+    fn setting(&mut self, name: &str, span: Span, from: usize) -> Result<Arc<Context>> {
         let broken = || Error::syntax(span, format!("the setting `{name}` has an error"));
         let Some(at) = self.find(true, name, from) else {
             let unknown = || {
@@ -192,19 +196,15 @@ impl<'a> Batch<'a> {
                 Error::syntax(span, format!("several files have a setting `{name}`")).hint("rename one of them")
             );
         }
-        self.read(at, depth + 1);
+        self.read(at);
         match &self.states[at] {
             State::Setting(setting, context) => context.clone().ok_or_else(|| match &setting.claim {
                 Err(inner) if inner.message.starts_with(CYCLE) => Error { span, ..inner.clone() },
                 _ => broken(),
             }),
             State::Reading => {
-                let reading = self
-                    .states
-                    .iter()
-                    .zip(self.blocks)
-                    .filter(|(state, (_, block))| matches!(state, State::Reading) && block.marker == "SETTING");
-                let names: Vec<String> = reading.map(|(_, (_, block))| format!("`{}`", block.name)).collect();
+                let cycle = self.open.iter().skip_while(|open| **open != at);
+                let names: Vec<String> = cycle.map(|open| format!("`{}`", self.blocks[*open].1.name)).collect();
                 Err(Error::syntax(span, format!("{CYCLE}: {}", names.join(", "))))
             }
             _ => Err(limits::past(span, "settings in one claim", limits::NESTING)),

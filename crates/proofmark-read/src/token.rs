@@ -1,5 +1,8 @@
 //! LaTeX's own tokens: commands and single characters.
 
+/// How many tokens an optional argument may have.
+const LONGEST_OPTION: usize = 200;
+
 /// A command, such as `\alpha` or `\|`, or one character.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
@@ -66,7 +69,10 @@ pub(crate) fn argument<'t, 'a>(rest: &mut &'t [Token<'a>]) -> Option<&'t [Token<
 
 /// Takes `[…]` off the front, if it is there.
 pub(crate) fn optional<'t, 'a>(rest: &mut &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
-    if rest.first()?.text == "[" { enclosed(rest, "]") } else { None }
+    let mut near = &rest[..rest.len().min(LONGEST_OPTION)];
+    let inside = if near.first()?.text == "[" { enclosed(&mut near, "]")? } else { return None };
+    *rest = &rest[inside.len() + 2..];
+    Some(inside)
 }
 
 pub(crate) fn eat(rest: &mut &[Token], text: &str) -> bool {

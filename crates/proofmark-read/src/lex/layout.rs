@@ -46,8 +46,7 @@ impl Flat {
                 let rest = &row[index..];
                 let operand = lexeme.kind.starts_operand() || matches!(lexeme.kind, Kind::Bar(_) | Kind::Text);
                 let signed = first && lexeme.kind == Kind::Minus && !stacked && self.related && relates(rest);
-                let column = rest.iter().any(|lexeme| lexeme.kind == Kind::Column);
-                if signed && !apart && !column {
+                if signed && !apart && !rest.iter().any(|lexeme| lexeme.kind == Kind::Column) {
                     return Err(Error::syntax(
                         lexeme.span,
                         "this row may go on from the last, or start a new statement",
@@ -145,9 +144,9 @@ fn is_margin(rest: &[Lexeme], before: Kind) -> bool {
             [text] => text.kind == Kind::Text,
             [text, next, ..] if text.kind == Kind::Text => {
                 let goes_on = next.kind.relates() || matches!(next.kind, Kind::Plus | Kind::Minus | Kind::Cdot);
-                let finished = text.text.ends_with(')') || rest.iter().any(|lexeme| lexeme.is_word("for"));
-                let number = next.kind == Kind::Quad && is_margin(&rest[2..], Kind::Text);
-                number || (gives_reason(text) && !goes_on && !finished)
+                let finished = || text.text.ends_with(')') || rest.iter().any(|lexeme| lexeme.is_word("for"));
+                let number = next.kind == Kind::Quad && rest.len() <= 5 && is_margin(&rest[2..], Kind::Text);
+                number || (gives_reason(text) && !goes_on && !finished())
             }
             _ => false,
         }
@@ -156,7 +155,10 @@ fn is_margin(rest: &[Lexeme], before: Kind) -> bool {
 /// Whether the first bracket is closed by the last lexeme and no sooner.
 fn closes_last(lexemes: &[Lexeme]) -> bool {
     let mut depth = 0;
-    lexemes[..lexemes.len() - 1].iter().all(|lexeme| (depth += depth_change(lexeme.kind), depth > 0).1)
+    lexemes[..lexemes.len() - 1].iter().all(|lexeme| {
+        depth += depth_change(lexeme.kind);
+        depth > 0
+    })
 }
 
 fn gives_reason(text: &Lexeme) -> bool {

@@ -122,7 +122,7 @@ impl<'a> Lexer<'a> {
             return self.sentences();
         }
         self.formula(0..self.text.len())?;
-        Ok(self)
+        self.stop().map(|()| self)
     }
 
     pub fn prose(self) -> Result<Self> {
@@ -177,6 +177,10 @@ impl<'a> Lexer<'a> {
         }
         if !self.is_fresh() {
             let end = self.lexemes.len();
+            let mut words = self.lexemes[self.current.lexemes.start..].iter().filter(|lexeme| lexeme.kind.is_prose());
+            if let Some(word) = words.nth(limits::WORDS) {
+                return Err(limits::past(word.span, "words in one sentence", limits::WORDS));
+            }
             self.current.lexemes.end = end;
             self.sentences
                 .push(std::mem::replace(&mut self.current, Sentence { lexemes: end..end, indent: None, item: false }));

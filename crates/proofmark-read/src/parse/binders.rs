@@ -250,7 +250,7 @@ impl Parser<'_> {
                 true => (last.kind() == Kind::Number).then_some(ANY_FINITE),
                 false => index.then_some(Sort::Int),
             });
-            sets.push((name, self.from_one(Some(first), last, wanted.as_ref())?));
+            sets.push((name, self.integers(Some(first), last, wanted.as_ref())?));
         }
         sets.iter().try_for_each(|(name, set)| self.enter(*name, set, listed, purpose, bounds))
     }
@@ -301,7 +301,7 @@ impl Parser<'_> {
                 let x = bound.value.clone();
                 let side = |side: usize| if side == at { std::slice::from_ref(&x) } else { terms[side].as_slice() };
                 let end = (at + 1..sides.len()).find(|next| fresh.contains(next)).map_or(ops.len(), |next| next - 1);
-                for link in linked..end {
+                for (link, op) in ops.iter().enumerate().take(end).skip(linked) {
                     for (left, right) in
                         side(link).iter().flat_map(|left| side(link + 1).iter().map(move |right| (left, right)))
                     {
@@ -309,7 +309,7 @@ impl Parser<'_> {
                             [left, right].map(|term| super::arithmetic::Value::Term(term.clone())).into(),
                             group,
                         )?;
-                        bound.guards.push(apply(ops[link], pair, group)?);
+                        bound.guards.push(apply(*op, pair, group)?);
                     }
                 }
                 if let (Purpose::Range, true, Some(end)) = (purpose, rising && at < last, terms[ops.len()].first()) {
@@ -405,46 +405,6 @@ impl Parser<'_> {
         };
         bounds.push(Bound { guards: self.guards(set, &value, group)?, value, span: group.span() });
         Ok(())
-    }
-
-    /// `x \mapsto …`, `x \in \mathbb{R}^d \mapsto …` or `(s, a) \mapsto …`.
-    pub(super) fn mapping(&mut self, parameters: Run, body: Run) -> Result<Term> {
-        let parameters = parameters.within(Bracket::Round).unwrap_or(parameters);
-        let mut bounds = Vec::new();
-        if parameters.has_relation() || parameters.has(Kind::Colon) {
-            self.introduce(parameters, &[body], Purpose::Quantifier, &mut bounds)?;
-        } else {
-            for name in names(parameters) {
-                let counter = name.text().starts_with(['i', 'j', 'k', 'l', 'm', 'n']);
-                let sort =
-                    self.evidence(name, &[body])?.map(|found| found.sort).or_else(|| self.names.sort_of(name).cloned());
-                self.enter(
-                    name,
-                    &Set::all(sort.unwrap_or(if counter { Sort::Int } else { Sort::Real })),
-                    name,
-                    Purpose::Quantifier,
-                    &mut bounds,
-                )?;
-            }
-        }
-        let variables: Vec<Term> = bounds.into_iter().map(|bound| bound.value).collect();
-        let body = self.term(body)?;
-        Ok(self.function_of(&variables, body))
-    }
-
-    /// The function of these variables. If the last two are finite, they form a pair.
-    pub(super) fn function_of(&mut self, mut variables: &[Term], mut body: Term) -> Term {
-        if let [before @ .., first, second] = variables
-            && (first.sort().is_finite() && second.sort().is_finite())
-        {
-            let pair = self.dummy("p", &Sort::pair(first.sort().clone(), second.sort().clone()));
-            body = bind(
-                &pair,
-                &body.substitute(&[(first.clone(), pair.under(Op::First)), (second.clone(), pair.under(Op::Second))]),
-            );
-            variables = before;
-        }
-        variables.iter().rev().fold(body, |body, var| bind(var, &body))
     }
 }
 

@@ -58,7 +58,10 @@ impl Parser<'_> {
             let here = run.from(index);
             let candidate = match lexeme.kind {
                 Kind::Command(Command::Integral) if found.is_some() => break,
-                Kind::Command(Command::Integral) => (open += 1, None).1,
+                Kind::Command(Command::Integral) => {
+                    open += 1;
+                    continue;
+                }
                 Kind::Command(Command::Fraction) => {
                     let mut after = here.from(1);
                     let (above, below) = (after.take().inside(), after.take().inside());

@@ -215,7 +215,10 @@ impl Parser<'_> {
             return Ok(());
         };
         self.refuse_hidden_product(inside)?;
-        if inside.kind() == Kind::Minus || (self.factor(&mut inside)?, !inside.is_empty()).1 {
+        if inside.kind() != Kind::Minus {
+            self.factor(&mut inside)?;
+        }
+        if !inside.is_empty() {
             let message = "braces do not show on the page, so the script looks as if it were on the last factor";
             return Err(whole.up_to(run).error(message).hint("use brackets"));
         }

@@ -319,8 +319,9 @@ impl Parser<'_> {
             .map(|declared| super::names::at_outcome(&declared.var))
             .collect();
         let bound = self.names.symbols.len() - example.bindings.len();
-        let mut position = 0;
-        self.names.symbols.retain(|symbol| (position += 1, position > bound || !free.contains(&symbol.value)).1);
+        let given = self.names.symbols.split_off(bound);
+        self.names.symbols.retain(|symbol| !free.contains(&symbol.value));
+        self.names.symbols.extend(given);
         while let Some((_, run)) = body.sentences.peek().filter(|(_, run)| run.at_word("by") || run.at_word("proof")) {
             body.sentences.next();
             if run.at_word("by") {

@@ -140,7 +140,7 @@ impl Parser<'_> {
         let mut words = *rest;
         words.any_of(&["a", "an", "two"]);
         words.any_of(&["non-empty", "nonempty", "sub-"]);
-        let set = words.words("finite") && (words.any_of(&["non-empty", "nonempty"]), words.any_of(&["sets", "set"])).1;
+        let set = words.any_of(&["finite non-empty", "finite nonempty", "finite"]) && words.any_of(&["sets", "set"]);
         let algebra = (words.text() == "\\sigma"
             && ["algebra", "algebras", "field", "fields"].iter().any(|word| is_suffix(words.from(1), word)))
         .then_some(2);

@@ -84,13 +84,11 @@ impl Parser<'_> {
         let start = *rest;
         if let Some(inside) =
             start.clone().group(Bracket::Brace).filter(|inside| inside.clone().take().len() == inside.len())
-        {
-            if let Some(inside) =
+            && let Some(inside) =
                 brackets(&mut inside.clone()).filter(|_| start.from(inside.len() + 2).kind() != Kind::Caret)
-            {
-                rest.take();
-                return self.term(inside);
-            }
+        {
+            rest.take();
+            return self.term(inside);
         }
         refuse_hidden_sum(start)?;
         let term = self.factor(rest)?.term(start.up_to(*rest))?;

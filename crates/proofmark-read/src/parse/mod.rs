@@ -16,18 +16,22 @@
 
 mod arithmetic;
 mod binders;
+mod bindings;
 mod brackets;
 mod calculus;
 mod call;
 mod claim;
+mod connectives;
 mod declare;
 mod define;
 mod evidence;
 mod functions;
+mod mapping;
 mod names;
 mod operators;
 mod proof;
 mod property;
+mod regularity;
 mod relation;
 mod run;
 mod sets;

@@ -15,6 +15,7 @@ impl Parser<'_> {
         let scripts = rest.scripts()?;
         let head = run.up_to(*rest);
         refuse_hidden_sum(*rest)?;
+        self.spend(rest.len() / 64, run)?;
         if scripts.primes > 0 {
             return Err(head.error("an operator takes no prime"));
         }

@@ -93,7 +93,10 @@ impl Parser<'_> {
             match set {
                 Set::Between(..) => return Ok(domain),
                 Set::Where(inner, _) => set = inner,
-                Set::Functions(from, to) if from.is_all() => set = (domain.push(None), to).1,
+                Set::Functions(from, to) if from.is_all() => {
+                    domain.push(None);
+                    set = to;
+                }
                 Set::Functions(from, to) => {
                     let sort = from.sort();
                     let x = Term::bound(0, sort.clone());
@@ -175,7 +178,7 @@ impl Parser<'_> {
                 Kind::Open(Bracket::Round | Bracket::Square) if head.inside().has(Kind::Comma) => {
                     parser.interval(head)?
                 }
-                Kind::Open(Bracket::Square) => parser.from_one(None, head.inside(), wanted.or(Some(&ANY_FINITE)))?,
+                Kind::Open(Bracket::Square) => parser.integers(None, head.inside(), wanted.or(Some(&ANY_FINITE)))?,
                 Kind::Open(Bracket::Round | Bracket::Brace) => parser.set(head.inside(), wanted)?,
                 _ => return Err(run.expected("a set")),
             };
@@ -279,7 +282,7 @@ impl Parser<'_> {
     }
 
     /// The integers from `first`, or 1, to `last`. They are coordinates if those are wanted, or `last` is a dimension.
-    pub(super) fn from_one(&mut self, first: Option<Run>, last: Run, wanted: Option<&Sort>) -> Result<Set> {
+    pub(super) fn integers(&mut self, first: Option<Run>, last: Run, wanted: Option<&Sort>) -> Result<Set> {
         let named = name_of(last).and_then(|name| self.names.index(&name).map(|index| index.sort.clone()));
         let sized = last
             .within(Bracket::Abs)
@@ -329,7 +332,7 @@ impl Parser<'_> {
             return Ok(Set::Where(Set::all(x.value.sort().clone()).into(), predicates));
         }
         if let Some((first, last)) = self.enumeration(inside)? {
-            return self.from_one(Some(first), last, wanted);
+            return self.integers(Some(first), last, wanted);
         }
         let values: Vec<Value> = inside.split(Kind::Comma).map(|part| self.value(part)).collect::<Result<_>>()?;
         let counts =

@@ -1,20 +1,20 @@
 //! Statements: quantifiers and connectives, in words or symbols, and where "almost surely" goes.
 
 use proofmark_term::claim::Statement;
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Term};
 
 use super::binders::{Bound, Purpose};
 use super::calculus::tending;
 use super::{Parser, Run, all, bounded, for_all, implies, is_random, of_outcome, there_is};
 use crate::error::Result;
-use crate::lex::{Bracket, Kind, Lexeme};
+use crate::lex::{Kind, Lexeme};
 
 const FOR_ALL: [&str; 4] = ["for all", "for every", "for each", "for any"];
 const THERE_IS: [&str; 4] = ["there exists", "there exist", "there is", "there are"];
 const SURELY: [&str; 4] = ["almost surely", "a.s.", "with probability one", "with probability 1"];
 const GIVEN: [&str; 5] = ["if", "whenever", "when", "provided that", "provided"];
 pub(super) const SUCH_THAT: [&str; 5] = ["such that", "with", "s.t.", "satisfying", "for which"];
-const VERBS: [&str; 6] = ["is", "are", "converges", "converge", "diverges", "exists"];
+pub(super) const VERBS: [&str; 6] = ["is", "are", "converges", "converge", "diverges", "exists"];
 
 /// The steps of a statement.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(super) struct Links {
 }
 
 impl Links {
-    fn one(term: Term, at: Run) -> Links {
+    pub fn one(term: Term, at: Run) -> Links {
         Links { steps: vec![Statement { term, span: at.span() }], ends: None }
     }
 
@@ -83,7 +83,7 @@ pub(super) fn without_idle_quantifiers(term: &Term) -> Term {
 }
 
 /// Whether a statement that reaches to the end of its sentence starts here.
-fn opens_statement(mut run: Run) -> bool {
+pub(super) fn opens_statement(mut run: Run) -> bool {
     run.any_of(&FOR_ALL) || run.any_of(&THERE_IS) || run.any_of(&["if", "almost surely", "for some", "eventually"])
 }
 
@@ -139,7 +139,7 @@ impl Parser<'_> {
     }
 
     /// `index` is the one that "as $n \to \infty$" has named.
-    fn statement<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+    pub(super) fn statement<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
         let run = run.trimmed();
         let links = self.nested(run, |parser| {
             parser.spend(run.len() / 16, run)?;
@@ -160,8 +160,10 @@ impl Parser<'_> {
                 parser.leading(rest, index, run, false)
             } else if rest.words("if") {
                 let mut open = 1;
-                let then = rest
-                    .cut(|word| (open += i32::from(word.is_word("if")) - i32::from(word.is_word("then")), open == 0).1);
+                let then = rest.cut(|word| {
+                    open += i32::from(word.is_word("if")) - i32::from(word.is_word("then"));
+                    open == 0
+                });
                 let (premise, body) = then
                     .or_else(|| rest.cut(|lexeme| lexeme.is_word("then")))
                     .ok_or_else(|| run.before(1).error("this \"if\" has no \"then\""))?;
@@ -178,7 +180,7 @@ impl Parser<'_> {
         self.spend(usize::try_from(size / 16).unwrap_or(usize::MAX / 2), run).map(|()| links)
     }
 
-    fn conditional<'r>(&mut self, premise: Run<'r>, body: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+    pub(super) fn conditional<'r>(&mut self, premise: Run<'r>, body: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
         let premises = self.conditions(premise)?;
         Ok(self.statement(body, index)?.map(|term| implies(&premises, term)))
     }
@@ -260,9 +262,7 @@ impl Parser<'_> {
         let large = large | rest.any_of(&["sufficiently large", "large enough"]);
         rest = rest.trimmed();
         let last = bounds.last_mut().expect("a variable");
-        if rest.any_of(&SUCH_THAT) || rest.words("and") {
-            last.guards.extend(self.conditions(rest)?);
-        } else if rest.has_relation() {
+        if rest.any_of(&SUCH_THAT) || rest.words("and") || rest.has_relation() {
             last.guards.extend(self.conditions(rest)?);
         } else {
             rest.finish()?;
@@ -344,133 +344,6 @@ impl Parser<'_> {
         }
         Ok(None)
     }
-
-    /// Clauses joined by "and", "or", "implies" or "iff".
-    fn connected<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
-        let opened = run.outermost().find(|(at, lexeme)| {
-            *at > 0
-                && lexeme.kind == Kind::Word
-                && opens_statement(run.from(*at))
-                && !run.from(*at).words("if and only if")
-        });
-        let head = run.before(opened.map_or(run.len(), |(at, _)| at));
-        for (at, _) in head.outermost().filter(|(_, lexeme)| lexeme.kind == Kind::Word) {
-            let mut rest = run.from(at);
-            if rest.words("implies") {
-                rest.words("that");
-                return self.conditional(run.before(at), rest, index);
-            } else if rest.any_of(&["iff", "if and only if"]) {
-                let (left, right) = (self.condition(run.before(at))?, self.condition(rest)?);
-                let steps = [(&left, &right), (&right, &left)]
-                    .map(|(a, b)| Statement { term: a.with(Op::Implies, b), span: run.span() });
-                return Ok(Links { steps: steps.into(), ends: None });
-            }
-        }
-        let (mut rest, mut parts) = (run, Vec::<Run>::new());
-        rest.words("either");
-        let (mut and, mut or, mut subject) = (false, false, None);
-        while !rest.is_empty() {
-            let start = rest;
-            let whole = opens_statement(rest) || (rest.at_word("not") && opens_statement(rest.from(1)));
-            let piece = rest.take_until(|next| {
-                !whole && (matches!(next.kind, Kind::Pause | Kind::Gap) || next.is_word("and") || next.is_word("or"))
-            });
-            let verb = |run: Run| VERBS.iter().any(|verb| run.has_word(verb));
-            let states = whole || piece.has_relation() || verb(piece) || self.is_clause(piece);
-            let previous = parts.last().copied().filter(|previous| verb(*previous) && subject.is_none());
-            let open_range = previous.is_some_and(|previous| previous.has_word("between") && !previous.has_word("and"));
-            let completes = open_range || (!states && previous.is_some() && piece.has(Kind::Word));
-            let after = rest;
-            let mut joined = rest.separator();
-            let alternative = rest.words("or");
-            joined |= alternative;
-            if piece.is_empty() || (joined && rest.is_empty()) {
-                return Err(if piece.is_empty() { start } else { rest }.expected("a statement"));
-            } else if let Some(previous) = previous.filter(|_| completes) {
-                parts.pop();
-                parts.push(previous.through(piece));
-            } else if states || rest.is_empty() {
-                parts.push(subject.take().unwrap_or(piece).through(piece));
-            } else {
-                subject = subject.or(Some(piece));
-                continue;
-            }
-            or |= alternative;
-            and |= after.up_to(rest).has_word("and");
-        }
-        if or && parts.len() == 1 || (or && and && parts.len() > 2) {
-            return Err(run
-                .error("it is not clear how far this \"or\" reaches")
-                .hint("put brackets round the parts that belong together"));
-        }
-        let mut each = Vec::new();
-        for part in &parts {
-            each.push(if parts.len() == 1 { self.clause(*part, index)? } else { self.statement(*part, index)? });
-        }
-        Ok(match or {
-            true => {
-                Links::one(Term::op(Op::Or, each.into_iter().map(|links| all(links.terms())).collect::<Vec<_>>()), run)
-            }
-            false if each.len() == 1 => each.remove(0),
-            false => Links { steps: each.into_iter().flat_map(|links| links.steps).collect(), ends: None },
-        })
-    }
-
-    /// Whether a run without a relation or verb is a statement all the same.
-    fn is_clause(&self, mut run: Run) -> bool {
-        let mut sort = (run.kind() == Kind::Name)
-            .then(|| self.names.find(run.text(), false))
-            .flatten()
-            .map(|symbol| symbol.value.sort());
-        while let Some(Sort::Function(_, to)) = sort {
-            sort = Some(to);
-        }
-        let typical = run.kind() == Kind::Command(crate::lex::Command::Logical(Op::Typical));
-        sort == Some(&Sort::Bool) || typical || grouped(run).is_some() || run.any_of(&["not", "true", "false"])
-    }
-
-    fn clause<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
-        let mut rest = run;
-        if let Some(inside) = grouped(run) {
-            self.statement(inside, index)
-        } else if rest.words("not") {
-            Ok(Links::one(!self.condition(rest)?, run))
-        } else if rest.any_of(&["true", "false"]) {
-            rest.finish().map(|()| Links::one(Term::truth(run.at_word("true")), run))
-        } else if let Some(verb) = run.find(|lexeme| VERBS.iter().any(|verb| lexeme.is_word(verb))) {
-            let terms = self.strictly(|parser| parser.predicate(run.before(verb), run.from(verb), index))?;
-            Ok(Links {
-                steps: terms.into_iter().map(|term| Statement { term, span: run.span() }).collect(),
-                ends: None,
-            })
-        } else if let Some(at) = run.find(|lexeme| {
-            lexeme.kind.is_prose() && lexeme.kind != Kind::Gap && !lexeme.is_word("and") && lexeme.kind != Kind::Pause
-        }) {
-            Err(run
-                .from(at)
-                .before(1)
-                .error(format!("`{}` is not understood here", run.from(at).text()))
-                .hint("a remark stands in italics, as a sentence of its own"))
-        } else if run.has_relation() {
-            self.relations(run, index)
-        } else if self.is_clause(run) {
-            Ok(Links::one(self.value(run)?.expect(&Sort::Bool, run)?, run))
-        } else if run.is_empty() {
-            Err(run.expected("a statement"))
-        } else {
-            Err(run.error("this states nothing").hint("a statement has a relation, such as `=` or `\\le`"))
-        }
-    }
-}
-
-/// The statement that brackets hold, if the run is no more than that.
-fn grouped(run: Run) -> Option<Run> {
-    let inside = [Bracket::Prose, Bracket::Round, Bracket::Square, Bracket::Brace]
-        .into_iter()
-        .find_map(|bracket| run.within(bracket))?;
-    let states =
-        inside.has_relation() && !inside.has(Kind::MapsTo) || inside.has(Kind::Word) || grouped(inside).is_some();
-    (states || run.kind() == Kind::Open(Bracket::Prose)).then_some(inside)
 }
 
 fn quantify(links: Links, bounds: &[Bound], exists: bool, at: Run) -> Links {

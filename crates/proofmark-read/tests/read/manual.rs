@@ -75,7 +75,17 @@ fn stated_limits() {
     let page = repository("book/src/manual/limits.md");
     let stated =
         page.lines().filter_map(|row| row.strip_suffix(" |")?.rsplit("| ").next()?.replace(',', "").parse().ok());
-    let actual =
-        [FILE_BYTES, CALLOUT_BYTES, EXPANSION, NESTING, DEPTH, TERM_SIZE as usize, NAMES, DIGITS, DIMENSION as usize];
+    let actual = [
+        FILE_BYTES,
+        CALLOUT_BYTES,
+        EXPANSION,
+        NESTING,
+        DEPTH,
+        TERM_SIZE as usize,
+        WORDS,
+        NAMES,
+        DIGITS,
+        DIMENSION as usize,
+    ];
     assert_eq!(stated.collect::<Vec<usize>>(), actual);
 }
