@@ -36,12 +36,15 @@ impl Prover<'_> {
             let guide = |(row, distance): &Placed| Guide {
                 poly: row.poly.clone(),
                 both_ways: row.relation == Op::Eq,
-                cost: 3 * usize::from(*distance),
+                cost: usize::from(*distance) * (6 + row.poly.0.len()) / 3,
             };
-            let mut all = system.products(self, &near.map(guide).collect::<Vec<_>>(), reach(stage));
-            all.splice(0..0, rows.into_iter().map(|(row, _)| row));
-            self.spend(all.len() * 3)?;
-            System::useful(all, &Poly::default()).contradiction(self)
+            let guides: Vec<Guide> = near.map(guide).collect();
+            (stage.saturating_sub(2)..=stage).find_map(|level| {
+                let products = self.share(2, || system.products(self, &guides, reach(level)));
+                let all: Vec<Row> = rows.iter().map(|(row, _)| row.clone()).chain(products).collect();
+                self.spend(all.len() * 3)?;
+                System::useful(all, &Poly::default()).contradiction(self)
+            })
         })
     }
 

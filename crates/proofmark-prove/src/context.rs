@@ -52,6 +52,8 @@ pub(crate) struct Context {
     pub point: Option<Term>,
     /// The built-in facts whose premises were proved, with their values.
     pub proved: Vec<(&'static str, Vec<Term>)>,
+    /// Whether what is being learned is routine.
+    pub defining: bool,
     /// How many searches for side conditions this one is inside.
     pub asides: u8,
     /// How many sums, integrals and expectations have been entered.
@@ -65,6 +67,8 @@ pub(crate) struct Ground {
     pub normal: Term,
     pub row: Option<Row>,
     pub distance: Distance,
+    /// Whether it only says what an atom is, and so asks for nothing.
+    pub routine: bool,
 }
 
 #[derive(Clone)]
@@ -189,6 +193,11 @@ impl Prover<'_> {
             (Forall | AlmostSurely, _) => return self.learn_schemas(context, theorem, distance),
             (Le | Lt, _) => {
                 let (relation, sides) = normal.as_op()?;
+                let opposite = (relation == Le).then(|| context.known.get(&self.normal(&sides[1].with(Le, &sides[0]))?));
+                if let Some(opposite) = opposite.flatten() {
+                    let both = self.kernel.conjoin(&[theorem.clone(), opposite.clone()]).ok()?;
+                    self.learn(context, &self.restate(&both, &sides[1].with(Eq, &sides[0]))?, distance.max(1))?;
+                }
                 row = Some(Row::stated(relation, self.poly(&sides[1])?, Some(theorem.clone())));
             }
             (Eq, [a, b]) => {
@@ -207,7 +216,7 @@ impl Prover<'_> {
         {
             context.absurd = self.conclude(denial, theorem, &Term::truth(false));
         }
-        self.learn_ground(context, Ground { statement: p, normal, row, distance })
+        self.learn_ground(context, Ground { statement: p, normal, row, distance, routine: context.defining })
     }
 
     /// Learns a row that no theorem states yet.
@@ -216,7 +225,7 @@ impl Prover<'_> {
         if row.poly.0.is_empty() || !context.first_time("row", &[Term::int(0).with(row.relation, &normal)]) {
             return Some(());
         }
-        self.learn_ground(context, Ground { statement: Term::int(0), normal, row: Some(row), distance })
+        self.learn_ground(context, Ground { statement: Term::int(0), normal, row: Some(row), distance, routine: true })
     }
 
     /// Learns `left = right` between polynomials that the normal form does not tell apart.
@@ -278,7 +287,7 @@ impl Prover<'_> {
     pub fn note_written(&self, context: &mut Context, term: &Term, distance: Distance) {
         use Op::*;
         walk(term, &mut |part| match part.as_op() {
-            Some((Pow | Norm | Inner | MatMul | Sum | SumAll | Integral | Expect | Conditional | Variance, _))
+            Some((Pow | Norm | Abs | Exp | Inner | MatMul | Sum | SumAll | Integral | Expect | Conditional | Variance, _))
                 if part.depth() == 0 =>
             {
                 nearer(&mut context.written, part, distance);

@@ -15,14 +15,14 @@ impl Effort {
     /// For one step, or one line of a written proof.
     pub(crate) fn fuel(self) -> u64 {
         match self {
-            Effort::Quick => 40_000,
-            Effort::Full => 2_000_000,
+            Effort::Quick => 120_000,
+            Effort::Full => 3_000_000,
         }
     }
 
     pub(crate) fn stage(self) -> Stage {
         match self {
-            Effort::Quick => 2,
+            Effort::Quick => 1,
             Effort::Full => LAST_STAGE,
         }
     }

@@ -71,7 +71,15 @@ impl Prover<'_> {
                 None => rest.push((mono.clone(), coefficient.clone())),
             }
         }
-        Some((body.into_iter().collect(), rest.into_iter().collect()))
+        let (body, rest): (Poly, Poly) = (body.into_iter().collect(), rest.into_iter().collect());
+        // A multiple of the range's length is the operator of a constant.
+        let lengths = match operator.range.as_slice() {
+            [a, b] if operator.op == Op::Sum => vec![operator.apply(&Term::lambda(x, &Term::int(1))), b - a + Term::int(1)],
+            [a, b] if operator.op == Op::Integral => vec![b - a],
+            _ => Vec::new(),
+        };
+        let constant = lengths.iter().find_map(|length| rest.over(&self.poly(length)?));
+        Some(constant.map_or((body.clone(), rest), |constant| (body.plus(&constant), Poly::default())))
     }
 
     fn involves(&self, poly: &Poly, atoms: &[(Term, Distance)]) -> bool {
@@ -181,7 +189,8 @@ impl Prover<'_> {
         }
         inner.guides = guides.clone();
         self.share(2, || self.lift(&mut inner, stage));
-        let rows = inner.system.products(self, &guides, Reach { rows: reach(stage).rows.min(500) * 2 / 3, ..reach(stage) });
+        let reach = Reach { rows: reach(stage).rows.min(500) * 2 / 3, ..reach(stage) };
+        let rows = self.share(3, || inner.system.products(self, &guides, reach));
         self.carry_out(context, &operator, &x, rows, stage)
     }
 
@@ -233,7 +242,7 @@ impl Prover<'_> {
         for (row, _) in lifted.into_iter().zip(alive).filter(|(row, alive)| *alive && !row.poly.0.is_empty()) {
             if context.first_time("row", &[Term::int(0).with(row.relation, &self.write(&row.poly))]) {
                 context.system.push(row.clone());
-                context.grounds.push(Ground { statement: Term::int(0), normal: Term::int(0), row: Some(row), distance: LIFTED });
+                context.grounds.push(Ground { statement: Term::int(0), normal: Term::int(0), row: Some(row), distance: LIFTED, routine: true });
             }
         }
         for atom in restated {

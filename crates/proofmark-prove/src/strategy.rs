@@ -77,7 +77,7 @@ impl Prover<'_> {
             self.find_lemmas(scope, context, goal).then_some(())?;
             self.finish_goal(context, goal, 2)
         };
-        self.share(6, || self.finish_goal(context, goal, 2))
+        self.share(3, || self.finish_goal(context, goal, 2))
             .or_else(|| self.share(5, || with_lemmas(context)))
             .or_else(|| self.share(4, || self.guess_induction(context, goal, 2)))
             .or_else(|| self.share(2, || self.finish_between(context, goal, 3, 3)))

@@ -37,6 +37,10 @@ impl System {
         self.rows.push(row);
     }
 
+    pub fn has(&self, mono: &Mono) -> bool {
+        self.index.contains_key(mono)
+    }
+
     /// A point of the linear relaxation, as the value of a polynomial up to a positive factor.
     pub fn value(&self, poly: &Poly) -> Option<Rational> {
         self.simplex.value(poly)
@@ -89,7 +93,8 @@ impl System {
     /// `0 ⋈ poly` as a sum of rows and of their products.
     pub fn derived(&mut self, prover: &Prover, relation: Op, poly: &Poly, reach: Reach) -> Option<Row> {
         self.implied(prover, relation, poly).or_else(|| {
-            let rows = self.products(prover, &[Guide { poly: poly.negated(), both_ways: false, cost: 0 }], reach);
+            let guide = Guide { poly: poly.negated(), both_ways: false, cost: 0 };
+            let rows = prover.share(2, || self.products(prover, &[guide], reach));
             System::useful(rows, &poly.negated()).implied(prover, relation, poly)
         })
     }

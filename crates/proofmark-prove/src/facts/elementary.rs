@@ -26,10 +26,6 @@ impl Prover<'_> {
             (Log, _) => self.call(context, "log-tangent", args, next),
             (Pow, _) => self.power_sign(context, args, next),
             (OperatorNorm, _) => self.call(context, "operator-norm-sign", args, next),
-            (Abs | Norm, _) => {
-                let atom = Mono::of(self.atom(term));
-                self.learn_identity(context, &Poly::mono(atom.times(&atom)), &self.poly(&(term * term))?, next)
-            }
             (Indicator, [event]) => {
                 let atom = Mono::of(self.atom(term));
                 self.learn_identity(context, &Poly::mono(atom.times(&atom)), &Poly::mono(atom), next)?;
@@ -44,6 +40,22 @@ impl Prover<'_> {
         }
     }
 
+    /// `|x|² = x²` and `‖v‖² = ⟨v, v⟩`, once something on the right is in play.
+    pub(super) fn square_of_size(&self, context: &mut Context, term: &Term, distance: Distance, stage: Stage) -> Option<()> {
+        let (op @ (Op::Abs | Op::Norm), _) = term.as_op()? else { return None };
+        let (atom, square) = (Mono::of(self.atom(term)), self.poly(&(term * term))?);
+        let in_play = |mono: &Mono| match op {
+            Op::Norm if term.children()[0].args_of(Op::Tuple).is_none() => {
+                let near = |atom: &u32| context.distance(&self.term(*atom)) <= stage;
+                mono.0.iter().any(|atom| self.term(*atom).args_of(Op::SumAll).is_some() && near(atom))
+            }
+            _ => context.system.has(mono) && mono.degree() > 0 || stage > 1 && distance < stage,
+        };
+        let wanted = square.monos().any(in_play) || distance + 2 < stage;
+        (wanted && context.first_time("square", std::slice::from_ref(term))).then_some(())?;
+        self.learn_identity(context, &Poly::mono(atom.times(&atom)), &square, (distance + 1).max(stage + 1))
+    }
+
     /// Squares and norms that the author wrote, which the normal form has multiplied out.
     pub(super) fn as_written(&self, context: &mut Context, stage: Stage) {
         for (term, distance) in context.written.clone().into_iter().filter(|(_, distance)| *distance <= stage + 1) {
@@ -55,7 +67,7 @@ impl Prover<'_> {
                     let half = self.poly(&base.with(Op::Pow, &Term::int(power / 2))).filter(|half| half.0.len() > 1);
                     half.map(|half| self.learn_row(context, Row::square(half), distance + 1));
                 }
-                Some((Op::Norm, _)) => _ = self.mention(context, &term, distance),
+                Some((Op::Norm | Op::Abs | Op::Exp | Op::Pow, _)) => _ = self.mention(context, &term, distance),
                 _ => {}
             }
         }

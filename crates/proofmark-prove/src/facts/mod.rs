@@ -23,8 +23,11 @@ impl Prover<'_> {
         self.rewrite_terms(context, stage);
         for (term, distance) in context.near(stage + 2, |term| term.as_op().is_some_and(|(op, _)| op != Op::Apply)) {
             if context.first_time("define", std::slice::from_ref(&term)) {
+                context.defining = true;
                 self.define(context, &term, distance);
+                context.defining = false;
             }
+            self.square_of_size(context, &term, distance, stage);
             if distance <= stage && context.first_time("expand", &[term.clone(), Term::int(stage.min(2).into())]) {
                 self.exponentials(context, &term, distance, stage);
                 self.power(context, &term, distance, stage);

@@ -76,6 +76,8 @@ impl Prover<'_> {
             _ => {}
         }
         if stage > 1 {
+            self.call(context, "power-order", &[base.clone(), Term::int(1), exponent.clone()], next);
+            self.call(context, "power-order", &[base.clone(), exponent.clone(), Term::int(1)], next);
             self.call(context, name("bernoulli-real", "bernoulli"), term.children(), next);
             let related = |term: &Term| matches!(term.as_op(), Some((Op::Exp | Op::Log, _)));
             if stage > 2 && distance == 0 || !context.near(stage, related).is_empty() {
@@ -97,8 +99,8 @@ impl Prover<'_> {
         for (first, second, distance) in self.pairs(context, "powers", &powers, stage) {
             let ([a, x], [b, y]) = (first.children(), second.children()) else { continue };
             if a == b {
-                self.call(context, "power-order", &[a.clone(), x.clone(), y.clone()], distance + 1);
                 for (large, small) in [(x, y), (y, x)] {
+                    self.call(context, "power-order", &[a.clone(), small.clone(), large.clone()], distance + 1);
                     let gap = self.normal(&(large - small))?;
                     let plain = gap.as_number().map_or_else(|| context.distance(&a.with(Op::Pow, &gap)) <= stage + 1, Rational::is_positive);
                     if plain {
@@ -109,7 +111,9 @@ impl Prover<'_> {
                     self.add_exponents(context, a, x, y, distance + 1);
                 }
             } else if x == y {
-                self.call(context, "power-order-in-base", &[a.clone(), b.clone(), x.clone()], distance + 1);
+                for (small, large) in [(a, b), (b, a)] {
+                    self.call(context, "power-order-in-base", &[small.clone(), large.clone(), x.clone()], distance + 1);
+                }
             }
         }
         Some(())

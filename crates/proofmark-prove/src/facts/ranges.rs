@@ -69,11 +69,17 @@ impl Prover<'_> {
                 let outside = outside().is_some() || !integral && self.evident(context, &!point.between(a, &end(b)?), 0).is_some();
                 let adjacent = [a, b].iter().any(|own| self.normal(&(point - *own)).is_some_and(|gap| gap.as_number().is_some()));
                 if inside && (same_body || adjacent || distance < stage) || same_body && !outside {
-                    self.cut_at(context, atom, point, next, !integral && stage > 1);
+                    self.cut_at(context, atom, point, next, !integral);
                 }
             }
+            // Two ranges that overlap, or may, are both parts of the range that spans them.
+            let [c, d] = other.range.as_slice() else { continue };
+            if same_body && !integral && a != c && b != d && self.evident(context, &a.with(Op::Le, c).with(Op::And, &b.with(Op::Le, d)), 0).is_some() {
+                let hull = Operator { range: vec![a.clone(), d.clone()], ..operator.clone() }.apply(f);
+                [c.clone(), end(b)?].iter().for_each(|point| _ = self.cut_at(context, &hull, point, next + 1, true));
+            }
             if !integral && !bodies.is_empty() {
-                self.shifts(context, atom, other, &bodies, next);
+                self.shifts(context, atom, other, &bodies, next, stage > 1 || !same_body && distance == 0);
             }
         }
         if integral {
@@ -94,16 +100,16 @@ impl Prover<'_> {
         }
         let own = families.iter().find(|(other, _)| *other == operator)?;
         let bodies: Vec<&Term> = own.1.iter().filter_map(|(atom, _)| Some(Operator::of(atom)?.1)).collect();
-        self.shifts(context, atom, &operator, &bodies, distance.max(1))
+        self.shifts(context, atom, &operator, &bodies, distance.max(1), false)
     }
 
     /// Reindexes a sum so that it has the body, or the range, of another.
-    fn shifts(&self, context: &mut Context, atom: &Term, other: &Operator, bodies: &[&Term], distance: Distance) -> Option<()> {
+    fn shifts(&self, context: &mut Context, atom: &Term, other: &Operator, bodies: &[&Term], distance: Distance, align: bool) -> Option<()> {
         let (operator, f) = Operator::of(atom)?;
         let ([a, b], [c, d]) = (operator.range.as_slice(), other.range.as_slice()) else { return None };
-        let key = [atom.clone(), c.clone(), d.clone(), Term::int(bodies.len() as i64)];
+        let key = [atom.clone(), c.clone(), d.clone(), Term::int(bodies.len() as i64), Term::truth(align)];
         (other.op == operator.op && context.first_time("shifts", &key)).then_some(())?;
-        let same_length = *other != operator && self.same(&(b - a), &(d - c));
+        let same_length = align && *other != operator && self.same(&(b - a), &(d - c));
         let mut offsets = vec![(a - c, false), (b - d, false), (Term::int(-1), false), (Term::int(-2), false), (a + d, true), (b + c, true)];
         offsets.retain(|(offset, reversed)| *reversed || !self.same(offset, &Term::int(0)));
         let mut matched = false;
@@ -116,7 +122,7 @@ impl Prover<'_> {
                 self.learn(context, &equation, distance)?;
             }
         }
-        if same_length && !matched && atom > &other.apply(bodies[0]) {
+        if same_length && !matched && (distance == 1 || atom > &other.apply(bodies[0])) {
             self.learn(context, &self.kernel.reindex(atom, &(a - c), false).ok()?, distance)?;
         }
         Some(())

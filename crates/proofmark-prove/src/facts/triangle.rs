@@ -68,11 +68,27 @@ impl Prover<'_> {
             let alike = |other: &&(Term, Distance)| other.0 != *target && other.0.args_of(op).is_some_and(|w| w[0].sort().widen() == v.sort().widen());
             let others: Vec<Term> = sizes.iter().filter(alike).take(14).map(|(other, _)| other.children()[0].clone()).collect();
             let inside = context.point.as_ref().is_none_or(|point| target.mentions(point));
-            if inside && context.first_time("triangle", &[target.clone(), Term::int(others.len() as i64), Term::int(stage.into())]) {
+            if inside && (stage > 2 || self.wants_upper_bound(context, target, stage)) && context.first_time("triangle", &[target.clone(), Term::int(others.len() as i64), Term::int(stage.into())]) {
                 self.triangle(context, target, &others, *distance, stage);
             }
         }
         Some(())
+    }
+
+    /// Whether an upper bound on the atom could help: some near fact has it on its large side, or none has it at all.
+    pub(super) fn wants_upper_bound(&self, context: &Context, term: &Term, stage: Stage) -> bool {
+        let rows = context.grounds.iter().filter(|ground| !ground.routine && ground.distance <= stage + 1).filter_map(|ground| ground.row.as_ref());
+        let own = context.guides.iter().filter(|guide| guide.cost % 3 == 0).map(|guide| (&guide.poly, guide.both_ways));
+        let (atom, mut seen) = (self.atom(term), false);
+        for (poly, both_ways) in rows.map(|row| (&row.poly, row.relation == Op::Eq)).chain(own) {
+            for (_, coefficient) in poly.0.iter().filter(|(mono, _)| mono.power(atom) > 0) {
+                if both_ways || coefficient.is_positive() {
+                    return true;
+                }
+                seen = true;
+            }
+        }
+        !seen
     }
 
     fn triangle(&self, context: &mut Context, target: &Term, others: &[Term], distance: Distance, stage: Stage) -> Option<()> {
