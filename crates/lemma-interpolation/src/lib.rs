@@ -17,10 +17,10 @@ pub fn lemma() -> Lemma {
     let mut lemma = Lemma::new("interpolation");
     for claim in ["solution-from-both-ends", "interpolation-split", "interpolation-in-a-step", "interpolation-error"] {
         for window in WINDOWS {
-            lemma = lemma.instance(claim, window.title, &window.with(r"$k := m - 1$, $t := t_k + \epsilon_k / 3$"));
+            lemma = lemma.instance(claim, window.title, &window.with(r"$k := m - 1$, $\lambda := 2/3$"));
         }
     }
-    let midway = r"$k := 1$, $t := t_k + \epsilon_k / 2$";
+    let midway = r"$k := 1$, $\lambda := 1/2$";
     lemma
         .sharp_instance("interpolation-in-a-step", "constant speed", &windows::STRAIGHT.with(midway))
         .instance("interpolation-error", "a long step after a short one", &format!("{LONG_STEP}, {midway}"))
@@ -64,7 +64,7 @@ pub fn figure_1(run: &Run, orbit: Orbit, n: usize, length: f64) -> Result<Plot> 
 
 fn long_step(run: &Run) -> Result<Plot> {
     let at = |claim, part: u32| {
-        run.instance(claim, &format!(r"{LONG_STEP}, $k := 1$, $t := t_k + \frac{{{part}}}{{32}} \epsilon_k$"))
+        run.instance(claim, &format!(r"{LONG_STEP}, $k := 1$, $\lambda := 1 - {part}/32$"))
     };
     let mut error = Vec::new();
     for part in 0..=32 {

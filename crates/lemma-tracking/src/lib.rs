@@ -10,7 +10,7 @@ use proofmark_lemma::Lemma;
 
 pub fn lemma() -> Lemma {
     let mut lemma = Lemma::new("tracking");
-    let in_the_last_step = format!(r"{LARGEST_NOISE}, $k := m - 1$, $t := t_k + 3 \epsilon_k / 4$");
+    let in_the_last_step = format!(r"{LARGEST_NOISE}, $k := m - 1$, $\lambda := 1/4$");
     for window in [DECAY, KINK, THROW, BEND] {
         for claim in ["ode-over-the-grid", "unrolled-recursion"] {
             lemma = lemma.instance(claim, window.title, &window.with("$k := m$"));
