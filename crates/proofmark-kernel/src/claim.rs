@@ -5,19 +5,47 @@ use proofmark_term::{Obligation, Op, Term, obligations};
 
 use crate::{Kernel, Origin, Refusal, Result, Theorem, require};
 
-/// What must be shown for the terms of a claim to be defined, with definitions written out. Each comes with its
-/// place, and with the number of the hypothesis that it belongs to, if it belongs to one.
-pub fn duties(claim: &Claim) -> Vec<(Option<usize>, Span, Obligation)> {
-    let hypotheses = claim.hypotheses.iter().enumerate().map(|(index, h)| (Some(index), h.span, h.term.clone()));
-    let definitions = claim.declarations.iter().filter_map(|d| Some((None, d.span, d.defined_everywhere()?)));
-    let steps = claim.steps().map(|step| (None, step.span, step.term.clone()));
-    let mut duties: Vec<(Option<usize>, Span, Obligation)> = Vec::new();
-    for (owner, span, term) in hypotheses.chain(definitions).chain(steps) {
+/// The part of a claim that a duty belongs to.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Hypothesis(usize),
+    Declaration(usize),
+    Step,
+}
+
+fn duties_by_part(claim: &Claim) -> Vec<(Part, Span, Obligation)> {
+    let hypotheses = claim.hypotheses.iter().enumerate().map(|(i, h)| (Part::Hypothesis(i), h.span, h.term.clone()));
+    let declarations = claim.declarations.iter().enumerate().flat_map(|(i, d)| {
+        let terms = d.defined_everywhere().map_or_else(|| d.domain.iter().flatten().cloned().collect(), |p| vec![p]);
+        terms.into_iter().map(move |term| (Part::Declaration(i), d.span, term))
+    });
+    let steps = claim.steps().map(|step| (Part::Step, step.span, step.term.clone()));
+    let mut duties = Vec::new();
+    for (part, span, term) in hypotheses.chain(declarations).chain(steps) {
         for found in obligations(&term, &claim.declarations) {
-            duties.push((owner, span, Obligation { condition: claim.unfold(&found.condition), ..found }));
+            duties.push((part, span, Obligation { condition: claim.unfold(&found.condition), ..found }));
         }
     }
     duties
+}
+
+/// What must be shown for the terms of a claim to be defined, with definitions written out. Each comes with its
+/// place, and with the number of the hypothesis that it belongs to, if it belongs to one.
+pub fn duties(claim: &Claim) -> Vec<(Option<usize>, Span, Obligation)> {
+    let number = |part| if let Part::Hypothesis(index) = part { Some(index) } else { None };
+    duties_by_part(claim).into_iter().map(|(part, span, duty)| (number(part), span, duty)).collect()
+}
+
+/// A hypothesis, and the declarations that it mentions directly or through others.
+fn parts_behind(claim: &Claim, hypothesis: usize) -> Vec<Part> {
+    let (mut parts, mut terms) = (vec![Part::Hypothesis(hypothesis)], vec![&claim.hypotheses[hypothesis].term]);
+    for (index, declared) in claim.declarations.iter().enumerate().rev() {
+        if terms.iter().any(|term| term.mentions(&declared.var)) {
+            parts.push(Part::Declaration(index));
+            terms.extend(declared.domain.iter().flatten().chain(&declared.definition));
+        }
+    }
+    parts
 }
 
 impl Kernel {
@@ -32,23 +60,25 @@ impl Kernel {
     }
 
     /// The claim as a named theorem, from a proof of its statement and one of each of its [`duties`], in order.
-    /// A duty may use only hypotheses of the claim, and no hypothesis may help to show itself defined.
+    /// A duty may use only hypotheses of the claim, and no hypothesis may help to show itself defined, or a name in it.
     pub fn certify(&self, claim: &Claim, proof: &Theorem, defined: &[Theorem]) -> Result<Theorem> {
-        let duties = duties(claim);
+        let duties = duties_by_part(claim);
         require(duties.len() == defined.len(), Refusal::Shape)?;
         for ((_, _, duty), theorem) in duties.iter().zip(defined) {
             self.restate(theorem, &duty.condition)?;
         }
         let mut waiting: Vec<usize> = (0..claim.hypotheses.len()).collect();
         let mut usable: Vec<Term> = Vec::new();
-        let met = |owner: Option<usize>, usable: &[Term]| {
-            let mut owned = duties.iter().zip(defined).filter(|(duty, _)| duty.0 == owner);
-            owned.all(|(_, theorem)| theorem.hypotheses().iter().all(|used| usable.contains(used)))
+        let is_met = |theorem: &Theorem, usable: &[Term]| theorem.hypotheses().iter().all(|used| usable.contains(used));
+        let is_ready = |hypothesis: usize, usable: &[Term]| {
+            let parts = parts_behind(claim, hypothesis);
+            duties.iter().zip(defined).all(|(duty, theorem)| !parts.contains(&duty.0) || is_met(theorem, usable))
         };
-        while let Some(next) = waiting.iter().position(|index| met(Some(*index), &usable)) {
+        while let Some(next) = waiting.iter().position(|index| is_ready(*index, &usable)) {
             usable.push(claim.unfold(&claim.hypotheses[waiting.remove(next)].term));
         }
-        require(waiting.is_empty() && met(None, &usable) && proof.hypotheses().is_empty(), Refusal::NotClosed)?;
+        let all_met = waiting.is_empty() && defined.iter().all(|theorem| is_met(theorem, &usable));
+        require(all_met && proof.hypotheses().is_empty(), Refusal::NotClosed)?;
         let proof = self.restate(proof, &claim.statement())?;
         let premises: Vec<&Theorem> = defined.iter().chain([&proof]).collect();
         Theorem::new(Origin::Lemma(claim.name.as_str().into()), &premises, claim.statement(), Vec::clear)

@@ -29,7 +29,9 @@ impl Kernel {
                 let body = self.normal(&f.body())?;
                 if body.uses_bound(0) { f.then(|_| body).under(op) } else { lower(&body) }
             }
-            Some((SubAlgebra, [g, h])) if h.args_of(Events).is_some() || self.normal(g)? == self.normal(h)? => Term::truth(true),
+            Some((SubAlgebra, [g, h])) if h.args_of(Events).is_some() || self.normal(g)? == self.normal(h)? => {
+                Term::truth(true)
+            }
             _ => self.opaque(p)?,
         })
     }

@@ -3,9 +3,11 @@
 //! The logic is classical and higher-order, and every term has a value. Where mathematics gives none, the value is
 //! chosen so that the algebra of the normal form needs no side conditions:
 //!
-//! - `x / 0`, the root of a negative number and the maximum over an empty range are 0.
+//! - `x / 0`, the root of a negative number, the logarithm of one that is not positive, and the maximum over an empty
+//!   range are 0.
 //! - Integrals, expectations and conditional expectations are extended linearly from the integrable functions to all
-//!   functions, ignoring null sets. Only their *order* asks for integrability.
+//!   functions, ignoring null sets. Only their *order* asks for integrability. The versions of conditional
+//!   expectations are chosen linearly too, each measurable for its σ-algebra.
 //! - Limits and derivatives of vectors are taken coordinate by coordinate.
 //!
 //! A claim counts as proved only with its [`obligations`](proofmark_term::obligations), so it never relies on these.

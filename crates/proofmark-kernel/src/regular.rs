@@ -186,9 +186,9 @@ impl Property<'_> {
                 (vec![f.with(Moment, &self.args[1])], None)
             }
             (Measurable, Add | Mul | Div | Pow | Sqrt | Exp | Log | Abs | Floor | Max | Indicator | Norm, _)
-            | (Measurable, Not | And | Or | Le | Lt | Pair | First | Second, _)
+            | (Measurable, Not | And | Or | Le | Lt | Pair, _)
             | (Moment, Add | Abs | Max | Norm, _) => (all(&[]), None),
-            (Measurable, Eq, [a, _]) if a.sort().is_finite() => (all(&[]), None),
+            (Measurable, Eq | First | Second, [a, ..]) if a.sort().is_finite() => (all(&[]), None),
             (Moment, Indicator, [p]) => (vec![Term::op(Events, []).with(Measurable, &Term::lambda(x, p))], None),
             (Moment, Sqrt, [a]) => (vec![self.moment(a, &(self.order() + self.order()))], None),
             (Measurable | Moment, ..) => return None,
