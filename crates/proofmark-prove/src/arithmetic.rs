@@ -3,6 +3,8 @@
 use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Rational, Term};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::algebra::{Atom, Guide, Mono, Poly, Row, System};
 use crate::context::{Context, Distance, FAR};
 use crate::effort::{Stage, reach};
@@ -14,7 +16,7 @@ const LONGEST_ROW: usize = 400;
 
 impl Prover<'_> {
     pub fn arithmetic(&self, context: &mut Context, stage: Stage) -> Option<Theorem> {
-        let rows = context.grounds.iter().filter_map(|ground| Some((ground.row.clone()?, ground.distance)));
+        let rows = context.grounds.iter().filter_map(|ground| Some((ground.row.clone()?, ground.distance + 2 * Distance::from(ground.routine))));
         let rows: Vec<Placed> = rows.filter(|(row, _)| !row.is_broken()).collect();
         if rows.iter().all(|(row, _)| row.poly.is_linear()) {
             return None;
@@ -27,6 +29,9 @@ impl Prover<'_> {
 
     fn multiply_out(&self, rows: Vec<Placed>, stage: Stage) -> Option<Theorem> {
         let mut rows = self.without_equations(rows)?;
+        if stage < 3 {
+            self.without_pure_atoms(&mut rows)?;
+        }
         rows.sort_by_key(|(_, distance)| *distance);
         let mut system = System::default();
         rows.iter().for_each(|(row, _)| system.push(row.clone()));
@@ -48,6 +53,35 @@ impl Prover<'_> {
         })
     }
 
+    /// Drops the rows that some atom meets by being large enough, because nothing bounds it on that side.
+    fn without_pure_atoms(&self, rows: &mut Vec<Placed>) -> Option<()> {
+        let signed = rows.iter().filter_map(|(row, _)| match row.poly.0.as_slice() {
+            [(mono, coefficient)] if mono.degree() == 1 && coefficient.is_positive() => Some(mono.0[0]),
+            _ => None,
+        });
+        let positive: FxHashSet<Atom> = signed.collect();
+        loop {
+            let mut sides: FxHashMap<Atom, [bool; 2]> = FxHashMap::default();
+            for (row, distance) in rows.iter() {
+                for (mono, coefficient) in &row.poly.0 {
+                    let unsigned = mono.0.iter().filter(|atom| !positive.contains(atom)).count();
+                    for atom in &mono.0 {
+                        let plain = row.relation != Op::Eq && *distance > 0 && unsigned == usize::from(!positive.contains(atom));
+                        let side = sides.entry(*atom).or_default();
+                        side[0] |= !plain || coefficient.is_negative();
+                        side[1] |= !plain || coefficient.is_positive();
+                    }
+                }
+            }
+            self.spend(rows.len())?;
+            let before = rows.len();
+            rows.retain(|(row, _)| row.poly.0.len() == 1 || row.poly.atoms().all(|atom| sides[&atom] == [true; 2]));
+            if rows.len() == before {
+                return Some(());
+            }
+        }
+    }
+
     /// Substitutes each equation that gives an atom in terms of others.
     fn without_equations(&self, mut rows: Vec<Placed>) -> Option<Vec<Placed>> {
         let solvable = |row: &Row| {
@@ -60,16 +94,22 @@ impl Prover<'_> {
             let candidates = rows.iter().enumerate().filter_map(|(index, (row, _))| Some((row.poly.0.len(), index, solvable(row)?)));
             let Some((_, index, atom)) = candidates.min() else { return Some(rows) };
             let (equation, _) = rows.remove(index);
-            let scale = &Rational::from(-1) / equation.poly.coefficient(&Mono::of(atom))?;
             for (row, _) in &mut rows {
-                while row.poly.atoms().any(|found| found == atom) && row.poly.0.len() < LONGEST_ROW {
-                    let quotient = row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c * &scale)));
-                    *row = Row::sum(vec![row.clone(), equation.scaled(quotient.collect())]);
-                    self.spend(4 + row.poly.0.len() * 2)?;
-                }
+                *row = self.eliminate(row, &equation, atom)?;
             }
             rows.retain(|(row, _)| row.relation == Op::Lt || !row.poly.0.is_empty());
         }
+    }
+
+    /// The row with an atom replaced by what an equation gives for it.
+    pub fn eliminate(&self, row: &Row, equation: &Row, atom: Atom) -> Option<Row> {
+        let (mut row, scale) = (row.clone(), &Rational::from(-1) / equation.poly.coefficient(&Mono::of(atom))?);
+        while row.poly.atoms().any(|found| found == atom) && row.poly.0.len() < LONGEST_ROW {
+            let quotient = row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c * &scale))).collect();
+            row = Row::sum(vec![row, equation.scaled(quotient)]);
+            self.spend(4 + row.poly.0.len() * 2)?;
+        }
+        Some(row)
     }
 
     /// The rows multiplied through by each denominator of known sign; none if there is no such denominator.

@@ -6,7 +6,7 @@ use proofmark_term::proof::{Example, Justification};
 use proofmark_term::{Obligation, Op, Term};
 
 use crate::Effort;
-use crate::context::{Context, Distance, FAR};
+use crate::context::{Context, Distance, FAR, REMOTE};
 use crate::effort::BOOKKEEPING;
 use crate::explain::tidy;
 use crate::prover::Prover;
@@ -99,7 +99,10 @@ impl Prover<'_> {
                 steps[number] = found.and_then(|found| self.settled(&found));
             }
             match &steps[number] {
-                Some(theorem) => _ = self.afresh(BOOKKEEPING, || self.give(context, theorem, FAR)),
+                Some(theorem) => {
+                    let distance = if then.ends.is_some() { REMOTE } else { FAR };
+                    self.afresh(BOOKKEEPING, || self.give(context, theorem, distance));
+                }
                 None => scope.report.add(span, Problem::Step(number)),
             }
         }

@@ -19,6 +19,8 @@ use crate::trigger::{Slot, slots};
 pub(crate) type Distance = u8;
 /// The distance of what nothing has linked to the goal yet.
 pub(crate) const FAR: Distance = 100;
+/// The same for what seldom helps, such as an earlier link of the same chain: it stays further away once linked.
+pub(crate) const REMOTE: Distance = FAR + 2;
 
 #[derive(Clone, Default)]
 pub(crate) struct Context {
@@ -235,7 +237,7 @@ impl Prover<'_> {
 
     fn learn_ground(&self, context: &mut Context, ground: Ground) -> Option<()> {
         ground.row.iter().for_each(|row| context.system.push(row.clone()));
-        context.grounds.push(Ground { distance: FAR, ..ground });
+        context.grounds.push(Ground { distance: ground.distance.max(FAR), ..ground });
         self.place_ground(context, context.grounds.len() - 1, ground.distance)
     }
 
@@ -251,7 +253,7 @@ impl Prover<'_> {
     }
 
     fn place_ground(&self, context: &mut Context, index: usize, distance: Distance) -> Option<()> {
-        if distance < context.grounds[index].distance {
+        if distance < context.grounds[index].distance.min(FAR) {
             context.grounds[index].distance = distance;
             let Ground { statement, normal, .. } = context.grounds[index].clone();
             self.activate(context, &normal, distance);
@@ -312,7 +314,7 @@ impl Prover<'_> {
         for index in 0..context.grounds.len() {
             if context.grounds[index].distance >= FAR {
                 self.spend(context.grounds[index].normal.size() as usize / 4)?;
-                let distance = link(context, &context.grounds[index].normal);
+                let distance = link(context, &context.grounds[index].normal) + (context.grounds[index].distance - FAR);
                 if distance <= limit {
                     self.place_ground(context, index, distance)?;
                 }

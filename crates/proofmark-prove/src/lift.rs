@@ -7,7 +7,7 @@ use proofmark_kernel::{Operator, Theorem, expand};
 use proofmark_term::{Op, Sort, Term};
 use rustc_hash::FxHashMap;
 
-use crate::algebra::{Atom, Guide, Mono, Poly, Reach, Row};
+use crate::algebra::{Atom, Guide, Mono, Poly, Reach, Row, System};
 use crate::context::{Context, Distance, FAR, Ground};
 use crate::effort::{Stage, reach};
 use crate::prover::{FRESH, Prover, hint};
@@ -39,6 +39,11 @@ impl Prover<'_> {
         let mut inner = self.branch(context)?;
         let x = Term::var(format!("{}{FRESH}in{}", hint(Operator::of(&atoms[0].0)?.1), context.nesting), operator.domain.clone());
         (inner.point, inner.nesting, inner.guides) = (Some(x.clone()), context.nesting + 1, Vec::new());
+        if inner.grounds.iter().any(|ground| ground.distance == LIFTED) {
+            inner.grounds.retain(|ground| ground.distance != LIFTED);
+            inner.system = System::default();
+            inner.grounds.iter().filter_map(|ground| ground.row.clone()).for_each(|row| inner.system.push(row));
+        }
         inner.grounds.iter_mut().for_each(|ground| ground.distance = ground.distance.max(2));
         inner.clauses.iter_mut().for_each(|clause| clause.distance = clause.distance.max(2));
         if operator.domain == Sort::Outcome {
@@ -57,7 +62,7 @@ impl Prover<'_> {
     }
 
     /// `(b, r)` with `poly = Op(λx. b) + r`.
-    fn merged(&self, poly: &Poly, operator: &Operator, x: &Term) -> Option<(Poly, Poly)> {
+    pub fn merged(&self, poly: &Poly, operator: &Operator, x: &Term) -> Option<(Poly, Poly)> {
         let (mut body, mut rest) = (Vec::new(), Vec::new());
         for (mono, coefficient) in &poly.0 {
             let own = |atom: &Atom| Operator::of(&self.term(*atom)).filter(|(other, _)| other == operator).map(|(_, f)| (*atom, f.at(x)));
@@ -191,15 +196,19 @@ impl Prover<'_> {
         self.share(2, || self.lift(&mut inner, stage));
         let reach = Reach { rows: reach(stage).rows.min(500) * 2 / 3, ..reach(stage) };
         let rows = self.share(3, || inner.system.products(self, &guides, reach));
-        self.carry_out(context, &operator, &x, rows, stage)
+        let bodies = atoms.iter().filter(|(_, distance)| *distance <= stage).filter_map(|(atom, _)| self.poly(&Operator::of(atom)?.1.at(&x)));
+        let restated: Vec<Row> = bodies.filter_map(|body| self.rewritten(&inner, &body)).collect();
+        self.carry_out(context, &operator, &x, (restated, rows), stage)
     }
 
-    fn carry_out(&self, context: &mut Context, operator: &Operator, x: &Term, rows: Vec<Row>, stage: Stage) -> Option<()> {
+    /// Lifts the rows. The first kind restate a body, so the atoms that they bring are put in play.
+    fn carry_out(&self, context: &mut Context, operator: &Operator, x: &Term, (restating, rows): (Vec<Row>, Vec<Row>), stage: Stage) -> Option<()> {
         let strictly = self.keeps_order(context, operator).1;
         let outside = Rc::new(RefCell::new(self.branch(context)?));
         let mut images: FxHashMap<Mono, Poly> = FxHashMap::default();
         let mut lifted: Vec<Row> = Vec::new();
-        for row in rows {
+        let mut restated_count = 0;
+        for (index, row) in restating.iter().chain(&rows).cloned().enumerate() {
             let mentions = |var: &Term| row.poly.atoms().any(|atom| self.term(atom).mentions(var));
             if !mentions(x) || operator.op == Op::Conditional && mentions(&operator.range[1]) {
                 continue;
@@ -212,6 +221,7 @@ impl Prover<'_> {
                 }
                 poly.extend(images[mono].scaled(coefficient).0);
             }
+            restated_count += usize::from(index < restating.len());
             let row = if row.relation == Op::Lt && !strictly { row.weakened() } else { row };
             let (operator, x, outside) = (operator.clone(), x.clone(), outside.clone());
             lifted.push(Row::new(row.relation, poly.into_iter().collect(), move |prover| {
@@ -225,9 +235,7 @@ impl Prover<'_> {
             atoms.dedup();
             atoms
         };
-        // An equation that brings few new atoms restates the old ones, so those are put in play.
-        let restating = lifted.iter().filter(|row| row.relation == Op::Eq && strangers(context, row).len() <= 3);
-        let restated: Vec<Atom> = restating.take(10).flat_map(|row| strangers(context, row)).collect();
+        let restated: Vec<Atom> = lifted[..restated_count].iter().flat_map(|row| strangers(context, row)).collect();
         let mut counts: FxHashMap<Atom, usize> = FxHashMap::default();
         let known = context.system.rows.iter().flat_map(|row| row.poly.atoms());
         known.chain(restated.iter().copied()).for_each(|atom| *counts.entry(atom).or_default() += 2);
@@ -246,7 +254,7 @@ impl Prover<'_> {
             }
         }
         for atom in restated {
-            self.activate(context, &self.term(atom), stage + 1);
+            self.activate(context, &self.term(atom), stage);
         }
         self.spend(images.len() * 4)
     }

@@ -64,6 +64,11 @@ impl<'a> Prover<'a> {
         Term::var(format!("{}{FRESH}{}", plain(hint), self.names.get()), sort.clone())
     }
 
+    /// A variable to build a function with. It is the same each time, so it must be bound before anything is learned.
+    pub fn named(&self, hint: &str, sort: &Sort) -> Term {
+        Term::var(format!("{hint}{FRESH}"), sort.clone())
+    }
+
     /// A fresh argument for a function.
     pub fn fresh_for(&self, f: &Term) -> Term {
         self.fresh(hint(f), f.domain())

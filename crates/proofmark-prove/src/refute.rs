@@ -62,6 +62,9 @@ impl Prover<'_> {
             let before = context.size();
             self.spread(context, stage + 1)?;
             self.instantiate(context, stage, stage >= 3 && context.point.is_none())?;
+            if context.size() > before {
+                self.propagate(context, stage)?;
+            }
             self.call_up(context, stage)?;
             self.propagate(context, stage)?;
             context.absurd = self.closed(context);
@@ -154,13 +157,13 @@ impl Prover<'_> {
                 return Some(true);
             }
             // The last case of an implication is what it concludes; that is seldom worth refuting.
-            match self.evident(context, &!&literal, if last && !clause.splits { 0 } else { strength }) {
+            match self.evident(context, &!&literal, if last && !clause.splits { strength.min(u8::from(literal.args_of(Op::Le).is_some_and(|sides| matches!(sides[0].as_op(), Some((Op::Abs | Op::Max, _)))))) } else { strength }) {
                 Some(denial) => {
                     let rest = [&clause.literals[..index], &clause.literals[index + 1..]].concat();
                     clause.theorem = self.conclude(&clause.theorem, &denial, &Term::op(Op::Or, rest.clone()))?;
                     clause.literals = rest;
                 }
-                None if !clause.splits && !last => break,
+                None if !clause.splits && !last && clause.literals.len() > 2 => break,
                 None => index += 1,
             }
         }

@@ -7,7 +7,7 @@ use proofmark_term::claim::{Declaration, Span, Statement};
 use proofmark_term::proof::{Action, Justification, Move};
 use proofmark_term::{Op, Term};
 
-use crate::context::{Context, FAR};
+use crate::context::{Context, FAR, REMOTE};
 use crate::effort::BOOKKEEPING;
 use crate::explain::tidy;
 use crate::prover::Prover;
@@ -145,7 +145,7 @@ impl Prover<'_> {
         };
         let mut proofs: Vec<Theorem> = Vec::new();
         for part in parts {
-            proofs.last().map_or(Some(()), |proof| self.give(context, proof, FAR))?;
+            proofs.last().map_or(Some(()), |proof| self.give(context, proof, REMOTE))?;
             proofs.push(self.finish_proof(scope, context, part, rest)?);
         }
         self.kernel.conjoin(&proofs).ok()

@@ -159,7 +159,7 @@ impl Prover<'_> {
             for ground in context.grounds.iter().filter(|ground| ground.distance == 0 && ground.row.is_some()) {
                 let side = ground.normal.children().last().filter(|side| side.sort().is_number());
                 let numerals = side.map(Polynomial::read).unwrap_or_default();
-                values.extend(numerals.terms().map(|(_, c)| Term::number(c.abs())));
+                values.extend(numerals.terms().flat_map(|(_, c)| [c.abs(), &Rational::ONE / &c.abs()]).map(Term::number));
             }
             values.extend([zero, Term::int(1), Term::number(Rational::new(1, 2))]);
         } else if var.sort().is_linear() {

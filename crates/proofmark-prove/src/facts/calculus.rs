@@ -73,7 +73,7 @@ impl Prover<'_> {
     pub(super) fn calculus(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let smooth = context.schemas.iter().any(|schema| schema.conclusion.args_of(Op::DifferentiableAt).is_some());
         for (operator, atoms) in self.families(context, stage).into_iter().filter(|(operator, _)| operator.op == Op::Integral) {
-            let s = Term::var(format!("s{}time", crate::prover::FRESH), Sort::Real);
+            let s = self.named("s", &Sort::Real);
             let mut candidates: Vec<(Term, Distance)> = Vec::new();
             for (atom, distance) in &atoms {
                 let guesses = self.antiderivatives(&atom.children()[2].at(&s), &s);

@@ -15,9 +15,15 @@ impl Prover<'_> {
     pub(super) fn define(&self, context: &mut Context, term: &Term, distance: Distance) -> Option<()> {
         use Op::*;
         let ((op, args), next) = (term.as_op()?, distance + 1);
-        if matches!(op, Div | Sqrt | Floor | Norm | Abs | Max | Indicator | MaxAll | MaxRange | Sup) {
-            let splits = matches!(op, Abs | Max | Indicator | Div | MaxRange);
-            self.learn_as(context, &self.kernel.definition(term).ok()?, next, splits)?;
+        if matches!(op, Div | Sqrt | Floor | Norm | Indicator | Sup) {
+            self.learn_as(context, &self.kernel.definition(term).ok()?, next, matches!(op, Indicator | Div))?;
+        }
+        if matches!(op, Abs | Max | MaxAll | MaxRange) {
+            let definition = self.kernel.definition(term).ok()?;
+            self.learn(context, &self.kernel.conjunct(&definition, 0).ok()?, next)?;
+            if matches!(op, Abs | Max) {
+                self.learn_as(context, &self.kernel.conjunct(&definition, 1).ok()?, next, false)?;
+            }
         }
         match (op, args) {
             (Div, [_, x]) => self.call(context, "reciprocal-sign", std::slice::from_ref(x), next),
@@ -37,6 +43,20 @@ impl Prover<'_> {
             }
             (Derivative | Gradient | Limit, _) => self.value(context, term, distance.max(1)),
             _ => None,
+        }
+    }
+
+    /// A maximum is attained. That is worth a witness, or a split into cases, only where it is to be bounded above.
+    pub(super) fn attained(&self, context: &mut Context, term: &Term, distance: Distance, stage: Stage) -> Option<()> {
+        let (op @ (Op::Abs | Op::Max | Op::MaxAll | Op::MaxRange), _) = term.as_op()? else { return None };
+        let wanted = stage > 2 || self.wants_upper_bound(context, term, stage);
+        (wanted && context.first_time("attained", std::slice::from_ref(term))).then_some(())?;
+        let attained = self.kernel.conjunct(&self.kernel.definition(term).ok()?, 1).ok()?;
+        let normal = self.normal(attained.statement())?;
+        match context.clauses.iter_mut().find(|clause| self.same(clause.theorem.statement(), &normal)) {
+            Some(clause) => Some(clause.splits = true),
+            None if matches!(op, Op::Abs | Op::Max) => self.learn(context, &attained, distance + 1),
+            None => self.learn(context, &attained, distance.max(1)),
         }
     }
 

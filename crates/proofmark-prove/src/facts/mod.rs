@@ -27,6 +27,9 @@ impl Prover<'_> {
                 self.define(context, &term, distance);
                 context.defining = false;
             }
+            if distance <= stage + 1 {
+                self.attained(context, &term, distance, stage);
+            }
             self.square_of_size(context, &term, distance, stage);
             if distance <= stage && context.first_time("expand", &[term.clone(), Term::int(stage.min(2).into())]) {
                 self.exponentials(context, &term, distance, stage);

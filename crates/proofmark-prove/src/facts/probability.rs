@@ -3,7 +3,7 @@
 use proofmark_kernel::Operator;
 use proofmark_term::{Op, Term};
 
-use crate::context::{Context, Distance};
+use crate::context::{Context, Distance, FAR};
 use crate::effort::Stage;
 use crate::lift::Family;
 use crate::prover::Prover;
@@ -33,6 +33,19 @@ impl Prover<'_> {
         self.call_at(context, "tower", &[algebra.clone(), finer.clone(), g.clone()], outcome, distance.max(1))
     }
 
+    /// Whether conditioning leaves, once the known factors are out, a conditional expectation that is in play.
+    fn exposes(&self, context: &mut Context, inner: &Context, algebra: &Term, f: &Term) -> bool {
+        let w = self.named("w", f.domain());
+        let body = f.at(&w);
+        let known = inner.near_op(FAR - 1, Op::Conditional).into_iter().filter(|(term, _)| term.children()[0] == *algebra);
+        known.into_iter().any(|(conditional, _)| {
+            let mut rest = factors(&body).to_vec();
+            let inside = factors(&conditional.children()[1].at(&w)).iter().all(|factor| rest.iter().position(|own| own == factor).map(|place| rest.remove(place)).is_some());
+            let measurable = algebra.with(Op::Measurable, &Term::lambda(&w, &product(rest)));
+            inside && self.share(4, || self.prove(context, &measurable, 1)).is_some()
+        })
+    }
+
     /// Conditions each body once more, on each σ-algebra that is near inside it, and gives the new atoms.
     pub fn towers(&self, context: &mut Context, inner: &Context, (operator, atoms): &Family, stage: Stage) -> Vec<(Term, Distance)> {
         let mut algebras: Vec<Term> = Vec::new();
@@ -43,11 +56,12 @@ impl Prover<'_> {
         }
         let mut found = Vec::new();
         for ((atom, distance), algebra) in atoms.iter().flat_map(|atom| algebras.iter().take(3).map(move |algebra| (atom, algebra))) {
-            let Some((_, f)) = Operator::of(atom).filter(|_| context.first_time("tower", &[atom.clone(), algebra.clone()])) else { continue };
+            let Some((_, f)) = Operator::of(atom).filter(|_| context.first_time("tower", &[atom.clone(), algebra.clone(), Term::int(stage.into())])) else { continue };
             let (w, next) = (self.fresh_for(f), (*distance).max(1));
             let (g, towered) = match f.at(&w).args_of(Op::Conditional) {
                 Some([own, g, _]) if own == algebra => (g.clone(), None),
                 Some(_) => continue,
+                None if !self.exposes(context, inner, algebra, f) => continue,
                 None => (f.clone(), Some(operator.apply(&Term::lambda(&w, &Term::op(Op::Conditional, [algebra.clone(), f.clone(), w.clone()]))))),
             };
             let learned = match operator.range.as_slice() {

@@ -18,7 +18,7 @@ impl Prover<'_> {
                 if operator.domain.is_number() {
                     self.cuts(context, atom, *distance, &families, stage);
                 }
-                if context.first_time("range", &[atom.clone(), Term::int(stage.min(2).into())]) {
+                if context.first_time("range", &[atom.clone(), Term::int(stage.into())]) {
                     self.swaps(context, atom, *distance, stage);
                     self.closed_form(context, atom, *distance, stage);
                 }
@@ -139,9 +139,15 @@ impl Prover<'_> {
             let others = product([&parts[..index], &parts[index + 1..]].concat());
             let constant = inner.op != Op::Conditional || !others.mentions(&inner.range[1]);
             let nested = operator.apply(&Term::lambda(&x, &inner.apply(&g.then(|value| value * &others))));
-            let needed = stage > 1 || parts.iter().filter(|other| *other == part).count() == 1;
-            if let Some(equation) = self.kernel.swap(&nested).ok().filter(|_| constant && needed) {
-                self.learn(context, &equation, distance.max(1))?;
+            let Some(equation) = self.kernel.swap(&nested).ok().filter(|_| constant) else { continue };
+            // Finite sums belong outside integrals and expectations. Other orders wait until they are in play.
+            let swapped = self.normal(&equation.statement().children()[1])?;
+            let in_play = factors(&swapped).iter().all(|factor| factor.as_number().is_some() || context.distance(factor) <= stage + 2);
+            let finite = |operator: &Operator| matches!(operator.op, Op::Sum | Op::SumAll);
+            let single = parts.iter().filter(|other| Operator::of(other).is_some()).count() == 1;
+            let earliest = if !finite(&inner) { 3 } else { 1 + u8::from(!single) + u8::from(!single && !finite(&operator)) };
+            if in_play || stage >= earliest {
+                self.learn(context, &equation, if finite(&operator) { distance + 1 } else { distance.max(1) })?;
             }
         }
         Some(())
@@ -203,10 +209,14 @@ impl Prover<'_> {
                 }
                 _ => None,
             };
-            for name in ["product-nonnegative", "product-positive", "product-below-one", "product-above-one"] {
-                self.call_proving(context, name, &with(&[f]), next, 1);
+            if body.args_of(Op::Exp).is_some() {
+                continue;
             }
-            if !context.near_op(stage, Op::Exp).is_empty() {
+            for names in [["product-positive", "product-nonnegative"], ["product-below-one", "product-above-one"]] {
+                let known = names.iter().any(|name| context.proved.contains(&(name, with(&[f]))));
+                names.iter().filter(|_| !known).find_map(|name| self.call_proving(context, name, &with(&[f]), next, 1));
+            }
+            if !context.near_op(stage, Op::Exp).is_empty() && self.wants_upper_bound(context, atom, stage) {
                 self.call_proving(context, "product-below-exp", &with(&[f]), next, 1);
             }
             if context.distance(&atom.under(Op::Log)) <= stage {
@@ -220,10 +230,12 @@ impl Prover<'_> {
         for (index, (first, distance)) in near.iter().enumerate().take(4) {
             for (second, _) in &near[..index] {
                 let (f, g) = (Operator::of(first)?.1, Operator::of(second)?.1);
-                let equal = self.call_proving(context, "product-congruent", &with(&[f, g]), distance + 1, 1);
-                for (f, g) in [(f, g), (g, f)].into_iter().filter(|_| equal.is_none()) {
-                    self.call_proving(context, "product-order", &with(&[f, g]), distance + 1, stage.min(2));
+                for (small, f, g) in [(first, f, g), (second, g, f)] {
+                    if self.wants_upper_bound(context, small, stage) {
+                        self.call_proving(context, "product-order", &with(&[f, g]), distance + 1, stage.min(2));
+                    }
                 }
+                self.call_proving(context, "product-congruent", &with(&[f, g]), distance + 1, 1);
             }
         }
         Some(())

@@ -3,6 +3,7 @@
 use proofmark_kernel::{Polynomial, Theorem};
 use proofmark_term::{Kind, Op, Rational, Term};
 
+use crate::algebra::{Poly, Row};
 use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
@@ -41,6 +42,22 @@ impl Prover<'_> {
         let rest = whole.partition(|other| other != monomial).0.scaled(&(&Rational::from(-1) / coefficient)).to_term();
         let close = |body: Term| if a.sort().is_number() { body } else { a.then(|_| body) };
         Some((close(monomial[0].clone()), close(rest)))
+    }
+
+    /// The equation between a polynomial and what the rewrites make of its atoms, if they change any.
+    pub fn rewritten(&self, context: &Context, poly: &Poly) -> Option<Row> {
+        let (mut change, mut used) = (Row::sum(Vec::new()), Vec::new());
+        while used.len() < 8 {
+            let current = poly.plus(&change.poly);
+            let applies = |rule: &&Rewrite| !used.contains(&rule.from) && current.atoms().any(|atom| self.term(atom) == rule.from);
+            let Some(rule) = context.rewrites.iter().filter(applies).min_by_key(|rule| rule.equation.statement().size()) else { break };
+            let [from, to] = rule.equation.statement().children() else { break };
+            let equation = Row::stated(Op::Eq, self.poly(&(from - to))?, Some(rule.equation.clone()));
+            let target = self.eliminate(&Row::new(Op::Eq, current.clone(), |_| None), &equation, self.atom(&rule.from))?;
+            change = Row::sum(vec![change, equation.scaled(target.poly.minus(&current).over(&equation.poly)?)]);
+            used.push(rule.from.clone());
+        }
+        (!change.poly.0.is_empty()).then_some(change)
     }
 
     pub(super) fn rewrite_terms(&self, context: &mut Context, stage: Stage) -> Option<()> {

@@ -101,7 +101,7 @@ impl Prover<'_> {
             }
             return Some(());
         }
-        let coordinate = v.sort().index().map(|index| Term::var(format!("i{}coordinate", crate::prover::FRESH), index.clone()));
+        let coordinate = v.sort().index().map(|index| self.named("i", index));
         let at = |w: &Term| self.poly(&coordinate.as_ref().map_or(w.clone(), |i| w.at(i)));
         let (whole, pieces) = (at(v)?, others.iter().map(at).collect::<Option<Vec<_>>>()?);
         let scalar = |atom: &u32| match &coordinate {

@@ -1,8 +1,9 @@
 //! Inner products, coordinates and matrices, and the inequalities between an operator and a norm or a square.
 
-use proofmark_kernel::{Operator, Polynomial};
+use proofmark_kernel::Operator;
 use proofmark_term::{Op, Sort, Term};
 
+use crate::algebra::Poly;
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
@@ -54,7 +55,6 @@ impl Prover<'_> {
         }
         for (norm, distance) in norms.iter().filter(|(_, distance)| *distance <= stage) {
             let v = &norm.children()[0];
-            self.norm_of_operator(context, v, *distance, stage);
             let lifted = context.point.as_ref().is_some_and(|point| point.sort() == v.domain()) && stage == 1;
             for (i, _) in context.near(stage, |term| term.sort() == v.domain() && !matches!(v.domain(), Sort::Fin(_))).into_iter().take(3) {
                 (!lifted).then(|| self.call(context, "coordinate-bound", &[v.clone(), i], distance + 1));
@@ -68,6 +68,9 @@ impl Prover<'_> {
                 }
             }
         }
+        for (size, distance) in context.near(stage + 1, |term| matches!(term.as_op(), Some((Op::Norm | Op::Abs, _)))) {
+            self.norm_of_operator(context, &size, distance.min(stage - 1), stage);
+        }
         for (matrix, distance) in &matrices {
             let transposed = self.normal(&matrix.children()[0].under(Op::Transpose).under(Op::OperatorNorm))?;
             if context.distance(&transposed) <= stage + 1 || stage > 1 && *distance == 0 {
@@ -77,29 +80,26 @@ impl Prover<'_> {
         self.squares_of_operators(context, stage)
     }
 
-    /// `‖Op v‖ ≤ Op ‖v‖`, if every term of the vector stands under the same operator.
-    fn norm_of_operator(&self, context: &mut Context, v: &Term, distance: Distance, stage: Stage) -> Option<()> {
-        let i = Term::var(format!("i{}coordinate", crate::prover::FRESH), v.domain().clone());
-        let tuple = v.args_of(Op::Tuple);
-        let entries: Vec<Term> = tuple.map_or_else(|| vec![v.at(&i)], <[Term]>::to_vec);
-        let entries = entries.iter().map(|entry| self.kernel.polynomial(entry).ok()).collect::<Option<Vec<Polynomial>>>()?;
-        let own = |atom: &Term| Operator::of(atom).filter(|_| tuple.is_some() || atom.mentions(&i)).map(|(operator, _)| operator);
-        let operator = entries.iter().flat_map(Polynomial::terms).flat_map(|(monomial, _)| monomial).find_map(own)?;
-        let x = Term::var(format!("s{}point", crate::prover::FRESH), operator.domain.clone());
-        let open = |(monomial, coefficient): (&Vec<Term>, &proofmark_term::Rational)| {
-            let place = monomial.iter().position(|atom| own(atom).as_ref() == Some(&operator));
-            let mut parts = monomial.clone();
-            match place {
-                Some(place) => parts[place] = Operator::of(&monomial[place])?.1.at(&x),
-                None if operator.op == Op::Expect => {}
-                None => return None,
-            }
-            Some(product(parts) * Term::number(coefficient.clone()))
-        };
-        let body = |entry: &Polynomial| Some(Term::op(Op::Add, entry.terms().map(open).chain([Some(Term::int(0))]).collect::<Option<Vec<_>>>()?));
+    /// `‖Op v‖ ≤ Op ‖v‖`, if every term of the vector or number stands under the same operator.
+    fn norm_of_operator(&self, context: &mut Context, size: &Term, distance: Distance, stage: Stage) -> Option<()> {
+        let v = &size.children()[0];
+        let i = v.sort().index().filter(|_| v.args_of(Op::Tuple).is_none()).map(|index| self.named("i", index));
+        let entries: Vec<Term> = v.args_of(Op::Tuple).map_or_else(|| vec![i.as_ref().map_or(v.clone(), |i| v.at(i))], <[Term]>::to_vec);
+        let entries = entries.iter().map(|entry| self.poly(entry)).collect::<Option<Vec<Poly>>>()?;
+        let own = |atom: Term| Some(Operator::of(&atom).filter(|_| i.as_ref().is_none_or(|i| atom.mentions(i)))?.0);
+        let operator = entries.iter().flat_map(Poly::atoms).find_map(|atom| own(self.term(atom)))?;
+        self.wants_upper_bound(context, size, stage).then_some(())?;
+        let x = self.named("s", &operator.domain);
+        let body = |entry: &Poly| self.merged(entry, &operator, &x).filter(|(_, rest)| rest.0.is_empty()).map(|(body, _)| self.write(&body));
         let bodies = entries.iter().map(body).collect::<Option<Vec<_>>>()?;
-        let f = Term::lambda(&x, &if tuple.is_some() { Term::op(Op::Tuple, bodies) } else { Term::lambda(&i, &bodies[0]) });
-        let names = ["norm-of-sum", "norm-of-finite-sum", "norm-of-integral", "norm-of-mean", "norm-of-conditional-mean"];
+        let (names, body) = match &i {
+            _ if v.sort().is_number() => (["abs-of-sum", "abs-of-finite-sum", "abs-of-integral", "abs-of-mean", "abs-of-conditional-mean"], bodies[0].clone()),
+            _ => (
+                ["norm-of-sum", "norm-of-finite-sum", "norm-of-integral", "norm-of-mean", "norm-of-conditional-mean"],
+                i.as_ref().map_or_else(|| Term::op(Op::Tuple, bodies.clone()), |i| Term::lambda(i, &bodies[0])),
+            ),
+        };
+        let f = Term::lambda(&x, &body);
         let mut values = [range(&operator), &[f]].concat();
         if operator.op == Op::Integral && self.evident(context, &values[1].with(Op::Le, &values[0]), 1).is_some() {
             values.swap(0, 1);
@@ -118,7 +118,7 @@ impl Prover<'_> {
         }
         let names = ["cauchy-schwarz-sum", "cauchy-schwarz-finite", "cauchy-schwarz-integral", "cauchy-schwarz-mean", "cauchy-schwarz-conditional"];
         for (operator, atoms) in self.families(context, stage + 1) {
-            let x = Term::var(format!("s{}point", crate::prover::FRESH), operator.domain.clone());
+            let x = self.named("s", &operator.domain);
             let mut bodies: Vec<(Term, Distance)> = atoms.iter().take(10).filter_map(|(atom, d)| Some((Operator::of(atom)?.1.at(&x), *d))).collect();
             bodies.push((Term::int(1), 0));
             let count = Term::int(bodies.len() as i64);
