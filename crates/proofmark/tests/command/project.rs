@@ -69,8 +69,10 @@ fn an_edit_sees_what_comes_before_its_place() {
 
 #[test]
 fn an_edit_can_switch_a_hypothesis_off() {
-    let report = project(&[GROWTH]).edited(Some(0), GROWTH, &[1]).check_all(Options::default()).remove(0);
-    assert_eq!((report.verdict, report.hypotheses.len()), (Refuted, 3));
+    let text = "> [!CLAIM] both\n> Let $x \\ge 0$ and $y \\ge 0$.\n> Then $x \\ge -1$.\n";
+    let book = project(&[text]);
+    let without = |off| book.edited(Some(0), text, &[off]).check_all(Options::default()).remove(0);
+    assert_eq!((without(0).verdict, without(1).verdict, without(0).hypotheses.len()), (Refuted, Proved, 2));
 }
 
 #[test]
