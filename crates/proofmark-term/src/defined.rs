@@ -29,7 +29,9 @@ pub struct Obligation {
 /// The obligations of a term, inner ones first. `declarations` gives the domains of functions.
 /// The later parts of a conjunction or implication may rely on the earlier ones.
 pub fn obligations(term: &Term, declarations: &[Declaration]) -> Vec<Obligation> {
-    let mut walk = Walk { declarations, scope: vec![term.clone()], found: Vec::new() };
+    // A domain may mention variables that the term does not, and no binder may capture them.
+    let domains = declarations.iter().flat_map(|declared| declared.domain.iter().flatten());
+    let mut walk = Walk { declarations, scope: domains.chain([term]).cloned().collect(), found: Vec::new() };
     walk.term(term);
     walk.found
 }
@@ -41,7 +43,12 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    /// A function that is used as a whole, as in `f = g`, must be defined everywhere.
     fn term(&mut self, term: &Term) {
+        if self.domains(term).iter().any(Option::is_some) { self.function(term, |_| None) } else { self.parts(term) }
+    }
+
+    fn parts(&mut self, term: &Term) {
         use Op::*;
         if let Kind::Lambda(..) = term.kind() {
             return self.function(term, |_| None);
@@ -54,6 +61,10 @@ impl Walk<'_> {
                     let before = args[..index].iter().map(|p| if op == Or { !p } else { p.clone() });
                     self.given(&Term::op(And, before.collect::<Vec<_>>()), arg);
                 }
+            }
+            (Apply, [f, x]) => {
+                self.parts(f);
+                self.term(x);
             }
             (If, [condition, yes, no]) => {
                 self.term(condition);
@@ -89,7 +100,7 @@ impl Walk<'_> {
         }
         let integrable = |f: Term| (Need::Integrable, f.with(Moment, &Term::int(1)));
         let needs = match (op, args) {
-            (Apply, _) => self.domain(term).map(|inside| (Need::InDomain, inside)).into_iter().collect(),
+            (Apply, [f, x]) if let [Some(set), ..] = self.domains(f) => vec![(Need::InDomain, set.at(x))],
             (Div, [_, b]) => vec![(Need::NonzeroDenominator, b.with(Ne, &zero))],
             (Pow, [b, e]) if *e.sort() == Sort::Int => match e.as_number() {
                 Some(power) if !power.is_negative() => vec![],
@@ -124,15 +135,12 @@ impl Walk<'_> {
         }));
     }
 
-    /// That the last argument of an application lies in the declared domain.
-    fn domain(&self, application: &Term) -> Option<Term> {
-        let (mut head, argument) = application.args_of(Op::Apply).map(|args| (&args[0], &args[1]))?;
-        let mut position = 0;
-        while let Some([f, _]) = head.args_of(Op::Apply) {
-            (head, position) = (f, position + 1);
+    /// The declared domains of the arguments that a function has yet to be given.
+    fn domains(&self, f: &Term) -> &[Option<Term>] {
+        match f.args_of(Op::Apply) {
+            Some([g, _]) => self.domains(g).get(1..).unwrap_or_default(),
+            _ => self.declarations.iter().find(|declared| declared.var == *f).map_or(&[], |declared| &declared.domain),
         }
-        let declaration = self.declarations.iter().find(|declaration| declaration.var == *head)?;
-        declaration.domain.get(position)?.as_ref().map(|set| set.at(argument))
     }
 
     /// Walks a term, and changes the conditions that this finds.

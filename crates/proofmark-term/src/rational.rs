@@ -30,6 +30,7 @@ impl Rational {
         Self::reduce(numerator.into(), denominator.into())
     }
 
+    #[inline]
     fn reduce(numerator: i128, denominator: i128) -> Self {
         assert!(denominator != 0, "division by zero");
         match (i64::try_from(numerator), i64::try_from(denominator)) {
@@ -43,7 +44,7 @@ impl Rational {
     }
 
     fn wide(&self) -> Option<(i128, i128)> {
-        if let Small(n, d) = self.0 { Some((n.into(), d.into())) } else { None }
+        self.as_small().map(|(n, d)| (n.into(), d.into()))
     }
 
     pub fn to_big(&self) -> BigRational {
@@ -51,6 +52,16 @@ impl Rational {
             Small(n, d) => BigRational::new_raw((*n).into(), (*d).into()),
             Big(big) => (**big).clone(),
         }
+    }
+
+    /// The numerator and denominator, if both fit.
+    pub fn as_small(&self) -> Option<(i64, i64)> {
+        if let Small(n, d) = self.0 { Some((n, d)) } else { None }
+    }
+
+    /// The number, if it does not fit.
+    pub fn as_big(&self) -> Option<&BigRational> {
+        if let Big(big) = &self.0 { Some(big) } else { None }
     }
 
     /// The value, if it is an integer that fits.
@@ -139,6 +150,7 @@ macro_rules! arithmetic {
     ($trait:ident, $method:ident, |$a:ident, $b:ident, $c:ident, $d:ident| $small:expr) => {
         impl $trait for &Rational {
             type Output = Rational;
+            #[inline]
             fn $method(self, other: Self) -> Rational {
                 match (self.wide(), other.wide()) {
                     (Some(($a, $b)), Some(($c, $d))) => $small,
@@ -164,7 +176,10 @@ impl Ord for Rational {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self.wide(), other.wide()) {
             (Some((a, b)), Some((c, d))) => (a * d).cmp(&(c * b)),
-            _ => self.to_big().cmp(&other.to_big()),
+            _ => {
+                let (a, b) = (self.to_big(), other.to_big());
+                (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
+            }
         }
     }
 }
