@@ -45,8 +45,12 @@ fn everything_has_a_model() {
 fn the_facts_are_those_listed() {
     let mut list = String::new();
     for (index, report) in LIBRARY.reports.iter().enumerate().filter(|(_, report)| is_assumed(report)) {
-        let statement = LIBRARY.project.claim(index).unwrap().statement();
-        list += &format!("{:?} {}: {}\n", report.kind, report.claim, print::text(&statement));
+        let claim = LIBRARY.project.claim(index).unwrap();
+        let variables = claim.variables().map(|var| format!("{} : {}", print::text(var), print::sort_text(var.sort())));
+        list += &format!("{:?} {} ({})\n", report.kind, report.claim, variables.collect::<Vec<_>>().join(", "));
+        for (word, statement) in claim.hypotheses.iter().map(|it| ("if", it)).chain(claim.steps().map(|it| ("then", it))) {
+            list += &format!("  {word} {}\n", print::text(&claim.unfold(&statement.term)));
+        }
     }
     insta::assert_snapshot!("facts", list);
 }
