@@ -1,5 +1,6 @@
 //! Finds the callouts and formulas of a Markdown file.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use proofmark_term::claim::Span;
@@ -85,7 +86,15 @@ pub fn formula_at(text: &str, at: usize) -> Option<Result<Formula, Range<usize>>
 
 /// Every callout of a file, whatever its marker.
 pub fn blocks(source: Source) -> Vec<Block> {
-    scan(source).blocks
+    scan(Source { text: &with_line_feeds(source.text), ..source }).blocks
+}
+
+/// Markdown also ends a line at a lone carriage return. Each byte keeps its place.
+pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    match text.match_indices('\r').any(|(at, _)| !text[at..].starts_with("\r\n")) {
+        true => text.replace("\r\n", " \n").replace('\r', "\n").into(),
+        false => text.into(),
+    }
 }
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::lex::Lexer;
-use crate::markdown::{Block, Scan, scan};
+use crate::markdown::{Block, Scan, scan, with_line_feeds};
 use crate::parse::{self, Context, Names, Parser};
 use crate::{Document, Entry, Error, ErrorKind, Macros, Setting, Source, limits};
 
@@ -75,6 +75,7 @@ impl Reader {
             ));
             return (document, Vec::new());
         }
+        let source = Source { text: &with_line_feeds(source.text), ..source };
         let Scan { mut blocks, warnings, verbatim } = scan(source);
         if Macros::may_define(source.text) {
             document.errors = document.macros.collect_from_page(source, &verbatim);

@@ -216,6 +216,12 @@ impl<'a> Lexer<'a> {
                 self.reference = Some(rest[10..length].split_whitespace().collect::<Vec<_>>().join(" "));
                 self.at += length;
             }
+            'a' | 'e'
+                if ["all", "every", "each"].contains(&word)
+                    && self.lexemes.last().is_some_and(|last| last.is_word("and")) =>
+            {
+                self.at += word.len()
+            }
             _ if !word.is_empty() => self.take(Kind::Word, word.len(), 0),
             '.' | '∎' | '□' => {
                 self.at += next.len_utf8();

@@ -224,7 +224,7 @@ impl Parser<'_> {
                 names(listed).try_for_each(|name| self.enter(name, &set, group, purpose, bounds))
             }
             Some(Kind::Relation(Op::Eq)) => match self.enumeration(set)? {
-                Some((first, last)) => self.counted(listed, first, Some(last), bodies, purpose, bounds),
+                Some((first, last)) => self.counted(listed, Some(first), last, bodies, purpose, bounds),
                 None => Err(group.error("expected a range here").hint("write `k = 0, \\dots, n` or `\\sum_{k=0}^{n}`")),
             },
             _ => self.bounded(group, bodies, purpose, bounds),
@@ -235,22 +235,25 @@ impl Parser<'_> {
     pub(super) fn counted(
         &mut self,
         listed: Run,
-        first: Run,
-        last: Option<Run>,
+        first: Option<Run>,
+        last: Run,
         bodies: &[Run],
         purpose: Purpose,
         bounds: &mut Vec<Bound>,
     ) -> Result<()> {
-        let last = last.unwrap_or(first.before(0));
         let mut sets = Vec::new();
         for name in names(listed) {
-            let wanted = if first.is("1") { self.evidence(name, bodies)?.map(|found| found.sort) } else { None };
+            let wanted = if first.is_none_or(|first| first.is("1")) {
+                self.evidence(name, bodies)?.map(|found| found.sort)
+            } else {
+                None
+            };
             let index = bodies.iter().any(|body| body.lexemes().iter().any(|lexeme| lexeme.text == name.text()));
             let wanted = wanted.or(match bodies.iter().any(|body| is_subscript(name, *body)) {
                 true => (last.kind() == Kind::Number).then_some(ANY_FINITE),
                 false => index.then_some(Sort::Int),
             });
-            sets.push((name, self.integers(Some(first), last, wanted.as_ref())?));
+            sets.push((name, self.integers(first, last, wanted.as_ref())?));
         }
         sets.iter().try_for_each(|(name, set)| self.enter(*name, set, listed, purpose, bounds))
     }
@@ -284,7 +287,14 @@ impl Parser<'_> {
                 .evidence(names(middle.0).next().unwrap_or(group), bodies)?
                 .is_some_and(|found| found.sort.is_finite())
         {
-            return self.counted(middle.0, low.0, Some(high.0), bodies, purpose, bounds);
+            return self.counted(middle.0, Some(low.0), high.0, bodies, purpose, bounds);
+        }
+        if let ([listed, high], [Op::Le], [0], false) = (sides.as_slice(), ops.as_slice(), fresh.as_slice(), declares)
+            && self
+                .evidence(names(listed.0).next().unwrap_or(group), bodies)?
+                .is_some_and(|found| found.sort.is_finite())
+        {
+            return self.counted(listed.0, None, high.0, bodies, purpose, bounds);
         }
         let known = |at: usize| !fresh.contains(&at) && !sides[at].0.is("\\infty");
         let mut terms: Vec<Vec<Term>> = Vec::new();
@@ -296,6 +306,9 @@ impl Parser<'_> {
         for &at in &fresh {
             for name in names(sides[at].0) {
                 let found = self.sort_from_use(name, bodies, purpose, Some(neighbour.as_ref()))?;
+                if purpose == Purpose::Range && found.sort == Sort::Int && ops == [Op::Ne] {
+                    return Err(group.error("this range has no ends").hint("write `\\sum_{j=1, j \\ne i}^n`"));
+                }
                 self.enter(name, &Set::all(found.sort.clone()), group, purpose, bounds)?;
                 let bound = bounds.last_mut().expect("a variable");
                 let x = bound.value.clone();
@@ -394,13 +407,24 @@ impl Parser<'_> {
         bounds: &mut Vec<Bound>,
     ) -> Result<()> {
         let (spelled, sort) = (expect_name(name)?, set.sort());
+        let dimension = self.names.index(&spelled).filter(|index| index.dimension && sort.is_number());
         let value = match purpose {
+            Purpose::Declaration { random: false } if let Some(index) = dimension => super::call::size(&index.sort),
             Purpose::Declaration { random } | Purpose::Local { random } => {
                 at_outcome(&self.declare(&spelled, set, random, group)?)
             }
             _ => {
                 self.deeper(name)?;
-                self.names.push_bound(&spelled, &sort)
+                let domain = self.domain(set, group)?;
+                if domain.iter().flatten().any(|domain| *domain != super::define::natural()) {
+                    return Err(group
+                        .error("a quantified function cannot have this domain")
+                        .hint("take `\\mathbb{N}`, a finite set or a whole space"));
+                }
+                let var = self.names.push_bound(&spelled, &sort);
+                self.from_zero.retain(|other| *other != var);
+                self.from_zero.extend(domain.iter().any(Option::is_some).then(|| var.clone()));
+                var
             }
         };
         bounds.push(Bound { guards: self.guards(set, &value, group)?, value, span: group.span() });
@@ -426,7 +450,7 @@ fn is_subscript(name: Run, body: Run) -> bool {
         .any(|four| four[0].kind == Kind::Under && four[1].width == 2 && four[2].text == name.text())
 }
 
-fn may_be_negative(term: &Term) -> bool {
+pub(super) fn may_be_negative(term: &Term) -> bool {
     matches!(term.as_op(), Some((Op::Sub | Op::Neg, _)))
         || term.as_number().is_some_and(|number| number.is_negative())
         || term.children().iter().any(may_be_negative)

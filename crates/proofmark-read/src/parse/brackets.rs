@@ -2,9 +2,9 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 
-use super::arithmetic::{Value, alike, is_matrix, sum_over};
+use super::arithmetic::{Value, alike, divide, is_matrix, sum_over};
 use super::call::size;
 use super::names::name_of;
 use super::{Parser, Run, apply, bind, describe, mixed};
@@ -98,6 +98,12 @@ impl Parser<'_> {
             }
             "\\infty" | "\\max" => apply(Op::SupNorm, [x], at)?,
             "1" => sum_over(&x, Term::length),
+            _ if let Some(lower) = scripts.lower.filter(|lower| {
+                !is_matrix(&x) && (lower.kind() == Kind::Number || self.names.sort_of(*lower).is_some())
+            }) =>
+            {
+                self.other_norm(&x, lower, at)?
+            }
             _ => {
                 return Err(at
                     .through(rest.up_to(after))
@@ -110,6 +116,22 @@ impl Parser<'_> {
             _ if scripts.primes > 0 => Err(at.error("a norm takes no prime")),
             Some(upper) => apply(Op::Pow, [norm, self.term(upper)?], at),
             None => Ok(norm),
+        }
+    }
+
+    /// `\|x\|_p` for a number `p`, and `\|x\|_A` for a matrix `A`, written out.
+    fn other_norm(&mut self, x: &Term, lower: Run, at: Run) -> Result<Term> {
+        let which = self.term(lower)?;
+        if is_matrix(&which) {
+            Ok(apply(Op::Inner, [x.clone(), apply(Op::MatMul, [which, x.clone()], at)?], at)?.under(Op::Sqrt))
+        } else if which.sort().is_number()
+            && x.sort().index().is_some()
+            && which.as_number().is_none_or(Rational::is_positive)
+        {
+            let root = divide(Value::Term(Term::int(1)), which.clone(), at)?.term(at)?;
+            apply(Op::Pow, [sum_over(x, |entry| entry.length().with(Op::Pow, &which)), root], at)
+        } else {
+            Err(lower.error("this norm is not supported").hint("write it out as a sum"))
         }
     }
 

@@ -53,11 +53,11 @@ impl Parser<'_> {
     /// The integrand, its variable, the place of a differential within it, and what follows.
     fn integrand<'r>(&self, run: Run<'r>) -> Option<(Run<'r>, Run<'r>, Option<usize>, Run<'r>)> {
         let is_variable = self.names.find("d", false).is_some() || self.names.index("d").is_some();
-        let (mut open, mut found) = (0, None);
+        let (mut open, mut found, mut doubtful) = (0, None, None);
         for (index, lexeme) in run.outermost() {
             let here = run.from(index);
             let candidate = match lexeme.kind {
-                Kind::Command(Command::Integral) if found.is_some() => break,
+                Kind::Command(Command::Integral) if doubtful.is_some() => break,
                 Kind::Command(Command::Integral) => {
                     open += 1;
                     continue;
@@ -79,14 +79,17 @@ impl Parser<'_> {
             let upright = lexeme.text == "\\mathrm{d}";
             let product = is_variable && !upright && !self.names.is_new(variable);
             if product || (is_variable && !upright && after.kind() == Kind::Open(Bracket::Round)) {
-                found = found.or(Some(candidate).filter(|_| open == 0 && !after.kind().starts_operand()));
+                let ends = !after.kind().starts_operand();
+                found = found.or(Some(candidate).filter(|_| open == 0 && ends));
+                doubtful = doubtful.or(Some(candidate).filter(|_| open == 0));
+                open -= i32::from(open > 0 && (ends || differential(after).is_some()));
             } else if open == 0 {
                 return Some(candidate);
             } else {
                 open -= 1;
             }
         }
-        found
+        found.or(doubtful)
     }
 
     /// `\frac{d}{dt} …`, `\frac{d x(t)}{dt}` and `\frac{df}{dt}(t)`. Where `d` is a number, only an upright one counts.

@@ -3,9 +3,10 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::arithmetic::{Unit, Value, is_matrix};
+use super::binders::may_be_negative;
 use super::names::{Names, spell};
 use super::run::Scripts;
-use super::{Parser, Run, apply, bind, bounded, describe, mixed};
+use super::{Parser, Run, apply, bind, bounded, describe, is_sequence, mixed};
 use crate::error::Result;
 use crate::lex::{Bracket, Command, Kind};
 
@@ -87,7 +88,12 @@ impl Names {
                     || self.looks_finite(list)
                     || self.is_new(list))
         };
-        let bracketed = upper < all && list.is_some_and(|list| upper < needed || finite(list));
+        let swapped = |list: Run| {
+            let unknown =
+                || self.is_new(runs[0]) && self.sort_of(list) == Some(&Sort::Int) && !self.is_dimension(slots(sort)[1]);
+            lower == 1 && is_sequence(sort) && (self.looks_finite(runs[0]) || unknown())
+        };
+        let bracketed = upper < all && list.is_some_and(|list| upper < needed || finite(list) || swapped(list));
         if bracketed {
             *rest = after;
             runs.extend([given, inner].into_iter().flatten().flat_map(|list| list.split(Kind::Comma)));
@@ -244,6 +250,28 @@ impl Parser<'_> {
                 }
                 return Err(self.names.undeclared(letter, scripts, run.up_to(*rest)));
             }
+            let index = rest.clone().group(Bracket::Round).filter(|inside| {
+                inside.kind() == Kind::Number && inside.len() == 1 || self.names.sort_of(*inside) == Some(&Sort::Int)
+            });
+            if !function
+                && left.is_empty()
+                && index.is_some()
+                && self.names.find(&symbol.name, true).is_some_and(|other| is_sequence(other.value.sort()))
+            {
+                let message = format!("`{letter}` is both a sequence and a number here");
+                return Err(run.through(rest.take()).error(message).hint("write a subscript, or `\\cdot`"));
+            }
+            if let (Some(upper), None) = (left.upper, left.lower)
+                && *symbol.value.sort() == Sort::function(Sort::Int, Sort::Real)
+                && (letter == "e" || (upper.is("2") && rest.kind() != Kind::Open(Bracket::Round)))
+                && upper.within(Bracket::Round).is_none()
+            {
+                let message = format!("`{letter}` is a sequence, so this may be an index or a power");
+                return Err(run
+                    .up_to(*rest)
+                    .error(message)
+                    .hint("write an index as a subscript, and `e^x` as `\\exp(x)`"));
+            }
             derive.order += order;
             return Ok((Value::Term(symbol.value.clone()), left));
         }
@@ -342,6 +370,16 @@ impl Parser<'_> {
                 }
                 None => self.value(*run)?,
             });
+        }
+        if self.from_zero.contains(f)
+            && self.names.domain(f).is_empty()
+            && values.iter().any(
+                |value| matches!(value, Value::Term(index) if *index.sort() == Sort::Int && may_be_negative(index)),
+            )
+        {
+            return Err(at
+                .error("the index of a quantified sequence must plainly be at least 0")
+                .hint("shift it, as in `x_{n+1}` and `x_n`"));
         }
         let result = match arguments.orders.as_slice() {
             [] => feed(f.clone(), values.iter(), derive),

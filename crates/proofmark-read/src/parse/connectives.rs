@@ -129,7 +129,7 @@ impl Parser<'_> {
 
 /// The statement that brackets hold, if the run is no more than that.
 fn grouped(run: Run) -> Option<Run> {
-    let inside = [Bracket::Prose, Bracket::Round, Bracket::Square, Bracket::Brace]
+    let inside = [Bracket::Prose, Bracket::Round, Bracket::Square, Bracket::Curly, Bracket::Brace]
         .into_iter()
         .find_map(|bracket| run.within(bracket))?;
     let states =

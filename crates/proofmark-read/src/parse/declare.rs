@@ -8,7 +8,7 @@ use super::names::{Index, expect_name, spell};
 use super::property::{Property, is_suffix, properties};
 use super::run::Scripts;
 use super::sets::Set;
-use super::statement::{SUCH_THAT, surely, without_idle_quantifiers};
+use super::statement::{SUCH_THAT, surely};
 use super::{Parser, Run};
 use crate::error::Result;
 use crate::lex::{Bracket, Kind, Lexeme};
@@ -50,7 +50,7 @@ impl Parser<'_> {
             }
             let separated = rest.separator();
             if rest.any_of(&SUCH_THAT) || rest.words("satisfy") {
-                said.extend(self.sentence(rest)?.map(without_idle_quantifiers).steps);
+                said.extend(self.of_witnesses(|parser| parser.sentence(rest))?.steps);
                 break;
             } else if rest.at_word("for") {
                 return Err(rest

@@ -93,7 +93,8 @@ impl Parser<'_> {
         refuse_hidden_sum(start)?;
         let term = self.factor(rest)?.term(start.up_to(*rest))?;
         let another = matches!(rest.kind(), Kind::Command(next) if !matches!(next, Command::Fraction | Command::Root | Command::Binomial));
-        if rest.kind().starts_operand() && !another && self.differential != Some(rest.start) {
+        let fraction = rest.kind() == Kind::Slash && start.kind() == Kind::Number;
+        if fraction || (rest.kind().starts_operand() && !another && self.differential != Some(rest.start)) {
             let message = format!("it is not clear where the argument of `{name}` ends");
             return Err(head.through(rest.take()).error(message).hint("put the argument in brackets"));
         }

@@ -64,11 +64,25 @@ pub(crate) struct Parser<'a> {
     faults: Option<Vec<Error>>,
     /// Whether a proof has fixed an outcome.
     at_outcome: bool,
+    /// Whether this is what a "there exists" or an `Obtain` says of its witnesses.
+    of_witnesses: bool,
+    /// The sequences that a quantifier has bound. No declaration carries their domain.
+    from_zero: Vec<Term>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(names: Names, claims: &'a dyn Fn(&str) -> Option<Arc<Claim>>) -> Self {
-        Parser { names, claims, depth: 0, work: 0, differential: None, faults: None, at_outcome: false }
+        Parser {
+            names,
+            claims,
+            depth: 0,
+            work: 0,
+            differential: None,
+            faults: None,
+            at_outcome: false,
+            of_witnesses: false,
+            from_zero: Vec::new(),
+        }
     }
 
     /// Reads one level deeper. The variables that are bound there go out of scope afterwards.
@@ -104,6 +118,14 @@ impl<'a> Parser<'a> {
         let faults = self.faults.take();
         let result = read(self);
         self.faults = faults;
+        result
+    }
+
+    /// Reads what is said of witnesses.
+    fn of_witnesses<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.of_witnesses, true);
+        let result = read(self);
+        self.of_witnesses = outer;
         result
     }
 

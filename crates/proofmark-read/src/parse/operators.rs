@@ -66,8 +66,13 @@ impl Parser<'_> {
                 lower.cut(|lexeme| lexeme.kind == Kind::Relation(Op::Eq)).filter(|(names, _)| !names.has(Kind::Colon)),
                 scripts.upper,
             ) {
-                (Some((names, first)), Some(last)) => {
-                    parser.counted(names, first, Some(last), &[reach], purpose, &mut bounds)?
+                (Some((names, mut rest)), Some(last)) => {
+                    let first = rest.take_until(|lexeme| lexeme.kind == Kind::Comma);
+                    parser.counted(names, Some(first), last, &[reach], purpose, &mut bounds)?;
+                    if rest.eat(Kind::Comma) {
+                        let conditions = parser.conditions(rest)?;
+                        bounds.last_mut().expect("a variable").guards.extend(conditions);
+                    }
                 }
                 (_, Some(last)) => return Err(last.error("an upper limit needs a lower one like `k = 0`")),
                 _ => bounds = parser.restricted(lower, &[reach], purpose)?,

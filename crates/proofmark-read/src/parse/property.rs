@@ -130,6 +130,7 @@ pub(super) fn properties<'r>(rest: &mut Run<'r>) -> Result<Vec<Property<'r>>> {
                     .before(1)
                     .error("this word has two usual meanings")
                     .hint("write \"non-decreasing\" or \"strictly increasing\"")),
+                "let" if separated => Ok(found),
                 _ if found.is_empty() || (next.kind() == Kind::Word && parameter.is_none() && separated) => Err(next
                     .before(1)
                     .error(format!("`{}` is not a property that is known", next.text()))

@@ -6,6 +6,7 @@ use proofmark_term::{Op, Rational, Sort, Term};
 use super::arithmetic::{Value, alike};
 use super::calculus::tending;
 use super::names::expect_name;
+use super::sets::usual_name;
 use super::statement::Links;
 use super::{Parser, Run, all, apply, for_all, of_outcome, there_is};
 use crate::ErrorKind;
@@ -122,7 +123,14 @@ impl Parser<'_> {
                     };
                     match limit(0).or_else(|| limit(1)).filter(|_| op == Op::Eq) {
                         Some(arguments) => apply(Op::Tends, arguments, at)?,
-                        None => apply(op, pair, at)?,
+                        None => {
+                            let whole = apply(op, pair.clone(), at)?;
+                            match self.on_domain(&pair[0], &pair[1]) {
+                                Some(pointwise) if op == Op::Eq => pointwise,
+                                Some(pointwise) => !pointwise,
+                                None => whole,
+                            }
+                        }
                     }
                 }
             },
@@ -150,6 +158,25 @@ impl Parser<'_> {
             _ => return Err(at.error("`:=` defines a name, and states nothing").hint("use `Define`, or write `=`")),
         };
         Ok(vec![term])
+    }
+
+    /// That two functions agree on their domain, if a declaration in them restricts it.
+    fn on_domain(&mut self, f: &Term, g: &Term) -> Option<Term> {
+        let (from, _) = f.sort().as_function().filter(|_| !f.sort().is_euclidean())?;
+        let declared =
+            |term: &Term| self.names.domain(term).first().cloned().flatten().filter(|set| set.domain() == from);
+        let parts = |term: &Term| match term.as_op() {
+            Some((Op::Add | Op::Sub | Op::Neg | Op::Mul | Op::Div, parts)) => parts.iter().find_map(declared),
+            _ => declared(term),
+        };
+        let set = parts(f).or_else(|| parts(g));
+        let x = self.dummy(usual_name(from), from);
+        let (left, right) = (f.at(&x), g.at(&x));
+        let inner = self.on_domain(&left, &right);
+        (set.is_some() || inner.is_some()).then(|| {
+            let guards = Vec::from_iter(set.map(|set| set.at(&x)));
+            for_all(&x, &guards, &inner.unwrap_or_else(|| left.with(Op::Eq, &right)))
+        })
     }
 
     /// `a_n \to l`, with the index from `\xrightarrow`, from "as $n \to \infty$", or found.

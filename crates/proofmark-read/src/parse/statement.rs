@@ -214,7 +214,11 @@ impl Parser<'_> {
         }
         rest.eat(Kind::Colon);
         rest.any_of(&["we have that", "we have", "it holds that"]);
-        let links = if rest.is_empty() && exists { Links::default() } else { self.statement(rest, index)? };
+        let links = match exists {
+            true if rest.is_empty() => Links::default(),
+            true => self.of_witnesses(|parser| parser.statement(rest, index))?,
+            false => self.statement(rest, index)?,
+        };
         Ok(quantify(links, &bounds, exists, whole))
     }
 
@@ -268,7 +272,13 @@ impl Parser<'_> {
             rest.finish()?;
         }
         if !large {
-            return Ok(quantify(self.statement(body, index)?, &bounds, exists, run));
+            let links = self.statement(body, index)?;
+            let selective = self.of_witnesses && !exists && body.has_word("and");
+            return Ok(if selective {
+                quantify_users(links, &bounds, run)
+            } else {
+                quantify(links, &bounds, exists, run)
+            });
         }
         let start = self.dummy("N", last.value.sort());
         last.guards.push(super::apply(Op::Ge, [last.value.clone(), start.clone()], run)?);
@@ -346,12 +356,23 @@ impl Parser<'_> {
     }
 }
 
+/// Puts a "for all" on those chains of a list that use its variables.
+fn quantify_users(links: Links, bounds: &[Bound], at: Run) -> Links {
+    let uses = |step: &Statement| bounds.iter().any(|bound| step.term.mentions(&bound.value));
+    if !links.steps.iter().any(uses) {
+        return quantify(links, bounds, false, at);
+    }
+    let chains = links.steps.chunk_by(|step, next| next.span.start < step.span.end).flat_map(|chain| {
+        let bounds = if chain.iter().any(uses) { bounds } else { &[] };
+        quantify(Links { steps: chain.to_vec(), ends: None }, bounds, false, at).steps
+    });
+    Links { steps: chains.collect(), ends: None }
+}
+
 fn quantify(links: Links, bounds: &[Bound], exists: bool, at: Run) -> Links {
     match exists {
         true => Links::one(
-            bounds.iter().rev().fold(all(links.map(without_idle_quantifiers).terms()), |body, bound| {
-                there_is(&bound.value, &bound.guards, &body)
-            }),
+            bounds.iter().rev().fold(all(links.terms()), |body, bound| there_is(&bound.value, &bound.guards, &body)),
             at,
         ),
         false => links.map(|term| {

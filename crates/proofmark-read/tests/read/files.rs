@@ -22,6 +22,7 @@ fn the_same_claim() {
     let with_macros = CLEAN.replace(r"\|x\|", r"\norm{x}").replace(r"\mathbb{R}", r"\RR");
     let variants = [
         CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
         format!("\u{feff}{CLEAN}"),
         format!("---\ntitle: \"> [!CLAIM] no\"\n---\n{CLEAN}"),
         format!("\u{feff}---\r\na: $b\r\n---\r\n\r\n{}", CLEAN.replace('\n', "\r\n")),

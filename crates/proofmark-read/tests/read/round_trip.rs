@@ -152,7 +152,7 @@ fn even(term: &Term) -> Term {
             (Op::Implies, [premise, body]) if let Some(parts) = body.args_of(Op::And) => {
                 even(&Term::op(Op::And, parts.iter().map(|part| premise.with(Op::Implies, part)).collect::<Vec<_>>()))
             }
-            (Op::Forall, [f]) if !f.body().uses_bound(0) => f.at(&Term::var("idle", f.domain().clone())),
+
             (Op::Forall, [f]) if let Some(parts) = f.body().args_of(Op::And) => Term::op(
                 Op::And,
                 parts.iter().map(|part| even(&f.then(|_| part.clone()).under(Op::Forall))).collect::<Vec<_>>(),
