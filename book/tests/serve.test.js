@@ -38,6 +38,8 @@ test("a save shows its failure in the page, and its repair clears it", async (t)
   const good = readFileSync(chapter, "utf8");
   const box = page.locator('[data-claim="a-first-claim"]');
 
+  await page.locator(".pm-badge", { hasText: "not checked" }).first().waitFor({ state: "detached", timeout: 180_000 });
+
   const saved = performance.now();
   writeFileSync(chapter, good.replace("\\le \\|x\\|", "\\ge \\|x\\|"));
   await box.getByText("which is false").waitFor();

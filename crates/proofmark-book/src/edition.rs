@@ -19,6 +19,8 @@ use crate::standing::Standing;
 pub struct Findings {
     pub reports: Vec<Report>,
     pub results: Results,
+    /// Whether the results are still to come. Then a missing one is no fault.
+    pub pending: bool,
 }
 
 /// Something that keeps a page from being right.

@@ -1,24 +1,19 @@
 //! The values, tables and figures of the run.
 
-use std::collections::BTreeMap;
-
 use proofmark_results::Slider;
 
 use crate::html::{anchor, escape, table, wrap};
 use crate::passage::Passage;
 use crate::pen::Pen;
 
-fn named<'a, T>(kind: &str, name: &str, all: &'a BTreeMap<String, T>) -> Result<&'a T, String> {
-    all.get(name).ok_or_else(|| format!("no lemma crate gives a {kind} named `{name}`"))
-}
-
 impl Pen<'_> {
     pub fn value(&self, name: &str, at: usize) -> Result<String, String> {
-        Ok(self.result_text(named("value", name, &self.edition.findings.results.values)?, at))
+        let Some(found) = self.edition.findings.results.values.get(name) else { return self.missing("value", name) };
+        Ok(self.result_text(found, at))
     }
 
     pub fn table(&self, name: &str, at: usize) -> Result<String, String> {
-        let found = named("table", name, &self.edition.findings.results.tables)?;
+        let Some(found) = self.edition.findings.results.tables.get(name) else { return self.missing("table", name) };
         let cells = |row: &Vec<String>| row.iter().map(|cell| self.result_text(cell, at)).collect::<Vec<_>>();
         Ok(format!(
             r#"<figure class="pm-table"{}>{}{}</figure>"#,
@@ -29,7 +24,7 @@ impl Pen<'_> {
     }
 
     pub fn figure(&self, name: &str, at: usize) -> Result<String, String> {
-        let found = named("figure", name, &self.edition.findings.results.figures)?;
+        let Some(found) = self.edition.findings.results.figures.get(name) else { return self.missing("figure", name) };
         Ok(format!(
             r#"<figure class="pm-figure"{}><div class="pm-drawing">{}</div>{}<figcaption>{}</figcaption></figure>"#,
             self.id(&anchor("figure", name)),
@@ -37,6 +32,13 @@ impl Pen<'_> {
             self.sliders(name, &found.sliders),
             self.result_text(&found.caption, at),
         ))
+    }
+
+    fn missing(&self, kind: &str, name: &str) -> Result<String, String> {
+        if self.edition.findings.pending {
+            return Ok(format!(r#"<span class="pm-aside">(this {kind} is being made)</span>"#));
+        }
+        Err(format!("no lemma crate gives a {kind} named `{name}`"))
     }
 
     /// They stay hidden unless the page can redraw the figure.

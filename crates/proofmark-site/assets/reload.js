@@ -8,7 +8,7 @@
   /** @param {{checking: boolean, failures: string[]}} state */
   function show({ checking, failures }) {
     const count = failures.length === 1 ? "1 failure" : `${failures.length} failures`;
-    const words = [failures.length && `✗ ${count}`, checking && "Rechecking the rest of the book…"].filter(Boolean);
+    const words = [failures.length && `✗ ${count}`, checking && "Checking the rest of the book…"].filter(Boolean);
     banner.replaceChildren(
       Object.assign(document.createElement("summary"), { textContent: words.join(" · ") }),
       ...failures.map((textContent) => Object.assign(document.createElement("pre"), { textContent })),

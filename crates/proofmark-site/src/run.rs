@@ -24,6 +24,12 @@ pub struct Run {
 }
 
 impl Run {
+    /// The sources alone, to show while the first run is under way.
+    pub fn pending(options: &Options) -> Result<Run> {
+        let findings = Findings { pending: true, ..Findings::default() };
+        Ok(Run { project: load(&options.root)?, lecture: lecture(options)?, findings, failures: Vec::new() })
+    }
+
     /// All that `verify` does, and the values, tables and figures.
     pub fn complete(options: &Options, lemmas: &[Lemma], seed: u64) -> Result<Run> {
         let (project, lecture) = (load(&options.root)?, lecture(options)?);
@@ -35,7 +41,7 @@ impl Run {
         results.checks = verification.checks;
         let reports = [verification.reports, LIBRARY_REPORTS.clone()].concat();
         problems.extend(failures(&[], &reports));
-        Ok(Run { project, lecture, findings: Findings { reports, results }, failures: problems })
+        Ok(Run { project, lecture, findings: Findings { reports, results, pending: false }, failures: problems })
     }
 
     /// Checks the claims that an edit touched, in the files that it touched, and gives the names of those files.
@@ -60,7 +66,8 @@ impl Run {
 
         let old: HashMap<(&str, &str), &Report> =
             self.findings.reports.iter().map(|report| ((&*report.file, &*report.claim), report)).collect();
-        let mut reports = LIBRARY_REPORTS.clone();
+        let pending = self.findings.pending;
+        let mut reports = if pending { Vec::new() } else { LIBRARY_REPORTS.clone() };
         let mut seen = HashSet::new();
         for (index, (source, entry)) in entries(&project).enumerate() {
             let is_first = seen.insert(&entry.name);
@@ -78,7 +85,10 @@ impl Run {
         let mut results = self.findings.results.clone();
         results.checks.retain(|check| !stale.contains(&*check.claim));
         let failures = failures(project.notices(), &reports);
-        Ok((Run { project, lecture: lecture(options)?, findings: Findings { reports, results }, failures }, edited))
+        Ok((
+            Run { project, lecture: lecture(options)?, findings: Findings { reports, results, pending }, failures },
+            edited,
+        ))
     }
 }
 

@@ -2,9 +2,9 @@
 //!
 //! A save is answered twice: at once with the edited pages and their changed claims, and then with a complete run.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::Mutex;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
@@ -29,64 +29,70 @@ pub fn serve(options: &Options, port: u16, lemmas: &[Lemma], seed: u64) -> Resul
     let server = Server::http(("127.0.0.1", port)).map_err(|error| format!("cannot listen on port {port}: {error}"))?;
     let mut site = Site::new(options, seed);
     site.hash_files = false;
-    let shown = Mutex::new(Shown { checking: true, ..Shown::default() });
-    let complete = || -> Result<(Run, Pages)> {
-        let run = Run::complete(options, lemmas, seed)?;
+    let shown = Mutex::new(Shown::default());
+    let whole_book = |run: Result<Run>| -> Result<(Run, Pages)> {
+        let run = run?;
         let mut pages = site.render(&run, None)?;
         pages.files.extend(site.assets(&run)?);
         Ok((run, pages))
     };
+    let first = publish(&shown, whole_book(Run::pending(options)), true);
     let address = format!("http://{}/", server.server_addr());
+    eprintln!("Serving the book at {address}");
+    if options.open {
+        crate::show(address.as_ref());
+    }
+    let complete = || whole_book(Run::complete(options, lemmas, seed));
     thread::scope(|scope| {
         let watcher = thread::Builder::new().stack_size(STACK_BYTES);
-        watcher.spawn_scoped(scope, || watch(options, &site, &shown, &complete, &address))?;
+        watcher.spawn_scoped(scope, || watch(options, &site, &shown, &complete, first))?;
         server.incoming_requests().for_each(|request| answer(request, &site, &shown));
         Ok(())
     })
 }
 
+/// At most one complete run is under way. If the sources change meanwhile, its pages are dropped and another starts.
 fn watch(
     options: &Options,
     site: &Site,
     shown: &Mutex<Shown>,
     complete: &(impl Fn() -> Result<(Run, Pages)> + Sync),
-    address: &str,
+    mut latest: Option<Run>,
 ) {
     let (sender, finished) = mpsc::channel();
-    let (mut seen, mut latest) = (stamps(options), None::<Run>);
-    let (mut running, mut announced) = (false, false);
+    let (mut seen, mut running) = (stamps(options), false);
     thread::scope(|scope| {
         loop {
             if lock(shown).checking && !running {
                 let (sender, read) = (sender.clone(), seen.clone());
-                scope.spawn(move || {
-                    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(complete));
-                    sender.send((read, outcome.unwrap_or_else(|_| Err("the run panicked; see the terminal".into()))))
-                });
+                scope.spawn(move || sender.send((read, guarded(complete))));
                 running = true;
             }
-            let outcome = finished.recv_timeout(POLL);
-            running &= matches!(outcome, Err(RecvTimeoutError::Timeout));
+            let outcome = finished.recv_timeout(POLL).ok();
+            running &= outcome.is_none();
             let now = stamps(options);
             if now != seen {
                 seen = now;
                 let quick = latest.as_ref().map(|run| {
-                    let (run, edited) = run.after_edit(options)?;
-                    let pages = site.render(&run, Some(&edited))?;
-                    Ok((run, pages))
+                    guarded(|| {
+                        let (run, edited) = run.after_edit(options)?;
+                        let pages = site.render(&run, Some(&edited))?;
+                        Ok((run, pages))
+                    })
                 });
                 latest = quick.and_then(|quick| publish(shown, quick, true)).or(latest.take());
                 lock(shown).checking = true;
-            } else if let Some((_, outcome)) = outcome.ok().filter(|(read, _)| *read == seen) {
+            } else if let Some((_, outcome)) = outcome.filter(|(read, _)| *read == seen) {
                 latest = publish(shown, outcome, false).or(latest.take());
                 report(&lock(shown).failures);
-                if !std::mem::replace(&mut announced, true) {
-                    eprintln!("Serving the book at {address}");
-                    options.open.then(|| crate::show(address.as_ref()));
-                }
             }
         }
     })
+}
+
+/// A panic, of mdBook's or our own, must not leave a server that no longer watches.
+fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("the build panicked; see the terminal".into()))
 }
 
 /// Shows new pages, or keeps the old ones and shows why there are none. `partial` pages join the others.
