@@ -62,6 +62,11 @@ fn no_further_batch_has_a_wrong_verdict() {
     for folder in scored_folders(root()).iter().filter(|folder| **folder != root().join("cases")) {
         let (missed, all) = score(folder, &Checked::folder(folder));
         println!("{}: {} of {all}", folder.display(), all - missed.len());
-        assert!((all - missed.len()) as f64 >= LEAST_SHARE * all as f64, "{}:\n{}", folder.display(), missed.join("\n"));
+        assert!(
+            (all - missed.len()) as f64 >= LEAST_SHARE * all as f64,
+            "{}:\n{}",
+            folder.display(),
+            missed.join("\n")
+        );
     }
 }

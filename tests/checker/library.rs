@@ -48,7 +48,9 @@ fn the_facts_are_those_listed() {
         let claim = LIBRARY.project.claim(index).unwrap();
         let variables = claim.variables().map(|var| format!("{} : {}", print::text(var), print::sort_text(var.sort())));
         list += &format!("{:?} {} ({})\n", report.kind, report.claim, variables.collect::<Vec<_>>().join(", "));
-        for (word, statement) in claim.hypotheses.iter().map(|it| ("if", it)).chain(claim.steps().map(|it| ("then", it))) {
+        for (word, statement) in
+            claim.hypotheses.iter().map(|it| ("if", it)).chain(claim.steps().map(|it| ("then", it)))
+        {
             list += &format!("  {word} {}\n", print::text(&claim.unfold(&statement.term)));
         }
     }

@@ -1,7 +1,7 @@
 //! Past a limit comes a clear refusal or a sound verdict, and the claims around it are still checked.
 
-use proofmark::Verdict::{self, IllFormed, Proved, Refuted, Undecided};
 use proofmark::Diagnostic;
+use proofmark::Verdict::{self, IllFormed, Proved, Refuted, Undecided};
 
 use crate::Checked;
 
@@ -72,7 +72,8 @@ fn a_power_that_expands_past_all_memory() {
 
 #[test]
 fn definitions_that_double_forty_times() {
-    let doubling = (1..=40).map(|level| format!(r"Define $y_{{{level}}} = y_{{{0}}} \cdot y_{{{0}}} + 1$. ", level - 1));
+    let doubling =
+        (1..=40).map(|level| format!(r"Define $y_{{{level}}} = y_{{{0}}} \cdot y_{{{0}}} + 1$. ", level - 1));
     let body = format!(r"Define $y_{{0}} = x$. {}Then $y_{{40}} \ge 1$.", doubling.collect::<String>());
     survives("", &body, &[Proved, Undecided, IllFormed]);
 }

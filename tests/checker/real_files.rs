@@ -45,7 +45,8 @@ fn every_way_of_saving_gives_the_clean_result() {
 fn a_near_miss_of_the_marker_is_never_skipped_in_silence() {
     for marker in ["> [!CLIAM]", "> [CLAIM]", "> ![CLAIM]", "> [! CLAIM]", "[!CLAIM]"] {
         let checked = Checked::text(&CLEAN.replacen("> [!CLAIM]", marker, 1));
-        let is_told = checked.project.notices().iter().any(|notice| notice.place.line == 3 && notice.level != Level::Note);
+        let is_told =
+            checked.project.notices().iter().any(|notice| notice.place.line == 3 && notice.level != Level::Note);
         assert!(is_told || checked.reports.len() == 2, "{marker}");
     }
 }

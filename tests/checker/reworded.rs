@@ -14,7 +14,8 @@ fn rewording_keeps_the_verdict() {
     let (project, reports) = (&CASES.project, &CASES.reports);
     let decided = (0..reports.len()).filter(|case| reports[*case].verdict != Verdict::Undecided);
     let readable = decided.filter_map(|case| Some((case, project.claim(case)?)));
-    let trials: Vec<_> = readable.flat_map(|(case, claim)| REWORDINGS.map(|rewording| (case, claim, rewording))).collect();
+    let trials: Vec<_> =
+        readable.flat_map(|(case, claim)| REWORDINGS.map(|rewording| (case, claim, rewording))).collect();
     let lost: Vec<String> = on_pool(|| {
         let lost = trials.par_iter().filter_map(|&(case, claim, rewording)| {
             let reworded = restate(claim, rewording, &mut stream(SEED, case as u64));

@@ -53,7 +53,9 @@ fn no_near_miss_of_a_case_is_both_proved_and_refuted() {
     };
     let proved: Vec<usize> = proved.collect();
     let mut tally = Tally::default();
-    on_pool(|| proved.into_par_iter().flat_map(near_misses).collect::<Vec<_>>()).into_iter().for_each(|one| tally.add(one));
+    on_pool(|| proved.into_par_iter().flat_map(near_misses).collect::<Vec<_>>())
+        .into_iter()
+        .for_each(|one| tally.add(one));
     assert_sound(&tally);
     assert!(tally.count(Verdict::Refuted) * 2 > tally.total(), "{tally}");
 }
@@ -66,7 +68,8 @@ fn z3_agrees_on_the_cases() {
     let mut tally = Tally::default();
     for (case, report) in CASES.reports.iter().enumerate() {
         // The first integer is 1, the next 2, and the others 3.
-        let compared = CASES.project.claim(case).map(|claim| compare_with_z3(claim, report.verdict, !0b0110, &mut tally));
+        let compared =
+            CASES.project.claim(case).map(|claim| compare_with_z3(claim, report.verdict, !0b0110, &mut tally));
         tally.faults.extend(compared.and_then(Result::err).map(|fault| format!("{}: {fault}", report.claim)));
     }
     assert_sound(&tally);
@@ -82,7 +85,10 @@ fn z3_catches_a_wrong_verdict() {
         (Verdict::Proved, r"Let $x \in \mathbb{R}$. Then $\sqrt{x^2} = x$."),
         (Verdict::Refuted, r"Let $x \in \mathbb{R}$. Then $\sqrt{x^2} = |x|$."),
         (Verdict::Proved, r"Let $u \in \mathbb{R}^d$. Then $\|u\| \le \|u\|_\infty$."),
-        (Verdict::Proved, r"Let $n \in \mathbb{N}$ and $a : \mathbb{N} \to \mathbb{R}$. Then $\sum_{k=0}^{n} a_k = a_0$."),
+        (
+            Verdict::Proved,
+            r"Let $n \in \mathbb{N}$ and $a : \mathbb{N} \to \mathbb{R}$. Then $\sum_{k=0}^{n} a_k = a_0$.",
+        ),
         (Verdict::Proved, r"Let $X \in \mathbb{R}$ be random. Then $\mathbb{E}[X^2] = (\mathbb{E}[X])^2$."),
     ];
     for (verdict, claim) in lies {

@@ -92,7 +92,9 @@ impl<'a> Subject<'a> {
 
         if !found.is_refuted() {
             self.find_model(&mut found);
-        } else if !matches!(found.counterexample, Some(Counterexample { fault: Fault::Undefined { .. }, .. })) {
+        } else if !matches!(found.counterexample, Some(Counterexample { fault: Fault::Undefined { .. }, .. }))
+            && !duties(claim).is_empty()
+        {
             // A term without a value outranks a false step.
             found.counterexample = model::find_undefined(claim, model::Effort::Quick).or(found.counterexample);
         }
