@@ -49,15 +49,8 @@ impl Parser<'_> {
     pub(crate) fn own_binding(&mut self, mut run: Run, others: &[Term]) -> Result<Binding> {
         let (left, right) = equation(&mut run)?;
         run.finish()?;
-        let target = self.target(others);
+        let target = self.names.clone().with(others);
         self.exact_binding(left, right, &target).map(|(binding, _)| binding)
-    }
-
-    fn target(&self, others: &[Term]) -> Names {
-        let mut target = self.names.clone();
-        let symbol = |var: &Term| Some(Symbol { name: var.as_var()?.clone(), value: var.clone(), bound: false });
-        target.symbols.splice(..0, others.iter().filter_map(symbol));
-        target
     }
 
     fn exact_binding(&mut self, left: Run, right: Run, target: &Names) -> Result<(Binding, Symbol)> {
@@ -116,7 +109,7 @@ impl Parser<'_> {
         }
         self.names.substitute(&sorts);
         let others: Vec<Term> = others.iter().map(|var| var.substitute_sorts(&sorts)).collect();
-        let (target, mut bindings, mut given) = (self.target(&others), Vec::new(), Vec::new());
+        let (target, mut bindings, mut given) = (self.names.clone().with(&others), Vec::new(), Vec::new());
         for (left, right) in equations.into_iter().filter(|(left, _)| is_index(&target, *left).is_none()) {
             let (binding, symbol) = self.exact_binding(left, right, &target)?;
             if given.contains(&symbol.value) {

@@ -269,7 +269,8 @@ impl Parser<'_> {
             self.hints_for(whole, body.conclusion(whole)?)?;
         } else if rest.words("proof") {
             let mut lines = std::mem::take(&mut body.conclusion(whole)?.justification);
-            let end = self.proof(whole, rest, &mut body.sentences, &mut lines)?;
+            let wanted = super::proof::outer_variables(&body.conclusion(whole)?.steps, Op::Exists);
+            let end = self.wanting(wanted, |parser| parser.proof(whole, rest, &mut body.sentences, &mut lines))?;
             body.conclusion(whole)?.justification = lines;
             body.proofs.push(Span { end, ..whole.span() });
         } else if erratum && rest.words("counterexample") {
@@ -327,7 +328,9 @@ impl Parser<'_> {
             if run.at_word("by") {
                 self.hints(run, &mut example.justification)?;
             } else {
-                let end = self.proof(run, run.from(1), &mut body.sentences, &mut example.justification)?;
+                let end = self.wanting(free.clone(), |parser| {
+                    parser.proof(run, run.from(1), &mut body.sentences, &mut example.justification)
+                })?;
                 body.proofs.push(Span { end, ..run.span() });
             }
         }

@@ -68,6 +68,8 @@ pub(crate) struct Parser<'a> {
     of_witnesses: bool,
     /// The sequences that a quantifier has bound. No declaration carries their domain.
     from_zero: Vec<Term>,
+    /// The variables that the goal of a proof asks witnesses for.
+    wanted: Vec<Term>,
 }
 
 impl<'a> Parser<'a> {
@@ -82,6 +84,7 @@ impl<'a> Parser<'a> {
             at_outcome: false,
             of_witnesses: false,
             from_zero: Vec::new(),
+            wanted: Vec::new(),
         }
     }
 

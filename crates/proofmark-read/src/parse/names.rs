@@ -77,6 +77,16 @@ impl Names {
         }
     }
 
+    /// With these variables too, behind the names that it has.
+    pub(super) fn with(mut self, variables: &[Term]) -> Names {
+        let name = |var: &Term| var.free_vars().first().and_then(Term::as_var).cloned();
+        self.symbols.splice(
+            ..0,
+            variables.iter().filter_map(|var| Some(Symbol { name: name(var)?, value: var.clone(), bound: false })),
+        );
+        self
+    }
+
     /// A name is declared once, except that one letter may be both a sequence and something else.
     pub(super) fn check_free(&self, name: &str, sort: &Sort, at: Run) -> Result<()> {
         let clashes = |symbol: &Symbol| *symbol.name == *name && is_sequence(symbol.value.sort()) == is_sequence(sort);

@@ -2,11 +2,11 @@
 
 use proofmark_term::claim::{Conclusion, Statement};
 use proofmark_term::proof::{Action, Citation, Justification, Move};
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Term};
 
 use super::claim::Sentences;
 use super::define::equation;
-use super::names::{Names, Symbol, expect_name};
+use super::names::{Names, Symbol, at_outcome, expect_name};
 use super::statement::Links;
 use super::{Parser, Run, all};
 use crate::error::Result;
@@ -25,17 +25,22 @@ pub(super) fn split_hints(run: Run) -> (Run, Option<Run>) {
 
 /// The variables of the steps' outer "for all", each under its own name.
 pub(crate) fn quantified<'s>(steps: impl IntoIterator<Item = &'s Statement>) -> Vec<Term> {
+    outer_variables(steps, Op::Forall)
+}
+
+/// The same for either quantifier. A "there exists" may stand behind a "for all".
+pub(super) fn outer_variables<'s>(steps: impl IntoIterator<Item = &'s Statement>, quantifier: Op) -> Vec<Term> {
     let mut found = Vec::new();
     for step in steps {
         let mut term = &step.term;
-        while let Some((Op::Forall | Op::Implies | Op::AlmostSurely, [.., last])) = term.as_op() {
+        while let Some((op, [.., last])) = term.as_op()
+            && (matches!(op, Op::Forall | Op::Implies | Op::AlmostSurely)
+                || (quantifier == Op::Exists && matches!(op, Op::Exists | Op::And)))
+        {
             term = last;
             if let proofmark_term::Kind::Lambda(name, body) = last.kind() {
                 let var = Term::var(name.clone(), last.domain().clone());
-                found.extend(
-                    (*var.sort() != Sort::Outcome && !found.contains(&var) && found.len() < limits::NAMES)
-                        .then_some(var),
-                );
+                found.extend((op == quantifier && !found.contains(&var) && found.len() < limits::NAMES).then_some(var));
                 term = body;
             }
         }
@@ -185,9 +190,15 @@ impl Parser<'_> {
             first.error("a nested list proves the line above it").hint("that line must be a `Have`, `Obtain` or `Case`")
         };
         match justification.proof.last_mut().map(|line| &mut line.action) {
-            Some(Action::Have(conclusion)) => self.lines(sentences, Some(level), depth, &mut conclusion.justification),
+            Some(Action::Have(conclusion)) => self.wanting(outer_variables(&conclusion.steps, Op::Exists), |parser| {
+                parser.lines(sentences, Some(level), depth, &mut conclusion.justification)
+            }),
             Some(Action::Obtain(declared, _, justification)) => {
-                self.without_latest(declared.len(), |parser| parser.lines(sentences, Some(level), depth, justification))
+                self.wanting(declared.iter().map(|declared| at_outcome(&declared.var)).collect(), |parser| {
+                    parser.without_latest(declared.len(), |parser| {
+                        parser.lines(sentences, Some(level), depth, justification)
+                    })
+                })
             }
             Some(Action::Cases(cases)) => {
                 let mut branch = Justification::default();
@@ -201,6 +212,14 @@ impl Parser<'_> {
             }
             _ => Err(misplaced()),
         }
+    }
+
+    /// Reads a proof whose goal asks for these witnesses.
+    pub(super) fn wanting<T>(&mut self, wanted: Vec<Term>, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.wanted, wanted);
+        let result = read(self);
+        self.wanted = outer;
+        result
     }
 
     /// Reads with the names of an `Obtain` out of scope, as they are in its own proof.
@@ -305,7 +324,7 @@ impl Parser<'_> {
         loop {
             let item = rest.take_until(|lexeme| lexeme.kind.is_prose() || lexeme.kind == Kind::Comma);
             witnesses.push(match item.cut(|lexeme| lexeme.kind.equates()) {
-                Some((left, right)) => self.binding(left, right, None)?.0.value,
+                Some((left, right)) => self.binding(left, right, Some(&Names::default().with(&self.wanted)))?.0.value,
                 None => self.term(item)?,
             });
             if !rest.separator() {

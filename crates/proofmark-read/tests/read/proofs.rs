@@ -132,3 +132,10 @@ fn a_cited_theorem_has_a_reference() {
         (Some("A title"), Some("A. Author, *A Book*, p. 3."))
     );
 }
+
+#[test]
+fn a_witness_takes_its_sort_from_the_goal() {
+    let body =
+        "Then there exists $r : \\mathbb{R}^3 \\to \\mathbb{R}$ such that $r(0) = 0$.\nProof.\n1. Take $r(v) := v_3$.";
+    assert_eq!(outline(&claim(body).unwrap().conclusions[0].justification.proof, ""), "take [\"(v ↦ v₃)\"]\n");
+}
