@@ -1,15 +1,20 @@
 //! Removes rows, columns, equation numbers and remarks from a formula, and marks where a new statement starts.
 
+use std::ops::Range;
+
 use super::{Bracket, Kind, Lexeme};
 use crate::Error;
 use crate::error::Result;
+
+/// Text that starts so changes what is said, and is no remark.
+const QUALIFIERS: [&str; 9] = ["in ", "on ", "as long", "so long", "up to", "under ", "subject to", "w.p", "w.h.p"];
 
 /// Flattens the formula that starts at `start`. In a `stacked` one, no row starts a new statement with a sign.
 pub(super) fn flatten(out: &mut Vec<Lexeme>, start: usize, stacked: bool) -> Result<()> {
     if !out[start..].iter().any(|lexeme| matches!(lexeme.kind, Kind::Row | Kind::Column | Kind::Quad | Kind::Text)) {
         return Ok(());
     }
-    let mut flat = Flat { start, tables: 0, depth: 0, related: false };
+    let mut flat = Flat { start, tables: 0, depth: 0, related: false, stated: false };
     let all = out.split_off(start);
     let mut tables = 0;
     let rows = all.split(|lexeme| {
@@ -29,46 +34,65 @@ struct Flat {
     depth: i32,
     /// Whether the statement so far has a relation.
     related: bool,
+    /// Whether any statement has had one.
+    stated: bool,
 }
 
 impl Flat {
     fn row<'a>(&mut self, row: &[Lexeme<'a>], stacked: bool, out: &mut Vec<Lexeme<'a>>) -> Result<()> {
-        let mut first = true;
-        let mut apart = false;
+        let mut start = 0;
         for (index, lexeme) in row.iter().enumerate() {
             if lexeme.kind == Kind::Quad || (lexeme.kind == Kind::Column && self.tables == 0) {
-                apart |= self.tables == 0;
                 continue;
             }
             let last = out[self.start..].last().map_or(Kind::End, |last| last.kind);
-            if (first || apart) && self.depth == 0 && (last.ends_operand() || matches!(last, Kind::Bar(_) | Kind::Dot))
-            {
-                let rest = &row[index..];
-                let operand = lexeme.kind.starts_operand() || matches!(lexeme.kind, Kind::Bar(_) | Kind::Text);
-                let signed = first && lexeme.kind == Kind::Minus && !stacked && self.related && relates(rest);
-                if signed && !apart && !rest.iter().any(|lexeme| lexeme.kind == Kind::Column) {
-                    return Err(Error::syntax(
-                        lexeme.span,
-                        "this row may go on from the last, or start a new statement",
-                    )
-                    .hint("end the last row with the `-` or with a comma"));
-                }
-                if operand || (signed && !apart) {
-                    out.pop_if(|last| last.kind == Kind::Dot);
-                    out.push(Lexeme::new(Kind::Gap, "", lexeme.span));
-                    self.related = false;
-                }
+            if (start == 0 || start < index) && self.depth == 0 && self.breaks(last, row, start..index, stacked)? {
+                out.pop_if(|last| last.kind == Kind::Dot);
+                out.push(Lexeme::new(Kind::Gap, "", lexeme.span));
+                self.related = false;
             }
-            (first, apart) = (false, false);
+            start = index + 1;
             self.tables += table_change(lexeme.kind);
             self.depth += depth_change(lexeme.kind);
             self.related = (self.related && lexeme.kind != Kind::Comma) || (self.depth == 0 && lexeme.kind.relates());
+            self.stated |= self.related;
             if lexeme.kind.relates() && last == Kind::Comma {
                 out.pop();
             }
             out.push(named(lexeme)?);
         }
         Ok(())
+    }
+
+    /// Whether a new statement starts after the start of a row or some spacing, which is at `gap`.
+    fn breaks(&self, last: Kind, row: &[Lexeme], gap: Range<usize>, stacked: bool) -> Result<bool> {
+        let (before, spacing, rest) = (&row[..gap.start], &row[gap.clone()], &row[gap.end..]);
+        let has = |lexemes: &[Lexeme], kind| lexemes.iter().any(|lexeme| lexeme.kind == kind);
+        let doubt = |message: &str, hint: &str| Err(Error::syntax(rest[0].span, message).hint(hint));
+        let operand = rest[0].kind.starts_operand() || matches!(rest[0].kind, Kind::Bar(_) | Kind::Text);
+        let complete = last.ends_operand() || matches!(last, Kind::Bar(_) | Kind::Dot);
+        let indexes = || before.windows(3).any(|three| three[0].kind == Kind::Under && three[2].text == rest[0].text);
+        let bound = || rest.get(1).is_some_and(|next| next.kind.relates()) && (has(spacing, Kind::Column) || indexes());
+        if operand
+            && self.stated
+            && !before.is_empty()
+            && (complete || (last == Kind::Comma && bound()))
+            && !has(rest, Kind::Column)
+        {
+            return doubt(
+                "this may be a condition, a factor or another statement",
+                "write `\\text{for all}`, `\\text{if}`, `\\cdot` or `\\text{and}`",
+            );
+        }
+        let indented = before.is_empty() && has(spacing, Kind::Quad);
+        let signed = complete && rest[0].kind == Kind::Minus && !stacked && !indented && self.related && relates(rest);
+        if signed && !has(rest, Kind::Column) {
+            return doubt(
+                "this may go on from the last formula, or start a new statement",
+                "end the last with the `-` or with a comma",
+            );
+        }
+        Ok(signed || (complete && operand))
     }
 }
 
@@ -135,7 +159,12 @@ fn is_margin(rest: &[Lexeme], before: Kind) -> bool {
     let open = |lexeme: &Lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Round | Bracket::Square));
     let close = |lexeme: &Lexeme| matches!(lexeme.kind, Kind::Close(_));
     let numbering = |lexeme: &Lexeme| matches!(lexeme.kind, Kind::Number | Kind::Star);
+    let qualifies = |text: &Lexeme| {
+        let words = text.text.trim_start_matches(['(', '[']);
+        text.kind == Kind::Text && QUALIFIERS.iter().any(|qualifier| words.starts_with(qualifier))
+    };
     complete
+        && !rest.iter().take(2).any(qualifies)
         && match rest {
             [left, number, right] if open(left) && numbering(number) && close(right) => true,
             [left, text, .., right] if open(left) && text.kind == Kind::Text && close(right) => {

@@ -38,6 +38,14 @@ impl Parser<'_> {
                 waiting.push(piece);
                 continue;
             };
+            if let Some(numeral) =
+                waiting.last().filter(|last| last.kind() == Kind::Number && piece.kind() == Kind::Number)
+            {
+                return Err(numeral
+                    .through(piece.before(1))
+                    .error("a numeral has no comma")
+                    .hint("write `1500` or `1.5`"));
+            }
             let rises = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt));
             if let Some([(low, relation), (name, _)]) = previous.map(Run::sides).as_deref()
                 && (low.as_name().is_none() && name.as_name().is_some() && piece.before(first).as_name().is_some())
