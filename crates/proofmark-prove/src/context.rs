@@ -3,6 +3,7 @@
 //! Each term has a *distance*: 0 in the goal, and one more for each fact that it takes to reach it. Only near terms
 //! call up further facts, so that unrelated hypotheses cost nothing.
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use proofmark_kernel::{Theorem, expand};
@@ -47,7 +48,8 @@ pub(crate) struct Context {
     pub arguments: FxHashMap<Slot, Vec<(Term, Distance)>>,
     /// Squares, inner products, matrix products and binders as they were written, which the normal form takes apart.
     pub written: Vec<(Term, Distance)>,
-    done: FxHashSet<(&'static str, Vec<Term>)>,
+    /// Digests of the tasks that were done.
+    done: FxHashSet<u64>,
     /// What the enclosing sums, integrals and expectations ask of their bodies.
     pub guides: Vec<Guide>,
     /// Only atoms that mention this variable are opened; it is the point of the sum or the like that we are in.
@@ -87,7 +89,9 @@ pub(crate) struct Clause {
 impl Context {
     /// True the first time that it is asked with these arguments.
     pub fn first_time(&mut self, task: &'static str, terms: &[Term]) -> bool {
-        self.done.insert((task, terms.to_vec()))
+        let mut digest = Digest(0);
+        (task, terms).hash(&mut digest);
+        self.done.insert(digest.finish())
     }
 
     pub fn distance(&self, term: &Term) -> Distance {
@@ -110,12 +114,34 @@ impl Context {
     pub fn forget_goal(&mut self) {
         self.grounds.iter_mut().filter(|ground| ground.distance < FAR).for_each(|ground| ground.distance = FAR);
         self.clauses.iter_mut().for_each(|clause| clause.distance = FAR);
-        (self.terms, self.distances, self.arguments, self.written, self.guides, self.point) = Default::default();
+        self.written.retain(|(term, _)| self.point.as_ref().is_some_and(|point| term.mentions(point)));
+        (self.terms, self.distances, self.arguments, self.guides, self.point) = Default::default();
     }
 
     /// Grows whenever something is learned.
     pub fn size(&self) -> usize {
         self.known.len() + self.terms.len() + self.grounds.len()
+    }
+}
+
+/// A hash that is the same at every word size.
+struct Digest(u64);
+
+impl Hasher for Digest {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|byte| self.write_u64((*byte).into()));
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = (self.0.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+
+    fn write_usize(&mut self, length: usize) {
+        self.write_u64(length as u64);
     }
 }
 
@@ -135,7 +161,7 @@ pub(crate) fn is_atom(term: &Term) -> bool {
 impl Prover<'_> {
     /// A copy to work in.
     pub fn branch(&self, context: &Context) -> Option<Context> {
-        self.spend(10 + context.size() / 2 + context.done.len() / 2)?;
+        self.spend(10 + context.size() / 3)?;
         Some(context.clone())
     }
 

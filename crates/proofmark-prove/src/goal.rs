@@ -3,10 +3,11 @@
 use proofmark_kernel::{Theorem, expand};
 use proofmark_term::{Op, Term};
 
+use crate::algebra::Guide;
 use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::{Prover, hint};
-use crate::shape::{is_regularity, view};
+use crate::shape::{has_op, is_regularity, view};
 
 /// What to do with a goal that has no connective left.
 pub(crate) type Finish<'a> = &'a dyn Fn(&mut Context, &Term) -> Option<Theorem>;
@@ -70,6 +71,21 @@ impl Prover<'_> {
 
     /// As `finish_goal`, when the stages before `first` are known to fail.
     pub fn finish_between(&self, context: &mut Context, goal: &Term, first: Stage, stage: Stage) -> Option<Theorem> {
+        if first == 0 && stage > 0 && matches!(goal.as_op(), Some((Op::Eq | Op::Le | Op::Lt, _))) && has_op(goal, Op::Sum) {
+            let cut = self.share(2, || {
+                let equivalence = self.cut_throughout(context, goal)?;
+                let simpler = view(&self.normal(&equivalence.statement().children()[1])?);
+                let simpler = match goal.as_op() {
+                    Some((Op::Eq, _)) if let Some([below, _]) = simpler.args_of(Op::And) => Term::op(Op::Eq, below.children()),
+                    _ => simpler,
+                };
+                let proof = self.introduce(context, &simpler, &|context, goal| self.finish_between(context, goal, 1, stage))?;
+                self.kernel.detach(&self.direction(&equivalence, false)?, &proof).ok()
+            });
+            if cut.is_some() {
+                return cut;
+            }
+        }
         match goal.as_op() {
             _ if is_regularity(goal) => self.regularity(context, goal, stage),
             Some((Op::Tends, _)) => self.restate(&self.prove(context, &expand(goal)?, stage)?, goal),
@@ -89,12 +105,20 @@ impl Prover<'_> {
     }
 
     /// An equation as two inequalities, which share the facts that its terms call up.
-    fn equate(&self, context: &Context, a: &Term, b: &Term, first: Stage, stage: Stage) -> Option<Theorem> {
+    fn equate(&self, context: &mut Context, a: &Term, b: &Term, first: Stage, stage: Stage) -> Option<Theorem> {
+        let goal = a.with(Op::Eq, b);
+        if let Some(direct) = self.evident(context, &goal, 0).or_else(|| self.share(3, || self.equal_parts(context, a, b, stage))) {
+            return self.restate(&direct, &goal);
+        }
         let mut shared = self.branch(context)?;
         self.mention(&mut shared, &(a - b), 0)?;
-        let goal = a.with(Op::Eq, b);
+        shared.guides.push(Guide { poly: self.poly(&(a - b))?, both_ways: true, cost: 0 });
         if stage > 0 {
             self.share(2, || self.saturate(&mut shared, 1));
+            let direct = self.evident(&mut shared, &goal, 1).or_else(|| self.share(3, || self.equal_termwise(&mut shared, &(a - b), stage.min(2))));
+            if let Some(direct) = direct {
+                return self.restate(&direct, &goal);
+            }
         }
         if let Some(falsehood) = &shared.absurd {
             return self.by_contradiction(&goal, falsehood);

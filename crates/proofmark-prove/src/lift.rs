@@ -118,6 +118,24 @@ impl Prover<'_> {
         }
     }
 
+    /// `0 = t`, where `t` is one operator of a body that is zero.
+    pub fn equal_termwise(&self, context: &mut Context, t: &Term, stage: Stage) -> Option<Theorem> {
+        let poly = self.poly(t)?;
+        let whole = |(operator, atoms): &&Family| {
+            let rest = self.merged(&poly, operator, &self.named("x", &operator.domain));
+            self.involves(&poly, atoms) && rest.is_some_and(|(_, rest)| rest.0.is_empty())
+        };
+        let family = self.families(context, 0).iter().find(whole).filter(|_| context.nesting < DEEPEST)?.clone();
+        self.keeps_order(context, &family.0).0.then_some(())?;
+        let (mut inner, x) = self.enter(context, &family)?;
+        inner.forget_goal();
+        let pointwise = Term::int(0).with(Op::Eq, &self.write(&self.merged(&poly, &family.0, &x)?.0));
+        let proof = self.prove(&mut inner, &pointwise, stage)?;
+        let theorem = self.close_over(context, &family.0, &x, &proof)?;
+        self.learn(context, &theorem, 1)?;
+        self.evident(context, &t.with(Op::Eq, &Term::int(0)), 1)
+    }
+
     /// Where the goal is one operator, alone or after one near fact is added, proves it at an arbitrary point.
     pub fn merge_goal(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let inequality = |ground: &Ground| ground.row.clone().filter(|row| row.relation != Op::Eq);
@@ -139,6 +157,7 @@ impl Prover<'_> {
                     continue;
                 }
                 let (mut inner, x) = self.enter(context, family)?;
+                inner.forget_goal();
                 let strict = *relation == Op::Le && rest.0.is_empty() && strictly;
                 let body = self.write(&self.merged(poly, operator, &x)?.0.negated());
                 let pointwise = Term::int(0).with(if strict { Op::Lt } else { Op::Le }, &body);

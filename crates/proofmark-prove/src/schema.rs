@@ -29,7 +29,22 @@ pub(crate) struct Schema {
     pub conclusion: Term,
     /// The arguments that mention a variable, in normal form.
     pub patterns: Vec<(Slot, Term)>,
+    /// Those of the outermost applications.
+    pub keys: Vec<(Slot, Term)>,
     pub distance: Distance,
+}
+
+/// The arguments of the applications that stand inside no other.
+fn outermost(term: &Term, keys: &mut Vec<(Slot, Term)>) {
+    match term.as_op() {
+        Some((Op::Choose, _)) => {}
+        Some((Op::Derivative | Op::Gradient, _)) => keys.extend(slots(term).into_iter().filter(|(slot, _)| matches!(slot, Slot::Slope(..)))),
+        Some((Op::Apply, [f, _])) => {
+            keys.extend(slots(term));
+            outermost(f, keys);
+        }
+        _ => term.children().iter().for_each(|child| outermost(child, keys)),
+    }
 }
 
 impl Prover<'_> {
@@ -39,10 +54,10 @@ impl Prover<'_> {
     }
 
     pub fn schemas(&self, theorem: &Theorem, distance: Distance) -> Option<Vec<Schema>> {
-        let (hops, vars, guards, patterns) = Default::default();
+        let (hops, vars, guards, patterns, keys) = Default::default();
         let conclusion = theorem.statement().clone();
         let mut found = Vec::new();
-        self.descend(Schema { theorem: theorem.clone(), hops, vars, guards, conclusion, patterns, distance }, &mut found)?;
+        self.descend(Schema { theorem: theorem.clone(), hops, vars, guards, conclusion, patterns, keys, distance }, &mut found)?;
         Some(found)
     }
 
@@ -104,6 +119,8 @@ impl Prover<'_> {
                 }
             });
         }
+        outermost(&self.normal(conclusion)?, &mut schema.keys);
+        schema.keys.retain(|key| *key.1.sort() != Sort::Outcome && schema.patterns.contains(key));
         Some(schema)
     }
 

@@ -12,6 +12,8 @@ use crate::shape::{conjuncts, is_regularity, spine, view, walk};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Slot {
     Of(Term, usize),
+    /// The same place of a function, under its derivative or gradient.
+    Slope(Term, usize),
     In(Op, usize),
 }
 
@@ -36,7 +38,8 @@ pub(crate) fn slots(term: &Term) -> Vec<(Slot, Term)> {
         Some((Gradient | Derivative, [f, at])) => {
             let mut found = Vec::new();
             walk(&f.at(at), &mut |part| found.extend(part.args_of(Apply).into_iter().flat_map(|_| slots(part))));
-            found
+            let slope = |(slot, arg): &(Slot, Term)| if let Slot::Of(head, place) = slot { Some((Slot::Slope(head.clone(), *place), arg.clone())) } else { None };
+            [found.iter().filter_map(slope).collect(), found].concat()
         }
         Some((Sum | Product | MaxRange, [a, b, _])) => vec![(Slot::In(Sum, 0), a.clone()), (Slot::In(Sum, 1), b.clone())],
         Some((Integral, [a, b, _])) => vec![(Slot::In(Integral, 0), a.clone()), (Slot::In(Integral, 0), b.clone())],
@@ -54,7 +57,8 @@ impl Prover<'_> {
     /// Learns the instances that near terms call for. With `guess`, variables also get values from nowhere.
     pub fn instantiate(&self, context: &mut Context, limit: Distance, guess: bool) -> Option<()> {
         for schema in context.schemas.clone() {
-            if is_regularity(&schema.conclusion) {
+            let idle = !guess && !schema.patterns.is_empty() && !schema.patterns.iter().any(|(slot, _)| context.arguments.contains_key(slot));
+            if idle || is_regularity(&schema.conclusion) {
                 continue;
             }
             // A schema about one point adds few terms, so it may reach further.
@@ -70,6 +74,9 @@ impl Prover<'_> {
             }
             for (values, distance) in choices {
                 let values: Vec<Term> = values.into_iter().flatten().collect();
+                if limit == 1 && schema.distance >= FAR && !self.is_wanted(context, &schema, &values) {
+                    continue;
+                }
                 let key = [&values, std::slice::from_ref(&schema.conclusion), &[Term::int(distance.into())]].concat();
                 if context.first_time("instance", &key)
                     && let Some(instance) = self.instance(&schema, &values)
@@ -81,6 +88,24 @@ impl Prover<'_> {
             }
         }
         self.spend(1)
+    }
+
+    /// Whether an instance speaks of a term that is in play, and not only of a part of one. A recursion is wanted
+    /// for its later term: where that is in play as such, or the earlier one is too.
+    fn is_wanted(&self, context: &Context, schema: &Schema, values: &[Term]) -> bool {
+        let values: Vec<(Term, Term)> = schema.vars.iter().cloned().zip(values.iter().cloned()).collect();
+        let in_play = |(slot, pattern): &(Slot, Term)| {
+            let argument = self.normal(&pattern.substitute(&values));
+            context.arguments.get(slot).is_some_and(|all| all.iter().any(|(other, _)| Some(other) == argument.as_ref()))
+        };
+        let shifted = |key: &&(Slot, Term)| key.1.args_of(Op::Add).is_some() && schema.keys.iter().any(|other| other.0 == key.0 && other.1.as_var().is_some());
+        match schema.keys.iter().find(shifted) {
+            Some(later) => {
+                let plain = values.iter().any(|(var, value)| later.1.mentions(var) && self.normal(&later.1.substitute(&values)).is_some_and(|at| at.size() >= value.size()));
+                in_play(later) && (plain || schema.keys.iter().any(|other| other.0 == later.0 && other != later && in_play(other)))
+            }
+            None => schema.keys.is_empty() || schema.keys.iter().any(in_play),
+        }
     }
 
     /// The ways to give one more variable a value.

@@ -15,6 +15,8 @@ struct Node {
     sort: Sort,
     /// Ignores which bound variable is meant, so that moving terms under a binder keeps their order.
     digest: u64,
+    /// Does not ignore it.
+    exact: u64,
     /// How many binders the term needs around it.
     depth: u32,
     /// One bit for each free variable, by its digest.
@@ -64,7 +66,13 @@ impl Term {
                 }
             }
         }
-        Term(Arc::new(Node { kind, sort, digest, depth, mask, size }))
+        let exact = match &kind {
+            Kind::Bound(_) => depth.into(),
+            Kind::Lambda(_, body) => mix(5, body.0.exact),
+            Kind::Op(op, args) => args.iter().fold(*op as u64, |state, arg| mix(mix(7, state), arg.0.exact)),
+            _ => digest,
+        };
+        Term(Arc::new(Node { kind, sort, digest, exact, depth, mask, size }))
     }
 
     pub fn number(value: Rational) -> Term {
@@ -107,10 +115,12 @@ impl Term {
         Term::try_op(op, args).expect("an ill-sorted term")
     }
 
+    #[inline]
     pub fn kind(&self) -> &Kind {
         &self.0.kind
     }
 
+    #[inline]
     pub fn sort(&self) -> &Sort {
         &self.0.sort
     }
@@ -121,28 +131,34 @@ impl Term {
     }
 
     /// How many binders the term needs around it: 0 for one that stands alone.
+    #[inline]
     pub fn depth(&self) -> u32 {
         self.0.depth
     }
 
+    #[inline]
     pub fn as_number(&self) -> Option<&Rational> {
         if let Kind::Number(value) = self.kind() { Some(value) } else { None }
     }
 
+    #[inline]
     pub fn as_var(&self) -> Option<&Name> {
         if let Kind::Var(name) = self.kind() { Some(name) } else { None }
     }
 
+    #[inline]
     pub fn as_op(&self) -> Option<(Op, &[Term])> {
         if let Kind::Op(op, args) = self.kind() { Some((*op, args)) } else { None }
     }
 
     /// The arguments, if the operator is this one.
+    #[inline]
     pub fn args_of(&self, op: Op) -> Option<&[Term]> {
         self.as_op().filter(|(found, _)| *found == op).map(|(_, args)| args)
     }
 
     /// The arguments of an operator, or the body of a function.
+    #[inline]
     pub fn children(&self) -> &[Term] {
         match self.kind() {
             Kind::Op(_, args) => args,
@@ -227,8 +243,9 @@ impl PartialOrd for Term {
 }
 
 impl PartialEq for Term {
+    #[inline]
     fn eq(&self, other: &Term) -> bool {
-        self.cmp(other).is_eq()
+        Arc::ptr_eq(&self.0, &other.0) || self.0.exact == other.0.exact && self.cmp(other).is_eq()
     }
 }
 
@@ -236,7 +253,7 @@ impl Eq for Term {}
 
 impl Hash for Term {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.digest ^ u64::from(self.0.depth));
+        state.write_u64(self.0.exact);
     }
 }
 

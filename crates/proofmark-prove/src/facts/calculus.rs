@@ -42,6 +42,10 @@ impl Prover<'_> {
             (Op::Div, [_, below]) if !has_op(below, Op::Apply) && let Some((slope, offset)) = self.affine(below, &n) => {
                 ("reciprocal-limit", vec![slope, offset])
             }
+            (Op::Div, [_, below]) if !has_op(below, Op::Apply) => ("reciprocal-of-growing", vec![Term::lambda(&n, below)]),
+            (Op::Mul, parts) if let Some(reduced) = self.cancel_index(parts, &n) => {
+                ("limit-of-equal", vec![Term::lambda(&n, &reduced), f.clone()])
+            }
             (Op::Sum, [first, last, g]) if fixed(first) && fixed(g) && self.same(last, &(&n - Term::int(1))) => {
                 let k = self.fresh_for(g);
                 let term = g.at(&k);
@@ -60,6 +64,16 @@ impl Prover<'_> {
         let limit = self.detach_aside(context, &fact)?;
         let tends = crate::shape::view(limit.statement());
         self.restate(&limit, &expand(&tends)?)
+    }
+
+    /// A product with `n/(a·n + b)` in it, written as `(1 - b/(a·n + b))/a`.
+    fn cancel_index(&self, parts: &[Term], n: &Term) -> Option<Term> {
+        let mut parts = parts.to_vec();
+        parts.remove(parts.iter().position(|part| part == n)?);
+        let linear = |(place, part): (usize, &Term)| Some((place, self.affine(&part.args_of(Op::Div)?[1], n)?));
+        let (place, (slope, offset)) = parts.iter().enumerate().find_map(linear)?;
+        parts[place] = (Term::int(1) - offset * &parts[place]) / slope;
+        Some(product(parts))
     }
 
     /// `(a, b)` with `term = a·x + b`.

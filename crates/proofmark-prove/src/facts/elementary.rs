@@ -15,7 +15,12 @@ impl Prover<'_> {
     pub(super) fn define(&self, context: &mut Context, term: &Term, distance: Distance) -> Option<()> {
         use Op::*;
         let ((op, args), next) = (term.as_op()?, distance + 1);
-        if matches!(op, Div | Sqrt | Floor | Norm | Indicator | Sup) {
+        if op == Sup {
+            let above = self.kernel.conjunct(&self.kernel.definition(term).ok()?, 0).ok()?;
+            let proved = self.share(4, || self.aside(context, |aside| self.detach(aside, &above, 1)));
+            self.learn(context, &proved.unwrap_or(above), next)?;
+        }
+        if matches!(op, Div | Sqrt | Floor | Norm | Indicator) {
             self.learn_as(context, &self.kernel.definition(term).ok()?, next, matches!(op, Indicator | Div))?;
         }
         if matches!(op, Abs | Max | MaxAll | MaxRange) {
@@ -48,6 +53,9 @@ impl Prover<'_> {
 
     /// A maximum is attained. That is worth a witness, or a split into cases, only where it is to be bounded above.
     pub(super) fn attained(&self, context: &mut Context, term: &Term, distance: Distance, stage: Stage) -> Option<()> {
+        if term.args_of(Op::Sup).is_some() {
+            return self.least_bound(context, term, stage);
+        }
         let (op @ (Op::Abs | Op::Max | Op::MaxAll | Op::MaxRange), _) = term.as_op()? else { return None };
         let wanted = stage > 2 || self.wants_upper_bound(context, term, stage);
         (wanted && context.first_time("attained", std::slice::from_ref(term))).then_some(())?;
@@ -58,6 +66,22 @@ impl Prover<'_> {
             None if matches!(op, Op::Abs | Op::Max) => self.learn(context, &attained, distance + 1),
             None => self.learn(context, &attained, distance.max(1)),
         }
+    }
+
+    /// What a near fact puts below a supremum is no upper bound, so some value exceeds it.
+    fn least_bound(&self, context: &mut Context, term: &Term, stage: Stage) -> Option<()> {
+        let (atom, definition) = (self.atom(term), self.kernel.definition(term).ok()?);
+        let rows = context.grounds.iter().filter(|ground| ground.distance <= 1 && !ground.routine).filter_map(|ground| ground.row.clone());
+        for row in rows.filter(|row| row.relation == Op::Lt).collect::<Vec<_>>() {
+            if let [rest, weight] = row.poly.in_powers_of(atom).as_slice() && weight.0.iter().any(|(_, c)| c.is_positive()) {
+                let bound = -self.write(rest) / self.write(weight);
+                if context.first_time("least", &[term.clone(), bound.clone()]) {
+                    let least = self.aside(context, |aside| self.detach(aside, &self.kernel.conjunct(&definition, 1).ok()?, stage))?;
+                    self.learn(context, &self.kernel.specialize(&least, &bound).ok()?, 1)?;
+                }
+            }
+        }
+        Some(())
     }
 
     /// `|x|² = x²` and `‖v‖² = ⟨v, v⟩`, once something on the right is in play.

@@ -7,6 +7,7 @@ mod power;
 mod probability;
 mod ranges;
 mod rewrite;
+mod spans;
 mod triangle;
 mod vectors;
 

@@ -87,6 +87,26 @@ impl Prover<'_> {
         Some(())
     }
 
+    /// `a = b`, where the two apply the same function to arguments that can be proved equal.
+    pub fn equal_parts(&self, context: &mut Context, a: &Term, b: &Term, stage: Stage) -> Option<Theorem> {
+        let difference = self.kernel.polynomial(&(a - b)).ok()?;
+        let [(left, c), (right, d)] = difference.terms().collect::<Vec<_>>()[..] else { return None };
+        let only = |own: &[Term], other: &[Term]| own.iter().filter(|atom| !other.contains(atom)).cloned().collect::<Vec<_>>();
+        let (left, right, mut pairs) = (only(left, right), only(right, left), Vec::new());
+        let ([left], [right]) = (left.as_slice(), right.as_slice()) else { return None };
+        ((c + d).is_zero() && stage > 0 && differences(left, right, &mut pairs)).then_some(())?;
+        let [(x, y)] = pairs.as_slice() else { return None };
+        let signless = matches!(left.as_op(), Some((Op::Norm | Op::Abs | Op::OperatorNorm, _)));
+        // The normal form may have turned one side round; a coordinate that both have tells.
+        let entry = |v: &Term| self.poly(&v.sort().index().map_or(v.clone(), |index| v.at(&self.named("i", index))));
+        let mut signs: Vec<Term> = [y.clone()].into_iter().chain(signless.then(|| -y)).collect();
+        signs.sort_by_cached_key(|y| entry(&(x - y)).map(|difference| difference.0.len()));
+        let equation = signs.iter().find_map(|y| self.share(2, || self.prove(context, &x.with(Op::Eq, y), stage.min(2))))?;
+        let z = self.named("z", x.sort());
+        let template = difference.to_term().rewrite(&mut |part, _| (part == x).then(|| z.clone()));
+        self.kernel.congruence(&Term::lambda(&z, &template), &equation).ok()
+    }
+
     /// Two near atoms that differ in parts which can be proved equal are equal.
     pub(super) fn congruence(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let opaque = |term: &Term| matches!(term.as_op(), Some((op, _)) if op != Op::Choose && op != Op::Div) && term.sort().is_euclidean();
