@@ -51,7 +51,7 @@ impl Flat {
                 out.push(Lexeme::new(Kind::Gap, "", lexeme.span));
                 self.related = false;
             }
-            start = index + 1;
+            let opens_row = std::mem::replace(&mut start, index + 1) == 0;
             self.tables += table_change(lexeme.kind);
             self.depth += depth_change(lexeme.kind);
             self.related = (self.related && lexeme.kind != Kind::Comma) || (self.depth == 0 && lexeme.kind.relates());
@@ -59,7 +59,7 @@ impl Flat {
             if lexeme.kind.relates() && last == Kind::Comma {
                 out.pop();
             }
-            out.push(named(lexeme)?);
+            out.push(Lexeme { opens_row, ..named(lexeme)? });
         }
         Ok(())
     }

@@ -23,11 +23,13 @@ pub(crate) struct Lexeme<'a> {
     pub span: Span,
     /// For an opening bracket, how far ahead its partner is.
     pub width: usize,
+    /// Whether it is the first of a row.
+    pub opens_row: bool,
 }
 
 impl<'a> Lexeme<'a> {
     fn new(kind: Kind, text: impl Into<Cow<'a, str>>, span: Span) -> Self {
-        Lexeme { kind, text: text.into(), span, width: 0 }
+        Lexeme { kind, text: text.into(), span, width: 0, opens_row: false }
     }
 
     pub fn is_word(&self, word: &str) -> bool {

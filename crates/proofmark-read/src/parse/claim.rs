@@ -295,7 +295,7 @@ impl Parser<'_> {
         let faults = self.faults.take().unwrap_or_default();
         let mut links = links?;
         if let Some(fault) = faults.into_iter().next().filter(|_| body.fault.is_none()) {
-            let holds = |step: &Statement| step.span.start <= fault.span.start && fault.span.end <= step.span.end;
+            let holds = |step: &Statement| fault.span.end <= step.span.end;
             body.fault = Some(Error { step: links.steps.iter().position(holds).map(|at| earlier + at + 1), ..fault });
         }
         if !body.late.is_empty() {

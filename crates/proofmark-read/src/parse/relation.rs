@@ -86,7 +86,10 @@ impl Parser<'_> {
         self.faults = faults;
         let mut links = Links::default();
         for (at, result) in results.into_iter().enumerate() {
-            let span = sides[at].0.through(sides[at + 1].0).span();
+            // A step whose left side is on the row above has the place of its own row.
+            let own = run.from(sides[at + 1].0.start - 1 - run.start);
+            let first = if own.lexemes()[0].opens_row { own.before(1) } else { sides[at].0 };
+            let span = first.through(sides[at + 1].0).span();
             let terms = match (result, &mut self.faults) {
                 (Err(error), Some(faults)) if matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => {
                     faults.push(error);

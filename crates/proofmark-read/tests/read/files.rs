@@ -72,7 +72,10 @@ fn the_same_claim() {
         let claim = document.entries.pop().expect(&variant).claim.unwrap_or_else(|error| panic!("{variant}\n{error}"));
         assert_eq!((claim.name.as_str(), lines(&claim)), ("bound", expected.clone()), "{variant}");
         let step = claim.steps().last().unwrap().span;
-        assert!(variant[step.start..step.end].starts_with(r"\epsilon") && variant[..step.end].ends_with(['|', '‖']));
+        assert!(
+            ["\\le", "≤"].iter().any(|relation| variant[step.start..].starts_with(relation))
+                && variant[..step.end].ends_with(['|', '‖'])
+        );
     }
 }
 
