@@ -1,8 +1,62 @@
 //! `cargo xtask verify` on the book itself, and on copies with faults put in.
 
-use crate::Copy;
+use std::fmt::Write;
+
+use proofmark::Report;
+use proofmark_results::{Check, Outcome};
+use proofmark_verify::{error_rates, load, run_checks};
+use serde::Deserialize;
+use xtask::lemmas;
+
+use crate::{Copy, repository, xtask};
 
 const CHAPTER: &str = "book/src/lecture-6/added.md";
+
+#[derive(Deserialize)]
+struct Line {
+    #[serde(flatten)]
+    report: Report,
+    checks: Vec<Check>,
+}
+
+#[test]
+fn the_book_passes_with_the_verdicts_and_findings_of_its_snapshot() {
+    let ran = xtask(repository(), &["verify", "--json"]);
+    assert_eq!(ran.code, 0, "{}", ran.err);
+    let (mut listing, mut all) = (String::new(), Vec::new());
+    for Line { report, checks } in ran.out.lines().map(|line| serde_json::from_str(line).unwrap()) {
+        writeln!(listing, "{}: {}", report.headline(false).trim(), report.evidence).unwrap();
+        for check in &checks {
+            writeln!(listing, "  {}\n    {}", check.title, check.findings.join("\n    ")).unwrap();
+        }
+        all.extend(checks);
+    }
+    let (false_pass, false_failure) = error_rates(&all);
+    assert!(0.0 < false_pass && false_pass < 1e-6 && false_failure.is_some_and(|rate| rate < 1e-6), "{}", ran.err);
+    insta::assert_snapshot!("verify", listing);
+}
+
+#[test]
+fn another_seed_passes_too_and_the_number_of_threads_changes_nothing() {
+    let on_threads = |threads: &str| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_xtask"));
+        command.args(["verify", "noise-doob", "--json", "--seed", "7"]).env("RAYON_NUM_THREADS", threads);
+        crate::run(&mut command).expect(0, "seed 7").out.clone()
+    };
+    assert_eq!(on_threads("1"), on_threads("3"));
+    let findings = run_checks(&load(repository()).unwrap(), &lemmas::all(), u64::MAX, |_| true);
+    let failed: Vec<_> = findings.iter().filter(|finding| finding.check.outcome != Outcome::Passed).collect();
+    assert!(failed.is_empty(), "{failed:#?}");
+}
+
+#[test]
+fn an_instance_for_a_claim_that_is_gone_fails() {
+    let copy = Copy::new();
+    let book = load(repository()).unwrap();
+    let file = book.place(book.claim(book.find("noise-tail").unwrap()).unwrap().span).file;
+    copy.write(&file, &copy.read(&file).replace("] noise-tail\n", "] noise-tail-renamed\n"));
+    copy.xtask(&["verify", "noise-tail"]).expect(1, "for `noise-tail`, which is no claim of the book");
+}
 
 #[test]
 fn an_experiment_without_evidence_fails() {

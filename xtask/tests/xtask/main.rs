@@ -1,6 +1,7 @@
 //! The commands, run as a user runs them, on copies of this repository.
 
 mod book;
+mod faults;
 mod new;
 mod output;
 mod tutorial;

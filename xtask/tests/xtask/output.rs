@@ -39,3 +39,17 @@ fn a_folder_is_replaced_whole_or_not_at_all() {
     write("fourth", Ok(())).unwrap();
     assert_eq!(names(), ["fourth"]);
 }
+
+#[test]
+fn a_readers_file_is_checked_and_drawn_or_refused_at_its_row() {
+    let copy = Copy::new();
+    let text = copy.read("crates/lemma-qlearning/examples/forest.toml");
+    copy.write("my forest.toml", &format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    copy.xtask(&["run", "Q-learning", "my forest.toml"]).expect(0, "26.244");
+    let captions = copy.read("target/run/qlearning/captions.md");
+    assert!(captions.contains(".svg)"));
+
+    copy.write("my forest.toml", &text.replacen("0.9, 0]", "0.8, 0]", 1));
+    copy.xtask(&["run", "qlearning", "my forest.toml"]).expect(2, "my forest.toml: line").expect(2, "not 1");
+    assert_eq!(copy.read("target/run/qlearning/captions.md"), captions);
+}
