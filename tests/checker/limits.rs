@@ -1,7 +1,7 @@
 //! Past a limit comes a clear refusal or a sound verdict, and the claims around it are still checked.
 
-use proofmark::Diagnostic;
 use proofmark::Verdict::{self, IllFormed, Proved, Refuted, Undecided};
+use proofmark::{Diagnostic, Options, Project, Source};
 
 use crate::Checked;
 
@@ -82,4 +82,15 @@ fn definitions_that_double_forty_times() {
 fn a_large_matrix() {
     let body = r"Let $A \in \mathbb{R}^{1000 \times 1000}$. Then $\|A A\| \le \|A\|$.";
     survives("", body, &[Refuted, Undecided, IllFormed]);
+}
+
+#[test]
+fn a_long_chain_of_citations() {
+    let claim = |link: usize| format!("> [!CLAIM] link-{link}\n> Let $x \\ge 0$. Then $x \\ge -{link}$.\n");
+    let citing = |link| format!("{}> Proof.\n> 1. Apply `link-{}` with $x := x$.\n\n", claim(link), link - 1);
+    let text: String = (1..=2001).rev().map(citing).chain([claim(0)]).collect();
+    let project = Project::new(vec![Source::new("chain.md", text)]);
+    let reports = project.check_each(&[0, 1], Options::default(), |_| ());
+    assert_eq!((reports[0].verdict, reports[1].verdict), (IllFormed, Proved));
+    assert!(reports[0].diagnostics[0].message.contains("limit"));
 }

@@ -29,7 +29,7 @@ fn has_z3() -> bool {
 
 #[test]
 fn no_random_claim_is_both_proved_and_refuted() {
-    let tally = on_pool(|| SOAK.run(600, |_, _| ()));
+    let tally = on_pool(|| SOAK.run(600, |_| ()));
     assert_sound(&tally);
     assert!(tally.count(Verdict::Proved) >= 120 && tally.count(Verdict::Refuted) >= 120, "{tally}");
 }

@@ -74,10 +74,13 @@ fn soak(run: Soak, count: usize) -> bool {
         say("z3 is not installed, so nothing is compared with it");
     }
     let stride = count.div_ceil(20).max(1);
-    let tally = run.run(count, |batch, before| {
-        batch.faults.iter().for_each(|fault| say(format_args!("error: {fault}")));
-        if before.total() / stride != (before.total() + batch.total()) / stride {
-            say(format_args!("  {} of {count}", before.total() + batch.total()));
+    let (mut faults, mut strides) = (0, 0);
+    let tally = run.run(count, |tally| {
+        tally.faults[faults..].iter().for_each(|fault| say(format_args!("error: {fault}")));
+        faults = tally.faults.len();
+        if strides < tally.total() / stride && tally.total() < count {
+            strides = tally.total() / stride;
+            say(format_args!("so far {tally}"));
         }
     });
     say(format_args!("seed {}, {tally}", run.seed));

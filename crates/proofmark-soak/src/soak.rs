@@ -26,19 +26,16 @@ impl Soak {
         generate::claim(&format!("random-{number}"), &mut stream(self.seed, number))
     }
 
-    /// Tries at least `count` claims on the threads of the current pool. `progress` hears of each batch, with the
-    /// tally before it.
-    pub fn run(&self, count: usize, mut progress: impl FnMut(&Tally, &Tally)) -> Tally {
+    /// Tries at least `count` claims on the threads of the current pool. `progress` hears the tally after each batch.
+    pub fn run(&self, count: usize, mut progress: impl FnMut(&Tally)) -> Tally {
         let mut tally = Tally::default();
         for first in (0..).step_by(BATCH as usize) {
             let families: Vec<Tally> =
                 (first..first + BATCH).into_par_iter().map(|number| self.family(number)).collect();
-            let mut batch = Tally::default();
-            families.into_iter().for_each(|family| batch.add(family));
-            progress(&batch, &tally);
-            let stalled = batch.total() == 0;
-            tally.add(batch);
-            if stalled || tally.total() >= count {
+            let before = tally.total();
+            families.into_iter().for_each(|family| tally.add(family));
+            progress(&tally);
+            if tally.total() == before || tally.total() >= count {
                 break;
             }
         }

@@ -16,6 +16,9 @@ use crate::order::{Placed, citations, order};
 use crate::source::File;
 use crate::{Diagnostic, Level, Place, Source};
 
+/// The longest chain of citations. The prover follows one by recursion.
+const MAX_DEPTH: usize = 2000;
+
 /// Sources that have been read, with the built-in library before them. Claims are checked on demand.
 ///
 /// A claim's index is its position among the listed claims, which are in source order.
@@ -46,6 +49,8 @@ pub(crate) struct Item {
     pub group: usize,
     /// How many entries of the prover's library come before it.
     pub slot: usize,
+    /// The length of the longest chain of citations below it.
+    depth: usize,
 }
 
 #[derive(Clone)]
@@ -260,7 +265,7 @@ impl Project {
             self.by_name.insert(entry.name.as_str().into(), self.items.len());
         }
         let standing = flaw.map_or(Standing::Sound, |message| Standing::IllFormed(message.into()));
-        self.items.push(Item { document: document.clone(), position, claim, standing, group, slot: 0 });
+        self.items.push(Item { document: document.clone(), position, claim, standing, group, slot: 0, depth: 0 });
     }
 
     /// Hands the new items to the prover in the order of their citations.
@@ -280,12 +285,17 @@ impl Project {
 
     fn admit(&mut self, item: usize) {
         self.items[item].slot = self.library.len();
-        let Item { claim: Some(claim), standing: Standing::Sound, group, .. } = &self.items[item] else { return };
-        let flaws =
-            citations(claim).into_iter().filter_map(|citation| self.flaw_of_citing(&citation.name, citation.span));
-        match flaws.min_by_key(|standing| matches!(standing, Standing::Blocked(_))) {
+        let Item { claim: Some(claim), standing: Standing::Sound, group, .. } = self.items[item].clone() else {
+            return;
+        };
+        let cited = citations(&claim);
+        let flaws = cited.iter().filter_map(|citation| self.flaw_of_citing(&citation.name, citation.span));
+        let flaw = flaws.min_by_key(|standing| matches!(standing, Standing::Blocked(_)));
+        let depths = cited.iter().filter_map(|citation| Some(self.item_named(&citation.name)?.depth + 1));
+        self.items[item].depth = depths.max().unwrap_or(0);
+        match flaw {
             Some(standing) => self.items[item].standing = standing,
-            None => drop(self.library.push(claim.clone(), *group)),
+            None => drop(self.library.push(claim, group)),
         }
     }
 
@@ -299,7 +309,11 @@ impl Project {
             (Callout::Open, _) => "is open",
             (_, Standing::IllFormed(_)) => "is ill-formed",
             (_, Standing::Blocked(_)) => "is not proved",
-            (_, Standing::Sound) => return None,
+            (_, Standing::Sound) if cited.depth < MAX_DEPTH => return None,
+            (_, Standing::Sound) => {
+                let text = format!("too many claims cite one another in a chain: the limit is {MAX_DEPTH}");
+                return Some(Standing::IllFormed(Message::error(text, span).into()));
+            }
         };
         Some(Standing::Blocked(Message::error(format!("`{name}` {reason}, so it cannot support a proof"), span).into()))
     }

@@ -33,7 +33,7 @@ impl Project {
 
 /// Room for the deepest term and proof that the limits allow. Only what is used is ever backed by memory.
 #[cfg(feature = "parallel")]
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: usize = 64 << 20;
 
 /// A thread for each core, with a stack that is deep enough for any claim.
 #[cfg(feature = "parallel")]

@@ -23,7 +23,7 @@ fn each_mistake_has_its_message() {
 
 #[test]
 fn explain_shows_the_reading_the_reasons_and_the_facts() {
-    let run = run(folder(), &["explain", "missing-premise.md", "weighted-triangle-repaired"]);
+    let run = run(folder(), &["explain", "../explained.md", "two-steps"]);
     assert_eq!(run.code, 0);
     insta::assert_snapshot!("explain", run.out);
 }
