@@ -147,8 +147,32 @@ impl Prover<'_> {
         self.spend(1)
     }
 
+    /// Of the cases `t ≤ a` and `t ≤ b`, drops the first if `a ≤ b`.
+    fn drop_smaller(&self, context: &mut Context, clause: &mut Clause, strength: u8) -> Option<()> {
+        let bounds = clause.literals.iter().map(|literal| literal.args_of(Op::Le)).collect::<Option<Vec<_>>>()?;
+        let pairs = (0..bounds.len()).flat_map(|a| (0..bounds.len()).map(move |b| (a, b)));
+        let mut pairs = pairs.filter(|(a, b)| a != b && bounds[*a][0] == bounds[*b][0]);
+        let (small, large, order) = pairs.find_map(|(a, b)| {
+            Some((a, b, self.evident(context, &Term::int(0).with(Op::Le, &(&bounds[b][1] - &bounds[a][1])), strength)?))
+        })?;
+        let rest = [&clause.literals[..small], &clause.literals[small + 1..]].concat();
+        let goal = Term::op(Op::Or, rest.clone());
+        let case = |(index, literal): (usize, &Term)| {
+            let mut holds = self.kernel.assume(literal).ok()?;
+            if index == small {
+                let gap = self.restate(&holds, &Term::int(0).with(Op::Le, &(&bounds[small][1] - &bounds[small][0])))?;
+                holds = self.restate(&self.kernel.add(&[gap, order.clone()]).ok()?, &clause.literals[large])?;
+            }
+            Some((literal.clone(), self.weaken(&holds, &goal)?))
+        };
+        let cases = clause.literals.iter().enumerate().map(case).collect::<Option<Vec<_>>>()?;
+        (clause.theorem, clause.literals) = (self.join_cases(&clause.theorem, &cases, &goal)?, rest);
+        Some(())
+    }
+
     /// Says whether the clause holds already.
     fn simplify(&self, context: &mut Context, clause: &mut Clause, strength: u8) -> Option<bool> {
+        while self.drop_smaller(context, clause, strength).is_some() {}
         let mut index = 0;
         while index < clause.literals.len() && clause.literals.len() > 1 {
             let literal = clause.literals[index].clone();
@@ -157,13 +181,13 @@ impl Prover<'_> {
                 return Some(true);
             }
             // The last case of an implication is what it concludes; that is seldom worth refuting.
-            match self.evident(context, &!&literal, if last && !clause.splits { strength.min(u8::from(literal.args_of(Op::Le).is_some_and(|sides| matches!(sides[0].as_op(), Some((Op::Abs | Op::Max, _)))))) } else { strength }) {
+            match self.evident(context, &!&literal, if last && !clause.splits { 0 } else { strength }) {
                 Some(denial) => {
                     let rest = [&clause.literals[..index], &clause.literals[index + 1..]].concat();
                     clause.theorem = self.conclude(&clause.theorem, &denial, &Term::op(Op::Or, rest.clone()))?;
                     clause.literals = rest;
                 }
-                None if !clause.splits && !last && clause.literals.len() > 2 => break,
+                None if !clause.splits && !last => break,
                 None => index += 1,
             }
         }

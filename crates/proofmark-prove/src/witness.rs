@@ -42,7 +42,8 @@ impl Prover<'_> {
             match part.as_op() {
                 Some((op @ (Op::Eq | Op::Le | Op::Lt), [a, b])) if a.sort().is_number() && x.sort().is_number() => {
                     let gap = if op == Op::Lt { Term::int(1) } else { Term::int(0) };
-                    ranked.extend(self.solve(&(b - a), x, &gap).map(|value| (if op == Op::Eq { 0 } else { 5 }, value)));
+                    let value = self.solve(&(b - a), x, &gap).or_else(|| self.solve_for(&(b - a - &gap), x));
+                    ranked.extend(value.map(|value| (if op == Op::Eq { 0 } else { 5 }, value)));
                     if *x.sort() == Sort::Int && !any_part(&part, &|term| indexes(term) && term.mentions(x)) {
                         let real = self.fresh("x", &Sort::Real);
                         let root = self.solve_for(&(b - a).substitute(&[(x.clone(), real.clone())]), &real);

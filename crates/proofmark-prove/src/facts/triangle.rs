@@ -59,9 +59,30 @@ impl Space<'_> {
     }
 }
 
+/// The terms of a sum as it is written, each with the scalar in front of it. Brackets stay closed.
+fn summands(sum: &Term, sign: Term) -> Vec<(Term, Term)> {
+    let term = |part: &Term, sign: Term| match part.as_op() {
+        Some((Op::Neg, [inner])) => (-sign, inner.clone()),
+        Some((Op::Div, [inner, by])) => (sign / by, inner.clone()),
+        Some((Op::Mul, parts)) => {
+            let place = parts.iter().position(|part| !part.sort().is_number()).unwrap_or(parts.len() - 1);
+            (sign * crate::shape::product([&parts[..place], &parts[place + 1..]].concat()), parts[place].clone())
+        }
+        _ => (sign, part.clone()),
+    };
+    match sum.as_op() {
+        Some((Op::Add, [first, rest @ ..])) => [summands(first, sign.clone()), rest.iter().map(|part| term(part, sign.clone())).collect()].concat(),
+        Some((Op::Sub, [first, last])) => [summands(first, sign.clone()), vec![term(last, -sign)]].concat(),
+        _ => vec![term(sum, sign)],
+    }
+}
+
 impl Prover<'_> {
     pub(super) fn triangles(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let size = |term: &Term| matches!(term.as_op(), Some((Op::Norm | Op::Abs | Op::OperatorNorm, _)));
+        for (written, distance) in context.written.clone().into_iter().filter(|(term, distance)| size(term) && *distance <= stage) {
+            self.triangle_as_written(context, &written, distance, stage);
+        }
         let sizes = context.near(stage + 1, size);
         for (target, distance) in sizes.iter().filter(|(_, distance)| *distance <= stage).take(8 * usize::from(stage)) {
             let (op, v) = (target.as_op()?.0, &target.children()[0]);
@@ -73,6 +94,20 @@ impl Prover<'_> {
             }
         }
         Some(())
+    }
+
+    /// Splits a norm at the plus and minus signs that the author wrote in it, unless they only form one difference.
+    fn triangle_as_written(&self, context: &mut Context, written: &Term, distance: Distance, stage: Stage) -> Option<()> {
+        let (op, v) = (written.as_op()?.0, &written.children()[0]);
+        let parts = summands(v, Term::int(1));
+        let plain = parts.len() == 2 && parts.iter().all(|(_, part)| matches!(part.as_op(), None | Some((Op::Apply, _))));
+        let atom = crate::shape::factors(&self.normal(written)?).iter().rfind(|atom| atom.args_of(op).is_some())?.clone();
+        (parts.len() > 1 && !plain && self.wants_upper_bound(context, &atom, stage)).then_some(())?;
+        context.first_time("written triangle", std::slice::from_ref(written)).then_some(())?;
+        let coordinate = v.sort().index().map(|index| self.named("i", index));
+        let piece = |(weight, part): &(Term, Term)| Some((self.poly(weight)?, self.poly(&coordinate.as_ref().map_or(part.clone(), |i| part.at(i)))?));
+        let combination = parts.iter().map(piece).collect::<Option<Combination>>()?;
+        self.chain(context, op, &Space { coordinate, is_scalar: &|_| false }, &combination, distance)
     }
 
     /// Whether an upper bound on the atom could help: some near fact has it on its large side, or none has it at all.
