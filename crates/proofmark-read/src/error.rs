@@ -30,7 +30,13 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, span: Span, message: impl Into<String>) -> Error {
-        Error { kind, span, step: None, message: message.into(), hint: None }
+        Error {
+            kind,
+            span: Span { end: span.end.max(span.start), ..span },
+            step: None,
+            message: message.into(),
+            hint: None,
+        }
     }
 
     pub(crate) fn syntax(span: Span, message: impl Into<String>) -> Error {

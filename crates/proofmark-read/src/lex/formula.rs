@@ -343,8 +343,9 @@ impl<'a> Formula<'_, 'a> {
     }
 
     fn environment(&mut self, token: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
+        let whole = *rest;
         let name = self.skip(token, rest)?;
-        let span = Span { end: name.last().map_or(token.end, |last| token.end.max(last.end + 1)), ..self.span(token) };
+        let span = Span { end: token.end.max(whole[whole.len() - rest.len() - 1].end), ..self.span(token) };
         let (name, begins) = (spell(name), token.text == "\\begin");
         let side = if begins { Kind::Open } else { Kind::Close };
         match name.trim_end_matches('*') {

@@ -29,6 +29,8 @@ pub(crate) struct Lexeme<'a> {
 
 impl<'a> Lexeme<'a> {
     fn new(kind: Kind, text: impl Into<Cow<'a, str>>, span: Span) -> Self {
+        // A macro may put its arguments out of order.
+        let span = Span { end: span.end.max(span.start), ..span };
         Lexeme { kind, text: text.into(), span, width: 0, opens_row: false }
     }
 

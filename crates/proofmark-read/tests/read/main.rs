@@ -40,3 +40,13 @@ fn lines(claim: &Claim) -> Vec<String> {
 fn repository(path: &str) -> String {
     std::fs::read_to_string(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).expect(path)
 }
+
+/// Repeatable choices.
+struct Seed(u64);
+
+impl Seed {
+    fn below(&mut self, count: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % count
+    }
+}

@@ -3,7 +3,7 @@
 use proofmark_read::{Scope, print};
 use proofmark_term::{Kind, Op, Rational, Sort, Term};
 
-use crate::{claim, last, repository, sentences};
+use crate::{Seed, claim, last, repository, sentences};
 
 const NAMES: &str = r"Let $S$ be a finite set. Let $x, C_T, s \in \mathbb{R}$, $n, k \in \mathbb{Z}$, $b \in S$, $v, x^* \in \mathbb{R}^d$,
 $A \in \mathbb{R}^{d \times d}$, $u : \mathbb{Z} \to \mathbb{R}$, $y : \mathbb{Z} \to \mathbb{R}^d$, $f : \mathbb{R} \to \mathbb{R}$,
@@ -12,19 +12,14 @@ Let $X \in \mathbb{R}$ be random. Let $\mathcal{G}$ be a $\sigma$-algebra. Then 
 
 /// Makes well-sorted terms from a seed.
 struct Maker {
-    state: u64,
+    seed: Seed,
     names: Vec<Term>,
 }
 
 impl Maker {
-    fn below(&mut self, count: usize) -> usize {
-        self.state = self.state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.state >> 33) as usize % count
-    }
-
     fn name(&mut self, sort: &Sort) -> Term {
         let fitting: Vec<Term> = self.names.iter().filter(|name| name.sort() == sort).cloned().collect();
-        fitting[self.below(fitting.len())].clone()
+        fitting[self.seed.below(fitting.len())].clone()
     }
 
     /// A function whose variable has a name that may well be in use.
@@ -33,7 +28,7 @@ impl Maker {
         self.names.push(var.clone());
         let body = self.term(to, depth);
         self.names.pop();
-        Term::binder(["k", "s", "x", "d", "f"][self.below(5)].into(), from, Term::lambda(&var, &body).body())
+        Term::binder(["k", "s", "x", "d", "f"][self.seed.below(5)].into(), from, Term::lambda(&var, &body).body())
     }
 
     fn term(&mut self, sort: &Sort, depth: u32) -> Term {
@@ -41,18 +36,19 @@ impl Maker {
         let (set, d) = (Sort::Index("S".into()), Sort::Index("d".into()));
         let (vector, matrix) = (Sort::vector(d.clone()), Sort::vector(Sort::pair(d.clone(), d.clone())));
         let Some(depth) = depth.checked_sub(1) else {
-            return match (sort, self.below(4)) {
+            return match (sort, self.seed.below(4)) {
                 (Bool, _) => self.term(&Real, 0).with(Le, &self.term(&Int, 0)),
-                (Int, 0) => Term::int(self.below(20) as i64 - 5),
-                (Real, 0) => {
-                    Term::number(Rational::new(7 + 10 * self.below(3) as i64 * 3, [2, 3, 1000][self.below(3)]))
-                }
+                (Int, 0) => Term::int(self.seed.below(20) as i64 - 5),
+                (Real, 0) => Term::number(Rational::new(
+                    7 + 10 * self.seed.below(3) as i64 * 3,
+                    [2, 3, 1000][self.seed.below(3)],
+                )),
                 _ => self.name(sort),
             };
         };
-        let choice = self.below(1000);
+        let choice = self.seed.below(1000);
         let mut of = |sort: &Sort| {
-            let depth = depth - self.below(depth as usize / 2 + 1) as u32;
+            let depth = depth - self.seed.below(depth as usize / 2 + 1) as u32;
             self.term(sort, depth)
         };
         let pick = |ops: &[Op]| ops[choice / 40 % ops.len()];
@@ -181,7 +177,7 @@ fn random_terms() {
     let claim = claim(NAMES).unwrap();
     let scope = Scope::of(&claim, &[]);
     let failures = (0..6000).filter_map(|seed| {
-        let mut maker = Maker { state: seed, names: claim.variables().cloned().collect() };
+        let mut maker = Maker { seed: Seed(seed), names: claim.variables().cloned().collect() };
         let sort = [Sort::Real, Sort::Bool, Sort::vector(Sort::Index("d".into()))][seed as usize % 3].clone();
         reads_back(&scope, &maker.term(&sort, 1 + seed as u32 % 5)).err()
     });

@@ -1,6 +1,6 @@
 //! One claim a line, after the declarations of the `#` line above it, with how it is read or why it is not.
 
-use crate::{callout, last, lines};
+use crate::{Seed, callout, last, lines};
 
 /// Each case with its page, and its declarations alone.
 pub fn cases(table: &str) -> impl Iterator<Item = (&str, String, &str)> {
@@ -45,4 +45,38 @@ fn refused() {
     }
     insta::assert_snapshot!(report);
     assert!(!report.contains("ACCEPTED"));
+}
+
+/// Sentences with pieces of others spliced in give a well-scoped claim or a placed error.
+#[test]
+fn spliced() {
+    let all: Vec<_> = cases(include_str!("accepted.txt")).chain(cases(include_str!("refused.txt"))).collect();
+    let rounds = std::env::var("SPLICES").map_or(30_000, |rounds| rounds.parse().unwrap());
+    let mut seed = Seed(1);
+    let mut accepted = 0;
+    for _ in 0..rounds {
+        let at = seed.below(all.len());
+        let mut line = all[at].0.to_owned();
+        for _ in 0..=seed.below(2) {
+            let mut piece = |text: &str| {
+                let tokens = proofmark_read::tokenize(text);
+                let first = seed.below(tokens.len());
+                let last = (first + seed.below(8) * seed.below(2)).min(tokens.len() - 1);
+                tokens[first].start..tokens[last].end
+            };
+            let donor = all[(at + line.len() % 9) % all.len()].0;
+            let (from, to) = (piece(donor), piece(&line));
+            let to = if seed.below(3) == 0 { to.start..to.start } else { to };
+            line.replace_range(to, &format!("{} ", &donor[from]));
+        }
+        let page = callout("[!CLAIM] test", &format!("{}\n{line}", all[at].2));
+        match std::panic::catch_unwind(|| last(&page)).unwrap_or_else(|_| panic!("{page}")) {
+            Err(error) => assert!(page.get(error.span.start..error.span.end).is_some(), "{page}"),
+            Ok(claim) => {
+                accepted += usize::from(!lines(&claim).is_empty());
+                assert!(claim.statement().free_vars().is_empty(), "{page}");
+            }
+        }
+    }
+    assert!(accepted > rounds / 50);
 }
