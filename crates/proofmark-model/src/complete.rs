@@ -92,6 +92,8 @@ pub struct Solution {
     /// For a sequence, how many first terms the clause leaves open; or which one term it gives.
     pub open: usize,
     pub only: Option<usize>,
+    /// Whether the clause is an inequality, which the value meets with no slack.
+    pub loose: bool,
     /// What the arguments must meet for the clause to speak of them, beyond `open`, as a function of them.
     pub guard: Option<Term>,
 }
@@ -122,7 +124,8 @@ impl Clause {
             return None;
         }
         let mut arguments = &arguments[usize::from(random)..];
-        let mut solution = Solution { value, open: 0, only: None, guard: None };
+        let mut solution =
+            Solution { value, open: 0, only: None, loose: self.body.args_of(Op::Eq).is_none(), guard: None };
         let mut guards = self.guards.clone();
         if sequence && let Some(place) = arguments.first().and_then(|index| index.as_number()?.to_i64()) {
             (solution.only, arguments) =

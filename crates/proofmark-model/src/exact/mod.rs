@@ -85,6 +85,9 @@ impl Exact {
 
     fn power(&mut self, base: &Expr, exponent: &Expr) -> Run<Expr> {
         let exponent = &self.ring.reduce(exponent);
+        if exponent.to_i64() == Some(2) {
+            return Ok(self.ring.mul(base, base));
+        }
         let size = base.terms().iter().map(|(_, coefficient)| coefficient.bits()).max().unwrap_or(0).max(1);
         if let Some(count) = exponent.to_i64().filter(|count| count.unsigned_abs().saturating_mul(size) < 1 << 14) {
             if count < 0 {
@@ -200,7 +203,9 @@ impl Domain for Exact {
     }
 
     fn compare(&mut self, op: Op, a: &Expr, b: &Expr, goal: bool) -> Run<bool> {
-        if let (Expr::Rational(a), Expr::Rational(b)) = (a, b) {
+        if let (Expr::Rational(a), Expr::Rational(b)) = (a, b)
+            && a.bits().max(b.bits()) < 64
+        {
             return Ok(Signs::of_order(a.cmp(b)).within(Signs::of_relation(op)));
         }
         let gap = self.ring.sub(a, b);

@@ -80,10 +80,13 @@ impl Machine<Exact> {
 
 /// `a + b g(k)` through the values from `start` on, where `g` is linear, geometric, quadratic or `1 / (k + c)`.
 fn fit(ring: &mut Ring, values: &[Expr], start: i64) -> Option<Expr> {
-    if values.iter().all(|value| *value == values[0]) {
+    let steps: Vec<Expr> = values.windows(2).map(|pair| ring.sub(&pair[1], &pair[0])).collect();
+    if steps.iter().all(Expr::is_zero) {
         return Some(values[0].clone());
     }
-    let steps: Vec<Expr> = values.windows(2).map(|pair| ring.sub(&pair[1], &pair[0])).collect();
+    if steps.iter().any(|step| matches!(step, Expr::Long(long) if long.bits() > 1000)) {
+        return None;
+    }
     let ratio = ring.div(&steps[1], &steps[0])?.rational().filter(|ratio| !ratio.is_zero())?.clone();
     let k = ring.variable(Var::DUMMY);
     let (j, gain) = (ring.plus(&k, -start), &ratio - &Rational::ONE);
@@ -112,10 +115,9 @@ fn fit(ring: &mut Ring, values: &[Expr], start: i64) -> Option<Expr> {
     shapes.iter().find_map(|shape| {
         let rise = ring.mul(shape, &steps[0]);
         let formula = ring.add(&values[0], &rise);
-        let fits = values
-            .iter()
-            .zip(start..)
-            .all(|(value, k)| ring.substitute(&formula, Var::DUMMY, &k.into()).as_ref() == Some(value));
+        let fits = values.iter().zip(start..).all(|(value, k)| {
+            ring.substitute(&formula, Var::DUMMY, &k.into()).is_some_and(|own| ring.sub(&own, value).is_zero())
+        });
         fits.then_some(formula)
     })
 }

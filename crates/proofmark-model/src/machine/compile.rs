@@ -306,11 +306,17 @@ impl Compiler {
                 return Code::Op { op, args, sizes: [0; 3] };
             }
             (Derivative | Gradient | ContinuousAt | DifferentiableAt, [f, x]) => {
-                let args = self.all(&[x.clone(), f.at(x)]);
+                let limited = |var: &Term| {
+                    self.place(var).is_none_or(|slot| self.declarations[slot].domain.iter().any(Option::is_some))
+                };
+                // Reading the function at the point shows that it is defined there.
+                let read = (f.as_var().is_none() || limited(f) || matches!(op, ContinuousAt | DifferentiableAt))
+                    .then(|| f.at(x));
+                let args = self.all(&Vec::from_iter([x.clone()].into_iter().chain(read)));
                 let unchecked = std::mem::replace(&mut self.unchecked, true);
                 let binder = self.binder(f, false);
                 self.unchecked = unchecked;
-                return Code::Bind { op, args, binder, result, goal: false };
+                return self.cached(&[term], Code::Bind { op, args, binder, result, goal: false });
             }
             (Sup | Inf | BoundedAbove, [set, f]) => {
                 let set = self.guarded(set, Some(&set.body()), false);

@@ -250,6 +250,7 @@ impl<D: Domain> Machine<D> {
     }
 
     fn cached(&mut self, place: usize, uses: &[u32], random: bool, body: &Code, env: &Env<D>) -> Run<Value<D>> {
+        self.domain.tick()?;
         let key: Vec<Value<D>> = uses.iter().filter_map(|index| env.get(*index).cloned()).collect();
         let (stamp, before) = (self.domain.stamp(&key), self.reach);
         if self.caches.len() <= place {

@@ -49,7 +49,7 @@ impl Dyadic {
 
     pub fn to_float(&self) -> f64 {
         let short = self.clone().round(60, false);
-        short.mantissa.to_f64().unwrap_or(f64::NAN) * 2_f64.powi(short.exponent.clamp(-1100, 1100) as i32)
+        libm::scalbn(short.mantissa.to_f64().unwrap_or(f64::NAN), short.exponent.clamp(-2000, 2000) as i32)
     }
 
     pub fn sign(&self) -> Ordering {

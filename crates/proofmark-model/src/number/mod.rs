@@ -2,6 +2,7 @@
 
 mod dyadic;
 mod interval;
+mod long;
 mod sturm;
 
 use num_bigint::BigInt;
@@ -11,10 +12,18 @@ use proofmark_term::Rational;
 
 pub use dyadic::Dyadic;
 pub use interval::Interval;
+pub use long::Long;
 pub use sturm::Polynomial;
 
 pub fn to_float(value: &Rational) -> f64 {
-    value.to_i64().map_or_else(|| value.to_big().to_f64().unwrap_or(f64::NAN), |whole| whole as f64)
+    if let Some(whole) = value.to_i64() {
+        return whole as f64;
+    }
+    let big = value.to_big();
+    match (big.numer().to_i32(), big.denom().to_i32()) {
+        (Some(numerator), Some(denominator)) => f64::from(numerator) / f64::from(denominator),
+        _ => big.to_f64().unwrap_or(f64::NAN),
+    }
 }
 
 pub fn whole(value: BigInt) -> Rational {

@@ -4,7 +4,7 @@ use proofmark_term::Op;
 
 use super::guide::{Record, bit};
 use super::parameter::{complexity, snap};
-use super::trial::{Constraint, Reading, Standing, Trial};
+use super::trial::{Constraint, Standing, Trial};
 
 impl Trial<'_> {
     /// The record of the last reading that is closest to failing.
@@ -46,6 +46,16 @@ impl Trial<'_> {
             (11..=12, _) => {
                 self.pick(pool).map_or(old, |other| self.values()[other]) * self.random.pick(&[1.0, 1.0, -1.0])
             }
+            (14, _) => {
+                // Inequalities are often tight where their variables agree.
+                let others: Vec<usize> = self
+                    .among(pool)
+                    .into_iter()
+                    .filter(|other| self.kind(*other).ends == kind.ends && self.kind(*other).allows(old))
+                    .collect();
+                others.iter().for_each(|other| self.set(*other, old));
+                return bit(place);
+            }
             (13, _) => {
                 // Several at once, for terms of different degrees.
                 let (factor, mut moved) = (self.random.pick(&[2.0, 0.5, 10.0, 0.1]), 0);
@@ -62,7 +72,7 @@ impl Trial<'_> {
                 return bit(place);
             }
         };
-        self.set(place, kind.admit(if new.abs() < 1e7 || old.abs() >= 1e7 { new } else { old }, old));
+        self.set(place, kind.admit(new, old));
         bit(place)
     }
 
@@ -132,18 +142,22 @@ impl Trial<'_> {
                 progress |=
                     equal.len() > 1 && old != 0.0 && old.abs() != 1.0 && self.work() < limit && attempt(self, &equal);
             }
+            let reals: Vec<usize> = (0..self.values().len()).filter(|place| !self.kind(*place).integer).collect();
+            for tolerance in [0.5, 0.1] {
+                let rounded = reals.iter().map(|place| {
+                    (
+                        *place,
+                        self.kind(*place).admit(
+                            snap(self.values()[*place], tolerance * self.values()[*place].abs()),
+                            self.values()[*place],
+                        ),
+                    )
+                });
+                progress |= self.work() < limit && attempt(self, &rounded.collect::<Vec<_>>());
+            }
             if !progress {
                 break;
             }
-        }
-    }
-
-    /// Whether a reading is one that the exact evaluator should look at.
-    pub fn is_promising(&self, reading: Reading) -> bool {
-        match reading {
-            Reading::Margin(margin) => margin < 0.0,
-            Reading::Undefined => true,
-            Reading::Unknown => false,
         }
     }
 }

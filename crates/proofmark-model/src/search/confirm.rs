@@ -1,7 +1,7 @@
 //! The exact verdict on a point of the search.
 
+use proofmark_term::Term;
 use proofmark_term::claim::Span;
-use proofmark_term::{Op, Term};
 
 use super::parameter::exact;
 use super::problem::{Problem, Target};
@@ -58,6 +58,19 @@ impl Trial<'_> {
         model.work = work;
         let mut probes = Vec::new();
         let fault = judge(self.problem, &mut model, suspicion, &mut probes);
+        if std::env::var("D").is_ok() {
+            eprintln!(
+                "confirm {} work {} {:?}",
+                fault.is_some(),
+                model.machine.domain.ring.work,
+                model
+                    .instance()
+                    .values
+                    .iter()
+                    .map(|v| format!("{}={:?}{:?}", v.name, v.first, v.value))
+                    .collect::<Vec<_>>()
+            );
+        } // DEBUG
         let guide = &mut self.machine.domain;
         guide.work += model.machine.domain.ring.work + 1000 + 50 * guide.parameters.len() as u64;
         probes.retain(|probe| !guide.probes.contains(probe));
@@ -76,8 +89,7 @@ fn judge(problem: &Problem, model: &mut Model, suspicion: Suspicion, probes: &mu
             _ => return None,
         },
         Suspicion::Step(target) => {
-            let guarded = Term::op(Op::And, target.guards.clone()).with(Op::Implies, &target.body);
-            let mut finding = model.examine(&guarded, Mode::Explain);
+            let mut finding = model.examine(&target.guarded(), Mode::Explain);
             let free = target.vars.iter().filter_map(|var| Some((var.clone(), model.value(var, &[]).ok()?)));
             finding.point_mut()?.at.splice(0..0, free.collect::<Vec<_>>());
             Some(match finding {
@@ -91,7 +103,11 @@ fn judge(problem: &Problem, model: &mut Model, suspicion: Suspicion, probes: &mu
     };
     let suspect = matches!(suspicion, Suspicion::Hypothesis);
     for hypothesis in &problem.claim.hypotheses {
-        match model.examine(&hypothesis.term, Mode::Explain) {
+        let finding = model.examine(&hypothesis.term, Mode::Explain);
+        if std::env::var("D").is_ok() && !finding.holds() {
+            eprintln!("   hyp {:?}: {}", hypothesis.term, format!("{finding:?}").chars().take(100).collect::<String>());
+        } // DEBUG
+        match finding {
             Finding::Holds(_) => {}
             Finding::Undefined(undefined) if suspect => {
                 fault.get_or_insert(Fault::Undefined { span: hypothesis.span, step: None, undefined });

@@ -25,6 +25,14 @@ enum Trend {
     Swings,
 }
 
+/// An equation that holds at a few moderate points holds everywhere, as a rule.
+fn is_equation(code: &Code) -> bool {
+    match code {
+        Code::Op { op: Op::Implies, args, .. } => is_equation(&args[1]),
+        _ => matches!(code, Code::Goal { op: Op::Eq, .. }),
+    }
+}
+
 impl Machine<Guide> {
     pub(super) fn estimate(&mut self, task: &Task<Guide>) -> Run<Val> {
         use Op::*;
@@ -36,7 +44,12 @@ impl Machine<Guide> {
                 self.domain.nesting += 1;
                 let all = self.every(samples, |this, x| this.at(body, env, x)?.into_truth());
                 self.domain.nesting -= 1;
-                all.map(Value::Truth)
+                let endless =
+                    !task.goal && task.binder.shape == Shape::Integer && self.slots.iter().all(|slot| !slot.recursive);
+                let far = endless
+                    .then(|| self.at(body, env, Value::Number(1e6.into())).and_then(Value::into_truth).ok())
+                    .flatten();
+                all.map(|all| Value::Truth(far.filter(|far| *far < -1e-3).map_or(all, |far| all.min(far))))
             }
             Integral => self.quadrature(task),
             IntegrableOn | ContinuousAt | DifferentiableAt => truth(true),
@@ -102,6 +115,7 @@ impl Machine<Guide> {
         let spread: &[f64] =
             [&[0.0, 1.0, -1.0, 0.4, -3.0, 24.0, -24.0, 1.0 / 32.0][..], &[0.0, 2.0, -0.5, -32.0], &[1.5, -1.0]]
                 [nesting];
+        let spread = if is_equation(&task.binder.body) { &[0.0, 1.0, -0.7, 0.4][..4 - nesting] } else { spread };
         let from = |base: Float, offsets: Vec<f64>| {
             offsets.into_iter().map(move |offset| Float { value: base.value + offset, ..base })
         };

@@ -1,17 +1,39 @@
 //! Families of values for each sort: terms with parameters, chosen so that the evaluator can reason about them.
 
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 
 use super::parameter::Parameter;
 use super::random::Random;
 use crate::Space;
 use crate::complete::hint;
 
+/// A larger table does not get a parameter for each entry.
+const MANY: u32 = 5;
+
 /// What the hypotheses ask of a function, as far as it bears on the choice of a family.
 #[derive(Clone, Copy, Default)]
 pub struct Wishes {
     pub smooth: bool,
     pub convex: bool,
+    /// Whether it is to solve a differential or an integral equation.
+    pub flow: bool,
+    /// Whether inequalities bind it at all points, which few but quadratics can be shown to meet.
+    pub bound_everywhere: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Curve {
+    Line,
+    Parabola,
+    Kink,
+    Exponential,
+    Quadratic,
+    Quartic,
+    Hyperbola,
+    Cubic,
+    Bump,
+    Wave,
+    Ramp,
 }
 
 pub struct Builder<'a> {
@@ -24,6 +46,10 @@ pub struct Builder<'a> {
     pub asymptotic: bool,
     /// Where the values of the present variable lie.
     pub range: Parameter,
+    /// The coordinates of a point that the hypotheses single out for the present function.
+    pub centre: Vec<Term>,
+    /// The real variables of the claim, which may serve as coefficients.
+    pub scalars: Vec<Term>,
     /// The parameters at which a function has its vertex or its kink.
     pub landmarks: Vec<usize>,
     pub wishes: Wishes,
@@ -97,6 +123,26 @@ impl Builder<'_> {
         self.parameter(Parameter::between(low, high, open))
     }
 
+    /// Now and then, one of the claim's own numbers times one of these factors.
+    fn tied(&mut self, factors: &[(i64, i64)]) -> Option<Term> {
+        let scalar = self.random.choose(&self.scalars).filter(|_| self.random.percent(40))?;
+        let (numerator, denominator) = self.random.pick(factors);
+        Some(Term::number(Rational::new(numerator, denominator)) * scalar)
+    }
+
+    /// The coefficient of a square.
+    fn curvature(&mut self, sort: &Sort) -> Term {
+        let tied = self
+            .tied(&[(1, 2), (1, 2), (1, 2), (1, 1), (1, 4)])
+            .filter(|_| *sort == Sort::Real && self.wishes.bound_everywhere);
+        tied.unwrap_or_else(|| self.coefficient(sort))
+    }
+
+    fn rate(&mut self) -> Term {
+        self.tied(&[(1, 1), (-1, 1)])
+            .unwrap_or_else(|| self.parameter(Parameter { rigid: true, ..Parameter::between(-3.0, 3.0, false) }))
+    }
+
     /// A value that is added to a function.
     fn offset(&mut self, sort: &Sort) -> Term {
         let start = self.parameters.len();
@@ -106,6 +152,10 @@ impl Builder<'_> {
     }
 
     pub fn landmark(&mut self) -> Term {
+        if !self.centre.is_empty() {
+            self.centre.rotate_left(1);
+            return self.centre[self.centre.len() - 1].clone();
+        }
         self.landmarks.push(self.parameters.len());
         self.parameter(Parameter { offset: true, ..Parameter::REAL })
     }
@@ -119,6 +169,7 @@ impl Builder<'_> {
     fn coefficient(&mut self, sort: &Sort) -> Term {
         let (range, [(low, open), (high, _)]) = (self.range, self.range.ends);
         self.range = match (low >= 0.0, high <= 0.0) {
+            _ if self.wishes.convex => Parameter::between(0.0, f64::INFINITY, false),
             (true, _) => Parameter::between(0.0, f64::INFINITY, open && self.random.percent(50)),
             (_, true) => Parameter::between(f64::NEG_INFINITY, 0.0, false),
             _ => Parameter::REAL,
@@ -153,6 +204,11 @@ impl Builder<'_> {
     /// A square matrix is often symmetric or diagonal.
     fn entries(&mut self, index: &Sort, entry: &Sort) -> Term {
         let is_square = entry.is_number() && index.as_pair().is_some_and(|(rows, columns)| rows == columns);
+        if matches!(index, Sort::Fin(size) if *size > MANY) {
+            // One entry stands out, and the rest are alike.
+            let (mut first, rest) = (Some(self.value(entry)), self.value(entry));
+            return table(index, &mut |_| first.take().unwrap_or(rest.clone()));
+        }
         let (style, mut made) = (if is_square { self.random.below(6) } else { 5 }, Vec::<(Term, Term)>::new());
         table(index, &mut |place| {
             let mirrored = place.args_of(Op::Pair).filter(|_| style < 3).map(|pair| pair[1].with(Op::Pair, &pair[0]));
@@ -171,7 +227,9 @@ impl Builder<'_> {
         let kind = match sort {
             _ if !sort.is_linear() => 0,
             _ if *sort != sort.widen() => self.random.pick(&[0, 1]),
-            _ if self.asymptotic => self.random.pick(&[0, 2, 2, 3, 3, 3, 4, 5, 6, 7, 8, 1][..8 + 2 * self.richness]),
+            _ if self.asymptotic => {
+                self.random.pick(&[0, 2, 2, 3, 3, 3, 4, 5, 6, 7, 1, 8, 9, 1][..8 + 3 * self.richness])
+            }
             _ => self.random.pick(&[0, 0, 0, 0, 1, 2, 2, 3, 5, 7, 4, 6][..4 + 4 * self.richness]),
         };
         let base = if matches!(kind, 0 | 1 | 5) { self.value(sort) } else { self.coefficient(sort) };
@@ -186,6 +244,12 @@ impl Builder<'_> {
             5 if self.random.percent(50) => base + self.real_like(sort) / next,
             5 => base + self.between(0.0, 1.0, true).with(Op::Pow, &k) * self.real_like(sort),
             6 => base / next.under(Op::Sqrt),
+            9 => {
+                Term::op(
+                    Op::Sum,
+                    [Term::int(1), k, Term::binder("l".into(), Sort::Int, Term::int(1) / Term::bound(0, Sort::Int))],
+                ) * base
+            }
             7 => Term::int(-1).with(Op::Pow, &k) * base + self.value(sort),
             _ => {
                 Term::int(-1).with(Op::Pow, &k) * base
@@ -202,69 +266,107 @@ impl Builder<'_> {
         value
     }
 
-    /// A function of one number: affine, a parabola, a kink, an exponential, and rarer kinds.
-    fn curve(&mut self, z: &Term, sort: &Sort, kind: usize) -> Term {
-        let (c, a) =
-            (self.offset(sort), if kind == 0 || kind > 3 { self.real_like(sort) } else { self.coefficient(sort) });
-        let centred =
-            if matches!(kind, 1 | 6 | 7) || kind == 2 && !self.wishes.smooth { z - self.landmark() } else { z.clone() };
-        match kind {
-            0 => c + z * a,
-            1 => c + square(&centred) * a,
-            2 if self.wishes.smooth => c + (self.between(-3.0, 3.0, false) * z).under(Op::Exp) * a,
-            2 => c + centred.under(Op::Abs) * a,
-            3 => c + (self.between(-3.0, 3.0, false) * z).under(Op::Exp) * a,
-            4 => c + z * a + square(z) * self.real_like(sort),
-            5 if self.wishes.convex => c + z * a + z.with(Op::Pow, &Term::int(4)) * self.real_like(sort),
-            5 => c + z * a + z.with(Op::Pow, &Term::int(3)) * self.real_like(sort),
-            6 => c + (Term::int(1) + square(&centred)).under(Op::Sqrt) * a,
-            7 => c + a / (Term::int(1) + square(&centred)),
-            _ => c + z * a / (Term::int(1) + square(z)),
+    /// A function of one number. With the wish for it, each kind up to `Hyperbola` is convex.
+    fn curve(&mut self, z: &Term, sort: &Sort, kind: Curve) -> Term {
+        let offset = self.offset(sort);
+        let one = Term::int(1);
+        offset
+            + match kind {
+                Curve::Line => {
+                    z * self
+                        .tied(&[(1, 1), (-1, 1)])
+                        .filter(|_| *sort == Sort::Real)
+                        .unwrap_or_else(|| self.real_like(sort))
+                }
+                Curve::Parabola => square(&(z - self.landmark())) * self.curvature(sort),
+                Curve::Kink => {
+                    (z - self.landmark()).under(Op::Abs) * self.coefficient(sort) + z * self.offset_like(sort)
+                }
+                Curve::Exponential => (self.rate() * z).under(Op::Exp) * self.coefficient(sort),
+                Curve::Quadratic => z * self.real_like(sort) + square(z) * self.curvature(sort),
+                Curve::Quartic => z * self.offset_like(sort) + z.with(Op::Pow, &Term::int(4)) * self.coefficient(sort),
+                Curve::Hyperbola => (one + square(&(z - self.landmark()))).under(Op::Sqrt) * self.coefficient(sort),
+                Curve::Cubic => z * self.real_like(sort) + z.with(Op::Pow, &Term::int(3)) * self.real_like(sort),
+                Curve::Bump => self.real_like(sort) / (one + square(&(z - self.landmark()))),
+                Curve::Wave => z * self.real_like(sort) / (one + square(z)),
+                Curve::Ramp => self.ramp(z) * self.real_like(sort),
+            }
+    }
+
+    /// `z`, held between two levels.
+    fn ramp(&mut self, z: &Term) -> Term {
+        let height = self.between(0.0, f64::INFINITY, true);
+        z.with(Op::Min, &height).with(Op::Max, &if self.random.percent(50) { Term::int(0) } else { -height })
+    }
+
+    fn offset_like(&mut self, sort: &Sort) -> Term {
+        let range = std::mem::replace(&mut self.range, Parameter::REAL);
+        let value = self.offset(sort);
+        self.range = range;
+        value
+    }
+
+    fn curve_kind(&mut self, scalar: bool) -> Curve {
+        use Curve::*;
+        const KINDS: [Curve; 14] = [
+            Line,
+            Parabola,
+            Exponential,
+            Kink,
+            Quadratic,
+            Line,
+            Parabola,
+            Exponential,
+            Ramp,
+            Quartic,
+            Hyperbola,
+            Cubic,
+            Bump,
+            Wave,
+        ];
+        let Wishes { smooth, convex, flow, bound_everywhere } = self.wishes;
+        if flow && self.random.percent(80) {
+            return self.random.pick(&[Exponential, Exponential, Exponential, Line, Quadratic]);
         }
+        if bound_everywhere && self.random.percent(100 - 20 * self.richness) {
+            return if scalar && self.random.percent(if smooth || convex { 80 } else { 40 }) { Parabola } else { Line };
+        }
+        let choices = &KINDS[..[2, 8, 14][self.richness]];
+        let allowed = |kind: &Curve| !(smooth && matches!(kind, Kink | Ramp) || convex && *kind > Hyperbola);
+        self.random.pick(&choices.iter().copied().filter(allowed).collect::<Vec<_>>())
+    }
+
+    /// For each output, the input that it reads: mostly its own.
+    fn wiring(&mut self, inputs: usize) -> impl Fn(usize) -> usize + use<> {
+        let (turn, stride) = self.random.pick(&[(0, 1), (0, 1), (0, 1), (1, 1), (0, 0)]);
+        move |output| (turn + stride * output) % inputs
     }
 
     fn function(&mut self, from: &Sort, to: &Sort) -> Term {
+        if self.random.percent(if self.range.ends[0].0.is_finite() { 15 } else { 5 }) {
+            let value = self.value(to);
+            return lambda(from, |_| value);
+        }
         let z = Term::var(format!("#z{}", self.parameters.len()), from.clone());
-        let inputs = coordinates(&z);
-        let kind = match self.kind(2, 12) {
-            _ if self.random.percent(if self.range.ends[0].0.is_finite() { 25 } else { 8 }) => {
-                return {
-                    let value = self.value(to);
-                    lambda(from, |_| value)
-                };
-            }
-            kind if kind > 8 => kind % 3,
-            kind => kind,
-        };
+        let (inputs, kind) = (coordinates(&z), self.curve_kind(to.is_number()));
         let body = match &inputs[..] {
             [x] => self.curve(x, to, kind),
-            _ if to.is_number() && kind < 2 && self.random.percent(70) => {
-                // A bowl, round or not.
-                let (shared, round) = (self.coefficient(to), self.random.percent(50));
-                let bowl = sum(inputs.iter().map(
-                    |x| if round { shared.clone() } else { self.coefficient(to) } * square(&(x - self.landmark())),
-                ));
-                bowl + self.offset(to)
+            _ if to.is_number() && kind == Curve::Parabola => {
+                let round = self.random.percent(50).then(|| self.curvature(to));
+                let bowl =
+                    |x: &Term| square(&(x - self.landmark())) * round.clone().unwrap_or_else(|| self.curvature(to));
+                sum(inputs.iter().map(bowl)) + self.offset(to)
             }
-            _ if to.is_number() && self.random.percent(30) => {
-                let pairs = inputs.iter().enumerate().flat_map(|(place, x)| inputs[place..].iter().map(move |y| x * y));
-                sum(pairs
-                    .chain(inputs.clone())
-                    .chain([Term::int(1)])
-                    .map(|monomial| monomial * self.real())
-                    .collect::<Vec<_>>())
+            _ if to.is_number() && kind == Curve::Quadratic => {
+                let slant = sum(inputs.iter().map(|x| x * self.real()));
+                square(&slant) * self.coefficient(to) + self.curve(&inputs[0], to, kind)
             }
-            _ if from == to && self.random.percent(30) => {
-                let (slope, offset) = (self.real(), self.offset(to));
-                slope * &z + offset
-            }
+            _ if from == to && kind == Curve::Line && self.random.percent(30) => self.real() * &z + self.offset(to),
             _ if to.index().is_some() && self.random.percent(70) => {
-                let turn = self.random.pick(&[0, 0, 1]);
-                assemble(to, |place| self.curve(&inputs[(place + turn) % inputs.len()], &Sort::Real, kind))
+                let read = self.wiring(inputs.len());
+                assemble(to, |output| self.curve(&inputs[read(output)], &Sort::Real, kind))
             }
-            _ => {
-                sum(inputs.iter().map(|x| self.curve(x, to, if to.is_number() { kind } else { 0 })).collect::<Vec<_>>())
-            }
+            _ => sum(inputs.iter().map(|x| self.curve(x, to, if to.is_number() { kind } else { Curve::Line }))),
         };
         Term::binder("z".into(), from.clone(), Term::lambda(&z, &body).body())
     }
@@ -272,7 +374,7 @@ impl Builder<'_> {
     /// Each output reads its own input, with a slope of at most `constant`.
     pub fn lipschitz(&mut self, from: &Sort, to: &Sort, constant: &Term) -> Term {
         let z = Term::var("#argument", from.clone());
-        let (inputs, turn, kind) = (coordinates(&z), self.random.pick(&[0, 0, 1]), self.kind(2, 4));
+        let (inputs, turn, kind) = (coordinates(&z), self.random.pick(&[0, 0, 1]), self.kind(2, 6));
         let shared = self.random.percent(40).then(|| self.between(-1.0, 1.0, false));
         let body = assemble(to, |place| {
             let offset = self.offset(&Sort::Real);
@@ -283,7 +385,8 @@ impl Builder<'_> {
             let shape = match kind {
                 0 | 1 => x.clone(),
                 _ if self.wishes.smooth => (Term::int(1) + square(x)).under(Op::Sqrt),
-                _ => (x - self.landmark()).under(Op::Abs),
+                2 | 3 => (x - self.landmark()).under(Op::Abs),
+                _ => self.ramp(x),
             };
             shared.clone().unwrap_or_else(|| self.between(-1.0, 1.0, false)) * constant * shape + offset
         });

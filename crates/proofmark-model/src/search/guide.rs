@@ -52,7 +52,7 @@ pub struct Guide {
     pub(super) in_goal: bool,
     /// The largest term added up since the goal began.
     pub(super) scale: f64,
-    /// The relative error of the quadratures and differences since then.
+    /// The relative error of the quadratures and differences so far.
     pub(super) blur: f64,
     /// How many sampled binders stand around.
     pub(super) nesting: usize,
@@ -218,7 +218,7 @@ impl Domain for Guide {
     }
 
     fn begin_goal(&mut self) {
-        (self.scale, self.blur) = (0.0, 0.0);
+        self.scale = 0.0;
     }
 
     fn relating(&mut self, goal: bool) {

@@ -10,6 +10,8 @@ pub struct Parameter {
     pub integer: bool,
     /// Whether it shifts a function, so that 0 is its most natural value.
     pub offset: bool,
+    /// Whether equations are hard to solve for it.
+    pub rigid: bool,
     /// The lower and the upper end, each with a flag if it is left out.
     pub ends: [(f64, bool); 2],
 }
@@ -33,7 +35,7 @@ impl Parameter {
     pub const REAL: Parameter = Parameter::between(f64::NEG_INFINITY, f64::INFINITY, false);
 
     pub const fn between(low: f64, high: f64, open: bool) -> Parameter {
-        Parameter { integer: false, offset: false, ends: [(low, open), (high, open)] }
+        Parameter { integer: false, offset: false, rigid: false, ends: [(low, open), (high, open)] }
     }
 
     pub fn allows(&self, value: f64) -> bool {
@@ -47,6 +49,8 @@ impl Parameter {
     /// The value, or the nearest allowed one, or if that does not exist a value between `old` and the end.
     pub fn admit(&self, value: f64, old: f64) -> f64 {
         let value = if self.integer { value.round() } else { value };
+        // Floats say little of numbers that drift far out.
+        let value = if value.abs() < 1e5 || old.abs() >= 1e5 { value } else { old };
         let clamped = value.max(self.ends[0].0).min(self.ends[1].0);
         [clamped, (old + 3.0 * clamped) / 4.0, clamped + 1.0, clamped - 1.0]
             .into_iter()

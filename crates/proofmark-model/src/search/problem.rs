@@ -3,8 +3,9 @@
 use proofmark_term::claim::{Claim, Declaration, Span};
 use proofmark_term::{Op, Rational, Sort, Term};
 
+use super::family::Wishes;
 use crate::complete::{Clause, clauses};
-use crate::machine::compile::spine;
+use crate::machine::compile::{layers, spine};
 use crate::machine::spell::{conjuncts, ordered};
 use crate::number::to_float;
 
@@ -15,6 +16,12 @@ pub struct Target {
     pub guards: Vec<Term>,
     pub body: Term,
     pub span: Span,
+}
+
+impl Target {
+    pub fn guarded(&self) -> Term {
+        Term::op(Op::And, self.guards.clone()).with(Op::Implies, &self.body)
+    }
 }
 
 pub struct Problem<'a> {
@@ -162,6 +169,50 @@ impl<'a> Problem<'a> {
             Some(_) => {}
             None => term.children().iter().for_each(|child| self.note_constants(child)),
         }
+    }
+
+    /// What the hypotheses ask of a function.
+    pub fn wishes(&self, var: &Term) -> Wishes {
+        let applies = |term: &Term, ops: &[Op]| {
+            has(term, &|part| {
+                part.as_op().is_some_and(|(op, args)| ops.contains(&op) && args.iter().any(|arg| arg.mentions(var)))
+            })
+        };
+        let own = || self.clauses.iter().map(|(_, clause)| clause).filter(|clause| clause.body.mentions(var));
+        let everywhere =
+            || own().filter(|clause| clause.vars.iter().any(|x| x.sort().is_euclidean() && *x.sort() != Sort::Int));
+        let of_time = var.sort().as_function().is_some_and(|(from, _)| *from == Sort::Real);
+        Wishes {
+            smooth: own().any(|clause| {
+                applies(&clause.body, &[Op::Differentiable, Op::DifferentiableAt, Op::Derivative, Op::Gradient])
+            }),
+            convex: own().any(|clause| applies(&clause.body, &[Op::Convex])),
+            flow: of_time
+                && everywhere().any(|clause| {
+                    clause.body.args_of(Op::Eq).is_some() && applies(&clause.body, &[Op::Derivative, Op::Integral])
+                }),
+            bound_everywhere: everywhere()
+                .any(|clause| ordered(&clause.body).is_some() || clause.body.args_of(Op::Eq).is_some()),
+        }
+    }
+
+    /// The variables at which a hypothesis reads a function or its gradient, such as a minimiser.
+    pub fn special_points(&self, var: &Term) -> Vec<Term> {
+        let read_at = |x: &Term, part: &Term| matches!(part.as_op(), Some((Op::Apply | Op::Gradient | Op::Derivative, [f, at])) if f == var && at == x);
+        let points = self.claim.variables().filter(|x| x.sort().is_euclidean() && *x.sort() != Sort::Int);
+        points
+            .filter(|x| self.clauses.iter().any(|(_, clause)| has(&clause.body, &|part| read_at(x, part))))
+            .cloned()
+            .collect()
+    }
+
+    /// How large an index sort may be: larger if there are only vectors on it.
+    pub fn largest_size(&self) -> u32 {
+        let flat = |declared: &Declaration| match layers(declared.var.sort()).2 {
+            Sort::Function(from, to) => matches!(**from, Sort::Index(_) | Sort::Fin(_)) && to.is_number(),
+            _ => true,
+        };
+        if self.declarations.iter().all(flat) { 40 } else { 4 }
     }
 
     /// Whether the claim has numbers whose differences floats may lose.

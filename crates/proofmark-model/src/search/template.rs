@@ -2,9 +2,9 @@
 
 use proofmark_term::{Op, Rational, Sort, Term};
 
-use super::family::{Builder, Wishes, assemble, coordinates, lambda};
+use super::family::{Builder, Wishes, assemble, coordinates, lambda, tuple};
 use super::parameter::Parameter;
-use super::problem::{Problem, has};
+use super::problem::Problem;
 use super::random::Random;
 use crate::complete::{Clause, Solution, shifted, unrandom};
 use crate::machine::compile::{layers, spine};
@@ -28,8 +28,16 @@ struct Draft<'a> {
     head_start: usize,
 }
 
-/// `size` is the usual size of an index sort. `guards` are those of the step that is aimed at.
-pub fn template(problem: &Problem, random: &mut Random, size: u32, richness: usize, guards: &[Term]) -> Template {
+pub struct Plan<'a> {
+    /// The size of most index sorts, and the most of any.
+    pub size: u32,
+    /// From 0, for the plainest families, up to 2.
+    pub richness: usize,
+    /// Those of the step that is aimed at.
+    pub guards: &'a [Term],
+}
+
+pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, guards }: &Plan) -> Template {
     let mut instance = Instance::default();
     for name in &problem.claim.index_sorts {
         instance.sizes.push((
@@ -48,6 +56,13 @@ pub fn template(problem: &Problem, random: &mut Random, size: u32, richness: usi
         asymptotic,
         range: Parameter::REAL,
         landmarks: Vec::new(),
+        centre: Vec::new(),
+        scalars: problem
+            .claim
+            .variables()
+            .filter(|var| *var.sort() == Sort::Real && problem.bounds(var, &[])[0].0 >= 0.0)
+            .cloned()
+            .collect(),
         wishes: Wishes::default(),
     };
     let mut draft = Draft { problem, builder, instance, settled: Vec::new(), head_start };
@@ -81,14 +96,23 @@ fn space(problem: &Problem, random: &mut Random, richness: usize) -> Space {
     let sorts = || problem.declarations.iter().map(|declared| declared.var.sort());
     let staged = sorts().any(|sort| *layers(sort).2 == Sort::Algebra || matches!(layers(sort), (true, true, _)));
     let depth = match (staged, sorts().any(|sort| layers(sort).0)) {
-        (true, _) => random.pick(&[1, 2, 2, 2, 3][..2 + richness + richness / 2]),
+        (true, _) if sorts().any(|sort| layers(sort).1) => {
+            random.pick(&[1, 2, 2, 2, 3, 3, 4, 6][..2 + richness + richness * richness])
+        }
+        (true, _) => random.pick(&[1, 2, 2]),
         (false, true) => random.pick(&[1, 1, 2][..1 + richness]),
         (false, false) => 0,
     };
     let laws: [&[i64]; 9] =
         [&[1, 1], &[1, 1], &[1, 3], &[1, 1, 1], &[1, 9], &[1, 2], &[1, 2, 1], &[1, 99], &[1, 18, 1]];
     let draw = |_| {
-        let weights = random.pick(&laws[..if depth > 2 { 3 } else { 2 + 7 * richness / 2 }]);
+        let weights = random.pick(
+            &laws[..match depth {
+                4.. => 1,
+                3 => 3,
+                _ => 2 + 7 * richness / 2,
+            }],
+        );
         weights
             .iter()
             .zip(0..)
@@ -113,6 +137,10 @@ impl Draft<'_> {
             first,
             value: Some(value),
         }));
+    }
+
+    fn is_uniform(&self) -> bool {
+        self.instance.space.draws.windows(2).all(|pair| pair[0] == pair[1])
     }
 
     fn is_open(&self, var: &Term) -> bool {
@@ -286,15 +314,10 @@ impl Draft<'_> {
     fn assign(&mut self, var: &Term, solutions: &[&Solution]) {
         let sort = self.finite(var).sort().clone();
         let ((random, sequence, entry), depth) = (layers(&sort), self.instance.space.draws.len());
-        let about = |ops: &[Op]| {
-            self.problem.claim.hypotheses.iter().any(|own| {
-                has(&own.term, &|term| {
-                    term.as_op().is_some_and(|(op, args)| ops.contains(&op) && args[0].mentions(var))
-                })
-            })
-        };
-        self.builder.wishes =
-            Wishes { smooth: about(&[Op::Differentiable, Op::DifferentiableAt]), convex: about(&[Op::Convex]) };
+        self.builder.wishes = self.problem.wishes(var);
+        let centre =
+            self.builder.random.choose(&self.problem.special_points(var)).filter(|_| self.builder.random.percent(75));
+        self.builder.centre = centre.map_or(Vec::new(), |point| coordinates(&self.finite(&point)));
         let solved = solutions.iter().find(|solution| solution.only.is_none());
         if sequence && *entry == Sort::Algebra {
             let head_start = Term::int(self.head_start as i64);
@@ -315,7 +338,8 @@ impl Draft<'_> {
             let length = match solved {
                 Some(solution) => solution.open,
                 _ if !natural => 0,
-                _ if random => depth + self.builder.random.below(2),
+                _ if random => (depth as i64 + 1 - self.delay(var).map_or(1, |delay| delay + self.head_start as i64))
+                    .max(0) as usize,
                 _ if self.builder.asymptotic => self.builder.random.pick(&[0, 0, 0, 1, 2, 3]),
                 _ => self.builder.random.pick(&[2, 1, 3, 0, 0, 2, 4, 5][..2 + 3 * self.builder.richness]),
             };
@@ -323,17 +347,56 @@ impl Draft<'_> {
             let draws = |place: usize| {
                 Vec::from_iter(0..if random { (place as i64 + delay).clamp(0, depth as i64) as usize } else { 0 })
             };
+            // On a deep tree every step is alike: the term is the latest step, or the sum of the steps so far.
+            let alike = (random
+                && entry.is_linear()
+                && solved.is_none()
+                && (depth > 3 || self.is_uniform() && self.builder.random.percent(20)))
+            .then(|| {
+                let steps = tuple(
+                    (0..self.instance.space.draws[0].len()).map(|_| self.builder.value(entry)).collect::<Vec<_>>(),
+                );
+                (self.builder.value(entry), steps, self.builder.random.percent(40))
+            });
             for place in 0..length.max(listed) {
                 let stated = solutions
                     .iter()
                     .find(|solution| solution.only == Some(place))
                     .map(|solution| self.finite(&solution.value));
-                first.push(stated.unwrap_or_else(|| self.builder.random_value(entry, &draws(place))));
+                let repeated = alike.as_ref().map(|(start, steps, summed)| {
+                    let mut steps = draws(place).into_iter().map(|draw| steps.at(&self.instance.space.branch(draw)));
+                    if *summed {
+                        steps.fold(start.clone(), |sum, step| sum + step)
+                    } else {
+                        steps.next_back().unwrap_or(start.clone())
+                    }
+                });
+                first.push(stated.or(repeated).unwrap_or_else(|| self.builder.random_value(entry, &draws(place))));
+            }
+            if let Some(step) = value.take_if(|_| {
+                !random
+                    && *entry == entry.widen()
+                    && solved.is_some_and(|own| own.loose)
+                    && self.builder.random.percent(50)
+            }) {
+                // The inequality is tight for a while, and then the sequence stays or decays.
+                first.extend(
+                    (first.len()..first.len() + self.builder.random.pick(&[2, 4, 7]))
+                        .map(|k| step.at(&Term::int(k as i64))),
+                );
+                let (ratio, own) = (self.builder.between(0.0, 1.0, false), self.finite(var));
+                value = Some(lambda(&Sort::Int, |k| ratio * own.at(&(k - Term::int(1)))));
             }
             let rest = match first.last() {
                 _ if value.is_some() => None,
-                Some(last) if self.builder.random.percent(if random { 30 } else { 10 }) => Some(last.clone()),
-                _ if random && self.builder.random.percent(50) => {
+                Some(last)
+                    if alike
+                        .as_ref()
+                        .map_or_else(|| self.builder.random.percent(if random { 40 } else { 10 }), |alike| alike.2) =>
+                {
+                    Some(last.clone())
+                }
+                _ if random && depth < 3 && self.builder.random.percent(30) => {
                     Some(self.builder.random_value(entry, &draws(first.len())))
                 }
                 _ => None,
@@ -356,12 +419,15 @@ impl Draft<'_> {
             self.settled.push(place);
             return self.builder.lipschitz(from, to, &self.finite(&constant));
         }
+        let convex =
+            |own: &proofmark_term::claim::Statement| own.term.args_of(Op::Convex).is_some_and(|f| f[0] == *var);
+        self.settled.extend(self.problem.claim.hypotheses.iter().position(convex));
         let mut draws = if random {
             self.known_draws(var).unwrap_or((0..self.instance.space.draws.len()).collect())
         } else {
             Vec::new()
         };
-        if draws.len() > 1 && self.builder.random.percent(30) {
+        if draws.len() > 3 || draws.len() > 1 && self.builder.random.percent(30) {
             draws = vec![self.builder.random.pick(&draws)];
         }
         self.builder.random_value(sort, &draws)

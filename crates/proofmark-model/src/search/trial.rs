@@ -26,11 +26,17 @@ pub enum Reading {
 }
 
 impl Reading {
+    /// Whether the exact evaluator should look at it.
+    pub fn is_faulty(self) -> bool {
+        self == Reading::Undefined || matches!(self, Reading::Margin(margin) if margin < 0.0)
+    }
+
     pub fn holds(self) -> bool {
         matches!(self, Reading::Margin(margin) if margin > 0.0)
     }
 }
 
+#[derive(Clone)]
 pub struct Constraint {
     pub code: Rc<Code>,
     /// The parameters that it may depend on.
@@ -136,6 +142,13 @@ impl<'a> Trial<'a> {
         self.set(place, value);
     }
 
+    /// Draws every parameter anew, and repairs them.
+    pub fn restart(&mut self) -> Standing {
+        (0..self.values().len()).for_each(|place| self.redraw(place));
+        self.dirty = u64::MAX;
+        self.repair(0, 8 + self.values().len().min(32))
+    }
+
     /// The parameters with these bits.
     pub fn among(&self, uses: u64) -> Vec<usize> {
         (0..self.values().len()).filter(|place| bit(*place) & uses != 0).collect()
@@ -200,7 +213,9 @@ impl<'a> Trial<'a> {
                 continue;
             }
             self.dirty = 0;
-            if left == 0 || !self.mend(&code, uses, kept, &mut pinned) {
+            let others = self.constraints.iter().enumerate().filter(|(other, _)| *other != place);
+            let elsewhere = others.fold(0, |all, (_, own)| all | own.uses);
+            if left == 0 || !self.mend(&code, [uses, elsewhere], kept, &mut pinned) {
                 self.dirty = u64::MAX;
                 return Standing::Broken;
             }
@@ -211,8 +226,9 @@ impl<'a> Trial<'a> {
         if undefined.contains(&true) { Standing::Undefined } else { Standing::Met }
     }
 
-    /// One move towards a constraint that was just read. `pinned` are the parameters that equations have set.
-    fn mend(&mut self, code: &Code, uses: u64, kept: u64, pinned: &mut u64) -> bool {
+    /// One move towards a constraint that was just read, given its parameters and those of the others. `pinned` are
+    /// the parameters that equations have set.
+    fn mend(&mut self, code: &Code, [uses, elsewhere]: [u64; 2], kept: u64, pinned: &mut u64) -> bool {
         let records = self.records().to_vec();
         let broken = || records.iter().enumerate().filter(|(_, record)| record.margin < 0.0);
         let worst = broken()
@@ -227,11 +243,14 @@ impl<'a> Trial<'a> {
         };
         let same = |other: &&Record| other.op == Op::Eq && other.margin > 0.0;
         let shared = records.iter().filter(same).fold(0, |all, other| all | other.uses);
-        if record.op == Op::Eq && record.uses & !shared == 0 && self.solve_together(code, &records, kept) {
+        let coupled = record.uses & !shared == 0
+            || record.uses & !elsewhere != 0 && broken().count() > 1 && self.random.percent(60);
+        if record.op == Op::Eq && coupled && self.solve_together(code, &records, kept, elsewhere) {
             return true;
         }
         let free = record.uses & !kept;
-        let choices = [free & !shared & !*pinned, free & !*pinned, free, record.uses];
+        let own = if self.random.percent(60) { !elsewhere } else { u64::MAX };
+        let choices = [free & !shared & !*pinned & own, free & !shared & !*pinned, free & !*pinned, free, record.uses];
         let choice = if self.random.percent(10) {
             record.uses
         } else {
@@ -266,12 +285,13 @@ impl<'a> Trial<'a> {
     }
 
     /// One step of Newton's method on all the equations of a constraint, with pivots in a random order.
-    fn solve_together(&mut self, code: &Code, records: &[Record], kept: u64) -> bool {
+    fn solve_together(&mut self, code: &Code, records: &[Record], kept: u64, elsewhere: u64) -> bool {
         let rows: Vec<usize> = (0..records.len()).filter(|row| records[*row].op == Op::Eq).take(24).collect();
         let mut places = self.among(rows.iter().fold(0, |all, row| all | records[*row].uses));
         self.random.shuffle(&mut places);
         places.retain(|place| !self.kind(*place).integer);
-        places.sort_by_key(|place| bit(*place) & kept != 0);
+        places.sort_by_key(|place| (self.kind(*place).rigid, bit(*place) & kept != 0, bit(*place) & elsewhere != 0));
+        places.truncate(2 * rows.len());
         places.truncate(12);
         let mut matrix: Vec<Vec<f64>> = rows.iter().map(|_| Vec::new()).collect();
         for &place in &places {

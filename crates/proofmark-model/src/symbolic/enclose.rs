@@ -8,6 +8,13 @@ use crate::number::{Dyadic, Interval};
 impl Ring {
     /// An interval that holds the value, computed with about `bits` binary digits.
     pub fn enclose(&mut self, value: &Expr, bits: u32) -> Interval {
+        if let Expr::Long(long) = value {
+            let (numerator, denominator) = long.parts();
+            let end =
+                |up| Some(Dyadic::new(numerator.clone(), 0).divide(&Dyadic::new(denominator.clone(), 0), bits, up));
+            self.work += 30 + long.bits() / 64;
+            return Interval::new(end(false), end(true));
+        }
         let mut sum = Interval::integers(0, 0);
         for (monomial, coefficient) in value.terms().iter() {
             self.work += (1 + monomial.len() as u64) * u64::from(8 + bits / 16) + coefficient.bits() / 64;

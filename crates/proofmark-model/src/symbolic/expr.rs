@@ -6,12 +6,16 @@ use std::rc::Rc;
 use proofmark_term::Rational;
 
 use super::{Entry, Ring};
+use crate::number::Long;
 
 /// Past these sizes a value is boxed: it stays exact, but is no longer multiplied out.
 const MOST_TERMS: usize = 600;
 const MOST_CLOSED_TERMS: usize = 64;
 const MOST_BITS: u64 = 1 << 12;
 const MOST_POWER: i32 = 1 << 10;
+
+/// Two rationals of fewer bits together have a sum and a product that fit in machine words.
+const SHORT: u64 = 63;
 
 /// The place of an atom in its ring.
 pub type Id = u32;
@@ -87,6 +91,8 @@ impl Atom {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     Rational(Rational),
+    /// A rational other than 0 that is not yet in lowest terms.
+    Long(Rc<Long>),
     Sum(Rc<Sum>),
 }
 
@@ -109,12 +115,44 @@ impl From<Rational> for Expr {
     }
 }
 
+impl From<Long> for Expr {
+    fn from(long: Long) -> Expr {
+        if long.sign().is_eq() { Expr::ZERO } else { Expr::Long(long.into()) }
+    }
+}
+
+fn scale_long(long: &Long, factor: &Rational) -> Long {
+    match small(factor) {
+        Some((numerator, denominator)) => long.scale(numerator, denominator.unsigned_abs()),
+        None => long.multiply(&Long::of(factor)),
+    }
+}
+
+fn small(value: &Rational) -> Option<(i64, i64)> {
+    use num_traits::ToPrimitive;
+    let big = value.to_big();
+    big.numer().to_i64().zip(big.denom().to_i64())
+}
+
 impl Expr {
     pub const ZERO: Expr = Expr::Rational(Rational::ZERO);
     pub const ONE: Expr = Expr::Rational(Rational::ONE);
 
     pub fn rational(&self) -> Option<&Rational> {
-        if let Expr::Rational(value) = self { Some(value) } else { None }
+        match self {
+            Expr::Rational(value) => Some(value),
+            Expr::Long(long) => Some(long.reduced()),
+            Expr::Sum(_) => None,
+        }
+    }
+
+    /// A number as a long fraction.
+    fn long(&self) -> Option<Cow<'_, Long>> {
+        match self {
+            Expr::Rational(value) => Some(Cow::Owned(Long::of(value))),
+            Expr::Long(long) => Some(Cow::Borrowed(long)),
+            Expr::Sum(_) => None,
+        }
     }
 
     pub fn to_i64(&self) -> Option<i64> {
@@ -122,7 +160,7 @@ impl Expr {
     }
 
     pub fn is_zero(&self) -> bool {
-        self.rational().is_some_and(Rational::is_zero)
+        matches!(self, Expr::Rational(value) if value.is_zero())
     }
 
     pub fn vars(&self) -> u64 {
@@ -141,6 +179,7 @@ impl Expr {
         match self {
             Expr::Rational(value) if value.is_zero() => Cow::Borrowed(&[]),
             Expr::Rational(value) => Cow::Owned(vec![(Vec::new(), value.clone())]),
+            Expr::Long(long) => Cow::Owned(vec![(Vec::new(), long.reduced().clone())]),
             Expr::Sum(sum) => Cow::Borrowed(&sum.terms),
         }
     }
@@ -151,7 +190,8 @@ impl Expr {
 
     /// The atoms of the monomials, in increasing order.
     pub fn atoms(&self) -> Vec<Id> {
-        let mut ids: Vec<Id> = self.terms().iter().flat_map(|(monomial, _)| monomial).map(|(id, _)| *id).collect();
+        let Expr::Sum(sum) = self else { return Vec::new() };
+        let mut ids: Vec<Id> = sum.terms.iter().flat_map(|(monomial, _)| monomial).map(|(id, _)| *id).collect();
         ids.sort_unstable();
         ids.dedup();
         ids
@@ -162,6 +202,7 @@ impl Expr {
             Expr::Rational(value) => (value * factor).into(),
             _ if factor.is_zero() => Expr::ZERO,
             _ if *factor == Rational::ONE => self.clone(),
+            Expr::Long(long) => scale_long(long, factor).into(),
             Expr::Sum(sum) => {
                 let terms = sum.terms.iter().map(|(monomial, value)| (monomial.clone(), value * factor)).collect();
                 Expr::Sum(Rc::new(Sum { terms, vars: sum.vars }))
@@ -249,12 +290,14 @@ impl Ring {
 
     pub fn add(&mut self, a: &Expr, b: &Expr) -> Expr {
         match (a, b) {
-            (Expr::Rational(a), Expr::Rational(b)) => {
-                self.work += cost(a) + cost(b);
-                (a + b).into()
-            }
+            (Expr::Rational(a), Expr::Rational(b)) if a.bits() + b.bits() < SHORT => (a + b).into(),
             _ if a.is_zero() => b.clone(),
             _ if b.is_zero() => a.clone(),
+            _ if let Some((a, b)) = a.long().zip(b.long()) => {
+                let sum = a.add(&b);
+                self.work += 8 + sum.bits() / 128;
+                sum.into()
+            }
             _ => {
                 let sum = self.collect([&a.terms()[..], &b.terms()[..]].concat());
                 if sum.is_closed() && sum.terms().len() > MOST_CLOSED_TERMS { self.boxed(&sum) } else { sum }
@@ -270,16 +313,52 @@ impl Ring {
         self.add(a, &constant.into())
     }
 
+    /// A nonlinear recursion doubles the digits at each step, so the product of two very long numbers is boxed.
+    fn mul_long(&mut self, x: &Long, y: &Long) -> Expr {
+        self.work += 8 + x.bits() * y.bits() / 100_000;
+        if x.bits().min(y.bits()) <= MOST_BITS / 16 {
+            return x.multiply(y).into();
+        }
+        self.work += [x, y].iter().map(|long| long.bits() / 2 + long.bits().pow(2) / 10_000).sum::<u64>();
+        let (x, y) = (x.reduced(), y.reduced());
+        if x.bits().min(y.bits()) <= MOST_BITS / 4 {
+            return Long::of(x).multiply(&Long::of(y)).into();
+        }
+        let (a, b) = (self.boxed(&x.clone().into()), self.boxed(&y.clone().into()));
+        self.mul(&a, &b)
+    }
+
+    /// The value with its boxes opened, if they hold nothing but numbers.
+    pub(super) fn unboxed(&self, value: &Expr) -> Option<Rational> {
+        let term = |(monomial, coefficient): &(Monomial, Rational)| {
+            monomial.iter().try_fold(Long::of(coefficient), |product, &(id, power)| match self.atom(id) {
+                Atom::Boxed(Expr::Rational(x)) if (1..3).contains(&power) && x.bits() < 1 << 17 => {
+                    Some((0..power).fold(product, |product, _| product.multiply(&Long::of(x))))
+                }
+                _ => None,
+            })
+        };
+        let terms = value.terms();
+        let sum = terms
+            .iter()
+            .try_fold(Long::of(&Rational::ZERO), |sum, own| Some(sum.add(&term(own).filter(|_| terms.len() <= 8)?)))?;
+        Some(sum.reduced().clone())
+    }
+
     fn boxed(&mut self, value: &Expr) -> Expr {
         self.of(Atom::Boxed(value.clone()))
     }
 
     pub fn mul(&mut self, a: &Expr, b: &Expr) -> Expr {
         match (a, b) {
-            (Expr::Rational(x), Expr::Rational(y)) if x.bits().min(y.bits()) <= MOST_BITS / 4 => {
-                self.work += cost(x) + cost(y);
-                return (x * y).into();
+            (Expr::Rational(x), Expr::Rational(y)) if x.bits() + y.bits() < SHORT => return (x * y).into(),
+            (Expr::Rational(factor), Expr::Long(long)) | (Expr::Long(long), Expr::Rational(factor))
+                if factor.bits() < 64 =>
+            {
+                self.work += 4 + long.bits() / 256;
+                return scale_long(long, factor).into();
             }
+            _ if let Some((x, y)) = a.long().zip(b.long()) => return self.mul_long(&x, &y),
             (Expr::Rational(factor), other) | (other, Expr::Rational(factor)) if factor.bits() <= MOST_BITS / 4 => {
                 self.work += other.terms().iter().map(|(_, value)| 1 + cost(value)).sum::<u64>();
                 return other.scale(factor);
@@ -360,7 +439,7 @@ impl Ring {
 
     /// `None` if the value is plainly 0.
     pub fn inverse(&mut self, value: &Expr) -> Option<Expr> {
-        if let Expr::Rational(value) = value {
+        if let Some(value) = value.rational() {
             return (!value.is_zero()).then(|| (&Rational::ONE / value).into());
         }
         let [(monomial, coefficient)] = &value.terms()[..] else {

@@ -28,7 +28,7 @@ impl Ring {
             return Expr::ZERO;
         }
         self.work += 40 + value.terms().iter().map(|(_, coefficient)| coefficient.bits()).sum::<u64>();
-        if let Expr::Rational(value) = value {
+        if let Some(value) = value.rational() {
             let (outside, inside) = split_square(&value.abs());
             return if inside == Rational::ONE {
                 outside.into()
@@ -205,10 +205,17 @@ impl Ring {
     }
 
     pub fn max(&mut self, a: &Expr, b: &Expr) -> Expr {
-        if let (Expr::Rational(x), Expr::Rational(y)) = (a, b) {
+        if let (Expr::Rational(x), Expr::Rational(y)) = (a, b)
+            && x.bits() + y.bits() < 128
+        {
             return x.max(y).clone().into();
         }
         let gap = self.sub(a, b);
+        match self.signs(&gap) {
+            signs if signs.within(Signs::NOT_NEGATIVE) => return a.clone(),
+            signs if signs.within(Signs::NOT_POSITIVE) => return b.clone(),
+            _ => {}
+        }
         let size = self.abs(&gap);
         if size == gap || size == gap.negate() {
             return if size == gap { a.clone() } else { b.clone() };
@@ -228,7 +235,7 @@ impl Ring {
     }
 
     pub fn floor(&mut self, value: &Expr) -> Expr {
-        if let Expr::Rational(value) = value {
+        if let Some(value) = value.rational() {
             return value.floor().into();
         }
         if self.is_integer(value) {

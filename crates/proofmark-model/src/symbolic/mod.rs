@@ -9,6 +9,7 @@ mod context;
 mod enclose;
 mod expr;
 mod functions;
+mod glance;
 mod limit;
 mod linear;
 mod positive;
@@ -31,6 +32,7 @@ pub struct Ring {
     ids: FxHashMap<Atom, Id>,
     pub context: Context,
     stamps: u64,
+
     pub work: u64,
     /// The work at which the search for a proof of a sign stops.
     deadline: u64,

@@ -49,7 +49,7 @@ impl Ring {
             return true;
         }
         let value = &self.reduce(value);
-        if value.is_closed() || self.work > self.deadline {
+        if value.is_closed() || self.work > self.deadline || self.looks_negative(value) {
             return false;
         }
         if self.follows_linearly(value, strict) {

@@ -9,8 +9,8 @@ impl Ring {
     /// `None` if the value has variables or no finite enclosure.
     pub fn report(&mut self, value: &Expr) -> Option<Enclosure> {
         let exact = self.to_term(value, &[], &mut 24);
-        if let Expr::Rational(value) = value {
-            return Some(Enclosure { low: value.clone(), high: value.clone(), exact });
+        if let Some(value) = value.rational().cloned().or_else(|| self.unboxed(value)) {
+            return Some(Enclosure { low: value.clone(), high: value, exact });
         }
         let mut range = self.enclose(value, 64);
         if range.ends().is_none_or(|(low, high)| high.to_float() - low.to_float() > 1e-9 * high.to_float().abs()) {

@@ -114,8 +114,10 @@ impl Ring {
     }
 
     fn closed_signs(&mut self, value: &Expr) -> Signs {
-        if let Expr::Rational(value) = value {
-            return Signs::of(value);
+        match value {
+            Expr::Rational(value) => return Signs::of(value),
+            Expr::Long(long) => return Signs::of_order(long.sign()),
+            Expr::Sum(_) => {}
         }
         let mut signs = if value.terms().len() == 1 { self.signs_by_terms(value) } else { Signs::ANY };
         for bits in [48, 160, 640] {
