@@ -22,6 +22,7 @@ pub fn load<D: Domain>(
     let mut compiler = Compiler::default();
     (compiler.sizes, compiler.declarations) = (instance.sizes.clone(), declarations.to_vec());
     compiler.parameters = parameters.iter().cloned().zip(0..).collect();
+    compiler.single_path = instance.space.paths() == 1;
     let mut slots: Vec<Slot> = Vec::new();
     for declared in declarations {
         if compiler.place(&declared.var) != Some(slots.len()) {

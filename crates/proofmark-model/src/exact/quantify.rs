@@ -4,10 +4,12 @@ use proofmark_term::Rational;
 
 use super::{Exact, Mode, TOO_DEEP, Val};
 use crate::machine::code::{Binder, Shape};
-use crate::machine::{Env, Machine, Run, Stop, Task, Value};
+use crate::machine::{Domain, Env, Machine, Run, Stop, Task, Value};
 use crate::symbolic::{Expr, Signs, Var};
 
 const MOST_LISTED: i64 = 20_000;
+/// The work for one proof on a small space.
+const PROOF_WORK: u64 = 600_000;
 const MOST_CASES: u32 = 48;
 const NOT_ESTABLISHED: Stop = Stop::Unknown("a statement about infinitely many values could not be established");
 
@@ -64,8 +66,9 @@ impl Machine<Exact> {
         let range = self.range(task.binder, task.env)?;
         let test = &mut |this: &mut Self, value| this.at(&task.binder.body, task.env, value)?.into_truth();
         let mode = match self.domain.mode {
+            // The binder around this one will look for the witness.
+            _ if (task.goal || task.binder.chained) && self.domain.ring.context.has_variables() => Mode::Establish,
             _ if !task.goal => Mode::Explain,
-            _ if self.domain.ring.context.has_variables() => Mode::Establish,
             mode => mode,
         };
         self.decide_all(range, mode, test)
@@ -92,8 +95,10 @@ impl Machine<Exact> {
             let samples = self.candidates(&range, &[], true);
             match self.every(samples, |this, value| test(this, value)) {
                 Ok(true) if self.domain.watch.sampled => return Ok(true),
-                Ok(true) if !self.establish_within(&range, last_listed, test)? => self.domain.watch.sampled = true,
-                Err(Stop::Unknown(_)) if self.establish_within(&range, last_listed, test)? => {}
+                Ok(true) if !self.establish(&range, last_listed, test, &mut Vec::new())? => {
+                    self.domain.watch.sampled = true
+                }
+                Err(Stop::Unknown(_)) if self.establish(&range, last_listed, test, &mut Vec::new())? => {}
                 other => return other,
             }
             return Ok(true);
@@ -113,18 +118,25 @@ impl Machine<Exact> {
         Err(doubt)
     }
 
-    /// Tries for a proof with half of the work that is left.
-    fn establish_within(&mut self, range: &Range, last_listed: Option<i64>, test: Test) -> Run<bool> {
+    /// Tries for a proof, and leaves work for the search for a witness.
+    fn establish(&mut self, range: &Range, last_listed: Option<i64>, test: Test, hints: &mut Vec<Expr>) -> Run<bool> {
         let (limit, work) = (self.domain.limit, self.domain.ring.work);
-        self.domain.limit = work + limit.saturating_sub(work) / 2;
-        let result = self.establish(range, last_listed, test, &mut Vec::new());
+        let share = PROOF_WORK + PROOF_WORK / 200 * u64::from(self.paths.count());
+        self.domain.limit = work + share.min(limit.saturating_sub(work) / 4 * 3);
+        let result = self.prove_for_all(range, last_listed, test, hints);
         self.domain.limit = limit;
-        if matches!(result, Err(Stop::OutOfWork)) { Ok(false) } else { result }
+        if matches!(result, Err(Stop::OutOfWork)) { self.domain.tick().map(|()| false) } else { result }
     }
 
     /// A proof for a fresh variable in the range. If the test has passed at its least integer, then also at the
     /// successor of the variable, and by induction.
-    fn establish(&mut self, range: &Range, last_listed: Option<i64>, test: Test, hints: &mut Vec<Expr>) -> Run<bool> {
+    fn prove_for_all(
+        &mut self,
+        range: &Range,
+        last_listed: Option<i64>,
+        test: Test,
+        hints: &mut Vec<Expr>,
+    ) -> Run<bool> {
         let recursive = last_listed.is_some() && self.slots.iter().any(|slot| slot.recursive);
         self.scoped(|this| {
             let (vars, value) = match this.domain.generic(&range.shape) {

@@ -5,7 +5,7 @@ use proofmark_term::{Op, Rational};
 
 use super::quantify::Cases;
 use super::{Exact, Val};
-use crate::machine::{Machine, Run, Stop, Value};
+use crate::machine::{Domain, Machine, Run, Stop, Value};
 use crate::symbolic::{Atom, Context, Expr, Ring, Var};
 
 /// On a larger space a formula is looked for only where a limit needs it.
@@ -64,7 +64,7 @@ impl Machine<Exact> {
             self.domain.tails.insert(path, None);
             self.forget_caches();
         }
-        if matches!(found, Err(Stop::OutOfWork)) { Err(Stop::OutOfWork) } else { Ok(()) }
+        self.domain.tick()
     }
 
     fn guess_tail(&mut self, path: (usize, u32), start: i64) -> Run<Val> {

@@ -34,6 +34,8 @@ pub struct Binder {
     /// Lower and upper bounds, which stand outside the binder, each with a flag if it is strict.
     pub bounds: [Vec<(Code, bool)>; 2],
     pub body: Code,
+    /// Whether it is a "for all" just inside another.
+    pub chained: bool,
 }
 
 pub enum Code {

@@ -18,6 +18,8 @@ pub struct Compiler {
     /// One for each slot.
     pub declarations: Vec<Declaration>,
     pub parameters: FxHashMap<Name, usize>,
+    /// Whether the space has one outcome, which [`Term::outcome`] then stands for.
+    pub single_path: bool,
     binders: Vec<Term>,
     /// Whether the outermost binder stands for [`Term::outcome`].
     at_outcome: bool,
@@ -131,7 +133,7 @@ impl Compiler {
 
     fn binder(&mut self, f: &Term, goal: bool) -> Box<Binder> {
         let body = self.inside(f, if goal { Compiler::goal } else { Compiler::term });
-        Binder { shape: self.shape(f.domain()), bounds: Default::default(), body }.into()
+        Binder { shape: self.shape(f.domain()), bounds: Default::default(), body, chained: false }.into()
     }
 
     /// A binder whose variable matters only where the guard holds.
@@ -160,13 +162,15 @@ impl Compiler {
     fn for_all(&mut self, f: &Term, goal: bool) -> Code {
         let body = f.body();
         let guard = body.args_of(Op::Implies).map(|parts| &parts[0]).or(body.args_of(Op::Not).map(|parts| &parts[0]));
-        Code::Bind {
-            op: Op::Forall,
-            args: Vec::new(),
-            binder: self.guarded(f, guard, goal),
-            result: Shape::Other,
-            goal,
+        let mut binder = self.guarded(f, guard, goal);
+        let inner = match &mut binder.body {
+            Code::Op { op: Op::Implies, args, .. } => &mut args[1],
+            body => body,
+        };
+        if let Code::Bind { op: Op::Forall, binder, .. } = inner {
+            binder.chained = true;
         }
+        Code::Bind { op: Op::Forall, args: Vec::new(), binder, result: Shape::Other, goal }
     }
 
     pub fn term(&mut self, term: &Term) -> Code {
@@ -216,6 +220,9 @@ impl Compiler {
         };
         if self.at_outcome && *head.sort() == Sort::Outcome {
             return Code::Bound(self.binders.len() as u32 - 1);
+        }
+        if self.single_path && *head.sort() == Sort::Outcome {
+            return Code::Element(0);
         }
         if let Some(place) = self.parameters.get(name) {
             self.parameters_used |= 1 << (place % 64);

@@ -16,13 +16,9 @@ pub use long::Long;
 pub use sturm::Polynomial;
 
 pub fn to_float(value: &Rational) -> f64 {
-    if let Some(whole) = value.to_i64() {
-        return whole as f64;
-    }
-    let big = value.to_big();
-    match (big.numer().to_i32(), big.denom().to_i32()) {
-        (Some(numerator), Some(denominator)) => f64::from(numerator) / f64::from(denominator),
-        _ => big.to_f64().unwrap_or(f64::NAN),
+    match value.as_small() {
+        Some((numerator, denominator)) => numerator as f64 / denominator as f64,
+        None => value.to_big().to_f64().unwrap_or(f64::NAN),
     }
 }
 

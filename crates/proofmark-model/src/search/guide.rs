@@ -181,7 +181,8 @@ impl Domain for Guide {
         let recorded = goal && self.in_goal;
         let scale = a.value.abs().max(b.value.abs()).max(if recorded { self.scale } else { 0.0 });
         if !gap.is_finite() {
-            return Err(Stop::Unknown("a float overflowed"));
+            // After an overflow only a plain failure counts.
+            return Ok(Guide::truth(gap != f64::NEG_INFINITY || matches!(op, Op::Eq | Op::Ne)));
         }
         let margin = match op {
             _ if gap.abs() <= (scale + 1e-3) * (1e-11 + self.blur) => {

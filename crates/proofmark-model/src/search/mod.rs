@@ -66,6 +66,7 @@ pub fn find_undefined(claim: &Claim, effort: Effort) -> Option<Counterexample> {
 /// Looks for values that meet the hypotheses, with no variable zero if it can.
 pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
     let (problem, mut work, mut plain) = (Problem::new(claim, &[]), 0, None);
+    problem.is_small().then_some(())?;
     for round in 0_usize.. {
         if work > effort.budget() / if plain.is_some() { 4 } else { 1 } && round > 1 {
             break;
@@ -95,6 +96,7 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
 
 /// Plain templates come first. After a find, a little more work goes into looking for a shorter one.
 fn search(problem: &Problem, effort: Effort, only_undefined: bool) -> Option<Counterexample> {
+    problem.is_small().then_some(())?;
     let (mut work, mut probes, mut best) = (0, Vec::new(), None::<(u64, Counterexample)>);
     let (mut budget, mut largest) = (effort.budget() / if only_undefined { 4 } else { 1 }, problem.largest_size());
     for round in 0_usize.. {

@@ -206,6 +206,23 @@ impl<'a> Problem<'a> {
             .collect()
     }
 
+    /// Whether the values of its variables can be written out.
+    pub fn is_small(&self) -> bool {
+        fn entries(sort: &Sort) -> u32 {
+            match sort {
+                Sort::Fin(size) => *size,
+                Sort::Index(_) | Sort::Int => 2,
+                Sort::Pair(a, b) | Sort::Function(a, b) => entries(a).saturating_mul(entries(b)),
+                _ => 1,
+            }
+        }
+        self.claim.index_sorts.len() <= 12
+            && self
+                .declarations
+                .iter()
+                .all(|declared| declared.definition.is_some() || entries(declared.var.sort()) <= 2_000)
+    }
+
     /// How large an index sort may be: larger if there are only vectors on it.
     pub fn largest_size(&self) -> u32 {
         let flat = |declared: &Declaration| match layers(declared.var.sort()).2 {

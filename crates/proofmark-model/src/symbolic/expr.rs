@@ -122,16 +122,10 @@ impl From<Long> for Expr {
 }
 
 fn scale_long(long: &Long, factor: &Rational) -> Long {
-    match small(factor) {
+    match factor.as_small() {
         Some((numerator, denominator)) => long.scale(numerator, denominator.unsigned_abs()),
         None => long.multiply(&Long::of(factor)),
     }
-}
-
-fn small(value: &Rational) -> Option<(i64, i64)> {
-    use num_traits::ToPrimitive;
-    let big = value.to_big();
-    big.numer().to_i64().zip(big.denom().to_i64())
 }
 
 impl Expr {

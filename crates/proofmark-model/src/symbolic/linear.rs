@@ -3,7 +3,7 @@
 use proofmark_term::Rational;
 
 use super::expr::Monomial;
-use super::{Expr, Ring, Signs};
+use super::{Atom, Expr, Ring, Signs};
 
 const MOST_ROWS: usize = 48;
 
@@ -21,6 +21,16 @@ impl Ring {
         }
         let mut rows: Vec<(Expr, bool)> =
             self.context.facts.iter().filter(|fact| fact.0.vars() & vars != 0).cloned().collect();
+        let mut sizes = value.atoms();
+        while let Some(id) = sizes.pop() {
+            let Atom::Abs(inside) = self.atom(id).clone() else { continue };
+            let size = self.monomial(vec![(id, 1)]);
+            let row = (self.sub(&size, &inside), false);
+            if !rows.contains(&row) {
+                rows.extend([row, (self.add(&size, &inside), false)]);
+                sizes.extend(inside.atoms());
+            }
+        }
         if rows.is_empty() {
             return false;
         }
@@ -45,7 +55,7 @@ impl Ring {
                 return true;
             }
             rows.retain(|(row, _)| row.rational().is_none());
-            self.work += (rows.len() * unknowns.len()) as u64;
+            self.work += (3 * rows.len() * unknowns.len()) as u64;
             let count = |x: &Monomial, test: fn(&Rational) -> bool| {
                 rows.iter().filter(|row| test(&row.0.coefficient(x))).count()
             };

@@ -117,6 +117,18 @@ impl Ring {
 
     /// Splits on the sign inside an absolute value, or on that of `(-1)^n`.
     fn by_cases(&mut self, value: &Expr, strict: bool, depth: u32) -> Option<bool> {
+        // Less an absolute value, it is the smaller of two values.
+        for id in value.atoms().into_iter().rev() {
+            if let Atom::Abs(inside) = self.atom(id).clone()
+                && let [rest, factor] = &self.by_powers(value, id).0[..]
+                && self.signs(factor).within(Signs::NOT_POSITIVE)
+            {
+                return Some([inside.clone(), inside.negate()].iter().all(|size| {
+                    let case = self.horner(&[rest.clone(), factor.clone()], size);
+                    self.positive(&case, strict, depth)
+                }));
+            }
+        }
         if let Some((id, inside)) = self.innermost_abs(value, u64::MAX) {
             return Some([inside.clone(), inside.negate()].iter().all(|size| {
                 self.positive_if((size, Signs::NOT_NEGATIVE), |ring| {

@@ -5,7 +5,7 @@ use crate::{model, word};
 /// Each row is a statement, with any definitions before a `;`.
 fn expect(wanted: &[&str], rows: &[&str]) {
     let finding = |row: &str| {
-        let (definitions, statement) = row.rsplit_once("; ").unwrap_or(("", row));
+        let (definitions, statement) = row.rsplit_once(';').unwrap_or(("", row));
         word(
             model(&format!("{definitions} Assume {statement}. Then $0 = 0$."), 1, 0, &[])
                 .check()
@@ -40,7 +40,7 @@ fn equal_numbers_are_seen_to_be_equal() {
             r"$\sum_{k=1}^{10^{12}} k = \frac{10^{12} (10^{12} + 1)}{2}$",
             r"$\sum_{k=0}^\infty k (1/2)^k = 2$",
             r"$\lim_{n \to \infty} \frac{3 n^2 + 1}{n^2 + n + 1} = 3$",
-            r"$\sup_{n \ge 0} \frac{n}{n + 1} = 1$",
+            r"$\sup_{n \in NN} \frac{n}{n + 1} = 1$",
         ],
     );
 }
@@ -76,6 +76,8 @@ fn statements_about_infinitely_many_values_are_established() {
             r"$2 x y \le x^2 + y^2$ for all $x, y \in RR$",
             r"$\langle x, y \rangle \le \|x\| \|y\|$ for all $x, y \in RR^2$",
             r"$|x + y| \le |x| + |y|$ for all $x, y \in RR$",
+            r"Define $F(x) = (0.1 x_1 + 0.8 x_2, 0.5 x_1 - 0.4 x_3, 4 + 0.9 x_3)$ for all $x \in RR^3$.;
+$\|F(x) - F(y)\|_\infty \le 0.9 \|x - y\|_\infty$ for all $x, y \in RR^3$",
             r"$1 + x \le e^x$ for all $x \in RR$",
             r"$1 + x + x^2/2 \le e^x$ for all $x \in RR$ with $x \ge 0$",
             r"$e^x \le 1 + x + x^2$ for all $x \in [0, 1.79]$",
@@ -86,7 +88,7 @@ fn statements_about_infinitely_many_values_are_established() {
             r"$1 + t^2 \le 1 + \int_0^t 2 (1 + s^2) ds$ for all $t \in [0, 3]$",
             r"$\sum_{n \ge 0} \frac{1}{(n + 1)^{2/3}} = \infty$",
             r"$\sum_{n \ge 0} \frac{1}{(n + 1)^{4/3}} < \infty$",
-            r"$\sup_{n \ge 0} (-1)^n < \infty$",
+            r"$\sup_{n \in NN} (-1)^n < \infty$",
             r"Define $h(x) = \sqrt{1 + 2 |x|}$ for all $x \in RR$.; $h$ is $1$-Lipschitz",
             r"Define $h(x) = (x_2, -x_1 - x_2)$ for all $x \in RR^2$.; $h$ is $2$-Lipschitz",
             r"Define $f(x) = e^x + |x - 1|$ for all $x \in RR$.; $f$ is convex",
@@ -113,8 +115,8 @@ fn what_fails_far_away_or_on_a_sliver_is_not_established() {
             r"$\sum_{n \ge 0} \frac{1}{(n + 1)^{1.001}} = \infty$",
             r"$\sum_{n \ge 0} \frac{1}{n + 1} < \infty$",
             r"$\sum_{n \ge 0} (-1)^n < \infty$",
-            r"$\sup_{n \ge 0} \log(n + 1) < \infty$",
-            r"$\sup_{n \ge 0} n \cdot 0.99^n \le 30$",
+            r"$\sup_{n \in NN} \log(n + 1) < \infty$",
+            r"$\sup_{n \in NN} n \cdot 0.99^n \le 30$",
             r"Define $h(x) = \sqrt{1 + 2 |x|}$ for all $x \in RR$.; $h$ is $0.999$-Lipschitz",
             r"Define $h(x) = \sqrt{|x|}$ for all $x \in RR$.; $h$ is $10^6$-Lipschitz",
             r"Define $h(x) = \mathbb{1}[x > 10^9]$ for all $x \in RR$.; $h$ is $1$-Lipschitz",
@@ -138,7 +140,7 @@ fn undefined_terms_are_found_even_where_they_cancel() {
             r"$\max_{k=1}^{0} k \ge 0$",
             r"$\int_{-1}^1 \frac{1}{s^2} ds \le 0$",
             r"$\sum_{k=0}^\infty 2^k = -1$",
-            r"$\sup_{n \ge 0} n \ge 0$",
+            r"$\sup_{n \in NN} n \ge 0$",
         ],
     );
 }
