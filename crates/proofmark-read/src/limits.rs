@@ -16,7 +16,7 @@ pub const NESTING: usize = 64;
 pub const DEPTH: usize = 200;
 /// Symbols in one term, with shorthands such as `\operatorname{Cov}` written out.
 pub const TERM_SIZE: u32 = 20_000;
-/// Words and pauses in one sentence.
+/// Words and pauses in one sentence, and gaps in one row of a formula.
 pub const WORDS: usize = 1000;
 /// Names in one claim.
 pub const NAMES: usize = 1000;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Bracket, Kind, Lexeme};
-use crate::Error;
 use crate::error::Result;
+use crate::{Error, limits};
 
 /// Text that starts so changes what is said, and is no remark.
 const QUALIFIERS: [&str; 9] = ["in ", "on ", "as long", "so long", "up to", "under ", "subject to", "w.p", "w.h.p"];
@@ -40,10 +40,14 @@ struct Flat {
 
 impl Flat {
     fn row<'a>(&mut self, row: &[Lexeme<'a>], stacked: bool, out: &mut Vec<Lexeme<'a>>) -> Result<()> {
-        let mut start = 0;
+        let (mut start, mut gaps) = (0, 0);
         for (index, lexeme) in row.iter().enumerate() {
             if lexeme.kind == Kind::Quad || (lexeme.kind == Kind::Column && self.tables == 0) {
                 continue;
+            }
+            gaps += usize::from(start < index);
+            if gaps > limits::WORDS {
+                return Err(limits::past(lexeme.span, "gaps in one row", limits::WORDS));
             }
             let last = out[self.start..].last().map_or(Kind::End, |last| last.kind);
             if (start == 0 || start < index) && self.depth == 0 && self.breaks(last, row, start..index, stacked)? {

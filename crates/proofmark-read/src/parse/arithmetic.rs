@@ -154,8 +154,9 @@ impl Factors {
 
     /// Matrices act on a vector from the right, so `x^\top A y` is `⟨x, A y⟩`.
     fn push(&mut self, mut value: Value, dot: bool, at: Run) -> Result<()> {
-        while let (Value::Term(right), Some(index)) = (&value, self.pending())
+        while let Value::Term(right) = &value
             && right.sort().index().is_some()
+            && let Some(index) = self.pending()
         {
             let column = !is_matrix(right);
             let product = match &self.0[index] {

@@ -67,8 +67,8 @@ impl Parser<'_> {
             if typed || untyped.len() < piece.len() {
                 break;
             }
-            if let Some(dots) =
-                formula.find(|lexeme| lexeme.kind == Kind::Dots).filter(|_| piece.has(Kind::Relation(Op::Eq)))
+            if piece.has(Kind::Relation(Op::Eq))
+                && let Some(dots) = formula.find(|lexeme| lexeme.kind == Kind::Dots)
             {
                 let mut after = formula.from(dots + 1);
                 after.eat(Kind::Comma);

@@ -11,9 +11,9 @@ use super::run::Scripts;
 use super::sets::Set;
 use super::statement::SUCH_THAT;
 use super::{Parser, Run, all, bind, is_random, of_outcome};
-use crate::ErrorKind;
 use crate::error::Result;
 use crate::lex::{Bracket, Kind, Lexeme};
+use crate::{ErrorKind, limits};
 
 /// How many choices of sorts are tried for the parameters of one definition.
 const ATTEMPTS: usize = 36;
@@ -233,6 +233,9 @@ impl Parser<'_> {
         bounds: &[Bound],
         expected: Option<&Sort>,
     ) -> Result<(Term, Vec<Option<Term>>)> {
+        if let Some((extra, _)) = parameters.get(limits::NESTING) {
+            return Err(limits::past(extra.span(), "parameters", limits::NESTING));
+        }
         let wanted = expected.map(slots).unwrap_or_default();
         let mut choices: Vec<Vec<Set>> = Vec::new();
         for (at, (name, script)) in parameters.iter().enumerate() {
