@@ -64,14 +64,18 @@ impl Check<'_> {
             messages.push(message.label("the kernel proved that this fails").note(format!("counterexample:{values}")));
         } else if report.verdict == Verdict::Vacuous {
             messages.push(self.contradiction());
-        } else if let Some(Err(gap)) = &found.stated {
-            messages.push(self.gap(gap).note("this is in the proof of the stated counterexample".to_owned()));
         } else if report.verdict == Verdict::Undecided && claim.callout == Callout::Claim {
             messages.extend(self.undecided());
         } else if !report.model_found && claim.callout != Callout::Erratum {
             let text = format!("no values were found that meet the hypotheses of `{}`", claim.name);
             let note = "no contradiction was found in them either, but the claim may be about nothing";
             messages.push(Message::new(Level::Warning, text, marker()).note(note.to_owned()));
+        }
+        if let Some(Err(gap)) = &found.stated {
+            let other = found.counterexample.as_ref().map(|_| "the search found another one".to_owned());
+            let level = if other.is_some() { Level::Warning } else { Level::Error };
+            let message = self.gap(gap).note("so the stated counterexample is not confirmed".to_owned()).note(other);
+            messages.push(Message { level, ..message });
         }
         if let (Standing::Blocked(message), Callout::Erratum) = (&self.subject.item.standing, claim.callout) {
             messages.push((**message).clone());
@@ -101,7 +105,7 @@ impl Check<'_> {
     }
 
     fn refutation(&self, counterexample: &Counterexample) -> Message {
-        let values = Notation::Text.example(self.claim, &counterexample.example);
+        let values = self.values(counterexample, Notation::Text);
         let values = |heading: &str| (!values.is_empty()).then(|| format!("{heading}:{}", equations(&values)));
         let at = |point: &Point| match &Notation::Text.point(point)[..] {
             [] => String::new(),

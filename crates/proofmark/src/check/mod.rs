@@ -188,6 +188,13 @@ impl Check<'_> {
         }
     }
 
+    fn values(&self, counterexample: &model::Counterexample, notation: Notation) -> Vec<Value> {
+        match self.claim.counterexample.as_ref().filter(|_| self.found.is_as_stated) {
+            Some(stated) => notation.stated_example(stated),
+            None => notation.example(self.claim, &counterexample.example),
+        }
+    }
+
     fn counterexample(&self) -> Option<Counterexample> {
         let Some(found) = &self.found.counterexample else {
             let (step, _) = self.found.stated.as_ref()?.as_ref().ok()?;
@@ -200,7 +207,7 @@ impl Check<'_> {
         };
         Some(Counterexample {
             step: failing_step(found).map(|step| step + 1),
-            values: [Notation::Latex.example(self.claim, &found.example), Notation::Latex.point(point)].concat(),
+            values: [self.values(found, Notation::Latex), Notation::Latex.point(point)].concat(),
             reads: point.sides.as_ref().map(|sides| Notation::Latex.sides(sides)),
         })
     }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use proofmark_kernel::{Theorem, duties};
-use proofmark_model::{self as model, Counterexample, Example, Fault, Finding, Model};
+use proofmark_model::{self as model, Counterexample, Example, Fault, Finding, Instance, Model};
 use proofmark_prove::{self as prove, Attempt, Gap, Library, Problem};
+use proofmark_term::Sort;
 use proofmark_term::claim::{Callout, Claim, Span};
 
 use crate::project::{Item, Standing};
@@ -23,7 +24,9 @@ pub struct Subject<'a> {
 pub struct Findings<'a> {
     pub attempt: Option<&'a Attempt>,
     pub counterexample: Option<Counterexample>,
-    /// What the kernel made of the claim's own `Counterexample:` sentence: the step that it breaks, or the gap.
+    /// Whether that counterexample is the one of the claim's own `Counterexample:` sentence.
+    pub is_as_stated: bool,
+    /// Otherwise, what the kernel made of that sentence: the step that it breaks, or the gap.
     pub stated: Option<Result<(usize, Theorem), Gap>>,
     /// Where a term that the proved steps rely on was not shown to be defined.
     pub doubts: Vec<Span>,
@@ -63,8 +66,11 @@ impl<'a> Subject<'a> {
     /// `suspect` is a step that the refuter is to try before the others.
     pub fn search(&self, suspect: Option<usize>) -> Findings<'a> {
         let claim = self.claim;
-        let stated = self.slot().and_then(|slot| self.library.counterexample(slot));
-        let mut found = Findings { stated, ..Findings::default() };
+        let mut found = Findings { counterexample: self.evaluate_stated(suspect), ..Findings::default() };
+        found.is_as_stated = found.counterexample.is_some();
+        if !found.is_as_stated {
+            found.stated = self.slot().and_then(|slot| self.library.counterexample(slot));
+        }
         let refute = |effort| {
             let suspected = suspect.and_then(|step| model::refute_steps(claim, &[step], effort));
             suspected.or_else(|| model::refute(claim, effort))
@@ -96,7 +102,9 @@ impl<'a> Subject<'a> {
             && !duties(claim).is_empty()
         {
             // A term without a value outranks a false step.
-            found.counterexample = model::find_undefined(claim, model::Effort::Quick).or(found.counterexample);
+            if let Some(undefined) = model::find_undefined(claim, model::Effort::Quick) {
+                (found.counterexample, found.is_as_stated) = (Some(undefined), false);
+            }
         }
         if found.theorem().is_none() {
             found.doubts =
@@ -104,6 +112,27 @@ impl<'a> Subject<'a> {
         }
         found.disagreement = self.disagreement(&found);
         found
+    }
+
+    /// The stated counterexample, if it comes without a proof and evaluation confirms it.
+    fn evaluate_stated(&self, suspect: Option<usize>) -> Option<Counterexample> {
+        let stated = self.claim.counterexample.as_ref().filter(|stated| stated.justification.proof.is_empty())?;
+        let instance = stated.sorts.iter().try_fold(Instance::default(), |instance, (name, sort)| match sort {
+            Sort::Fin(size) => Some(instance.size(name.clone(), *size)),
+            _ => None,
+        })?;
+        let mut model = Model::new(self.claim, &instance.bind_all(&stated.bindings)).ok()?;
+        let findings = model.check();
+        findings.hypotheses.iter().all(Finding::holds).then_some(())?;
+        let fault = findings.steps.into_iter().enumerate().find_map(|(step, finding)| match finding {
+            Finding::Fails(point) if suspect.is_none_or(|suspect| suspect == step) => {
+                Some(Fault::False { step, point, ends: None })
+            }
+            _ => None,
+        })?;
+        let example =
+            Example { instance: model.instance().clone(), equations: Vec::new(), outcomes: None, plain: false };
+        Some(Counterexample { example, fault })
     }
 
     /// An attempt at a changed copy of the claim, in the claim's place.
