@@ -33,7 +33,7 @@ impl Pen<'_> {
 
     pub fn claim(&self, entry: &Entry) -> String {
         let report = self.edition.report(self.home, entry);
-        let look = self.edition.standing(report).look();
+        let look = self.edition.standing(self.home, entry).look();
         let kind = match entry.callout {
             Callout::Claim => "Claim",
             Callout::Erratum => "Erratum",
@@ -45,7 +45,9 @@ impl Pen<'_> {
         let id = anchor("claim", &entry.name);
         let heading = self.heading(&id, kind, &entry.name, entry.title.as_deref(), entry.span.start);
         let (statement, proofs) = self.divide(entry);
-        let statement = self.prose(&statement);
+        let statement = self.prose_with(&statement, |event, bytes| {
+            (*event == Event::SoftBreak && starts_line(&statement.text[bytes.end..])).then(|| "<br>".into())
+        });
         let finding = report.map(|report| self.finding(report)).unwrap_or_default();
         let proof = fold("pm-printed", "Proof", &self.proofs(&id, &proofs));
         let evidence = report.map(|report| self.evidence(&id, report)).unwrap_or_default();
@@ -80,7 +82,12 @@ impl Pen<'_> {
     fn divide(&self, entry: &Entry) -> (Passage, Vec<(usize, Passage)>) {
         let body = Passage::body(&self.home.source.text, entry.span.start..entry.span.end);
         let outline = Outline::of(&body.text);
-        let written = entry.proofs.iter().map(|span| body.offset_of(span.start)..body.offset_of(span.end));
+        // A proof's span may stop short of its last `$` and full stop.
+        let line_end = |at: usize| {
+            outline.covered().get(at..).and_then(|rest| rest.find('\n')).map_or(body.text.len(), |length| at + length)
+        };
+        let written =
+            entry.proofs.iter().map(|span| body.offset_of(span.start)..line_end(body.offset_of(span.end - 1)));
         let mut parts: Vec<Range<usize>> = written.chain(hints(outline.covered())).collect();
         parts.sort_by_key(|part| part.start);
 
@@ -132,6 +139,14 @@ impl Pen<'_> {
         let href = self.anchors.map(|_| format!(r##" href="#{id}""##)).unwrap_or_default();
         format!(r#"<a class="{class}"{href}>{html}</a>"#)
     }
+}
+
+/// Whether a sentence deserves a line of its own: a conclusion that has no display, or what is said of a statement.
+fn starts_line(text: &str) -> bool {
+    let is_displayed =
+        |rest: &str| ["$$", r"\[", r"\begin"].iter().any(|opening| rest.trim_start().starts_with(opening));
+    text.strip_prefix("Then").is_some_and(|rest| !is_displayed(rest))
+        || ["Step ", "Counterexample", "Reference"].iter().any(|word| text.starts_with(word))
 }
 
 /// The sentences that open a line with "By", in a text whose formulas are covered.

@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 use proofmark::{Project, Report, Source};
+use proofmark_read::Entry;
 use proofmark_results::Results;
+use proofmark_term::claim::Callout;
 
 use crate::contents::{Chapter, Contents};
 use crate::html::series;
@@ -97,7 +99,7 @@ impl<'a> Edition<'a> {
                 answer.html += &self.press.fill(&(pen.callouts() + &pen.diagnostics(edited.notices())));
             });
         }
-        let verdicts = self.findings.reports.iter().map(|report| self.standing(Some(report)).look().words);
+        let verdicts = self.findings.reports.iter().map(|report| Standing::of(report, &[]).look().words);
         answer.summary = format!("Verdict: {}", verdicts.collect::<Vec<_>>().join("; "));
         if self.findings.reports.is_empty() {
             answer.summary = "There is no claim in this text.".into();
@@ -122,12 +124,17 @@ impl<'a> Edition<'a> {
         self.faults.borrow_mut().insert(fault);
     }
 
-    pub(crate) fn report(&self, chapter: &Chapter, entry: &proofmark_read::Entry) -> Option<&'a Report> {
+    pub(crate) fn report(&self, chapter: &Chapter, entry: &Entry) -> Option<&'a Report> {
         self.reports.get(&(chapter.source.name.as_str(), entry.span.start)).copied()
     }
 
-    pub(crate) fn standing(&self, report: Option<&Report>) -> Standing {
-        report.map_or(Standing::Unchecked, |report| Standing::of(report, &self.findings.results.checks))
+    pub(crate) fn standing(&self, chapter: &Chapter, entry: &Entry) -> Standing {
+        match (self.report(chapter, entry), entry.callout) {
+            (Some(report), _) => Standing::of(report, &self.findings.results.checks),
+            (None, Callout::Fact) if chapter.built_in => Standing::Fact,
+            (None, Callout::Cited) if chapter.built_in => Standing::Cited,
+            (None, _) => Standing::Unchecked,
+        }
     }
 
     fn write<T>(&self, page: &str, home: &Chapter, write: impl FnOnce(Pen) -> T) -> T {

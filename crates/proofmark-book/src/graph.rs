@@ -2,73 +2,80 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proofmark::{Kind, Report};
+use proofmark::Use;
+use proofmark_read::Entry;
+use proofmark_term::claim::Callout;
 
-use crate::contents::By;
+use crate::contents::{By, Chapter};
 use crate::html::escape;
 use crate::pen::Pen;
+use crate::standing::Standing;
 
-impl Pen<'_> {
+type Node<'a> = (&'a Chapter<'a>, &'a Entry);
+
+impl<'a> Pen<'a> {
     /// What one claim rests on, or with an empty name the whole book.
     pub fn graph(&self, name: &str) -> Result<String, String> {
-        let placed = self
-            .edition
-            .contents
-            .claims()
-            .filter_map(|(chapter, claim)| Some((chapter, self.edition.report(chapter, claim)?)));
-        let placed: Vec<_> = placed.collect();
-        let reports: HashMap<&str, &Report> =
-            placed.iter().map(|(_, report)| (report.claim.as_str(), *report)).collect();
-        let roots = placed.iter().filter(|(chapter, report)| match name {
-            "" => !chapter.built_in && report.kind != Kind::Erratum,
-            _ => report.claim == name,
-        });
-        let mut nodes: Vec<&Report> = roots.map(|(_, report)| *report).collect();
-        if nodes.is_empty() && self.edition.contents.claim(name).is_none() && !name.is_empty() {
-            return Err(format!("there is no claim named `{name}`"));
-        }
-
+        let contents = self.edition.contents;
+        let mut nodes: Vec<Node> = match name {
+            "" => contents
+                .claims()
+                .filter(|(chapter, claim)| !chapter.built_in && claim.callout != Callout::Erratum)
+                .collect(),
+            _ => vec![contents.claim(name).ok_or_else(|| format!("there is no claim named `{name}`"))?],
+        };
         let mut numbers: HashMap<&str, usize> =
-            nodes.iter().enumerate().map(|(index, node)| (&*node.claim, index)).collect();
-        let (mut links, mut standings, mut done) = (String::new(), BTreeSet::new(), 0);
-        while let Some(&node) = nodes.get(done) {
-            done += 1;
-            let uses = node.uses.iter().filter_map(|used| reports.get(used.name.as_str())).map(|used| {
-                let number = numbers.entry(&used.claim).or_insert_with(|| {
+            nodes.iter().zip(0..).map(|(node, number)| (&*node.1.name, number)).collect();
+        let mut links = Vec::new();
+        while let Some(&node) = nodes.get(links.len()) {
+            let uses = self.uses(node).iter().filter_map(|used| contents.claim(&used.name)).map(|used| {
+                let number = numbers.entry(&used.1.name).or_insert_with(|| {
                     nodes.push(used);
                     nodes.len() - 1
                 });
                 number.to_string()
             });
-            let uses = uses.collect::<Vec<_>>().join(" ");
-            let standing = self.edition.standing(Some(node));
-            standings.insert(standing);
-            let target = self.find(By::Name, &node.claim);
-            let basic = target.is_some_and(|target| self.edition.contents.chapters[target.chapter].built_in);
-            links += &format!(
-                r#"<a class="pm-node pm-ref" href="{}" data-name="{name}" data-uses="{uses}" data-tone="{}"{}>{} {name}</a> "#,
-                target.map(|target| self.href(target)).unwrap_or_default(),
-                standing.look().tone,
-                if basic && node.kind != Kind::Cited && node.cites.is_empty() { " data-basic" } else { "" },
-                standing.look().sign(),
-                name = escape(&node.claim),
-            );
+            links.push(self.node(node, &uses.collect::<Vec<_>>().join(" ")));
         }
-
-        let mut names: Vec<&str> =
-            nodes.iter().filter(|node| !node.uses.is_empty() || node.claim == name).map(|node| &*node.claim).collect();
-        names.sort_unstable();
-        let whole = name.is_empty().then(|| r#"<option value="">the whole book</option>"#.to_owned());
-        let option =
-            |known: &str| format!("<option{}>{}</option>", if known == name { " selected" } else { "" }, escape(known));
-        let options: String = whole.into_iter().chain(names.into_iter().map(option)).collect();
-        let key: String = standings.into_iter().map(|standing| standing.look().badge()).collect();
-        let form = format!(
-            r#"<form hidden><label>Show <select>{options}</select></label><label><input type="checkbox"> with the library's facts and lemmas</label></form>"#
-        );
-        let controls = self.edition.press.keep(&format!(r#"{form}<div class="pm-key">{key}</div>"#));
         Ok(format!(
-            r#"<div class="pm-graph">{controls}<div class="pm-layers"><div class="pm-layer">{links}</div></div></div>"#
+            r#"<div class="pm-graph">{}<div class="pm-layers"><div class="pm-layer">{}</div></div></div>"#,
+            self.edition.press.keep(&self.controls(name, &nodes)),
+            links.join(" "),
         ))
+    }
+
+    fn uses(&self, (chapter, claim): Node) -> &'a [Use] {
+        self.edition.report(chapter, claim).map_or(&[], |report| &report.uses)
+    }
+
+    /// `uses` has the positions of the nodes that this one uses.
+    fn node(&self, (chapter, claim): Node, uses: &str) -> String {
+        let standing = self.edition.standing(chapter, claim);
+        // The way to a cited theorem is always in sight.
+        let basic = chapter.built_in && matches!(standing, Standing::Fact | Standing::Proved);
+        format!(
+            r#"<a class="pm-node pm-ref" href="{}" data-name="{name}" data-uses="{uses}" data-tone="{}"{}>{} {name}</a>"#,
+            self.find(By::Name, &claim.name).map(|target| self.href(target)).unwrap_or_default(),
+            standing.look().tone,
+            if basic { " data-basic" } else { "" },
+            standing.look().sign(),
+            name = escape(&claim.name),
+        )
+    }
+
+    /// The choice of what to show, and the key to the marks.
+    fn controls(&self, chosen: &str, nodes: &[Node]) -> String {
+        let names = nodes.iter().filter(|node| !self.uses(**node).is_empty() || node.1.name == chosen);
+        let names: BTreeSet<&str> = names.map(|(_, claim)| &*claim.name).collect();
+        let whole = chosen.is_empty().then(|| r#"<option value="">the whole book</option>"#.to_owned());
+        let option =
+            |name: &str| format!("<option{}>{}</option>", if name == chosen { " selected" } else { "" }, escape(name));
+        let options: String = whole.into_iter().chain(names.into_iter().map(option)).collect();
+        let standings: BTreeSet<Standing> =
+            nodes.iter().map(|(chapter, claim)| self.edition.standing(chapter, claim)).collect();
+        let key: String = standings.into_iter().map(|standing| standing.look().badge()).collect();
+        format!(
+            r#"<form hidden><label>Show <select>{options}</select></label><label><input type="checkbox"> with the library's facts and lemmas</label></form><div class="pm-key">{key}</div>"#
+        )
     }
 }

@@ -7,6 +7,12 @@ use proofmark_read::{Token, tokenize};
 /// KaTeX's blackboard font has no digits.
 const INDICATOR: &str = r"\html@mathml{\mathrm{1\mkern-4.4mu l}}{\mathbb{1}}";
 
+/// The commands whose argument matters here.
+const REWRITTEN: [&str; 9] =
+    [r"\label", r"\tag", r"\eqref", r"\ref", r"\mathbb", r"\mathbbm", r"\mathds", r"\begin", r"\end"];
+/// The most tokens that one of those arguments has.
+const LONGEST_ARGUMENT: usize = 200;
+
 #[derive(Debug, Default)]
 pub struct Prepared {
     pub latex: String,
@@ -27,7 +33,8 @@ pub fn prepare(formula: &str, display: bool) -> Prepared {
     let (mut at, mut copied) = (0, 0);
     while let Some(token) = tokens.get(at) {
         let starred = usize::from(tokens.get(at + 1).is_some_and(|next| next.text == "*"));
-        let change = match (token.text, argument(at + 1 + starred)) {
+        let following = REWRITTEN.contains(&token.text).then(|| argument(at + 1 + starred)).flatten();
+        let change = match (token.text, following) {
             (r"\label", Some((label, next))) => {
                 prepared.labels.push(label.into());
                 Some((String::new(), next))
@@ -100,7 +107,7 @@ fn group(tokens: &[Token], at: usize) -> Option<(Range<usize>, usize)> {
         return Some((first.start..first.end, at + 1));
     }
     let mut depth = 0;
-    let length = tokens[at..].iter().position(|token| {
+    let length = tokens[at..].iter().take(LONGEST_ARGUMENT).position(|token| {
         depth += i32::from(token.text == "{") - i32::from(token.text == "}");
         depth == 0
     })?;

@@ -1,7 +1,7 @@
 //! Ledger entries: the note beside a formula, the table of all of them, and the errata page.
 
-use proofmark::Kind;
 use proofmark_ledger::{Entry, Status, errata};
+use proofmark_term::claim::Callout;
 
 use crate::contents::{By, Chapter};
 use crate::html::{anchor, escape, fold, labelled, series, table, wrap};
@@ -50,8 +50,8 @@ impl<'a> Pen<'a> {
 
     /// The name of a claim after the mark of its standing.
     fn signed(&self, name: &str) -> String {
-        let report = self.edition.contents.claim(name).map(|(chapter, claim)| self.edition.report(chapter, claim));
-        let sign = report.map(|report| self.edition.standing(report).look().sign() + "&nbsp;");
+        let claim = self.edition.contents.claim(name);
+        let sign = claim.map(|(chapter, claim)| self.edition.standing(chapter, claim).look().sign() + "&nbsp;");
         sign.unwrap_or_default() + &self.name(name)
     }
 
@@ -116,12 +116,10 @@ impl<'a> Pen<'a> {
 
     /// Each claim that backs an entry, with its verdict.
     fn verdicts(&self, entry: &Entry) -> String {
-        let verdicts = entry.checked_by.iter().map(|name| {
-            let report =
-                self.edition.contents.claim(name).and_then(|(chapter, claim)| self.edition.report(chapter, claim));
-            let printed = if report.is_some_and(|report| report.kind == Kind::Erratum) { ", as printed" } else { "" };
-            let badge = report.map(|report| self.edition.standing(Some(report)).look().badge());
-            format!("{}{printed} {}", self.name(name), badge.unwrap_or_default())
+        let claims = entry.checked_by.iter().filter_map(|name| self.edition.contents.claim(name));
+        let verdicts = claims.map(|(chapter, claim)| {
+            let printed = if claim.callout == Callout::Erratum { ", as printed" } else { "" };
+            format!("{}{printed} {}", self.name(&claim.name), self.edition.standing(chapter, claim).look().badge())
         });
         verdicts.collect::<Vec<_>>().join("<br>")
     }

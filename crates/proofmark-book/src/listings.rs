@@ -45,7 +45,7 @@ impl Pen<'_> {
             [Standing::Proved, Standing::ProvedFromCited, Standing::Exact, Standing::Simulated, Standing::Refuted];
         let mut counts: BTreeMap<Standing, usize> = usual.into_iter().map(|standing| (standing, 0)).collect();
         for (chapter, claim) in self.edition.contents.claims().filter(|(chapter, _)| !chapter.built_in) {
-            *counts.entry(self.edition.standing(self.edition.report(chapter, claim))).or_default() += 1;
+            *counts.entry(self.edition.standing(chapter, claim)).or_default() += 1;
         }
         let rows = counts
             .into_iter()

@@ -6,6 +6,7 @@ use mdbook_preprocessor::book::{self, Book, BookItem};
 use mdbook_preprocessor::errors::{Error, Result};
 use mdbook_preprocessor::{MDBOOK_VERSION, Preprocessor, PreprocessorContext};
 use proofmark::{Diagnostic, Level, Options, Project, Report, Source, files};
+use proofmark_term::claim::Callout;
 
 use crate::{Chapter, Contents, Edition, Findings, Press, assets};
 
@@ -45,7 +46,7 @@ impl Preprocessor for Proofmark {
         let contents = Contents::new(chapters.collect(), &library);
         let mut findings = Findings { reports: project.check_all(DETAIL), ..Findings::default() };
         if contents.library_host().is_some() {
-            findings.reports.extend(library.check_all(DETAIL));
+            findings.reports.extend(library_reports(&library));
         }
 
         let press = Press::default();
@@ -81,6 +82,13 @@ impl Preprocessor for Proofmark {
         }
         Ok(book)
     }
+}
+
+/// Checks the library's lemmas. No verdict is claimed for its facts and cited theorems.
+pub fn library_reports(library: &Project) -> Vec<Report> {
+    let entries = library.documents().flat_map(|(_, document)| &document.entries).enumerate();
+    let lemmas = entries.filter(|(_, entry)| entry.callout == Callout::Claim).map(|(index, _)| index);
+    library.check_each(&lemmas.collect::<Vec<_>>(), DETAIL, |_| ())
 }
 
 /// Refuses an mdBook whose protocol may differ from the one that this was built for.

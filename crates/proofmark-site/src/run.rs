@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use proofmark::{Project, Report, Source, files};
 use proofmark_book::Findings;
-use proofmark_book::mdbook::{DETAIL, failures};
+use proofmark_book::mdbook::{DETAIL, failures, library_reports};
 use proofmark_lemma::Lemma;
 use proofmark_read::Entry;
 use proofmark_verify::{Settings, check_lecture, illustrate, load, unregistered, verify};
@@ -13,7 +13,7 @@ use proofmark_verify::{Settings, check_lecture, illustrate, load, unregistered, 
 use crate::{Options, Result};
 
 pub static LIBRARY: LazyLock<Project> = LazyLock::new(Project::built_in);
-static LIBRARY_REPORTS: LazyLock<Vec<Report>> = LazyLock::new(|| LIBRARY.check_all(DETAIL));
+static LIBRARY_REPORTS: LazyLock<Vec<Report>> = LazyLock::new(|| library_reports(&LIBRARY));
 
 pub struct Run {
     pub project: Project,
