@@ -14,10 +14,19 @@ type Placed = (Row, Distance);
 
 const LONGEST_ROW: usize = 400;
 
+/// The near rows, and the far ones that two shared atoms or fewer link to them.
+fn linked(mut rows: Vec<Placed>) -> Vec<Placed> {
+    let mut atoms: FxHashSet<Atom> = rows.iter().filter(|(_, distance)| *distance < FAR).flat_map(|(row, _)| row.poly.atoms()).collect();
+    let touches = |row: &Row, atoms: &FxHashSet<Atom>| row.poly.atoms().any(|atom| atoms.contains(&atom));
+    atoms = rows.iter().filter(|(row, _)| touches(row, &atoms)).flat_map(|(row, _)| row.poly.atoms()).collect();
+    rows.retain(|(row, _)| touches(row, &atoms));
+    rows
+}
+
 impl Prover<'_> {
     pub fn arithmetic(&self, context: &mut Context, stage: Stage) -> Option<Theorem> {
         let rows = context.grounds.iter().filter_map(|ground| Some((ground.row.clone()?, ground.distance + 2 * Distance::from(ground.routine))));
-        let rows: Vec<Placed> = rows.filter(|(row, _)| !row.is_broken()).collect();
+        let rows = linked(rows.filter(|(row, _)| !row.is_broken()).collect());
         if rows.iter().all(|(row, _)| row.poly.is_linear()) {
             return None;
         }

@@ -76,9 +76,7 @@ impl Prover<'_> {
             theorem = defined.and_then(|defined| self.afresh(BOOKKEEPING, || self.assemble(&hypotheses, &steps, &defined)));
         }
         let mut gaps = report.gaps.take();
-        if theorem.is_some() {
-            gaps.clear();
-        } else if gaps.is_empty() {
+        if theorem.is_none() && gaps.is_empty() {
             gaps.push(Gap { span: claim.span, problem: Problem::Misuse("the claim is too large to check".to_owned()) });
         }
         Attempt { theorem, steps, gaps }
@@ -205,7 +203,11 @@ impl Prover<'_> {
             scope.define(&var, value);
         }
         let read = |term: &Term| scope.read(&term.substitute_sorts(&example.sorts));
-        let hypotheses: Vec<Term> = claim.hypotheses.iter().map(|hypothesis| read(&hypothesis.term)).collect();
+        // The example must also make every term defined.
+        let mut hypotheses: Vec<Term> = claim.hypotheses.iter().map(|hypothesis| read(&hypothesis.term)).collect();
+        for duty in duties(claim).iter().map(|(_, _, duty)| read(&duty.condition)) {
+            hypotheses.extend((!hypotheses.contains(&duty)).then_some(duty));
+        }
         for (number, step) in claim.steps().enumerate() {
             let broken = Term::op(Op::And, [hypotheses.as_slice(), &[!read(&step.term)]].concat());
             let goal = open.iter().rev().fold(broken, |goal, var| Term::exists(var, &goal));

@@ -39,6 +39,8 @@ pub(crate) struct Context {
     /// Lipschitz, convex and differentiable functions, as stated.
     pub properties: Vec<Theorem>,
     pub rewrites: Vec<Rewrite>,
+    /// How many new terms they have made.
+    pub rewritten: usize,
     /// The outcomes at which almost sure facts are read.
     pub outcomes: Vec<Term>,
     /// The atoms in play, in normal form, in the order in which they came.
@@ -112,7 +114,10 @@ impl Context {
 
     /// Makes everything far again, for a search with a goal of its own.
     pub fn forget_goal(&mut self) {
-        self.grounds.iter_mut().filter(|ground| ground.distance < FAR).for_each(|ground| ground.distance = FAR);
+        for ground in self.grounds.iter_mut().filter(|ground| ground.distance < FAR) {
+            ground.distance = if ground.distance == 0 || ground.routine { REMOTE + 2 } else { FAR };
+        }
+        self.rewritten = 0;
         self.clauses.iter_mut().for_each(|clause| clause.distance = FAR);
         self.written.retain(|(term, _)| self.point.as_ref().is_some_and(|point| term.mentions(point)));
         (self.terms, self.distances, self.arguments, self.guides, self.point) = Default::default();

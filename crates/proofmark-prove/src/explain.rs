@@ -1,9 +1,9 @@
 //! The reasons in a proof, read off the theorem.
 
 use proofmark_kernel::{Origin, Theorem};
-use proofmark_term::{Op, Term};
+use proofmark_term::{Kind, Op, Term};
 
-use crate::prover::plain;
+use crate::prover::{FRESH, plain};
 use crate::shape::{has_op, is_regularity};
 
 /// One thing that a proof uses.
@@ -15,9 +15,45 @@ pub struct Reason {
     pub instance: Term,
 }
 
-/// A term with the prover's own variables under their plain names.
+/// A term fit to show: the prover's variables under their plain names, vectors without coordinates, no idle 0 or 1.
 pub(crate) fn tidy(term: &Term) -> Term {
-    term.rewrite(&mut |part, _| part.as_var().map(|name| Term::var(plain(name), part.sort().clone())))
+    term.rewrite(&mut |part, _| match part.kind() {
+        Kind::Var(name) => Some(Term::var(plain(name), part.sort().clone())),
+        Kind::Op(op @ (Op::Norm | Op::Inner | Op::Eq | Op::Add | Op::Sub | Op::Mul | Op::Apply), parts) if parts.iter().any(|v| whole(v).is_some()) => {
+            Some(tidy(&Term::op(*op, parts.iter().map(|v| whole(v).unwrap_or(v.clone())).collect::<Vec<_>>())))
+        }
+        Kind::Lambda(_, body) => whole(body).map(|vector| part.then(|_| tidy(&vector))),
+        Kind::Op(op @ (Op::Add | Op::Mul), parts) if parts.contains(&Term::int((*op == Op::Mul).into())) || parts.len() == 1 => {
+            let rest: Vec<Term> = parts.iter().filter(|part| **part != Term::int((*op == Op::Mul).into())).map(tidy).collect();
+            Some(if rest.len() > 1 { Term::op(*op, rest) } else { rest.first().unwrap_or(&parts[0]).clone() })
+        }
+        _ => None,
+    })
+}
+
+/// A vector that is given by its entries, written without them.
+fn whole(vector: &Term) -> Option<Term> {
+    let index = vector.sort().index().filter(|_| matches!(vector.kind(), Kind::Lambda(..)))?;
+    let i = Term::var(FRESH.to_string(), index.clone());
+    as_vector(&vector.at(&i), &i)
+}
+
+/// The vector that has this entry at `i`, written without coordinates.
+fn as_vector(entry: &Term, i: &Term) -> Option<Term> {
+    let (op, parts) = entry.as_op()?;
+    let moving = parts.iter().filter(|part| part.mentions(i)).count();
+    let change = |part: &Term| match part.kind() {
+        _ if !part.mentions(i) => Some(part.clone()),
+        Kind::Lambda(..) => Some(as_vector(&part.body(), i)?).map(|body| part.then(|_| body)),
+        _ => as_vector(part, i),
+    };
+    match op {
+        Op::Apply => (parts[1] == *i && moving == 1).then(|| parts[0].clone()),
+        Op::Add | Op::Sub | Op::Neg | Op::Mul | Op::Sum | Op::SumAll | Op::Integral | Op::Expect | Op::Conditional | Op::Derivative if moving > 0 => {
+            Term::try_op(op, parts.iter().map(change).collect::<Option<Vec<_>>>()?).ok().filter(|vector| !vector.sort().is_number())
+        }
+        _ => None,
+    }
 }
 
 /// The instances of facts, claims, hypotheses and rules that a proof uses, in order. The algebra between them, and

@@ -71,6 +71,10 @@ impl Prover<'_> {
 
     /// As `finish_goal`, when the stages before `first` are known to fail.
     pub fn finish_between(&self, context: &mut Context, goal: &Term, first: Stage, stage: Stage) -> Option<Theorem> {
+        // A side condition that is plainly false is not worth a search for a contradiction.
+        if stage <= 1 && goal.children().len() == 2 && self.normal(goal)? == Term::truth(false) {
+            return self.by_contradiction(goal, &context.system.contradiction(self)?);
+        }
         if first == 0 && stage > 0 && matches!(goal.as_op(), Some((Op::Eq | Op::Le | Op::Lt, _))) && has_op(goal, Op::Sum) {
             let cut = self.share(2, || {
                 let equivalence = self.cut_throughout(context, goal)?;

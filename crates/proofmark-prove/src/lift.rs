@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use proofmark_kernel::{Operator, Theorem, expand};
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 use rustc_hash::FxHashMap;
 
 use crate::algebra::{Atom, Guide, Mono, Poly, Reach, Row, System};
@@ -50,13 +50,8 @@ impl Prover<'_> {
             inner.outcomes = vec![x.clone()];
         }
         self.assume(&mut inner, &operator.covers(&x), 1)?;
-        for (written, distance) in &context.written {
-            let written = expand(written).filter(|_| written.args_of(Op::Variance).is_some()).unwrap_or(written.clone());
-            if let Some((other, f)) = Operator::of(&written).filter(|(other, _)| other.op == operator.op && other.domain == operator.domain)
-                && other.range.iter().zip(&operator.range).all(|(a, b)| self.same(a, b))
-            {
-                self.note_written(&mut inner, &f.at(&x), *distance);
-            }
+        for (_, f, distance) in self.written_bodies(context, operator) {
+            self.note_written(&mut inner, &f.at(&x), distance);
         }
         Some((inner, x))
     }
@@ -87,6 +82,33 @@ impl Prover<'_> {
         Some(constant.map_or((body.clone(), rest), |constant| (body.plus(&constant), Poly::default())))
     }
 
+    /// As `merged`, with the bodies as the author wrote them: `E[(X - m)²]` keeps its square, where the normal form
+    /// has used that `m` is the mean.
+    fn merged_as_written(&self, context: &Context, poly: &Poly, operator: &Operator, x: &Term) -> Option<(Poly, Poly)> {
+        let (mut poly, mut body) = (poly.clone(), Poly::default());
+        for (whole, f, _) in self.written_bodies(context, operator).iter().filter(|_| operator.domain == Sort::Outcome) {
+            let value = self.poly(whole)?;
+            let own = value.0.iter().filter(|(mono, _)| mono.degree() == 1 && Operator::of(&self.term(mono.0[0])).is_some());
+            let Some((lead, scale)) = own.max_by_key(|(mono, _)| self.term(mono.0[0]).size()).filter(|_| value.0.len() > 1) else { continue };
+            if let [_, weight] = poly.in_powers_of(lead.0[0]).as_slice() {
+                let weight = weight.scaled(&(&Rational::ONE / scale));
+                (poly, body) = (poly.minus(&weight.times(&value)), body.plus(&weight.times(&self.poly(&f.at(x))?)));
+            }
+        }
+        self.merged(&poly, operator, x).map(|(more, rest)| (body.plus(&more), rest))
+    }
+
+    /// The terms that the author wrote with this operator, with their bodies.
+    fn written_bodies(&self, context: &Context, operator: &Operator) -> Vec<(Term, Term, Distance)> {
+        let own = |(written, distance): &(Term, Distance)| {
+            let written = expand(written).filter(|_| written.args_of(Op::Variance).is_some()).unwrap_or(written.clone());
+            let (other, f) = Operator::of(&written).filter(|(other, _)| other.op == operator.op && other.domain == operator.domain)?;
+            let same = other.range.iter().zip(&operator.range).all(|(a, b)| self.same(a, b));
+            (same && written.sort().is_number()).then(|| (written.clone(), f.clone(), *distance))
+        };
+        context.written.iter().filter_map(own).collect()
+    }
+
     fn involves(&self, poly: &Poly, atoms: &[(Term, Distance)]) -> bool {
         atoms.iter().any(|(term, _)| {
             let atom = self.atom(term);
@@ -97,6 +119,8 @@ impl Prover<'_> {
     /// `0 ⋈ Op(λx. t)`, from `0 ⋈ t` at the arbitrary point `x`.
     fn close_over(&self, context: &mut Context, operator: &Operator, x: &Term, pointwise: &Theorem) -> Option<Theorem> {
         let (relation, sides) = pointwise.statement().as_op()?;
+        // What holds almost surely may not depend on the outcome at which it is read.
+        (operator.op != Op::Conditional || !sides[1].mentions(&operator.range[1])).then_some(())?;
         let rule = self.kernel.termwise(relation, &operator.apply(&Term::lambda(x, &sides[1]))).ok()?;
         let covered = self.kernel.discharge(&operator.covers(x), pointwise).ok()?;
         let random = operator.domain == Sort::Outcome;
@@ -159,7 +183,10 @@ impl Prover<'_> {
                 let (mut inner, x) = self.enter(context, family)?;
                 inner.forget_goal();
                 let strict = *relation == Op::Le && rest.0.is_empty() && strictly;
-                let body = self.write(&self.merged(poly, operator, &x)?.0.negated());
+                let body = self.write(&self.merged_as_written(context, poly, operator, &x)?.0.negated());
+                if operator.op == Op::Conditional && body.mentions(&operator.range[1]) {
+                    continue;
+                }
                 let pointwise = Term::int(0).with(if strict { Op::Lt } else { Op::Le }, &body);
                 if let Some(proof) = self.share(2, || self.prove(&mut inner, &pointwise, stage))
                     && let Some(theorem) = self.close_over(context, operator, &x, &proof)
@@ -204,7 +231,7 @@ impl Prover<'_> {
         });
         let mut guides: Vec<Guide> = Vec::new();
         for guide in context.guides.iter().cloned().chain(own).filter(|guide| self.involves(&guide.poly, &atoms)) {
-            guides.push(Guide { poly: self.merged(&guide.poly, &operator, &x)?.0, ..guide });
+            guides.push(Guide { poly: self.merged_as_written(context, &guide.poly, &operator, &x)?.0, ..guide });
         }
         guides.sort_by_key(|guide| guide.cost);
         for (atom, distance) in &atoms {

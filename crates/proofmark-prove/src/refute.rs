@@ -29,17 +29,17 @@ impl Prover<'_> {
         if stage > 0 {
             self.saturate(context, stage)?;
         }
-        if let Some(found) = self.closed(context).or_else(|| self.share(2, || self.arithmetic(context, stage))) {
+        if whole && stage > 0 && self.closed(context).is_none() {
+            self.limited(self.kernel.fuel() / 3 * 2, || self.merge_goal(context, stage));
+        }
+        // An indicator in the goal is best taken case by case.
+        let by_cases = splits > 0 && self.goal_has_open_indicator(context);
+        let parts = if by_cases { 8 } else { 2 };
+        if let Some(found) = self.closed(context).or_else(|| self.share(parts, || self.arithmetic(context, stage.min(if by_cases { 1 } else { stage })))) {
             return Some(found);
         }
         if stage > 0 {
             let before = context.size();
-            if whole {
-                self.share(2, || self.merge_goal(context, stage));
-            }
-            if let Some(found) = self.closed(context) {
-                return Some(found);
-            }
             if whole || stage > 1 {
                 self.share(2, || self.lift(context, stage));
             }
@@ -50,6 +50,11 @@ impl Prover<'_> {
             }
         }
         self.split(context, stage, splits.checked_sub(1)?)
+    }
+
+    fn goal_has_open_indicator(&self, context: &Context) -> bool {
+        let open = |clause: &Clause| clause.splits && clause.distance <= 1 && clause.literals.iter().any(|p| p.children().first().is_some_and(|t| t.args_of(Op::Indicator).is_some()));
+        context.clauses.iter().any(open)
     }
 
     fn closed(&self, context: &mut Context) -> Option<Theorem> {
@@ -243,7 +248,8 @@ impl Prover<'_> {
             }
             let unmet = !clause.literals.iter().any(|literal| met(literal) == Some(true));
             let late = 2 * Distance::from(!unmet) + 3 * Distance::from(!clause.splits);
-            let rank = (clause.distance + late, clause.literals.len());
+            let indicator = clause.literals.iter().any(|p| p.children().first().is_some_and(|t| t.args_of(Op::Indicator).is_some()));
+            let rank = (clause.distance + late, clause.literals.len() - usize::from(indicator));
             if (unmet || !linear || clause.distance == 0) && best.is_none_or(|(least, _)| rank < least) {
                 best = Some((rank, index));
             }

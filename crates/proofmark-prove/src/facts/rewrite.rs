@@ -1,13 +1,13 @@
 //! Equal terms may replace each other inside atoms.
 
 use proofmark_kernel::{Polynomial, Theorem};
-use proofmark_term::{Kind, Op, Rational, Term};
+use proofmark_term::{Kind, Op, Rational, Sort, Term};
 
 use crate::algebra::{Poly, Row};
 use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::{any_part, spine};
+use crate::shape::{any_part, has_op, spine};
 
 /// An equation whose left side is one normal atom, or a vector with one atom for its coordinates.
 #[derive(Clone)]
@@ -68,7 +68,8 @@ impl Prover<'_> {
             for Rewrite { equation, from } in context.rewrites.clone() {
                 let matches = |part: &Term| *part == from || from.children().first().is_some_and(|body| matches!(from.kind(), Kind::Lambda(..)) && same_entry(part, &from, body).is_some());
                 self.spend(term.size() as usize / 8)?;
-                if term == from || !any_part(&term, &matches) || !context.first_time("rewrite", &[term.clone(), equation.statement().clone()]) {
+                let key = [term.clone(), equation.statement().clone(), Term::int(stage.into()), Term::int(context.terms.len() as i64 / 16)];
+                if term == from || !any_part(&term, &matches) || !context.first_time("rewrite", &key) {
                     continue;
                 }
                 let z = self.fresh("z", &if from.sort().is_number() { from.sort().clone() } else { from.sort().widen() });
@@ -79,8 +80,18 @@ impl Prover<'_> {
                     _ => None,
                 });
                 let rewritten = self.kernel.congruence(&Term::lambda(&z, &template), &equation).ok()?;
+                // A rewrite that makes a term longer is a step away from the goal, unless its result is in play.
+                let result = self.normal(&rewritten.statement().children()[1])?;
+                let atoms = Polynomial::read(&result);
+                let in_play = atoms.terms().flat_map(|(monomial, _)| monomial).all(|atom| context.distances.contains_key(atom));
+                let grows = !in_play && result.size() > term.size() + 2 * u32::from(*from.sort() == Sort::Int);
+                let cost = 1 + u8::from(*from.sort() == Sort::Real && spine(&term).1.iter().any(|arg| any_part(arg, &matches)) || *from.sort() == Sort::Real && has_op(&term, Op::Integral));
+                if !in_play && (grows && distance + cost > stage || context.rewritten >= 16 << stage) {
+                    continue;
+                }
+                context.rewritten += usize::from(!in_play);
                 let rules = context.rewrites.len();
-                self.learn(context, &rewritten, distance.max(1))?;
+                self.learn(context, &rewritten, if grows { distance + cost } else { distance.max(1) })?;
                 context.rewrites.truncate(rules);
             }
         }

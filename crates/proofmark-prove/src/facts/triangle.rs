@@ -96,11 +96,15 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// Splits a norm at the plus and minus signs that the author wrote in it, unless they only form one difference.
+    /// Splits a norm at the plus and minus signs that the author wrote in it, if some part is in play or is a sum or integral.
     fn triangle_as_written(&self, context: &mut Context, written: &Term, distance: Distance, stage: Stage) -> Option<()> {
         let (op, v) = (written.as_op()?.0, &written.children()[0]);
         let parts = summands(v, Term::int(1));
-        let plain = parts.len() == 2 && parts.iter().all(|(_, part)| matches!(part.as_op(), None | Some((Op::Apply, _))));
+        let in_play = |part: &Term| {
+            let size = self.normal(&part.under(op)).unwrap_or(Term::int(0));
+            crate::shape::factors(&size).iter().any(|atom| atom.args_of(op).is_some() && context.distance(atom) <= stage)
+        };
+        let plain = !parts.iter().any(|(_, part)| in_play(part) || matches!(part.as_op(), Some((Op::Sum | Op::Integral, _))));
         let atom = crate::shape::factors(&self.normal(written)?).iter().rfind(|atom| atom.args_of(op).is_some())?.clone();
         (parts.len() > 1 && !plain && self.wants_upper_bound(context, &atom, stage)).then_some(())?;
         context.first_time("written triangle", std::slice::from_ref(written)).then_some(())?;

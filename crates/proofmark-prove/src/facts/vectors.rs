@@ -88,7 +88,8 @@ impl Prover<'_> {
         let entries = entries.iter().map(|entry| self.poly(entry)).collect::<Option<Vec<Poly>>>()?;
         let own = |atom: Term| Some(Operator::of(&atom).filter(|_| i.as_ref().is_none_or(|i| atom.mentions(i)))?.0);
         let operator = entries.iter().flat_map(Poly::atoms).find_map(|atom| own(self.term(atom)))?;
-        self.wants_upper_bound(context, size, stage).then_some(())?;
+        let mixed = operator.op == Op::Expect && context.outcomes.iter().any(|outcome| size.mentions(outcome));
+        (!mixed && self.wants_upper_bound(context, size, stage)).then_some(())?;
         let x = self.named("s", &operator.domain);
         let body = |entry: &Poly| self.merged(entry, &operator, &x).filter(|(_, rest)| rest.0.is_empty()).map(|(body, _)| self.write(&body));
         let bodies = entries.iter().map(body).collect::<Option<Vec<_>>>()?;
