@@ -107,7 +107,7 @@ impl Hash for Long {
 }
 
 /// Lehmer's algorithm: Euclid's steps are found on the leading digits, and applied to the whole numbers together.
-fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     let (mut a, mut b) = (a.abs(), b.abs());
     if a < b {
         std::mem::swap(&mut a, &mut b);

@@ -17,7 +17,7 @@ impl Ring {
         }
         let mut sum = Interval::integers(0, 0);
         for (monomial, coefficient) in value.terms().iter() {
-            self.work += (1 + monomial.len() as u64) * u64::from(8 + bits / 16) + coefficient.bits() / 64;
+            self.work += (1 + monomial.len() as u64) * u64::from(16 + bits / 8) + coefficient.bits() / 64;
             let factor = |all: Interval, &(id, power): &(Id, i32)| {
                 all.multiply(&self.enclose_atom(id, bits).power(power, bits), bits)
             };

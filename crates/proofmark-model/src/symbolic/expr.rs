@@ -529,6 +529,6 @@ impl Ring {
 fn cost(value: &Rational) -> u64 {
     match value.bits() {
         0..48 => 1,
-        bits => bits + bits * bits / 4096,
+        bits => 2 * bits + bits * bits / 512,
     }
 }

@@ -168,11 +168,13 @@ impl Ring {
         }
         let (content, rest) = value.primitive();
         let (common, rest) = self.common_factor(&rest);
-        let mut result = if rest.rational().is_some() { Expr::ONE } else { self.of(Atom::Abs(rest.primitive().1)) };
+        let mut result = if common.is_empty() { self.of(Atom::Abs(rest)) } else { self.abs(&rest) };
         for (id, power) in common {
             let mut factor = self.monomial(vec![(id, power)]);
             if matches!(self.atom(id), Atom::Alternating(_)) {
                 factor = Expr::ONE;
+            } else if power % 2 != 0 && self.atom_signs(id).within(Signs::NOT_POSITIVE) {
+                factor = factor.negate();
             } else if power % 2 != 0 && !self.atom_signs(id).within(Signs::NOT_NEGATIVE) {
                 factor = self.of(Atom::Abs(factor));
             }

@@ -148,9 +148,9 @@ impl Ring {
     pub fn univariate(&mut self, value: &Expr) -> Option<(Id, Polynomial)> {
         let [id] = value.atoms()[..] else { return None };
         let (parts, lowest) = self.by_powers(value, id);
-        self.work += parts.len().pow(3) as u64 * 8;
-        let coefficients = parts.iter().map(|part| part.rational().filter(|c| c.bits() < 200).cloned());
-        (lowest == 0 && parts.len() <= 13).then_some((id, Polynomial::new(coefficients.collect::<Option<_>>()?)))
+        self.work += parts.len().min(13).pow(3) as u64 * 16;
+        let coefficients = parts.iter().map(|part| part.rational().filter(|c| c.bits() < 128).cloned());
+        (lowest == 0 && parts.len() <= 13).then_some((id, Polynomial::new(&coefficients.collect::<Option<Vec<_>>>()?)))
     }
 
     fn by_sturm(&mut self, value: &Expr, strict: bool) -> Option<bool> {
@@ -328,6 +328,10 @@ impl Ring {
             let cut = match &low {
                 _ if self.signs(&itself) == Signs::ANY => itself,
                 Some(low) if var.integer && low.value.is_closed() => self.sub(&itself, &low.value),
+                Some(low) if let Some(high) = high.as_ref().filter(|_| vars.len() == 1) => {
+                    let middle = self.add(&low.value, &high.value).scale(&Rational::new(1, 2));
+                    self.sub(&itself, &middle)
+                }
                 _ => return false,
             };
             [Signs::NOT_POSITIVE, Signs::POSITIVE]
