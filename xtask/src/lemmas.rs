@@ -12,6 +12,8 @@ pub fn all() -> Vec<Lemma> {
         lemma_gronwall::lemma(),
         lemma_interpolation::lemma(),
         lemma_martingale::lemma(),
+        lemma_q_noise::lemma(),
+        lemma_q_ode::lemma(),
         lemma_q_steps::lemma(),
         lemma_qlearning::lemma(),
         lemma_stability::lemma(),

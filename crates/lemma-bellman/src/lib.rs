@@ -1,49 +1,28 @@
 //! The Bellman operator is a contraction, so it has one fixed point Q*, and the residual bounds the distance to it.
 //! Three standard examples are solved exactly and compared with their published values.
 
+mod contraction;
 mod grid;
 pub mod latex;
+mod solved;
 
-use std::sync::LazyLock;
-
+pub use contraction::with_checks;
 pub use grid::grid_figure;
-use mdp::examples::{LAKE_4X4, forest, frozen_lake, gridworld};
-use mdp::{Mdp, Solution};
+use mdp::examples::{LAKE_4X4, forest};
 use proofmark_lemma::{HeatMap, Lemma, Rational, Result, Run, Table};
+pub use solved::{FOREST, GRIDWORLD, LAKE, Solved};
 
-/// A process with its exact solution.
-pub struct Solved {
-    pub mdp: Mdp,
-    pub solution: Solution,
-}
-
-impl Solved {
-    pub fn new(mdp: Mdp) -> Solved {
-        Solved { solution: mdp.solve(), mdp }
-    }
-
-    /// Q* in floating point.
-    pub fn q(&self) -> Vec<f64> {
-        self.solution.q.iter().map(Rational::to_f64).collect()
-    }
-
-    /// The optimal actions of each state.
-    pub fn policy(&self) -> Vec<Vec<usize>> {
-        (0..self.mdp.states.len()).map(|state| self.solution.best_actions(state)).collect()
-    }
-
-    /// Q* as a vector, with its discount, for the setting `forest`.
-    pub fn vector_bindings(&self) -> String {
-        format!(r"$\gamma := {}$, $Q^* := {}$", self.mdp.discount, latex::tuple(&self.solution.q))
-    }
-}
-
-pub static FOREST: LazyLock<Solved> = LazyLock::new(|| Solved::new(forest()));
-pub static GRIDWORLD: LazyLock<Solved> = LazyLock::new(|| Solved::new(gridworld()));
-pub static LAKE: LazyLock<Solved> = LazyLock::new(|| Solved::new(frozen_lake(LAKE_4X4)));
+/// For the setting `contraction`: two states that both lead to the first, with one action and no rewards.
+pub const TWO_STATES: &str = r"$d := 2$, $\gamma := 9/10$, $F(x) := \frac{9}{10} (x_1, x_1)$, $Q^* := 0$";
 
 pub fn lemma() -> Lemma {
-    Lemma::new("bellman")
+    let (zero, ones) = (latex::matrix(&vec![Rational::ZERO; 6], 2), latex::matrix(&vec![Rational::ONE; 6], 2));
+    let shifted = format!("{}, $U := {ones}$, $W := {zero}$", FOREST.process_bindings());
+    let raised = format!("{TWO_STATES}, $Q := (1, 1)$");
+    with_checks(Lemma::new("bellman"), "a poor guess in the forest", &FOREST)
+        .sharp_instance("bellman-contraction", "tables that differ by a constant", &shifted)
+        .sharp_instance("residual-bound", "every entry too large by 1", &raised)
+        .figure("value-iteration", contraction::value_iteration)
         .instance("forest-values", "policy iteration in fractions", &FOREST.vector_bindings())
         .instance("gridworld-values", "policy iteration in fractions", &grid::bindings(&GRIDWORLD.solution.values))
         .instance("lake-values", "policy iteration in fractions", &grid::bindings(&LAKE.solution.values))

@@ -16,7 +16,8 @@ const LONGEST_FRACTION: usize = 24;
 pub fn read(text: &str) -> Result<Lemma> {
     let solved = Arc::new(Solved::new(Mdp::from_toml(text)?));
     let [for_table, for_values, for_curves] = [(); 3].map(|()| solved.clone());
-    Ok(Lemma::new("qlearning")
+    let lemma = lemma_bellman::with_checks(Lemma::new("qlearning"), "a poor guess against the solution", &solved);
+    Ok(lemma_q_noise::with_checks(lemma, "this process", solved)
         .table("policy", move |_| Ok(policy(&for_table)))
         .figure("values", move |_| Ok(values(&for_values)))
         .figure("learning", move |run| Ok(learning(&for_curves, run))))
@@ -57,7 +58,7 @@ fn values(solved: &Solved) -> HeatMap {
 fn learning(solved: &Solved, run: &Run) -> Plot {
     let outcomes: usize = solved.mdp.outcomes.iter().map(Vec::len).sum();
     // Large processes get fewer rounds, to keep the run short.
-    let rounds = (1_000_000 / solved.mdp.pairs()).min(50_000_000 / outcomes).clamp(100, 20_000);
+    let rounds = (1_000_000 / solved.mdp.pairs()).min(10_000_000 / outcomes).clamp(100, 20_000);
     let ensemble = Ensemble::new(run.seed(), PATHS);
     let caption =
         format!("Q-learning from the zero table, with steps $n^{{-\\omega}}$; {PATHS} paths, seed {}.", run.seed());

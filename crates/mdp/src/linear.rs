@@ -9,7 +9,7 @@ use proofmark_term::Rational;
 /// Solves Ax = b, given the rows of [A | b]. A must be strictly diagonally dominant, so that no pivot is zero.
 pub fn solve(rows: &[Vec<Rational>]) -> Vec<Rational> {
     let size = rows.len();
-    let mut rows: Vec<Vec<BigInt>> = rows.iter().map(|row| clear_denominators(row)).collect();
+    let mut rows: Vec<Vec<BigInt>> = rows.iter().map(|row| clear_denominators(row).0).collect();
     let mut determinant = BigInt::one();
     for k in 0..size {
         let (done, rest) = rows.split_at_mut(k + 1);
@@ -32,8 +32,9 @@ pub fn solve(rows: &[Vec<Rational>]) -> Vec<Rational> {
     scaled.into_iter().map(|numerator| BigRational::new(numerator, determinant.clone()).into()).collect()
 }
 
-fn clear_denominators(row: &[Rational]) -> Vec<BigInt> {
+/// The numerators over the least common denominator, and that denominator.
+pub fn clear_denominators(row: &[Rational]) -> (Vec<BigInt>, BigInt) {
     let row: Vec<_> = row.iter().map(Rational::to_big).collect();
     let common = row.iter().fold(BigInt::one(), |common, entry| common.lcm(entry.denom()));
-    row.iter().map(|entry| entry.numer() * (&common / entry.denom())).collect()
+    (row.iter().map(|entry| entry.numer() * (&common / entry.denom())).collect(), common)
 }

@@ -1,6 +1,9 @@
 //! A process in exact numbers, and its Bellman operator.
 
+use num_rational::BigRational;
 use proofmark_term::Rational;
+
+use crate::linear::clear_denominators;
 
 /// One thing that an action may lead to.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +39,13 @@ impl Mdp {
         self.expect(pair, |outcome| i64::from(outcome.next == next).into())
     }
 
+    /// The mean reward of a pair when it leads to the state `next`, or 0 if it never does.
+    pub fn reward(&self, pair: usize, next: usize) -> Rational {
+        let earned =
+            self.expect(pair, |outcome| if outcome.next == next { outcome.reward.clone() } else { Rational::ZERO });
+        if earned.is_zero() { earned } else { &earned / &self.probability(pair, next) }
+    }
+
     pub fn mean_reward(&self, pair: usize) -> Rational {
         self.expect(pair, |outcome| outcome.reward.clone())
     }
@@ -57,8 +67,15 @@ impl Mdp {
 
     /// The action values when the next state is worth `values`.
     pub fn look_ahead(&self, values: &[Rational]) -> Vec<Rational> {
-        let discounted: Vec<_> = values.iter().map(|value| &self.discount * value).collect();
-        (0..self.pairs()).map(|pair| self.expect(pair, |outcome| &outcome.reward + &discounted[outcome.next])).collect()
+        // Optimal values are long fractions. Over a common denominator, each pair reduces one and not one per outcome.
+        let (numerators, denominator) = clear_denominators(values);
+        let value = |(pair, outcomes): (usize, &Vec<Outcome>)| {
+            let probabilities: Vec<_> = outcomes.iter().map(|outcome| outcome.probability.clone()).collect();
+            let (weights, total) = clear_denominators(&probabilities);
+            let sum = weights.iter().zip(outcomes).map(|(weight, outcome)| weight * &numerators[outcome.next]).sum();
+            &self.mean_reward(pair) + &(&self.discount * &BigRational::new(sum, total * &denominator).into())
+        };
+        self.outcomes.iter().enumerate().map(value).collect()
     }
 
     /// The mean of `value` over the outcomes of a pair.
