@@ -21,7 +21,7 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
 pub fn equations(values: &[Value]) -> String {
     let each: Vec<String> = values.iter().map(|Value { name, value }| format!("{name} = {value}")).collect();
     let line = each.join(", ");
-    if line.chars().count() <= 72 && !line.contains(" for ") {
+    if line.chars().count() <= 72 && !line.contains(" for ") && !line.contains("outcomes") {
         format!(" {line}")
     } else {
         format!("\n  {}", each.join("\n  "))
@@ -37,8 +37,22 @@ impl Notation {
         self.pick::<fn(&Term) -> String>(print::text, print::latex)(term)
     }
 
+    /// A vector with one coordinate is written as that number.
+    fn value(self, term: &Term) -> String {
+        self.term(if let Some([only]) = term.args_of(Op::Tuple) { only } else { term })
+    }
+
+    /// What a random quantity is at each outcome in turn.
+    fn by_outcome(self, cells: Vec<String>) -> String {
+        if cells.iter().all(|cell| *cell == cells[0]) {
+            return list(cells.into_iter().take(1));
+        }
+        let words = format!(" at the {} outcomes", cells.len());
+        list(cells) + &self.pick(words.clone(), format!(r"\text{{{words}}}"))
+    }
+
     fn on_condition(self, value: String, condition: Option<&Term>) -> String {
-        let word = self.pick(" for ", r" \text{ for } ");
+        let word = self.pick(" for ", r"\text{ for }");
         condition.map_or(value.clone(), |condition| format!("{value}{word}{}", self.term(condition)))
     }
 
@@ -51,15 +65,15 @@ impl Notation {
         let mut values: Vec<Value> = sizes.map(|(name, size)| self.size(&Sort::Index(name.clone()), size)).collect();
         values.extend(example.equations.iter().map(|equation| Value {
             name: self.term(&equation.left),
-            value: self.on_condition(self.term(&equation.right), equation.condition.as_ref()),
+            value: self.on_condition(self.value(&equation.right), equation.condition.as_ref()),
         }));
         let Some(outcomes) = &example.outcomes else { return values };
         let probabilities = list(outcomes.probabilities.iter().map(|chance| self.term(&Term::number(chance.clone()))));
         let name = self.pick("probabilities of the outcomes", r"\text{probabilities of the outcomes}").to_owned();
-        values.push(Value { name, value: format!("({probabilities})") });
+        values.push(Value { name, value: probabilities });
         for row in &outcomes.rows {
             let value = match &row.cells {
-                Cells::Values(cells) => format!("({})", list(cells.iter().map(|cell| self.term(cell)))),
+                Cells::Values(cells) => self.by_outcome(cells.iter().map(|cell| self.value(cell)).collect()),
                 Cells::Blocks(blocks) => {
                     let (sigma, open, close) = self.pick(("σ", "{", "}"), (r"\sigma", r"\{", r"\}"));
                     let block = |block: &Vec<usize>| {
@@ -94,7 +108,7 @@ impl Notation {
     /// The values of a statement's own bound variables, and the outcome.
     pub fn point(self, point: &Point) -> Vec<Value> {
         let bound = point.at.iter().map(|(var, value)| Value { name: self.term(var), value: self.quantity(value) });
-        let name = self.pick("the outcome", r"\text{outcome}");
+        let name = self.pick("the outcome", r"\text{the outcome}");
         bound
             .chain(point.outcome.map(|outcome| Value { name: name.to_owned(), value: (outcome + 1).to_string() }))
             .collect()
@@ -116,6 +130,7 @@ impl Notation {
     fn quantity(self, quantity: &Quantity) -> String {
         let number = match quantity {
             Quantity::Number(number) => number,
+            Quantity::Table(entries) if entries.len() == 1 => return self.quantity(&entries[0]),
             Quantity::Table(entries) => return format!("({})", list(entries.iter().map(|entry| self.quantity(entry)))),
             _ => return quantity.to_string(),
         };
