@@ -32,7 +32,38 @@
   }
 
   /**
-   * Puts each result as low as its users allow, and near them. Results with no edge come last.
+   * The connected parts, the largest first. All the results that have no edge make one last part.
+   * @param {Set<Result>} shown
+   */
+  function components(shown) {
+    const left = new Set(shown);
+    const parts = [];
+    for (const first of left) {
+      const part = new Set([first]);
+      for (const result of part) {
+        left.delete(result);
+        for (const next of [...result.uses, ...result.users]) if (left.has(next)) part.add(next);
+      }
+      parts.push(part);
+    }
+    const alone = new Set(parts.filter((part) => part.size === 1).flatMap((part) => [...part]));
+    return [...parts.filter((part) => part.size > 1).sort((a, b) => b.size - a.size), alone].filter(
+      (part) => part.size,
+    );
+  }
+
+  /**
+   * @param {string} className
+   * @param {Element[]} children
+   */
+  function group(className, children) {
+    const element = Object.assign(document.createElement("div"), { className });
+    element.append(...children);
+    return element;
+  }
+
+  /**
+   * Puts each result as low as its users allow, and near them.
    * @param {Set<Result>} shown
    */
   function layer(shown) {
@@ -51,10 +82,8 @@
     for (const result of order.filter((result) => users(result).length)) {
       heights.set(result, Math.min(...users(result).map(depth)) - 1);
     }
-    const alone = order.filter((result) => depth(result) === 0 && !users(result).length);
-    const joined = order.filter((result) => !alone.includes(result));
-    const levels = [...new Set(joined.map(depth))].sort((a, b) => a - b);
-    const layers = levels.map((level) => joined.filter((result) => depth(result) === level));
+    const levels = [...new Set(order.map(depth))].sort((a, b) => a - b);
+    const layers = levels.map((level) => order.filter((result) => depth(result) === level));
 
     /** @type {Map<Result, number>} */
     const across = new Map();
@@ -67,7 +96,7 @@
       row.sort((a, b) => pull(a) - pull(b));
       for (const [index, result] of row.entries()) across.set(result, (index + 0.5) / row.length);
     }
-    return alone.length ? [...layers, alone] : layers;
+    return layers;
   }
 
   /** @param {HTMLElement} graph */
@@ -89,7 +118,7 @@
         const [a, b] = [boxes.get(from) ?? origin, boxes.get(to) ?? origin];
         const [x, y] = [a.left + a.width / 2 - origin.left, a.bottom - origin.top];
         const [u, v] = [b.left + b.width / 2 - origin.left, b.top - origin.top];
-        path.setAttribute("d", `M${x} ${y}C${x} ${(y + v) / 2} ${u} ${(y + v) / 2} ${u} ${v}`);
+        path.setAttribute("d", `M${x} ${y}C${x} ${(y + v) / 2} ${u} ${(y + v) / 2} ${u} ${v}m-3 -5l3 5l3 -5`);
       }
     }
 
@@ -97,11 +126,13 @@
       const chosen = results.find((result) => result.name === choice.value);
       const all = chosen ? [...reach(chosen, "uses")] : results;
       const shown = new Set(all.filter((result) => facts.checked || !result.basic || result === chosen));
-      const rows = layer(shown).map((row) => {
-        const element = Object.assign(document.createElement("div"), { className: "pm-layer" });
-        element.append(...row.map((result) => result.link));
-        return element;
-      });
+      /** @type {(row: Result[]) => Element} */
+      const drawRow = (row) =>
+        group(
+          "pm-layer",
+          row.map((result) => result.link),
+        );
+      const parts = components(shown).map((part) => group("pm-component", layer(part).map(drawRow)));
       edges = [...shown].flatMap((to) =>
         to.uses
           .filter((from) => shown.has(from))
@@ -111,7 +142,7 @@
       );
       svg.replaceChildren(...edges.map((edge) => edge.path));
       list.style.setProperty("--pm-edge", edges.length > 80 ? "0.13" : "0.35");
-      list.replaceChildren(svg, ...rows);
+      list.replaceChildren(svg, ...parts);
       route();
     }
 

@@ -176,14 +176,13 @@ impl Pen<'_> {
             Outcome::Refuted => Standing::Refuted,
             Outcome::Failed => Standing::Failed,
         };
-        let bindings = if check.bindings.is_empty() {
-            String::new()
-        } else {
-            format!(" With {}.", self.sentence(&check.bindings))
+        let title = format!("{} {method}: {}", standing.look().sign(), self.sentence(&check.title));
+        let title = match check.bindings.as_str() {
+            "" => title,
+            bindings => format!("<details><summary>{title}</summary><p>{}</p></details>", self.sentence(bindings)),
         };
         let findings = check.findings.iter().map(|finding| wrap(r#"div class="pm-aside""#, &self.sentence(finding)));
-        let title = self.sentence(check.title.trim_end_matches('.'));
-        format!("<li>{} {method}: {title}.{bindings}{}</li>", standing.look().sign(), findings.collect::<String>())
+        format!("<li>{title}{}</li>", findings.collect::<String>())
     }
 }
 

@@ -4,7 +4,7 @@ use proofmark_ledger::{Entry, Status, errata};
 use proofmark_term::claim::Callout;
 
 use crate::contents::{By, Chapter};
-use crate::html::{anchor, escape, fold, labelled, series, table, wrap};
+use crate::html::{anchor, fold, labelled, series, table, wrap};
 use crate::passage::Passage;
 use crate::pen::Pen;
 use crate::standing::Look;
@@ -28,19 +28,28 @@ impl<'a> Pen<'a> {
             Status::Correct | Status::Definition => {
                 (" pm-quiet", fold("", "Details", &format!("{lead}{words}{checked}")))
             }
-            _ => ("", format!("{lead}{words}{}{checked}", wrap(r#"p class="pm-aside""#, &readings(entry)))),
+            _ => ("", format!("{lead}{words}{}{checked}", wrap(r#"p class="pm-aside""#, &self.readings(entry)))),
         };
         let (tone, badges) = (Look::of_status(gravest).tone, badges(entry));
         format!(r#"<aside class="pm-note{class}" data-tone="{tone}"><header>{heading}{badges}</header>{body}</aside>"#)
     }
 
     fn item(&self, entry: &Entry) -> String {
-        self.sentence(&entry.item)
+        self.sentence(&entry.item.replacen('"', "“", 1).replacen('"', "”", 1))
     }
 
     fn printed(&self, entry: &Entry) -> String {
         let quoting = self.quoting(self.home);
         entry.printed.iter().map(|latex| quoting.formula(latex, true, entry.span.start)).collect()
+    }
+
+    fn readings(&self, entry: &Entry) -> String {
+        let readings = entry.readings.iter().map(|(from, to)| match to.as_str() {
+            "" => format!("leave out {}", self.computed(from)),
+            to => format!("read {} as {}", self.computed(from), self.computed(to)),
+        });
+        let readings = readings.collect::<Vec<_>>().join("; ");
+        if readings.is_empty() { readings } else { format!("To check it, we {readings}.") }
     }
 
     fn checked_by(&self, entry: &Entry) -> String {
@@ -98,7 +107,7 @@ impl<'a> Pen<'a> {
     fn erratum(&self, chapter: &'a Chapter<'a>, entry: &Entry) -> String {
         let pen = self.quoting(chapter);
         let words = pen.prose(&Passage::near(entry.span.start, &entry.prose))
-            + &wrap(r#"p class="pm-aside""#, &readings(entry));
+            + &wrap(r#"p class="pm-aside""#, &self.readings(entry));
         let claims = entry.checked_by.iter().filter_map(|name| self.edition.contents.claim(name));
         let boxes: String = claims.map(|(home, claim)| self.quoting(home).claim(claim)).collect();
         let machine = wrap("p", &pen.verdicts(entry)) + &fold("", "The statements and the counterexample", &boxes);
@@ -129,12 +138,4 @@ fn badges(entry: &Entry) -> String {
     let statuses = entry.statuses.iter().map(|status| Look::of_status(*status).badge());
     let serious = entry.serious.then(|| Look { mark: "!", words: "serious", tone: "red" }.badge());
     statuses.chain(serious).collect::<Vec<_>>().join(" ")
-}
-
-/// The readings are pieces of formulas, which need not render by themselves.
-fn readings(entry: &Entry) -> String {
-    let code =
-        |latex: &str| if latex.is_empty() { "nothing".into() } else { format!("<code>{}</code>", escape(latex)) };
-    let readings = series(entry.readings.iter().map(|(from, to)| format!("{} as {}", code(from), code(to))));
-    if readings.is_empty() { readings } else { format!("To check it, we read {readings}.") }
 }

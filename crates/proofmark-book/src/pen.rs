@@ -229,10 +229,16 @@ impl<'a> Pen<'a> {
     }
 
     fn atoms(&self, outline: &Outline, passage: &Passage, bytes: &Range<usize>, blocks: bool) -> Vec<Edit> {
+        let end = bytes.end;
         let edit = |(bytes, atom): &(Range<usize>, Atom)| {
             let at = passage.locate(bytes.start);
             let html = match atom {
-                Atom::Formula { latex, display } => Ok(self.formula(latex, *display, at)),
+                Atom::Formula { latex, display: true } => Ok(self.formula(latex, true, at)),
+                Atom::Formula { latex, .. } => {
+                    let (html, taken) =
+                        glue(self.formula(latex, false, at), passage.text.get(bytes.end..end).unwrap_or_default());
+                    return (bytes.start..bytes.end + taken, html);
+                }
                 Atom::Unclosed => Err("this formula is never closed".into()),
                 Atom::Directive { verb, name } => {
                     let before = passage.text[..bytes.start].rsplit('\n').next().unwrap_or_default();
@@ -281,8 +287,9 @@ impl<'a> Pen<'a> {
         let (mut html, mut copied) = (String::new(), 0);
         for formula in proofmark_ledger::formulas(text) {
             html += &self.words(&text[copied..formula.bytes.start]);
-            html += &self.computed(&text[formula.inside]);
-            copied = formula.bytes.end;
+            let (glued, taken) = glue(self.computed(&text[formula.inside]), &text[formula.bytes.end..]);
+            html += &glued;
+            copied = formula.bytes.end + taken;
         }
         html + &self.words(&text[copied..])
     }
@@ -309,6 +316,14 @@ impl<'a> Pen<'a> {
         let html = format!(r#"<code class="pm-unrendered" title="{}">{}</code>"#, escape(&message), escape(source));
         self.fault(at, message);
         html
+    }
+}
+
+/// Joins a formula to the punctuation that opens `rest`, lest a line begin with that. Also gives the bytes taken.
+fn glue(formula: String, rest: &str) -> (String, usize) {
+    match rest.chars().next() {
+        Some(sign @ ('.' | ',' | ';' | ':' | '?')) => (format!(r#"<span class="pm-glued">{formula}{sign}</span>"#), 1),
+        _ => (formula, 0),
     }
 }
 

@@ -49,8 +49,9 @@ impl<'a> Site<'a> {
         let mut mdbook = MDBook::load(self.options.root.join("book")).map_err(|error| format!("{error:#}"))?;
         let listed: Vec<String> =
             mdbook.book.chapters().filter_map(|chapter| chapter.path.as_deref().map(slashed)).collect();
-        let (chapters, unlisted): (Vec<_>, Vec<_>) =
+        let (mut chapters, unlisted): (Vec<_>, Vec<_>) =
             chapters(&run.project).partition(|chapter| listed.contains(&chapter.path));
+        chapters.sort_by_key(|chapter| listed.iter().position(|path| *path == chapter.path));
         let contents = Contents::new(chapters, &LIBRARY);
         let edition = Edition::new(&contents, &run.findings, &self.press);
         let wanted = |chapter: &Chapter| only.is_none_or(|names| names.contains(&chapter.source.name));
