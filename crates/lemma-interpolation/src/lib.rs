@@ -31,9 +31,9 @@ pub fn lemma() -> Lemma {
             figure_1(run, orbit, run.slider("n")? as usize, run.slider("T")?)
         })
         .slider("n", "n", 1.0..=200.0, 1.0, 30.0)
-        .slider("T", "T", 0.2..=2.0, 0.1, 1.0)
+        .slider("T", "T", 0.2..=2.0, 0.1, 0.7)
         .slider("exponent", r"\text{step exponent } p", 0.55..=1.0, 0.05, 0.7)
-        .slider("noise", r"\text{noise } \sigma", 0.0..=2.0, 0.1, 0.5)
+        .slider("noise", r"\text{noise } \sigma", 0.0..=2.0, 0.1, 1.0)
 }
 
 /// The iterates, and the solution from iterate `n` for a time `length`, inside the band that the book proves.

@@ -31,7 +31,7 @@ pub fn figure(_: &Run) -> Result<Plot> {
         .square()
         .x_range(-1.0, 1.0)
         .y_range(-1.0, 1.0)
-        .note(path[0], "start")
-        .line("iterates", path)
+        .line("iterates", path.clone())
+        .scatter("start", [path[0]])
         .scatter("rest point", [(0.0, 0.0)]))
 }
