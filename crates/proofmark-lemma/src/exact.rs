@@ -34,8 +34,7 @@ pub fn check(instance: &Instance, demand: Demand, check: &mut Check) -> Result<(
             (!inequality && claims_zero && fails(instance, &statement, off_zero)).then_some("one side is 1/10 off")
         });
         check.steps.extend(twin.map(|_| index));
-        let twin = twin.map_or("it is trivial here".into(), |twin| format!("caught when {twin}"));
-        check.findings.push(format!("{name} holds{}; {twin}", how_tightly(tightness, inequality)));
+        check.findings.push(format!("{name} holds{}; {}", how_tightly(tightness, inequality), tell_twin(twin)));
     }
     if demand != Demand::Nothing && check.steps.is_empty() {
         return Err("the instance is trivial: it cannot tell any step from a wrong one".into());
@@ -85,6 +84,10 @@ pub fn caught_twin(instance: &Instance, step: &Term) -> Option<&'static str> {
         Some(_) => &[("reversed", |op, left, right| right.with(op, left)), ("10% tighter", shifted)],
     };
     twins.iter().find(|(_, twin)| fails(instance, step, *twin)).map(|(name, _)| *name)
+}
+
+pub fn tell_twin(caught: Option<&str>) -> String {
+    caught.map_or("it is trivial here".into(), |twin| format!("caught when {twin}"))
 }
 
 fn fails(instance: &Instance, step: &Term, twin: Twin) -> bool {

@@ -61,7 +61,7 @@ impl Case {
             lemma: self.lemma.clone(),
             title: self.title.clone(),
             bindings: self.bindings.to_string(),
-            method: if let Kind::Instance(_) = self.kind { Method::Exact } else { Method::Simulation },
+            method: if let Kind::Instance = self.kind { Method::Exact } else { Method::Simulation },
             outcome: Outcome::Passed,
             steps: Vec::new(),
             findings: Vec::new(),
@@ -76,10 +76,10 @@ impl Case {
             return Err("an erratum has its own counterexample; give the instance to its repair".into());
         }
         match &self.kind {
-            Kind::Instance(demand) => exact::check(&Instance::whole(claim, &self.bindings)?, *demand, check),
+            Kind::Instance => exact::check(&Instance::whole(claim, &self.bindings)?, self.demand, check),
             Kind::Experiment(measure) => {
                 let label = format!("{}/{}", self.claim, self.title);
-                let mut trial = Trial::new(Instance::partial(claim, &self.bindings)?, run.seed(), &label);
+                let mut trial = Trial::new(Instance::partial(claim, &self.bindings)?, self.demand, run.seed(), &label);
                 measure(&mut trial)?;
                 trial.judge(check)
             }

@@ -31,14 +31,15 @@ pub struct Case {
     pub title: String,
     pub(crate) bindings: Bindings,
     pub(crate) kind: Kind,
+    pub(crate) demand: Demand,
 }
 
 pub(crate) enum Kind {
-    Instance(Demand),
+    Instance,
     Experiment(Measure),
 }
 
-/// What an instance must do beyond meeting its claim.
+/// What a check must do beyond meeting its claim.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Demand {
     /// A reader's own example may be as plain as they like.
@@ -73,12 +74,12 @@ impl Lemma {
     /// Checks the hypotheses and every step exactly on these values. A variable that a hypothesis determines, by a
     /// recursion say, needs no value.
     pub fn instance(self, claim: &str, title: &str, bindings: &str) -> Lemma {
-        self.case(claim, title, bindings, Kind::Instance(Demand::CatchTwin))
+        self.case(claim, title, bindings, Kind::Instance, Demand::CatchTwin)
     }
 
     /// An [instance](Self::instance) that must also attain equality in one of the claim's inequalities.
     pub fn sharp_instance(self, claim: &str, title: &str, bindings: &str) -> Lemma {
-        self.case(claim, title, bindings, Kind::Instance(Demand::AttainEquality))
+        self.case(claim, title, bindings, Kind::Instance, Demand::AttainEquality)
     }
 
     /// Measures terms of the claim, and holds them to its steps. The bindings fix all but the simulated variables.
@@ -89,7 +90,7 @@ impl Lemma {
         bindings: &str,
         measure: impl Fn(&mut Trial) -> Result<()> + Send + Sync + 'static,
     ) -> Lemma {
-        self.case(claim, title, bindings, Kind::Experiment(Box::new(measure)))
+        self.case(claim, title, bindings, Kind::Experiment(Box::new(measure)), Demand::CatchTwin)
     }
 
     /// Checks the instance before it at each of these values of a variable that its hypotheses allow.
@@ -151,11 +152,7 @@ impl Lemma {
     pub fn for_file(&self, text: &str) -> Result<Lemma> {
         let read = self.reader.as_ref().ok_or("this lemma takes no file")?;
         let mut lemma = read(text.trim_start_matches('\u{feff}'))?;
-        for case in &mut lemma.cases {
-            if let Kind::Instance(demand) = &mut case.kind {
-                *demand = Demand::Nothing;
-            }
-        }
+        lemma.cases.iter_mut().for_each(|case| case.demand = Demand::Nothing);
         Ok(lemma)
     }
 
@@ -184,9 +181,9 @@ impl Lemma {
         })
     }
 
-    fn case(mut self, claim: &str, title: &str, bindings: &str, kind: Kind) -> Lemma {
+    fn case(mut self, claim: &str, title: &str, bindings: &str, kind: Kind, demand: Demand) -> Lemma {
         let (lemma, bindings) = (self.name.clone(), Bindings::new(bindings));
-        self.cases.push(Case { lemma, claim: claim.into(), title: title.into(), bindings, kind });
+        self.cases.push(Case { lemma, claim: claim.into(), title: title.into(), bindings, kind, demand });
         self
     }
 

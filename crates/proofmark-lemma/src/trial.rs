@@ -8,8 +8,9 @@ use proofmark_simulate::{Budget, Estimate, Interval, Outcome, derive_seed};
 use proofmark_term::claim::Span;
 use proofmark_term::{Op, Term};
 
-use crate::exact::{caught_twin, established};
+use crate::exact::{caught_twin, established, tell_twin};
 use crate::finding::{Fault, sign};
+use crate::lemma::Demand;
 use crate::measured::{Measured, Measurement, View};
 use crate::statement::{Relation, contains, relation};
 use crate::{Instance, Rational, Result, number, recursion};
@@ -20,6 +21,7 @@ const SHARES: usize = 2000;
 /// What an experiment is given. It derefs to its [`Instance`], from which it reads its parameters.
 pub struct Trial {
     instance: Instance,
+    demand: Demand,
     run_seed: u64,
     seed: u64,
     terms: Vec<(Term, Measurement)>,
@@ -36,9 +38,9 @@ impl Deref for Trial {
 }
 
 impl Trial {
-    pub(crate) fn new(instance: Instance, run_seed: u64, label: &str) -> Trial {
+    pub(crate) fn new(instance: Instance, demand: Demand, run_seed: u64, label: &str) -> Trial {
         let seed = derive_seed(run_seed, label);
-        Trial { instance, run_seed, seed, terms: Vec::new(), margin: None, paths: Vec::new() }
+        Trial { instance, demand, run_seed, seed, terms: Vec::new(), margin: None, paths: Vec::new() }
     }
 
     /// This experiment's own seed, derived from the run's.
@@ -192,9 +194,12 @@ impl Trial {
         let finding = self.decide(&step);
         let refutes = matches!(finding, Finding::Fails(_));
         established(&finding, span, name).map_err(|fault| Fault { refutes, ..fault })?;
-        let twin = caught_twin(self, &step).ok_or(format!("{name} is trivial here"))?;
+        let twin = caught_twin(self, &step);
+        if twin.is_none() && self.demand != Demand::Nothing {
+            return Err(format!("{name} is trivial here").into());
+        }
         let (left, right) = (self.value(&step.children()[0])?, self.value(&step.children()[1])?);
-        Ok(format!("{name} reads {left} {} {right}; caught when {twin}", sign(found.op)))
+        Ok(format!("{name} reads {left} {} {right}; {}", sign(found.op), tell_twin(twin)))
     }
 }
 
