@@ -58,13 +58,12 @@ test("a reference previews its equation from another page, for a pointer and for
 });
 
 test("a search for (13) leads to it", async (t) => {
-  const [chapter] = await chaptersWith('id="eq-13"');
   const page = await open(t, "index.html");
   await page.keyboard.press("/");
   await page.locator("#mdbook-searchbar").pressSequentially("(13)");
   await page.locator("#mdbook-searchresults-header", { hasText: "'(13)'" }).waitFor();
   const first = await page.locator("#mdbook-searchresults a").first().getAttribute("href");
-  assert.ok(first?.startsWith(chapter), `${first}`);
+  assert.match(first ?? "", /#ledger-eq-13$/);
 });
 
 test("the link of a step opens it to its reason", async (t) => {

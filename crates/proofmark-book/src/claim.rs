@@ -50,7 +50,9 @@ impl Pen<'_> {
         });
         let finding = report.map(|report| self.finding(report)).unwrap_or_default();
         let proof = fold("pm-printed", "Proof", &self.proofs(&id, &proofs));
-        let evidence = report.map(|report| self.evidence(&id, report)).unwrap_or_default();
+        // A quotation's name leads to the box that has the evidence.
+        let quoted = self.anchors.is_none() && self.is_in_book();
+        let evidence = report.filter(|_| !quoted).map(|report| self.evidence(&id, report)).unwrap_or_default();
         let editable = self.anchors.is_some() && !self.home.built_in;
         let name = if editable { format!(r#" data-claim="{}""#, escape(&entry.name)) } else { String::new() };
         format!(
@@ -69,12 +71,11 @@ impl Pen<'_> {
 
     fn heading(&self, id: &str, kind: &str, name: &str, title: Option<&str>, at: usize) -> String {
         let title = title.map(|title| format!(" {}", self.line(&Passage::near(at, title)))).unwrap_or_default();
-        let href =
-            match (self.anchors, self.edition.contents.chapters.iter().any(|known| std::ptr::eq(known, self.home))) {
-                (Some(_), _) => format!(r##" href="#{id}""##),
-                (None, true) => format!(r#" href="{}#{id}""#, self.address(self.home)),
-                (None, false) => String::new(),
-            };
+        let href = match (self.anchors, self.is_in_book()) {
+            (Some(_), _) => format!(r##" href="#{id}""##),
+            (None, true) => format!(r#" href="{}#{id}""#, self.address(self.home)),
+            (None, false) => String::new(),
+        };
         format!(r#"<h6{}><span>{kind}</span> <a class="pm-name"{href}>{}</a>{title}</h6>"#, self.id(id), escape(name))
     }
 

@@ -42,11 +42,14 @@ impl Pen<'_> {
             (None, Some(_)) => format!("{step} is then false."),
             (None, None) => "A term is then undefined.".into(),
         };
-        let label = match report.evidence {
-            Evidence::ProvedCounterexample => "Counterexample, proved by the kernel",
-            _ => "Counterexample",
+        let values = match report.evidence {
+            // The callout itself gives the values.
+            Evidence::ProvedCounterexample => {
+                "<p>The kernel proved that these values meet every hypothesis.</p>".into()
+            }
+            _ => self.values(&example.values),
         };
-        labelled(label, &format!("{}<p>{outcome}</p>", self.values(&example.values)))
+        labelled("Counterexample", &format!("{values}<p>{outcome}</p>"))
     }
 
     fn values(&self, values: &[Value]) -> String {
@@ -103,7 +106,7 @@ impl Pen<'_> {
                 &wrap(r#"ul class="pm-checks""#, &checks.map(|check| self.check(check)).collect::<String>()),
             ),
         ];
-        fold("", "How it was checked", &parts.concat())
+        fold("pm-evidence", "How it was checked", &parts.concat())
     }
 
     fn step(&self, claim: &str, number: usize, step: &Step) -> String {
@@ -184,6 +187,14 @@ impl Pen<'_> {
         let findings = check.findings.iter().map(|finding| wrap(r#"div class="pm-aside""#, &self.sentence(finding)));
         format!("<li>{title}{}</li>", findings.collect::<String>())
     }
+}
+
+/// A page without the folds of evidence, which are most of its size and are not printed.
+pub fn without_evidence(html: &str) -> String {
+    let mut parts = html.split(r#"<details class="pm-fold pm-evidence">"#);
+    let first = parts.next();
+    // Such a fold is the last thing in its box.
+    first.into_iter().chain(parts.map(|part| part.find("</div></section>").map_or(part, |end| &part[end..]))).collect()
 }
 
 /// A message that opens with a word, and not with a variable, gets a capital.

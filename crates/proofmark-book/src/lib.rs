@@ -25,5 +25,6 @@ mod standing;
 
 pub use contents::{Chapter, Contents};
 pub use edition::{Answer, Edition, Fault, Findings};
+pub use evidence::without_evidence;
 pub use html::{escape, resolve};
 pub use press::Press;

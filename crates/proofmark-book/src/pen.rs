@@ -33,6 +33,11 @@ impl<'a> Pen<'a> {
         Pen { home, anchors: None, ..*self }
     }
 
+    /// Whether the text is a chapter, and not a reader's lecture or edit.
+    pub fn is_in_book(&self) -> bool {
+        self.edition.contents.chapters.iter().any(|chapter| std::ptr::eq(chapter, self.home))
+    }
+
     pub fn fault(&self, offset: usize, message: String) {
         self.edition.fault(Fault::at(self.home.source, offset, message));
     }
@@ -183,7 +188,7 @@ impl<'a> Pen<'a> {
         }
         let href = if ["https://", "http://", "mailto:"].iter().any(|scheme| url.starts_with(scheme)) {
             url.into()
-        } else if url.contains(':') || self.edition.contents.chapters.iter().all(|known| known.path != self.home.path) {
+        } else if url.contains(':') || !self.is_in_book() {
             return "<a>".into();
         } else if url.starts_with('#') {
             self.address(self.home) + url

@@ -100,5 +100,5 @@ fn fonts(cache: &Path) -> Result<(Files, String)> {
 
 /// A script that hands compressed data to `engine.js`.
 fn packed(name: &str, data: &[u8]) -> Vec<u8> {
-    format!("proofmarkData.{name} = \"{}\";\n", BASE64_STANDARD.encode(compress_to_vec_zlib(data, 6))).into()
+    format!("proofmarkData.{name} = \"{}\";\n", BASE64_STANDARD.encode(compress_to_vec_zlib(data, 9))).into()
 }

@@ -10,7 +10,7 @@ use mdbook_driver::MDBook;
 use mdbook_driver::book::{self, BookItem};
 use proofmark::Project;
 use proofmark_book::mdbook::{slashed, write_chapters};
-use proofmark_book::{Chapter, Contents, Edition, Fault, Press};
+use proofmark_book::{Chapter, Contents, Edition, Fault, Press, without_evidence};
 use proofmark_verify::CHAPTERS;
 use serde_json::json;
 use walkdir::WalkDir;
@@ -104,7 +104,8 @@ impl<'a> Site<'a> {
         match (str::from_utf8(bytes), self.assets.get()) {
             (Ok(html), Some(assets)) if path.ends_with(".html") && path != "toc.html" => {
                 let head = format!("{}{head}</head>", assets.head(&"../".repeat(path.matches('/').count())));
-                self.press.fill(&html.replacen("</head>", &head, 1)).into_bytes().into()
+                let html = html.replacen("</head>", &head, 1);
+                self.press.fill(&if path == "print.html" { without_evidence(&html) } else { html }).into_bytes().into()
             }
             _ => bytes.into(),
         }

@@ -11,14 +11,17 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// The crate that lists the book's live figures and exports the module's functions.
 const CRATE: &str = "book-live";
 const EXPORTS: [&str; 4] = ["memory", "reserve", "answer", "reply"];
-const SETTINGS: [&str; 9] = [
+/// Small code, but for the crates in which the time is spent.
+const SETTINGS: [&str; 11] = [
     r#"profile.web.inherits="release""#,
-    r#"profile.web.opt-level="s""#,
+    r#"profile.web.opt-level="z""#,
     r#"profile.web.lto="fat""#,
     r#"profile.web.codegen-units=1"#,
-    r#"profile.web.package.katex-rs.opt-level="z""#,
     r#"profile.web.panic="abort""#,
-    r#"profile.web.strip=true"#,
+    r#"profile.web.package.num-bigint.opt-level="s""#,
+    r#"profile.web.package.proofmark-term.opt-level="s""#,
+    r#"profile.web.package.proofmark-kernel.opt-level="s""#,
+    r#"profile.web.package.proofmark-prove.opt-level="s""#,
     r#"profile.web.package.proofmark-simulate.opt-level=3"#,
     r#"target.wasm32-unknown-unknown.rustflags=["-C", "target-feature=+simd128"]"#,
 ];
