@@ -64,6 +64,6 @@ fn chain(steps: usize) -> String {
 fn distracted(hypotheses: usize) -> String {
     let unrelated: String =
         (1..=hypotheses).map(|k| format!(r"Assume $z_{{{k}}}^2 \le z_{{{}}} + {k}$. ", k + 1)).collect();
-    let goal = r"Then $\|x - y + h(x) - h(y)\|^2 \le (1 + L)^2 \|x - y\|^2$.";
+    let goal = r"Then $\langle x - y, h(x) - h(y) \rangle \le L \|x - y\|^2$.";
     callout(0, &format!(r"Let $z : \mathbb{{N}} \to \mathbb{{R}}$. {unrelated}{LIPSCHITZ} {goal}"))
 }
