@@ -1,7 +1,6 @@
-//! A shortcut for a few claims of plain arithmetic, where reading the built-in library would take most of the time.
+//! A shortcut for a few short claims, where reading the built-in library would take most of the time.
 
 use proofmark_term::claim::Callout;
-use proofmark_term::{Op, Term};
 
 use crate::{Options, Project, Report, Source, Verdict};
 
@@ -16,8 +15,7 @@ pub fn check_without_library(sources: &[Source], options: Options) -> Option<(Pr
     }
     let project = Project::without_library(sources.to_vec());
     let indices = 0..project.names().len();
-    let is_plain =
-        |index| project.claim(index).is_some_and(|it| it.callout == Callout::Claim && is_arithmetic(&it.statement()));
+    let is_plain = |index| project.claim(index).is_some_and(|it| it.callout == Callout::Claim);
     if !project.notices().is_empty() || !indices.clone().all(is_plain) {
         return None;
     }
@@ -29,13 +27,4 @@ pub fn check_without_library(sources: &[Source], options: Options) -> Option<(Pr
     };
     let reports: Option<_> = indices.map(|index| Some(project.check(index, options)).filter(settles)).collect();
     reports.map(|reports| (project, reports))
-}
-
-fn is_arithmetic(term: &Term) -> bool {
-    use Op::*;
-    let is_plain = term.as_op().is_none_or(|(op, _)| {
-        matches!(op, Apply | Add | Sub | Neg | Mul | Div | Pow | Sqrt | Abs | Min | Max)
-            || matches!(op, Not | And | Or | Implies | Forall | Eq | Ne | Le | Lt | Ge | Gt)
-    });
-    is_plain && term.children().iter().all(is_arithmetic)
 }

@@ -167,7 +167,7 @@ fn init_starts_a_book_that_passes_and_overwrites_nothing() {
 }
 
 #[test]
-fn short_arithmetic_has_the_same_report_without_the_library() {
+fn a_short_claim_has_the_same_report_without_the_library() {
     let sources = vec![Source::new("a.md", format!("{TRUE}{FALSE}"))];
     let (_, reports) = check_without_library(&sources, Options::default()).unwrap();
     assert_eq!(reports, Project::new(sources).check_all(Options::default()));
