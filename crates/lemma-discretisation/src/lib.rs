@@ -25,7 +25,7 @@ pub fn lemma() -> Lemma {
             &window.with("$k := m$"),
         );
     }
-    for window in [DECAY, KINK] {
+    for window in [DECAY, KINK, THROW] {
         lemma = lemma.instance("step-integral", window.title, &window.with(r"$l := 2$, $s := t_l + \epsilon_l / 2$"));
     }
     lemma.figure("clock-against-step", clock_against_step).figure("discretisation-error", refinement)

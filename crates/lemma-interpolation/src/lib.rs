@@ -30,10 +30,10 @@ pub fn lemma() -> Lemma {
             let orbit = Orbit { exponent: run.slider("exponent")?, noise: run.slider("noise")? };
             figure_1(run, orbit, run.slider("n")? as usize, run.slider("T")?)
         })
-        .slider("n", "n", 1.0..=200.0, 1.0, 30.0)
+        .slider("n", "n", 1.0..=200.0, 1.0, 20.0)
         .slider("T", "T", 0.2..=2.0, 0.1, 0.7)
-        .slider("exponent", r"\text{step exponent } p", 0.55..=1.0, 0.05, 0.7)
-        .slider("noise", r"\text{noise } \sigma", 0.0..=2.0, 0.1, 1.0)
+        .slider("exponent", r"\text{step exponent } p", 0.55..=1.0, 0.05, 0.9)
+        .slider("noise", r"\text{noise } \sigma", 0.0..=2.0, 0.1, 1.5)
 }
 
 /// The iterates, and the solution from iterate `n` for a time `length`, inside the band that the book proves.
@@ -63,9 +63,7 @@ pub fn figure_1(run: &Run, orbit: Orbit, n: usize, length: f64) -> Result<Plot> 
 }
 
 fn long_step(run: &Run) -> Result<Plot> {
-    let at = |claim, part: u32| {
-        run.instance(claim, &format!(r"{LONG_STEP}, $k := 1$, $\lambda := 1 - {part}/32$"))
-    };
+    let at = |claim, part: u32| run.instance(claim, &format!(r"{LONG_STEP}, $k := 1$, $\lambda := 1 - {part}/32$"));
     let mut error = Vec::new();
     for part in 0..=32 {
         let instance = at("interpolation-error", part)?;

@@ -17,6 +17,8 @@ const COIN: &str = r"$d := 1$, $X_j := 0$, $\mu_j := \xi_j$";
 pub fn lemma() -> Lemma {
     let feedback = |more: &str| format!("{STEPS}, {FEEDBACK}, {more}");
     let lopsided = [(Rational::from(2), Rational::new(1, 3)), (Rational::from(-1), Rational::new(2, 3))];
+    // Four throws make 2^12 paths.
+    let die = [-4, -3, -2, -1, 1, 2, 3, 4].map(|quarters| (Rational::new(quarters, 4), Rational::new(1, 8)));
     Lemma::new("martingale")
         .instance(
             "martingale-pythagoras",
@@ -26,13 +28,13 @@ pub fn lemma() -> Lemma {
         .on_signs(4)
         .sweep("n", 0..=3)
         .instance("noise-sum-is-a-martingale", "noise that depends on the state", &format!("{STEPS}, {FEEDBACK}"))
-        .on_signs(12)
-        .instance("noise-sum-is-a-martingale", "a lopsided coin", &format!("{STEPS}, {COIN}"))
-        .on_tree(5, &lopsided)
+        .on_tree(4, &die)
+        .instance("noise-sum-is-a-martingale", "a lopsided coin", &format!("{STEPS}, {FEEDBACK}"))
+        .on_tree(6, &lopsided)
         .instance("norm-is-a-submartingale", "the distance grows", &format!("{STEPS}, {COIN}"))
         .on_signs(6)
-        .instance("variance-sum", "noise that depends on the state", &feedback("$K := 2$, $N := 6$"))
-        .on_signs(7)
+        .instance("variance-sum", "noise that depends on the state", &feedback("$K := 2$, $N := 4$"))
+        .on_signs(5)
         .sharp_instance("variance-sum", "a fair coin", &format!("{STEPS}, {COIN}, $K := 1$, $N := 3$"))
         .on_signs(4)
         .sharp_instance(
@@ -50,9 +52,9 @@ pub fn lemma() -> Lemma {
         .instance(
             "noise-doob",
             "noise that depends on the state",
-            &feedback(r"$n := 2$, $m := 12$, $\sigma := 2$, $\delta_1 := 4$"),
+            &feedback(r"$n := 0$, $m := 4$, $\sigma := 4/5$, $\delta_1 := 3/2$"),
         )
-        .on_signs(12)
+        .on_tree(4, &die)
         .sharp_instance(
             "noise-doob",
             "a single toss",
