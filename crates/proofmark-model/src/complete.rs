@@ -158,11 +158,7 @@ impl Clause {
         }
         let distinct =
             values.iter().enumerate().all(|(place, (k, _))| values[..place].iter().all(|(other, _)| other != k));
-        let close = |term: &Term| {
-            parameters.iter().rev().fold(term.substitute(&values), |body, x| {
-                Term::binder(hint(x.sort()).into(), x.sort().clone(), Term::lambda(x, &body).body())
-            })
-        };
+        let close = |term: &Term| parameters.iter().rev().fold(term.substitute(&values), |body, x| bind(x, &body));
         solution.value = close(&solution.value);
         guards.retain(|guard| values.iter().any(|(k, _)| guard.mentions(k)));
         solution.guard = (!guards.is_empty()).then(|| close(&Term::op(Op::And, guards)));
@@ -174,6 +170,11 @@ impl Clause {
             && solution.value.sort().fits(wanted))
         .then_some(solution)
     }
+}
+
+/// `λx. body`, with the usual name for its argument.
+pub fn bind(x: &Term, body: &Term) -> Term {
+    Term::binder(hint(x.sort()).into(), x.sort().clone(), Term::lambda(x, body).body())
 }
 
 /// The usual name for an argument of this sort.

@@ -44,9 +44,8 @@ pub fn load<D: Domain>(
     Ok((Machine::new(domain, slots.into_iter().map(Rc::new).collect(), paths), compiler))
 }
 
-/// The instance with the sizes that its values show, and the values that the hypotheses determine.
-pub fn completed(claim: &Claim, instance: &Instance) -> Result<Instance, Error> {
-    let mut instance = instance.clone();
+/// Checks the sort of every value, and gives the sizes with those that the values show.
+pub fn sizes(declarations: &[Declaration], instance: &Instance) -> Result<Vec<(Name, u32)>, Error> {
     let sweeps = instance.sweeps.iter().map(|(name, values)| (name, values.iter().collect::<Vec<_>>(), false));
     let values = instance.values.iter().flat_map(|given| {
         [(&given.name, given.first.iter().collect(), true), (&given.name, given.value.iter().collect(), false)]
@@ -54,11 +53,13 @@ pub fn completed(claim: &Claim, instance: &Instance) -> Result<Instance, Error> 
     let mut sizes = instance.sizes.clone();
     for (name, terms, listed) in sweeps.chain(values) {
         for term in terms {
-            let named = claim.variables().filter(|var| var.as_var() == Some(name));
+            let named = declarations
+                .iter()
+                .filter(|own| own.definition.is_none())
+                .map(|own| &own.var)
+                .filter(|var| var.as_var() == Some(name));
             let var = named.max_by_key(|var| is_sequence(var) == (listed || is_sequence(term)));
-            let var = var.ok_or_else(|| {
-                Error(format!("the claim `{}` has no variable `{name}` to give a value to", claim.name))
-            })?;
+            let var = var.ok_or_else(|| Error(format!("the claim has no variable `{name}` to give a value to")))?;
             let (random, sequence, entry) = layers(var.sort());
             let (wanted, found) = (if listed { entry } else { unrandom(var.sort()) }, unrandom(term.sort()));
             let is_random = found != term.sort() || term.mentions(&Term::outcome());
@@ -70,7 +71,12 @@ pub fn completed(claim: &Claim, instance: &Instance) -> Result<Instance, Error> 
     if sizes.iter().any(|(_, size)| *size == 0) {
         return Err(Error("a finite set or a dimension has size 0".into()));
     }
-    instance.sizes = sizes;
+    Ok(sizes)
+}
+
+/// The instance with the sizes that its values show, and the values that the hypotheses determine.
+pub fn completed(claim: &Claim, instance: &Instance) -> Result<Instance, Error> {
+    let mut instance = Instance { sizes: sizes(&claim.declarations, instance)?, ..instance.clone() };
     for (name, values) in instance.sweeps.clone() {
         instance = instance.bind(
             name.clone(),

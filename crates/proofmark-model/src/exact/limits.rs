@@ -6,7 +6,7 @@ use super::quantify::Range;
 use super::{Exact, Mode, Val};
 use crate::machine::code::{Code, Shape};
 use crate::machine::{Domain, Env, Machine, Run, Stop, Task, Value};
-use crate::symbolic::{Expr, Limit, Signs};
+use crate::symbolic::{Atom, Expr, Limit, Signs};
 
 const NO_LIMIT: Stop = Stop::Unknown("a limit could not be found");
 const NO_BOUND: Stop = Stop::Unknown("a supremum could not be found");
@@ -43,6 +43,31 @@ impl Machine<Exact> {
             (Op::Tends, Ok(limit)) => self.relate(Op::Eq, &limit, &task.args[0], true)?,
             (_, limit) => limit.is_ok(),
         }))
+    }
+
+    /// A sequence that tends to infinity passes every level. For a level with variables the time is an unknown
+    /// integer, of which the context learns that it is the first such time.
+    pub(super) fn passage(&mut self, task: &Task<Exact>) -> Run<Expr> {
+        let (level, body) = (task.args[0].as_number()?, &task.binder.body);
+        if level.is_closed() {
+            return self.first_passage(task, 2_000);
+        }
+        let started = self
+            .at(body, task.env, Value::Number(Expr::ZERO))
+            .and_then(|start| self.relate(Op::Le, &start, &task.args[0], true))?;
+        if !started || self.eventually(body, task.env)?.1 != [Limit::Infinite(true)] {
+            return Err(NO_LIMIT);
+        }
+        let (ring, path) = (&mut self.domain.ring, (usize::MAX - std::ptr::from_ref(body).addr() / 2, 0));
+        let unknown = ring.of(Atom::Term { path, coordinate: 0, index: level.clone() });
+        let time = ring.of(Atom::Floor(unknown));
+        ring.assume(&time, Signs::NOT_NEGATIVE);
+        let next = ring.plus(&time, 1);
+        let [before, after] =
+            [&time, &next].map(|k| self.at(body, task.env, Value::Number(k.clone())).and_then(Value::into_number));
+        self.domain.ring.assume_order(&before?, level, false);
+        self.domain.ring.assume_order(level, &after?, true);
+        Ok(time)
     }
 
     /// The body of an extremum at a point of its set, negated for an infimum.

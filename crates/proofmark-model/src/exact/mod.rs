@@ -242,6 +242,7 @@ impl Domain for Exact {
             Derivative | Gradient | ContinuousAt | DifferentiableAt => machine.local(task),
             Lipschitz | Convex => machine.property(task),
             Limit | Tends | Converges | Diverges => machine.limit(task),
+            Floor => machine.passage(task).map(Value::Number),
             Sup | Inf => machine.extremum(task).map(Value::Number),
             BoundedAbove => machine.is_bounded(task).map(Value::Truth),
             _ => Err(Stop::Unknown("there is no procedure for a choice among infinitely many values")),

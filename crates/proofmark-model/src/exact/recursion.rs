@@ -10,6 +10,7 @@ use crate::symbolic::{Atom, Context, Expr, Ring, Var};
 
 /// On a larger space a formula is looked for only where a limit needs it.
 const MOST_PATHS: u32 = 64;
+const NO_FORM: Stop = Stop::Unknown("a recursion has no closed form");
 const SAMPLES: i64 = 4;
 
 impl Machine<Exact> {
@@ -46,6 +47,7 @@ impl Machine<Exact> {
         let context = std::mem::replace(&mut self.domain.ring.context, Context::default());
         let active = std::mem::take(&mut self.active);
         let found = self.guess_tail(path, start).and_then(|formula| {
+            self.domain.tails.clone_from(&before);
             self.domain.tails.insert(path, Some(formula.clone()));
             let (var, k) = self.domain.fresh(true)?;
             self.domain.ring.assume_order(&(start + SAMPLES).into(), &k, false);
@@ -69,11 +71,37 @@ impl Machine<Exact> {
 
     fn guess_tail(&mut self, path: (usize, u32), start: i64) -> Run<Val> {
         let terms: Vec<Val> = (start..start + SAMPLES).map(|k| self.entry(path, Some(k.into()))).collect::<Run<_>>()?;
+        let fitted = self.fit_tail(&terms, start);
+        if fitted.is_ok() {
+            return fitted;
+        }
+        // Perhaps each term adds a formula to the last: that is the step from a term that is 0.
+        self.domain.tails.insert(path, Some(terms[0].map(&mut |_| Ok(Expr::ZERO))?));
+        let summed = self.scoped(|this| {
+            let ((var, k), first) = (this.domain.fresh(true)?, Expr::from(start + 1));
+            this.domain.ring.assume_order(&first, &k, false);
+            let (step, ring) = (this.compute(path, None, Some(k.clone()))?, &mut this.domain.ring);
+            let (end, dummy) = (ring.plus(&k, 1), ring.variable(Var::DUMMY));
+            let sums = step.map(&mut |x| {
+                ring.sum(x, var, &first, &end).and_then(|sum| ring.substitute(&sum, var, &dummy)).ok_or(NO_FORM)
+            })?;
+            this.combine(Op::Add, &terms[0], &sums)
+        });
+        self.forget_caches();
+        let summed = summed?;
+        for (term, k) in terms.iter().zip(start..) {
+            let own = summed.map(&mut |x| self.domain.ring.substitute(x, Var::DUMMY, &k.into()).ok_or(NO_FORM))?;
+            self.relate(Op::Eq, &own, term, false)?.then_some(()).ok_or(NO_FORM)?;
+        }
+        Ok(summed)
+    }
+
+    fn fit_tail(&mut self, terms: &[Val], start: i64) -> Run<Val> {
         let (columns, mut places) = (terms.iter().map(Value::numbers).collect::<Vec<_>>(), 0..);
         terms[0].map(&mut |_| {
             let place = places.next().unwrap_or(0);
             let values: Vec<Expr> = columns.iter().map(|term| term[place].clone()).collect();
-            fit(&mut self.domain.ring, &values, start).ok_or(Stop::Unknown("a recursion has no closed form"))
+            fit(&mut self.domain.ring, &values, start).ok_or(NO_FORM)
         })
     }
 }

@@ -224,6 +224,10 @@ impl Compiler {
         if self.single_path && *head.sort() == Sort::Outcome {
             return Code::Element(0);
         }
+        if let ("#passage", [sequence, level]) = (&**name, &arguments[..]) {
+            let (args, binder) = (vec![self.term(level)], self.binder(sequence, false));
+            return Code::Bind { op: Op::Floor, args, binder, result: Shape::Integer, goal: false };
+        }
         if let Some(place) = self.parameters.get(name) {
             self.parameters_used |= 1 << (place % 64);
             return Code::Parameter(*place);

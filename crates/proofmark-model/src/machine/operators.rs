@@ -226,6 +226,17 @@ impl<D: Domain> Machine<D> {
         self.fold(task, &task.binder.body, points.into_iter())
     }
 
+    /// Runs a sequence forward until it passes a level.
+    pub fn first_passage(&mut self, task: &Task<D>, most: i64) -> Run<D::Number> {
+        for k in 0..most {
+            let next = self.at(&task.binder.body, task.env, Value::Number(D::integer(k + 1)))?;
+            if D::holds(self.relate(Op::Lt, &task.args[0], &next, false)?) {
+                return Ok(D::integer(k));
+            }
+        }
+        Err(Stop::Unknown("a sequence takes too long to pass a level"))
+    }
+
     pub(super) fn bind(&mut self, task: &Task<D>) -> Run<Value<D>> {
         use Op::*;
         let (body, env) = (&task.binder.body, task.env);

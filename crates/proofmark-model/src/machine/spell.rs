@@ -73,6 +73,13 @@ pub fn definition(op: Op, f: &Term, rest: &[Term]) -> Term {
     for_all("x", sort, for_all("y", sort, body))
 }
 
+/// The least `k ≥ 0` with `level < sequence(k + 1)`: a floor on the scale of the sequence, which has no loose
+/// bound variable. It is for the values of an instance.
+pub fn passage(sequence: &Term, level: &Term) -> Term {
+    let sort = Sort::function(Sort::function(Sort::Int, Sort::Real), Sort::function(Sort::Real, Sort::Int));
+    Term::var("#passage", sort).at(sequence).at(level)
+}
+
 /// The parts of a conjunction, however it is nested.
 pub fn conjuncts(term: &Term) -> Vec<&Term> {
     term.args_of(Op::And).map_or_else(|| vec![term], |parts| parts.iter().flat_map(conjuncts).collect())

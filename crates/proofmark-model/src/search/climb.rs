@@ -106,6 +106,23 @@ impl Trial<'_> {
         bit(place)
     }
 
+    /// Tries to make something of each variable whose parameters are all 0, and tells whether none is left.
+    pub fn enliven(&mut self) -> bool {
+        let is_idle = |this: &Self, own| own != 0 && this.among(own).iter().all(|place| this.values()[*place] == 0.0);
+        for own in self.machine.slots.clone().iter().map(|slot| slot.parameters) {
+            for _ in 0..3 {
+                let Some(place) = self.pick(own).filter(|_| is_idle(self, own)) else { break };
+                let before = self.values().to_vec();
+                self.set(place, self.kind(place).admit(1.0, 0.0));
+                if self.repair(bit(place), 8) != Standing::Met {
+                    self.restore(&before);
+                    self.dirty = 0;
+                }
+            }
+        }
+        !self.machine.slots.iter().any(|slot| is_idle(self, slot.parameters))
+    }
+
     /// Puts simpler values for the parameters while `still` accepts the result.
     pub fn shrink(&mut self, work: u64, mut still: impl FnMut(&mut Self, Standing) -> bool) {
         let (limit, total) = (self.work() + work, |values: &[f64]| values.iter().map(|x| complexity(*x)).sum::<f64>());

@@ -1,12 +1,13 @@
 //! The exact verdict on a point of the search.
 
-use proofmark_term::Term;
 use proofmark_term::claim::Span;
+use proofmark_term::{Op, Term};
 
 use super::parameter::exact;
 use super::problem::{Problem, Target};
 use super::trial::Trial;
 use crate::exact::Mode;
+use crate::program::sizes;
 use crate::{Assignment, Fault, Finding, Instance, Model, Point, Quantity};
 
 /// What the guide believes of a point at which the hypotheses hold.
@@ -50,27 +51,12 @@ impl Trial<'_> {
 
     /// Checks the suspicion and every hypothesis exactly, with at most `work` for each.
     pub fn confirm(&mut self, suspicion: Suspicion, work: u64) -> Option<Verdict> {
-        let integral = |place: usize| !self.kind(place).integer || self.values()[place].fract() == 0.0;
-        if !(0..self.values().len()).all(integral) {
-            return None;
-        }
-        let mut model = Model::of(self.problem.claim, &self.problem.declarations, self.instance()).ok()?;
+        let instance = self.instance();
+        sizes(&self.problem.declarations, &instance).ok()?;
+        let mut model = Model::of(self.problem.claim, &self.problem.declarations, instance).ok()?;
         model.work = work;
         let mut probes = Vec::new();
         let fault = judge(self.problem, &mut model, suspicion, &mut probes);
-        if std::env::var("D").is_ok() {
-            eprintln!(
-                "confirm {} work {} {:?}",
-                fault.is_some(),
-                model.machine.domain.ring.work,
-                model
-                    .instance()
-                    .values
-                    .iter()
-                    .map(|v| format!("{}={:?}{:?}", v.name, v.first, v.value))
-                    .collect::<Vec<_>>()
-            );
-        } // DEBUG
         let guide = &mut self.machine.domain;
         guide.work += model.machine.domain.ring.work + 1000 + 50 * guide.parameters.len() as u64;
         probes.retain(|probe| !guide.probes.contains(probe));
@@ -103,11 +89,9 @@ fn judge(problem: &Problem, model: &mut Model, suspicion: Suspicion, probes: &mu
     };
     let suspect = matches!(suspicion, Suspicion::Hypothesis);
     for hypothesis in &problem.claim.hypotheses {
-        let finding = model.examine(&hypothesis.term, Mode::Explain);
-        if std::env::var("D").is_ok() && !finding.holds() {
-            eprintln!("   hyp {:?}: {}", hypothesis.term, format!("{finding:?}").chars().take(100).collect::<String>());
-        } // DEBUG
-        match finding {
+        // Only a number at which it fails is of use to the guide.
+        let over_numbers = hypothesis.term.args_of(Op::Forall).is_some_and(|f| f[0].domain().is_number());
+        match model.examine(&hypothesis.term, if suspect || over_numbers { Mode::Explain } else { Mode::Establish }) {
             Finding::Holds(_) => {}
             Finding::Undefined(undefined) if suspect => {
                 fault.get_or_insert(Fault::Undefined { span: hypothesis.span, step: None, undefined });

@@ -36,7 +36,7 @@ impl Model {
                 && lines.iter().all(|line| matches!(&line.cells, Cells::Values(cells) if cells.iter().all(is_zero)));
             for Row { left, condition, cells } in lines {
                 match cells {
-                    Cells::Values(mut cells) if !random => {
+                    Cells::Values(mut cells) if !random || cells.len() < columns as usize => {
                         equations.extend(cells.pop().map(|right| Equation { left, right, condition }))
                     }
                     cells => outcomes.rows.push(Row { left, condition, cells }),
@@ -59,7 +59,7 @@ impl Model {
         let written = written.map(|value| value.substitute_sorts(&self.instance().sorts()));
         if !sequence {
             let row = self.row(claim, (slot, columns), &head, None, Names::new());
-            return Vec::from_iter(row.or_else(|| Some(verbatim(claim, &head, &written?, None))));
+            return Vec::from_iter(row.or_else(|| Some(verbatim(claim, &head, &written.filter(printable)?, None))));
         }
         let k = fresh(claim, "k", Sort::Int, &[]);
         let recursive = self.machine.slots[slot].recursive;
@@ -87,9 +87,7 @@ impl Model {
             .collect();
         let Some(rest) = rest else {
             rows.extend(
-                written
-                    .filter(|_| formula_only)
-                    .map(|value| verbatim(claim, &head.at(&k), &value.at(&k), from(listed))),
+                written.filter(printable).map(|value| verbatim(claim, &head.at(&k), &value.at(&k), from(listed))),
             );
             return rows;
         };
@@ -201,6 +199,11 @@ fn verbatim(claim: &Claim, left: &Term, right: &Term, condition: Option<Term>) -
         }
         None => Row { left: left.clone(), condition, cells: Cells::Values(vec![right.clone()]) },
     }
+}
+
+/// Whether a term has none of the search's own names.
+fn printable(term: &Term) -> bool {
+    term.free_vars().iter().all(|var| var.as_var().is_some_and(|name| !name.starts_with('#')))
 }
 
 fn is_zero(term: &Term) -> bool {

@@ -51,6 +51,7 @@ impl Machine<Guide> {
                     .flatten();
                 all.map(|all| Value::Truth(far.filter(|far| *far < -1e-3).map_or(all, |far| all.min(far))))
             }
+            Floor => self.first_passage(task, 200).map(Value::Number),
             Integral => self.quadrature(task),
             IntegrableOn | ContinuousAt | DifferentiableAt => truth(true),
             Derivative => self.slope(task, 0),

@@ -5,7 +5,7 @@ use proofmark_term::{Op, Rational, Sort, Term};
 use super::parameter::Parameter;
 use super::random::Random;
 use crate::Space;
-use crate::complete::hint;
+use crate::complete::bind;
 
 /// A larger table does not get a parameter for each entry.
 const MANY: u32 = 5;
@@ -46,6 +46,8 @@ pub struct Builder<'a> {
     pub asymptotic: bool,
     /// Where the values of the present variable lie.
     pub range: Parameter,
+    /// How many first terms of a sequence need values of their own.
+    pub named_terms: usize,
     /// The coordinates of a point that the hypotheses single out for the present function.
     pub centre: Vec<Term>,
     /// The real variables of the claim, which may serve as coefficients.
@@ -56,8 +58,8 @@ pub struct Builder<'a> {
 }
 
 pub fn lambda(sort: &Sort, body: impl FnOnce(&Term) -> Term) -> Term {
-    let body = body(&Term::var("#argument", sort.clone()));
-    Term::binder(hint(sort).into(), sort.clone(), Term::lambda(&Term::var("#argument", sort.clone()), &body).body())
+    let x = Term::var("#argument", sort.clone());
+    bind(&x, &body(&x))
 }
 
 pub fn tuple(entries: impl IntoIterator<Item = Term>) -> Term {
@@ -189,7 +191,7 @@ impl Builder<'_> {
             Sort::Algebra if depth > 1 && self.random.percent(25) => Space::generated(1),
             Sort::Algebra => Space::filtration().at(&Term::int(self.random.pick(&[0, 0, 1, 1, 1, 2]))),
             Sort::Function(from, to) if from.is_finite() => self.entries(from, to),
-            Sort::Function(from, to) if **from == Sort::Int => self.formula(to),
+            Sort::Function(from, to) if **from == Sort::Int => self.sequence(to),
             Sort::Function(from, to) if from.is_euclidean() && to.is_linear() && **to == to.widen() => {
                 self.function(from, to)
             }
@@ -220,6 +222,15 @@ impl Builder<'_> {
             made.push((place.clone(), value.clone()));
             value
         })
+    }
+
+    /// A sequence inside another value, with its first terms written as cases.
+    fn sequence(&mut self, sort: &Sort) -> Term {
+        let listed = if sort.is_linear() { self.named_terms.max(self.random.below(3)) } else { 0 };
+        let (rest, k) = (self.formula(sort), Term::var("#k", Sort::Int));
+        let case = |rest, place| Term::op(Op::If, [k.with(Op::Eq, &Term::int(place as i64)), self.value(sort), rest]);
+        let body = (0..listed).rev().fold(rest.at(&k), case);
+        bind(&k, &body)
     }
 
     /// A function of an integer that is defined from 0 on.
@@ -368,7 +379,7 @@ impl Builder<'_> {
             }
             _ => sum(inputs.iter().map(|x| self.curve(x, to, if to.is_number() { kind } else { Curve::Line }))),
         };
-        Term::binder("z".into(), from.clone(), Term::lambda(&z, &body).body())
+        bind(&z, &body)
     }
 
     /// Each output reads its own input, with a slope of at most `constant`.

@@ -9,10 +9,12 @@ mod describe;
 mod estimate;
 mod explore;
 mod family;
+mod flow;
 mod guide;
 mod parameter;
 mod problem;
 mod random;
+mod sequence;
 mod template;
 mod trial;
 
@@ -68,7 +70,7 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
     let (problem, mut work, mut plain) = (Problem::new(claim, &[]), 0, None);
     problem.is_small().then_some(())?;
     for round in 0_usize.. {
-        if work > effort.budget() / if plain.is_some() { 4 } else { 1 } && round > 1 {
+        if work > if plain.is_some() { effort.budget() / 8 + 100_000 } else { effort.budget() } && round > 1 {
             break;
         }
         let mut random = Random(round as u64);
@@ -82,6 +84,9 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
                 tame: trial.random.pick(&[50, 100, 100]),
             };
             if trial.restart() == Standing::Met {
+                if !trial.enliven() && plain.is_some() {
+                    continue;
+                }
                 match trial.confirm(Suspicion::Model, effort.exact()).map(|mut verdict| verdict.model.example(claim)) {
                     Some(example) if !example.plain => return Some(example),
                     example => plain = plain.or(example),
@@ -115,13 +120,6 @@ fn search(problem: &Problem, effort: Effort, only_undefined: bool) -> Option<Cou
         let found = Explorer::new(&mut trial, aimed, effort.exact(), only_undefined)
             .run((4_000 + 1_000 * round as u64).min(60_000));
         work += trial.work() + SETUP;
-        if std::env::var("D").is_ok() {
-            eprintln!(
-                "round {round} size {size} rich {richness} params {} work {}",
-                trial.values().len(),
-                trial.work()
-            );
-        } // DEBUG
         if let Some((length, found)) = found.map(|found| (length(&found.example), found)) {
             budget = if best.is_some() { budget } else { work + 30_000 + work / 2 };
             largest = plan.size;

@@ -37,6 +37,8 @@ pub struct Problem<'a> {
     pub constants: Vec<(f64, Rational)>,
     /// Whether it speaks of limits or series.
     pub asymptotic: bool,
+    /// One more than the largest small numeral, past 1, at which it reads a sequence; or 0.
+    pub named_terms: usize,
 }
 
 pub fn has(term: &Term, test: &impl Fn(&Term) -> bool) -> bool {
@@ -103,6 +105,7 @@ impl<'a> Problem<'a> {
                 .collect(),
             constants: Vec::new(),
             asymptotic: false,
+            named_terms: 0,
         };
         for (step, statement) in claim.steps().enumerate().filter(|(step, _)| steps.contains(step)) {
             let target = problem.open(Target {
@@ -162,6 +165,12 @@ impl<'a> Problem<'a> {
     }
 
     fn note_constants(&mut self, term: &Term) {
+        if let Some(index @ 2..8) = term
+            .args_of(Op::Apply)
+            .and_then(|args| args[1].as_number()?.to_i64().filter(|_| *args[0].domain() == Sort::Int))
+        {
+            self.named_terms = self.named_terms.max(index as usize + 1);
+        }
         match constant(term) {
             Some(value) if self.constants.len() < 24 && self.constants.iter().all(|(_, known)| *known != value) => {
                 self.constants.push((to_float(&value), value));
@@ -194,6 +203,21 @@ impl<'a> Problem<'a> {
             bound_everywhere: everywhere()
                 .any(|clause| ordered(&clause.body).is_some() || clause.body.args_of(Op::Eq).is_some()),
         }
+    }
+
+    /// An earlier function that an inequality ties to this one as if this were its gradient.
+    pub fn potential(&self, var: &Term) -> Option<&Term> {
+        let (from, _) = var
+            .sort()
+            .as_function()
+            .filter(|(from, to)| from == to && from.is_euclidean() && **from == from.widen())?;
+        let together = |f: &Term| {
+            self.clauses.iter().any(|(_, own)| own.vars.len() > 1 && own.body.mentions(f) && own.body.mentions(var))
+        };
+        self.claim
+            .variables()
+            .take_while(|f| *f != var)
+            .find(|f| *f.sort() == Sort::function(from.clone(), Sort::Real) && together(f))
     }
 
     /// The variables at which a hypothesis reads a function or its gradient, such as a minimiser.

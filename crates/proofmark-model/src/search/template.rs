@@ -2,11 +2,11 @@
 
 use proofmark_term::{Op, Rational, Sort, Term};
 
-use super::family::{Builder, Wishes, assemble, coordinates, lambda, tuple};
+use super::family::{Builder, Wishes, coordinates, lambda};
 use super::parameter::Parameter;
 use super::problem::Problem;
 use super::random::Random;
-use crate::complete::{Clause, Solution, shifted, unrandom};
+use crate::complete::{Clause, Solution, bind, unrandom};
 use crate::machine::compile::{layers, spine};
 use crate::machine::spell::ordered;
 use crate::{Assignment, Instance, Space};
@@ -19,13 +19,13 @@ pub struct Template {
     pub settled: Vec<usize>,
 }
 
-struct Draft<'a> {
-    problem: &'a Problem<'a>,
-    builder: Builder<'a>,
-    instance: Instance,
-    settled: Vec<usize>,
+pub(super) struct Draft<'a> {
+    pub problem: &'a Problem<'a>,
+    pub builder: Builder<'a>,
+    pub instance: Instance,
+    pub settled: Vec<usize>,
     /// How many draws the filtration knows at time 0.
-    head_start: usize,
+    pub head_start: usize,
 }
 
 pub struct Plan<'a> {
@@ -56,6 +56,7 @@ pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, 
         asymptotic,
         range: Parameter::REAL,
         landmarks: Vec::new(),
+        named_terms: problem.named_terms,
         centre: Vec::new(),
         scalars: problem
             .claim
@@ -67,6 +68,7 @@ pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, 
     };
     let mut draft = Draft { problem, builder, instance, settled: Vec::new(), head_start };
     draft.solve_flows();
+    draft.solve_passages();
     let solutions = draft.solve_equations();
     // A random variable needs to know its σ-algebra.
     let mut vars: Vec<&Term> = problem
@@ -123,15 +125,15 @@ fn space(problem: &Problem, random: &mut Random, richness: usize) -> Space {
 }
 
 impl Draft<'_> {
-    fn finite(&self, term: &Term) -> Term {
+    pub(super) fn finite(&self, term: &Term) -> Term {
         if self.instance.sizes.is_empty() { term.clone() } else { term.substitute_sorts(&self.instance.sorts()) }
     }
 
-    fn value_of(&self, var: &Term) -> Option<&Assignment> {
+    pub(super) fn value_of(&self, var: &Term) -> Option<&Assignment> {
         self.instance.values.iter().find(|given| given.is_for(var))
     }
 
-    fn give(&mut self, var: &Term, first: Vec<Term>, value: Term) {
+    pub(super) fn give(&mut self, var: &Term, first: Vec<Term>, value: Term) {
         self.instance.values.extend(var.as_var().map(|name| Assignment {
             name: name.clone(),
             first,
@@ -139,90 +141,18 @@ impl Draft<'_> {
         }));
     }
 
-    fn is_uniform(&self) -> bool {
-        self.instance.space.draws.windows(2).all(|pair| pair[0] == pair[1])
-    }
-
-    fn is_open(&self, var: &Term) -> bool {
+    pub(super) fn is_open(&self, var: &Term) -> bool {
         self.problem.claim.variables().any(|own| own == var) && self.value_of(var).is_none()
     }
 
     /// The hypothesis that gives a function a Lipschitz constant, and that constant.
-    fn lipschitz(&self, var: &Term) -> Option<(usize, Term)> {
+    pub(super) fn lipschitz(&self, var: &Term) -> Option<(usize, Term)> {
         self.problem.claim.hypotheses.iter().enumerate().find_map(|(place, hypothesis)| {
             match hypothesis.term.args_of(Op::Lipschitz)? {
                 [f, constant] if f == var && !constant.mentions(var) => Some((place, constant.clone())),
                 _ => None,
             }
         })
-    }
-
-    /// For `x' = h(x)`: a field that acts on each coordinate alone, and its solution through any stated point.
-    fn solve_flows(&mut self) {
-        let equations =
-            || self.problem.clauses.iter().filter_map(|(_, clause)| Some((clause, clause.body.args_of(Op::Eq)?)));
-        let mut flows = Vec::new();
-        for (clause, sides) in equations() {
-            let field = |side: &Term| Some(side.args_of(Op::Apply)?.to_vec());
-            let (Some([x, t]), Some([h, state])) = (
-                sides[0].args_of(Op::Derivative),
-                field(&sides[1]).as_deref().and_then(|parts| <&[Term; 2]>::try_from(parts).ok()).cloned(),
-            ) else {
-                continue;
-            };
-            let x = spine(&x.at(t)).0.clone();
-            if x.sort().as_function().is_some_and(|(from, _)| *from == Sort::Real)
-                && state == x.at(t)
-                && clause.vars.contains(t)
-                && self.is_open(&x)
-                && self.is_open(&h)
-            {
-                let start = equations().filter(|(clause, _)| clause.vars.is_empty()).find_map(|(_, sides)| match sides
-                    [0]
-                .args_of(Op::Apply)?
-                {
-                    [own, time]
-                        if *own == x
-                            && !sides[1].mentions(&x)
-                            && !time.mentions(&x)
-                            && !sides[1].mentions(&Term::outcome()) =>
-                    {
-                        Some((time.clone(), sides[1].clone()))
-                    }
-                    _ => None,
-                });
-                flows.push((x, h, start));
-            }
-        }
-        let Some((_, h, _)) = flows.first().cloned().filter(|_| self.builder.random.percent(90)) else { return };
-        let (sort, bound) = (self.finite(&h).domain().clone(), self.lipschitz(&h));
-        let (z, s, steady) =
-            (Term::var("#argument", sort.clone()), Term::var("#argument", Sort::Real), self.builder.random.percent(25));
-        let (inputs, mut rates) = (coordinates(&z), Vec::new());
-        for _ in &inputs {
-            let rate = match &bound {
-                Some((_, constant)) => self.builder.between(-1.0, 1.0, false) * self.finite(constant),
-                None => self.builder.between(-4.0, 4.0, false),
-            };
-            rates.push((rate, self.builder.landmark()));
-        }
-        let field =
-            assemble(&sort, |i| if steady { rates[i].1.clone() } else { &rates[i].0 * (&inputs[i] - &rates[i].1) });
-        self.give(&h, Vec::new(), lambda(&sort, |_| field));
-        self.settled.extend(bound.map(|(place, _)| place));
-        for (x, _, start) in flows.into_iter().filter(|flow| flow.1 == h) {
-            let (elapsed, state) = match start {
-                Some((time, state)) => (&s - self.finite(&time), coordinates(&self.finite(&state))),
-                None => (s.clone(), inputs.iter().map(|_| self.builder.real()).collect()),
-            };
-            let path = assemble(&sort, |i| match &rates[i] {
-                (_, speed) if steady => &state[i] + speed * &elapsed,
-                (rate, rest) => rest + (&state[i] - rest) * (rate * &elapsed).under(Op::Exp),
-            });
-            if self.value_of(&x).is_none() {
-                self.give(&x, Vec::new(), lambda(&Sort::Real, |_| path));
-            }
-        }
     }
 
     /// Solves most equations for one variable each, and some inequalities between sequences as if they were equations.
@@ -291,7 +221,7 @@ impl Draft<'_> {
     }
 
     /// The clauses `Measurable(G, X)` of a variable, with `G` and `X` at the outcome.
-    fn measurability<'a>(&'a self, var: &'a Term) -> impl Iterator<Item = (&'a Clause, &'a Term, Term)> {
+    pub(super) fn measurability<'a>(&'a self, var: &'a Term) -> impl Iterator<Item = (&'a Clause, &'a Term, Term)> {
         self.problem.clauses.iter().filter_map(move |(_, clause)| {
             let [algebra, f] = clause.body.args_of(Op::Measurable)? else { return None };
             let value = f.at(&Term::outcome());
@@ -299,110 +229,20 @@ impl Draft<'_> {
         })
     }
 
-    /// By how much the time at which a term of a random sequence is known exceeds its index.
-    fn delay(&self, var: &Term) -> Option<i64> {
-        let delays = self.measurability(var).filter_map(|(clause, algebra, value)| {
-            let (time, index) = (
-                shifted(spine(algebra).1.first()?, &clause.vars)?,
-                spine(&value).1.get(1).and_then(|x| shifted(x, &clause.vars).map(|x| x.1))?,
-            );
-            Some(time.1 - index)
-        });
-        delays.min()
-    }
-
     fn assign(&mut self, var: &Term, solutions: &[&Solution]) {
-        let sort = self.finite(var).sort().clone();
-        let ((random, sequence, entry), depth) = (layers(&sort), self.instance.space.draws.len());
         self.builder.wishes = self.problem.wishes(var);
         let centre =
             self.builder.random.choose(&self.problem.special_points(var)).filter(|_| self.builder.random.percent(75));
         self.builder.centre = centre.map_or(Vec::new(), |point| coordinates(&self.finite(&point)));
-        let solved = solutions.iter().find(|solution| solution.only.is_none());
+        let sort = self.finite(var).sort().clone();
+        let (random, sequence, entry) = layers(&sort);
         if sequence && *entry == Sort::Algebra {
             let head_start = Term::int(self.head_start as i64);
             return self.give(var, Vec::new(), lambda(&Sort::Int, |k| Space::filtration().at(&(k + head_start))));
         }
-        let (mut first, mut value) = (
-            Vec::new(),
-            solved.filter(|solution| solution.guard.is_none()).map(|solution| self.finite(&solution.value)),
-        );
-        if sequence {
-            let natural = self
-                .problem
-                .declarations
-                .iter()
-                .any(|own| own.var == *var && own.domain.get(usize::from(random)).is_some_and(Option::is_some));
-            let listed =
-                solutions.iter().filter_map(|solution| solution.only).map(|place| place + 1).max().unwrap_or(0);
-            let length = match solved {
-                Some(solution) => solution.open,
-                _ if !natural => 0,
-                _ if random => (depth as i64 + 1 - self.delay(var).map_or(1, |delay| delay + self.head_start as i64))
-                    .max(0) as usize,
-                _ if self.builder.asymptotic => self.builder.random.pick(&[0, 0, 0, 1, 2, 3]),
-                _ => self.builder.random.pick(&[2, 1, 3, 0, 0, 2, 4, 5][..2 + 3 * self.builder.richness]),
-            };
-            let delay = self.delay(var).map_or(1, |delay| delay + self.head_start as i64);
-            let draws = |place: usize| {
-                Vec::from_iter(0..if random { (place as i64 + delay).clamp(0, depth as i64) as usize } else { 0 })
-            };
-            // On a deep tree every step is alike: the term is the latest step, or the sum of the steps so far.
-            let alike = (random
-                && entry.is_linear()
-                && solved.is_none()
-                && (depth > 3 || self.is_uniform() && self.builder.random.percent(20)))
-            .then(|| {
-                let steps = tuple(
-                    (0..self.instance.space.draws[0].len()).map(|_| self.builder.value(entry)).collect::<Vec<_>>(),
-                );
-                (self.builder.value(entry), steps, self.builder.random.percent(40))
-            });
-            for place in 0..length.max(listed) {
-                let stated = solutions
-                    .iter()
-                    .find(|solution| solution.only == Some(place))
-                    .map(|solution| self.finite(&solution.value));
-                let repeated = alike.as_ref().map(|(start, steps, summed)| {
-                    let mut steps = draws(place).into_iter().map(|draw| steps.at(&self.instance.space.branch(draw)));
-                    if *summed {
-                        steps.fold(start.clone(), |sum, step| sum + step)
-                    } else {
-                        steps.next_back().unwrap_or(start.clone())
-                    }
-                });
-                first.push(stated.or(repeated).unwrap_or_else(|| self.builder.random_value(entry, &draws(place))));
-            }
-            if let Some(step) = value.take_if(|_| {
-                !random
-                    && *entry == entry.widen()
-                    && solved.is_some_and(|own| own.loose)
-                    && self.builder.random.percent(50)
-            }) {
-                // The inequality is tight for a while, and then the sequence stays or decays.
-                first.extend(
-                    (first.len()..first.len() + self.builder.random.pick(&[2, 4, 7]))
-                        .map(|k| step.at(&Term::int(k as i64))),
-                );
-                let (ratio, own) = (self.builder.between(0.0, 1.0, false), self.finite(var));
-                value = Some(lambda(&Sort::Int, |k| ratio * own.at(&(k - Term::int(1)))));
-            }
-            let rest = match first.last() {
-                _ if value.is_some() => None,
-                Some(last)
-                    if alike
-                        .as_ref()
-                        .map_or_else(|| self.builder.random.percent(if random { 40 } else { 10 }), |alike| alike.2) =>
-                {
-                    Some(last.clone())
-                }
-                _ if random && depth < 3 && self.builder.random.percent(30) => {
-                    Some(self.builder.random_value(entry, &draws(first.len())))
-                }
-                _ => None,
-            };
-            value = value.or(rest.map(|rest| lambda(&Sort::Int, |_| rest)));
-        }
+        let solved = solutions.iter().find(|solution| solution.only.is_none());
+        let value = solved.filter(|solution| solution.guard.is_none()).map(|solution| self.finite(&solution.value));
+        let (first, value) = if sequence { self.sequence(var, solutions, value) } else { (Vec::new(), value) };
         let value = value.unwrap_or_else(|| {
             let free = self.free_value(var, unrandom(&sort), random && !sequence);
             solved
@@ -422,6 +262,13 @@ impl Draft<'_> {
         let convex =
             |own: &proofmark_term::claim::Statement| own.term.args_of(Op::Convex).is_some_and(|f| f[0] == *var);
         self.settled.extend(self.problem.claim.hypotheses.iter().position(convex));
+        if let Some(f) = self.problem.potential(var).filter(|_| self.builder.random.percent(70)) {
+            let f = self.finite(f);
+            return lambda(f.domain(), |z| f.with(if z.sort().is_number() { Op::Derivative } else { Op::Gradient }, z));
+        }
+        if let Some((Sort::Int, entry)) = sort.as_function() {
+            return self.builder.formula(entry);
+        }
         let mut draws = if random {
             self.known_draws(var).unwrap_or((0..self.instance.space.draws.len()).collect())
         } else {
@@ -441,5 +288,5 @@ fn patch(guard: &Term, inside: &Term, outside: &Term, depth: usize) -> Option<Te
     };
     let x = Term::var(format!("#y{depth}"), from.clone());
     let body = patch(&guard.at(&x), &inside.at(&x), &outside.at(&x), depth + 1)?;
-    Some(Term::binder(crate::complete::hint(from).into(), from.clone(), Term::lambda(&x, &body).body()))
+    Some(bind(&x, &body))
 }

@@ -2,7 +2,7 @@
 
 use proofmark_term::Rational;
 
-use super::{Atom, Expr, Id, Ring, Var};
+use super::{Atom, Expr, Id, Ring, Signs, Var};
 use crate::number::{Dyadic, Interval};
 
 impl Ring {
@@ -67,12 +67,20 @@ impl Ring {
             Atom::Integral { body, from, to } => {
                 let (from, to) = (self.enclose(from, bits), self.enclose(to, bits));
                 let cells = if self.vars_of(id) != 0 { 2 } else { (i64::from(bits) / 6).pow(2).min(512) / 4 };
-                self.enclose_integral(body, &from, &to, cells).unwrap_or_default()
+                self.apart(|ring| ring.enclose_integral(body, &from, &to, cells))
             }
-            Atom::Sum { body, first, end: None } => self.enclose_series(body, *first, bits).unwrap_or_default(),
+            Atom::Sum { body, first, end: None } => self.apart(|ring| ring.enclose_series(body, *first, bits)),
             Atom::Eigenvalue(matrix) => self.enclose_eigenvalue(matrix, bits).unwrap_or_default(),
             Atom::Sum { .. } | Atom::Term { .. } => Interval::default(),
         }
+    }
+
+    /// Works on a body without the range that an integral around it has given the same variable.
+    fn apart(&mut self, work: impl FnOnce(&mut Ring) -> Option<Interval>) -> Interval {
+        self.context.ranges.push((Var::DUMMY, Interval::default()));
+        let result = work(self);
+        self.context.ranges.pop();
+        result.unwrap_or_default()
     }
 
     /// The enclosure with one variable held to a range.
@@ -105,8 +113,10 @@ impl Ring {
             let right = if place == cells { end.clone() } else { left.add(&step, BITS, true).min(end.clone()) };
             let (a, b) = (Interval::point(left), Interval::point(right.clone()));
             let (cell, width) = (a.hull(&b), b.add(&a.negate(), BITS));
-            let smooth =
-                kinks.iter().flatten().all(|(x, _)| self.enclose_on(x, Var::DUMMY, cell.clone()).abs().is_positive());
+            let smooth = kinks
+                .iter()
+                .flatten()
+                .all(|(x, signs)| Signs::of_interval(&self.enclose_on(x, Var::DUMMY, cell.clone())).within(*signs));
             let mean = match curvature.as_ref().filter(|_| smooth && kinks.is_some()) {
                 Some(curvature) => {
                     let middle = a.add(&b, BITS).multiply(&Interval::point(Dyadic::new(1, -1)), BITS);

@@ -36,6 +36,8 @@ pub struct Ring {
     pub work: u64,
     /// The work at which the search for a proof of a sign stops.
     deadline: u64,
+    /// How deep that search is.
+    nesting: u32,
 }
 
 struct Entry {

@@ -11,6 +11,8 @@ use crate::number::{Interval, Polynomial};
 const THOROUGH: (u32, u64) = (5, 60_000);
 const LIGHT: (u32, u64) = (1, 1_500);
 
+const MOST_NESTING: u32 = 48;
+
 impl Ring {
     /// Whether the value is shown to be positive, or if not `strict` at least 0.
     pub fn proves(&mut self, value: &Expr, strict: bool) -> bool {
@@ -44,6 +46,13 @@ impl Ring {
     }
 
     fn positive(&mut self, value: &Expr, strict: bool, depth: u32) -> bool {
+        self.nesting += 1;
+        let shown = self.nesting < MOST_NESTING && self.by_any_rule(value, strict, depth);
+        self.nesting -= 1;
+        shown
+    }
+
+    fn by_any_rule(&mut self, value: &Expr, strict: bool, depth: u32) -> bool {
         let (signs, goal) = (self.signs(value), Signs::above_zero(strict));
         if signs.within(goal) {
             return true;

@@ -48,7 +48,7 @@ impl Signs {
         if strict { Signs::POSITIVE } else { Signs::NOT_NEGATIVE }
     }
 
-    fn of_interval(range: &Interval) -> Signs {
+    pub(super) fn of_interval(range: &Interval) -> Signs {
         let zero = !range.is_positive() && !range.is_negative();
         Signs(u8::from(!range.has_no_negative()) | u8::from(zero) << 1 | u8::from(!range.has_no_positive()) << 2)
     }

@@ -1,0 +1,96 @@
+//! Values that a template builds together: a field with its solutions, and the time at which a clock passes a level.
+
+use proofmark_term::{Op, Sort, Term};
+
+use super::family::{assemble, coordinates, lambda};
+use super::template::Draft;
+use crate::complete::{Clause, bind};
+use crate::machine::compile::spine;
+use crate::machine::spell::{ordered, passage};
+
+/// `(x, h)` for `x'(t) = h(x(t))`, where `x` may also take its starting point.
+fn differential_equation(clause: &Clause) -> Option<(Term, Term)> {
+    let [slope, drift] = clause.body.args_of(Op::Eq)? else { return None };
+    let ([x, t], [h, state]) = (slope.args_of(Op::Derivative)?, drift.args_of(Op::Apply)?) else { return None };
+    let (head, arguments) = spine(state);
+    let shaped = match arguments[..] {
+        [start, _] => clause.vars.contains(start) && start.sort() == state.sort(),
+        _ => arguments.len() == 1,
+    };
+    (shaped && *state == x.at(t) && clause.vars.contains(t) && drift.sort() == state.sort())
+        .then(|| (head.clone(), h.clone()))
+}
+
+/// `(t, y)` for `x(t) = y`.
+fn initial_condition<'a>(clause: &'a Clause, x: &Term) -> Option<(&'a Term, &'a Term)> {
+    let [left, state] = clause.body.args_of(Op::Eq).filter(|_| clause.vars.is_empty())? else { return None };
+    let [own, time] = left.args_of(Op::Apply)? else { return None };
+    let plain = |term: &Term| !term.mentions(x) && !term.mentions(&Term::outcome());
+    (own == x && time.sort().is_number() && plain(time) && plain(state)).then_some((time, state))
+}
+
+impl Draft<'_> {
+    /// A field that is constant, or affine in each coordinate alone, and its solutions.
+    pub(super) fn solve_flows(&mut self) {
+        let clauses = || self.problem.clauses.iter().map(|(_, clause)| clause);
+        let flows: Vec<_> =
+            clauses().filter_map(differential_equation).filter(|(x, h)| self.is_open(x) && self.is_open(h)).collect();
+        let Some((_, h)) = flows.first().filter(|_| self.builder.random.percent(90)) else { return };
+        let (sort, bound, steady) =
+            (self.finite(h).domain().clone(), self.lipschitz(h), self.builder.random.percent(25));
+        let (inputs, mut rates) = (coordinates(&Term::var("#argument", sort.clone())), Vec::new());
+        for _ in &inputs {
+            let rate = match &bound {
+                Some((_, constant)) => self.builder.between(-1.0, 1.0, false) * self.finite(constant),
+                None => self.builder.between(-4.0, 4.0, false),
+            };
+            rates.push((rate, self.builder.landmark()));
+        }
+        let field =
+            assemble(&sort, |i| if steady { rates[i].1.clone() } else { &rates[i].0 * (&inputs[i] - &rates[i].1) });
+        self.give(h, Vec::new(), lambda(&sort, |_| field));
+        self.settled.extend(bound.map(|(place, _)| place));
+        let solution = |start: &[Term], time: &Term| {
+            let coordinate = |elapsed: &Term, i: usize| match &rates[i] {
+                (_, speed) if steady => &start[i] + speed * elapsed,
+                (rate, rest) => rest + (&start[i] - rest) * (rate * elapsed).under(Op::Exp),
+            };
+            let s = Term::var("#s", Sort::Real);
+            bind(&s, &assemble(&sort, |i| coordinate(&(&s - time), i)))
+        };
+        for (x, _) in flows.iter().filter(|(_, own)| own == h) {
+            let takes_start = x.sort().as_function().is_some_and(|(_, to)| !to.is_euclidean());
+            let value = match self.problem.clauses.iter().find_map(|(_, clause)| initial_condition(clause, x)) {
+                _ if takes_start => lambda(&sort, |_| solution(&inputs, &Term::int(0))),
+                Some((time, state)) => solution(&coordinates(&self.finite(state)), &self.finite(time)),
+                None => solution(&inputs.iter().map(|_| self.builder.real()).collect::<Vec<_>>(), &Term::int(0)),
+            };
+            if self.value_of(x).is_none() {
+                self.give(x, Vec::new(), value);
+            }
+        }
+    }
+
+    /// For `t(κ(s)) ≤ s`, the function `κ` that counts the ticks of `t` up to `s`.
+    pub(super) fn solve_passages(&mut self) {
+        for (_, clause) in &self.problem.clauses {
+            let Some((tick, level, _)) = ordered(&clause.body).filter(|(_, level, _)| clause.vars.contains(level))
+            else {
+                continue;
+            };
+            let Some([clock, time]) = tick.args_of(Op::Apply) else { continue };
+            let Some([counter, at]) = time.args_of(Op::Apply) else { continue };
+            let sorts = (Sort::function(Sort::Int, Sort::Real), Sort::function(Sort::Real, Sort::Int));
+            if at == level
+                && clock.as_var().is_some()
+                && (clock.sort(), counter.sort()) == (&sorts.0, &sorts.1)
+                && self.is_open(counter)
+            {
+                self.give(counter, Vec::new(), lambda(&Sort::Real, |s| passage(clock, s)));
+                let about =
+                    self.problem.clauses.iter().filter(|(_, own)| !own.vars.is_empty() && own.body.mentions(counter));
+                self.settled.extend(about.map(|(place, _)| *place));
+            }
+        }
+    }
+}
