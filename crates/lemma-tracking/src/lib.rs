@@ -25,6 +25,12 @@ pub fn lemma() -> Lemma {
     }
     lemma
         .instance("window-error", GROWTH.title, &GROWTH.with(&in_the_last_step))
+        .instance(
+            "robbins-monro-converges",
+            "decay without noise",
+            r"$d := 1$, $h(x) := -x$, $L := 1$, $K := 0$, $x^* := 0$, $\epsilon_n := 1/(n+2)$, $\mu_n := 0$,
+            $X_n := 1/(n+1)$",
+        )
         .experiment("whirlpool-orbit", "the path in the figure", "", whirlpool::follow)
         .figure("whirlpool", whirlpool::figure)
         .figure("tracking-error", terms::error_and_bound)
