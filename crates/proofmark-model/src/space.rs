@@ -55,7 +55,7 @@ pub(crate) struct Paths {
     pub draws: Vec<Vec<(Rational, Rational)>>,
     /// For each `n`, how many outcomes share their first `n` draws.
     pub strides: Vec<u32>,
-    /// For each outcome and one more, the probability of those before it.
+    /// For each outcome and one more, the weight of those before it. Weights are integers, and the last is the total.
     pub cumulative: Vec<Rational>,
 }
 
@@ -72,7 +72,9 @@ impl Paths {
         }
         let (mut strides, mut weights) = (vec![space.paths() as u32], vec![Rational::ONE]);
         for draw in &space.draws {
-            weights = weights.iter().flat_map(|weight| draw.iter().map(move |(_, p)| weight * p)).collect();
+            let unit = draw.iter().fold(Rational::ZERO, |unit, (_, p)| unit.gcd(p));
+            let shares: Vec<Rational> = draw.iter().map(|(_, p)| p / &unit).collect();
+            weights = weights.iter().flat_map(|weight| shares.iter().map(move |share| weight * share)).collect();
             strides.push(strides[0] / weights.len() as u32);
         }
         let mut cumulative = vec![Rational::ZERO];

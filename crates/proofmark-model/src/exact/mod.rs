@@ -5,6 +5,7 @@
 //! cases and runs the body again in each.
 
 mod functions;
+mod leap;
 mod limits;
 mod pieces;
 mod quantify;
@@ -247,6 +248,10 @@ impl Domain for Exact {
             BoundedAbove => machine.is_bounded(task).map(Value::Truth),
             _ => Err(Stop::Unknown("there is no procedure for a choice among infinitely many values")),
         }
+    }
+
+    fn leap(machine: &mut Machine<Exact>, slot: usize, from: usize, to: usize) -> Option<Vec<Val>> {
+        machine.leap(slot, from, to)
     }
 
     fn beyond(machine: &mut Machine<Exact>, path: (usize, u32), index: &Expr) -> Run<Val> {

@@ -15,7 +15,9 @@ const SAMPLES: i64 = 4;
 
 impl Machine<Exact> {
     pub(super) fn far_term(&mut self, path: (usize, u32), index: &Expr) -> Run<Val> {
-        if self.slots[path.0].random {
+        if self.slots[path.0].random
+            && (self.stand_in.is_none() || self.active.first().is_none_or(|own| own.0 != path.0))
+        {
             self.reach = self.paths.depth();
         }
         let start = self.horizon();

@@ -18,6 +18,7 @@ pub use value::{Algebra, Env, Value};
 use crate::space::Paths;
 use crate::symbolic::{Expr, Signs};
 use code::{Binder, Code, Origin, Shape, Slot};
+use slots::Memo;
 
 /// Why an evaluation has no value.
 #[derive(Clone, Debug)]
@@ -75,6 +76,10 @@ pub trait Domain: Sized {
 
     /// Binders over infinite sorts, and ranges that cannot be listed.
     fn analyse(machine: &mut Machine<Self>, task: &Task<Self>) -> Run<Value<Self>>;
+    /// The term of a recursive sequence at `to`, for each node at that depth, if there is a short way from `from`.
+    fn leap(_machine: &mut Machine<Self>, _slot: usize, _from: usize, _to: usize) -> Option<Vec<Value<Self>>> {
+        None
+    }
     /// A term of a recursive sequence at an index that is not a number.
     fn beyond(machine: &mut Machine<Self>, path: (usize, u32), index: &Self::Number) -> Run<Value<Self>>;
 }
@@ -110,17 +115,17 @@ pub struct Machine<D: Domain> {
     pub reach: usize,
     /// The terms of recursive sequences that are being computed.
     pub active: Vec<(usize, D::Number)>,
-    /// For each slot, by index and then by outcome.
-    memo: Vec<Vec<Option<Reached<D>>>>,
+    /// A time, and the symbol that stands for the draw at it while a step is run for all outcomes at once.
+    pub stand_in: Option<(D::Number, D::Number)>,
+    memo: Vec<Memo<D>>,
     caches: Vec<Option<Cache<D>>>,
-    cumulative: Vec<D::Number>,
+
     nesting: u32,
 }
 
 impl<D: Domain> Machine<D> {
     pub fn new(domain: D, slots: Vec<Rc<Slot>>, paths: Rc<Paths>) -> Machine<D> {
-        let cumulative = paths.cumulative.iter().map(|p| D::constant(p, crate::number::to_float(p))).collect();
-        let memo = slots.iter().map(|_| Vec::new()).collect();
+        let memo = slots.iter().map(|_| Memo::EMPTY).collect();
         Machine {
             domain,
             slots,
@@ -128,9 +133,9 @@ impl<D: Domain> Machine<D> {
             blame: None,
             reach: 0,
             active: Vec::new(),
+            stand_in: None,
             memo,
             caches: Vec::new(),
-            cumulative,
             nesting: 0,
         }
     }
@@ -240,7 +245,7 @@ impl<D: Domain> Machine<D> {
     }
 
     /// Runs `work`, and tells how many draws it read.
-    fn reaching(&mut self, work: impl FnOnce(&mut Self) -> Run<Value<D>>) -> Run<Reached<D>> {
+    pub fn reaching(&mut self, work: impl FnOnce(&mut Self) -> Run<Value<D>>) -> Run<Reached<D>> {
         let before = std::mem::take(&mut self.reach);
         let result = work(self);
         // A function may hold on to its outcome, and read it later.

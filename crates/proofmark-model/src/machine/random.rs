@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use proofmark_term::Op;
+use proofmark_term::{Op, Rational};
 
 use super::value::MISFIT;
 use super::{Algebra, Domain, Machine, Run, Stop, Task, Value};
@@ -32,6 +32,9 @@ impl Paths {
 
 impl<D: Domain> Machine<D> {
     pub(super) fn draw(&mut self, valued: bool, outcome: u32, time: &D::Number) -> Run<Value<D>> {
+        if let Some((_, symbol)) = self.stand_in.as_ref().filter(|(own, _)| valued && own == time) {
+            return Ok(Value::Number(symbol.clone()));
+        }
         let Some(draw) = self.small_index(time, self.paths.depth())? else {
             return if valued { Ok(Value::Number(D::integer(0))) } else { Err(MISFIT) };
         };
@@ -82,25 +85,29 @@ impl<D: Domain> Machine<D> {
     }
 
     fn means(&mut self, task: &Task<D>, algebra: &Algebra) -> Run<Value<D>> {
-        let mut sums: Vec<(Value<D>, D::Number)> = Vec::new();
+        let mut sums: Vec<(Value<D>, Rational)> = Vec::new();
         self.by_blocks(task, algebra, |this, block, value, run| {
-            let weight = this.domain.sub(&this.cumulative[run.end as usize], &this.cumulative[run.start as usize]);
-            let part = value.map(&mut |x| Ok(this.domain.mul(&weight, x)))?;
+            let weight = &this.paths.cumulative[run.end as usize] - &this.paths.cumulative[run.start as usize];
+            let factor = D::constant(&weight, to_float(&weight));
+            let part = value.map(&mut |x| Ok(this.domain.mul(&factor, x)))?;
             match sums.get_mut(block) {
-                Some((sum, total)) => {
-                    (*sum, *total) = (this.combine(Op::Add, sum, &part)?, this.domain.add(total, &weight))
-                }
+                Some((sum, total)) => (*sum, *total) = (this.combine(Op::Add, sum, &part)?, &*total + &weight),
                 None => sums.push((part, weight)),
             }
             Ok(())
         })?;
-        Value::table(sums.iter().map(|(sum, total)| sum.map(&mut |x| self.domain.binary(Op::Div, x, total))))
+        Value::table(
+            sums.iter().map(|(sum, total)| {
+                sum.map(&mut |x| self.domain.binary(Op::Div, x, &D::constant(total, to_float(total))))
+            }),
+        )
     }
 
     pub(super) fn over_outcomes(&mut self, task: &Task<D>) -> Run<Value<D>> {
         let trivial = &Algebra::Before(0);
         let mut all = D::truth(true);
         match task.op {
+            _ if self.stand_in.is_some() => return Err(Stop::Unknown("a draw is only a symbol")),
             Op::Expect => return Ok(self.means(task, trivial)?.entries()?[0].clone()),
             Op::Conditional => return self.means(task, task.args[0].as_algebra()?),
             Op::Moment => self.by_blocks(task, trivial, |_, _, _, _| Ok(()))?,

@@ -1,20 +1,46 @@
 //! The values of a claim's variables: remembered once computed, with recursions run forward.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use proofmark_term::Op;
 
 use super::code::Slot;
-use super::{Domain, Env, Machine, Run, Stop, Value};
+use super::{Domain, Env, Machine, Reached, Run, Stop, Value};
 
 const MOST_NESTING: u32 = 64;
 const MOST_REMEMBERED: usize = 1 << 22;
 const CIRCULAR: Stop = Stop::Unknown("a value of the instance depends on itself");
 
+/// The values of one slot that have been computed, by index and then by outcome.
+pub(super) struct Memo<D: Domain> {
+    rows: Vec<Vec<Option<Reached<D>>>>,
+}
+
+impl<D: Domain> Memo<D> {
+    pub const EMPTY: Memo<D> = Memo { rows: Vec::new() };
+
+    fn get(&self, place: usize, outcome: u32) -> Option<&Reached<D>> {
+        self.rows.get(place)?.get(outcome as usize)?.as_ref()
+    }
+
+    fn store(&mut self, place: usize, width: usize, outcomes: Range<u32>, reached: Reached<D>) {
+        if self.rows.len() <= place {
+            self.rows.resize_with(place + 1, Vec::new);
+        }
+        self.rows[place].resize_with(width, || None);
+        self.rows[place][outcomes.start as usize..outcomes.end as usize].fill(Some(reached));
+    }
+}
+
 impl<D: Domain> Machine<D> {
     /// Forgets the values computed for some slots.
     pub fn forget(&mut self, stale: impl Fn(usize) -> bool) {
-        self.memo.iter_mut().enumerate().filter(|(slot, _)| stale(*slot)).for_each(|(_, memo)| memo.clear());
+        self.memo
+            .iter_mut()
+            .enumerate()
+            .filter(|(slot, _)| stale(*slot))
+            .for_each(|(_, memo)| memo.rows.iter_mut().for_each(Vec::clear));
         self.forget_caches();
     }
 
@@ -64,16 +90,29 @@ impl<D: Domain> Machine<D> {
     fn remembered(&mut self, (slot, outcome): (usize, u32), place: usize, sequence: bool) -> Run<Value<D>> {
         let (random, recursive) = (self.slots[slot].random, self.slots[slot].recursive);
         let width = if random { self.paths.count() as usize } else { 1 };
-        let row = place.checked_mul(width).filter(|row| *row < MOST_REMEMBERED).ok_or(Stop::OutOfWork)?;
-        let known =
-            |this: &Self, row: usize| this.memo[slot].get(row + outcome as usize).and_then(Option::as_ref).cloned();
-        if let Some((value, reach)) = known(self, row) {
+        place.checked_mul(width).filter(|cells| *cells < MOST_REMEMBERED).ok_or(Stop::OutOfWork)?;
+        let known = |this: &Self, place: usize| this.memo[slot].get(place, outcome).cloned();
+        if let Some((value, reach)) = known(self, place) {
             self.reach = self.reach.max(reach);
             return Ok(value);
         }
         if recursive {
             let reach = self.reach;
-            let start = (0..place).rfind(|earlier| known(self, earlier * width).is_some()).map_or(0, |last| last + 1);
+            let start = (0..place).rfind(|earlier| known(self, *earlier).is_some()).map_or(0, |last| last + 1);
+            let from = start.saturating_sub(1).max(self.slots[slot].first.len());
+            let far = if random {
+                start <= from + 1 && from < 4 && (from + 8..=self.paths.depth()).contains(&place)
+            } else {
+                from + 64 <= place
+            };
+            if let Some(values) = far.then(|| D::leap(self, slot, from, place)).flatten() {
+                let (level, stride) = if random { (place, self.paths.strides[place]) } else { (0, 1) };
+                for (value, first) in values.into_iter().zip((0..).step_by(stride as usize)) {
+                    self.memo[slot].store(place, width, first..first + stride, (value, level));
+                }
+                self.reach = reach;
+                return self.remembered((slot, outcome), place, true);
+            }
             (start..place).try_for_each(|earlier| self.remembered((slot, outcome), earlier, true).map(drop))?;
             self.reach = reach;
         }
@@ -81,10 +120,7 @@ impl<D: Domain> Machine<D> {
         let (value, reach) = self.reaching(|this| this.compute((slot, outcome), Some(place), index))?;
         let (outcomes, reach) = if random { (self.paths.node(outcome, reach), reach) } else { (0..1, 0) };
         self.reach = before.max(reach);
-        if self.memo[slot].len() < row + width {
-            self.memo[slot].resize_with(row + width, || None);
-        }
-        self.memo[slot][row..][outcomes.start as usize..outcomes.end as usize].fill(Some((value.clone(), reach)));
+        self.memo[slot].store(place, width, outcomes, (value.clone(), reach));
         Ok(value)
     }
 

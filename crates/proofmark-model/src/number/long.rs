@@ -28,6 +28,11 @@ impl Long {
         }
     }
 
+    /// The denominator is positive.
+    pub fn fraction(numerator: BigInt, denominator: Rc<BigInt>) -> Long {
+        Long::new(numerator, denominator, 1)
+    }
+
     pub fn of(value: &Rational) -> Long {
         let (numerator, denominator) = value.to_big().into_raw();
         match denominator.to_u64() {
@@ -72,11 +77,14 @@ impl Long {
     }
 
     pub fn add(&self, other: &Long) -> Long {
+        if self.factor == other.factor && self.base == other.base {
+            return Long::new(&self.numerator + &other.numerator, self.base.clone(), self.factor.into());
+        }
         let common = self.factor.gcd(&other.factor);
         let (own, theirs) = (other.factor / common, self.factor / common);
         let (first, second) = (&self.numerator * own, &other.numerator * theirs);
         let factor = u128::from(self.factor) * u128::from(own);
-        if Rc::ptr_eq(&self.base, &other.base) || self.base == other.base {
+        if self.base == other.base {
             Long::new(first + second, self.base.clone(), factor)
         } else if other.base.is_one() {
             Long::new(first + second * &*self.base, self.base.clone(), factor)
@@ -118,7 +126,10 @@ pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
         let [mut p, mut q, mut r, mut s] = [1_i128, 0, 0, 1];
         while y + r > 0 && y + s > 0 {
             let quotient = (x + p) / (y + r);
-            if quotient != (x + q) / (y + s) || quotient.saturating_mul(s.abs()) >= 1 << 60 {
+            if quotient >= 1 << 60
+                || quotient * s.abs() >= 1 << 60
+                || !(0..y + s).contains(&(x + q - quotient * (y + s)))
+            {
                 break;
             }
             ([p, q, r, s], x, y) = ([r, s, p - quotient * r, q - quotient * s], y, x - quotient * y);

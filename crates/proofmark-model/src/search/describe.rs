@@ -21,7 +21,9 @@ impl Model {
     pub(super) fn example(&mut self, claim: &Claim) -> Example {
         let mut instance = self.instance().clone();
         instance.values.retain(|given| claim.variables().any(|var| given.is_for(var)));
-        let weights = self.machine.paths.cumulative.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
+        let cumulative = &self.machine.paths.cumulative;
+        let weights =
+            cumulative.windows(2).map(|pair| &(&pair[1] - &pair[0]) / &cumulative[cumulative.len() - 1]).collect();
         let mut outcomes = Outcomes { probabilities: weights, rows: Vec::new() };
         let (mut equations, mut plain) = (Vec::new(), false);
         for var in claim.variables() {

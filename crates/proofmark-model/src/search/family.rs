@@ -146,7 +146,7 @@ impl Builder<'_> {
     }
 
     /// A value that is added to a function.
-    fn offset(&mut self, sort: &Sort) -> Term {
+    pub fn offset(&mut self, sort: &Sort) -> Term {
         let start = self.parameters.len();
         let value = self.value(sort);
         self.parameters[start..].iter_mut().for_each(|(_, parameter)| parameter.offset = true);

@@ -74,24 +74,27 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
             break;
         }
         let mut random = Random(round as u64);
-        let plan =
-            Plan { size: [2, 1, 1, 1, 2, 1, 1, 3][round % 8], richness: [0, 0, 1, 0, 2][round / 4 % 5], guards: &[] };
+        // Many hypotheses are met most easily by standing still, so that is the first thing to fall back on.
+        let still = plain.is_none() && if claim.hypotheses.len() > 10 { round % 4 != 3 } else { round % 3 == 2 };
+        let (size, richness) =
+            if still { (1, 0) } else { ([2, 1, 1, 1, 2, 1, 1, 3][round % 8], [0, 0, 1, 0, 2][round / 4 % 5]) };
+        let plan = Plan { size, richness, still, guards: &[] };
         let mut trial = Trial::new(&problem, template(&problem, &mut random, &plan), &[], random)?;
-        for plain_share in [0, 0, 30, 70] {
-            trial.taste = Taste {
-                plain: if round < 2 { 0 } else { plain_share },
-                wild: 0,
-                tame: trial.random.pick(&[50, 100, 100]),
-            };
-            if trial.restart() == Standing::Met {
-                if !trial.enliven() && plain.is_some() {
-                    continue;
+        let tastes =
+            if still { [(100, 0), (0, 100), (50, 50), (80, 20)] } else { [(0, 100), (0, 50), (30, 100), (70, 50)] };
+        for (share, tame) in tastes {
+            trial.taste = Taste { plain: if round < 2 && !still { 0 } else { share }, wild: 0, tame };
+            if trial.restart() != Standing::Met || !still && !trial.enliven() && plain.is_some() {
+                continue;
+            }
+            let exact = effort.exact() / if plain.is_some() { 8 } else { 1 };
+            match trial.confirm(Suspicion::Model, exact).map(|mut verdict| verdict.model.example(claim)) {
+                Some(example) if !example.plain => return Some(example),
+                None if still => {}
+                example => {
+                    plain = plain.or(example);
+                    break;
                 }
-                match trial.confirm(Suspicion::Model, effort.exact()).map(|mut verdict| verdict.model.example(claim)) {
-                    Some(example) if !example.plain => return Some(example),
-                    example => plain = plain.or(example),
-                }
-                break;
             }
         }
         work += trial.work() + SETUP;
@@ -113,8 +116,12 @@ fn search(problem: &Problem, effort: Effort, only_undefined: bool) -> Option<Cou
             30.. if round % 9 == 0 => ([4, 12, 5, 40][round / 9 % 4], 0),
             _ => (random.pick(&[1, 1, 1, 1, 2, 2, 2, 2, 3]), random.pick(&[0, 1, 2, 2])),
         };
-        let plan =
-            Plan { size: size.min(largest), richness: if best.is_some() { richness / 2 } else { richness }, guards };
+        let plan = Plan {
+            size: size.min(largest),
+            richness: if best.is_some() { richness / 2 } else { richness },
+            still: false,
+            guards,
+        };
         let mut trial = Trial::new(problem, template(problem, &mut random, &plan), guards, random)?;
         trial.machine.domain.probes = std::mem::take(&mut probes);
         let found = Explorer::new(&mut trial, aimed, effort.exact(), only_undefined)

@@ -43,7 +43,7 @@ impl Draft<'_> {
         let (dice, named) = (&mut self.builder.random, self.problem.named_terms);
         let length = match solved {
             Some(solution) => solution.open,
-            _ if !natural => 0,
+            _ if !natural || self.still && named == 0 => 0,
             _ if random => (depth as i64 + 1 - delay).max(0) as usize,
             _ if self.builder.asymptotic => dice.pick(&[0, 0, 0, 1, 2, 3]).max(named),
             _ => dice.pick(&[2, 1, 3, 0, 0, 2, 4, 5][..2 + 3 * self.builder.richness]).max(named),
@@ -53,11 +53,15 @@ impl Draft<'_> {
         };
         // On a deep tree every step is alike: a term is the latest step, or the sum of the steps so far.
         let uniform = self.instance.space.draws.windows(2).all(|pair| pair[0] == pair[1]);
-        let alike = (random && entry.is_linear() && solved.is_none() && (depth > 3 || uniform && dice.percent(20)))
-            .then(|| {
-                let steps = tuple((0..self.instance.space.draws[0].len()).map(|_| self.builder.value(entry)));
-                (self.builder.value(entry), steps, self.builder.random.percent(40))
-            });
+        let alike = (random
+            && depth > 0
+            && entry.is_linear()
+            && solved.is_none()
+            && (depth > 3 || uniform && dice.percent(20)))
+        .then(|| {
+            let steps = tuple((0..self.instance.space.draws[0].len()).map(|_| self.builder.value(entry)));
+            (self.builder.value(entry), steps, self.builder.random.percent(40))
+        });
         let mut first = Vec::new();
         for place in
             0..solutions.iter().filter_map(|solution| solution.only).fold(length, |length, place| length.max(place + 1))
@@ -93,7 +97,9 @@ impl Draft<'_> {
                 Some(last.clone())
             }
             (_, Some(_)) if may_vanish && dice.percent(if random { 50 } else { 15 }) => Some(Term::zero(entry)),
-            _ if random && depth < 3 && dice.percent(40) => Some(self.builder.random_value(entry, &draws(first.len()))),
+            _ if random && (1..3).contains(&depth) && dice.percent(40) => {
+                Some(self.builder.random_value(entry, &draws(first.len())))
+            }
             _ => None,
         };
         (first, constant.map(|constant| lambda(&Sort::Int, |_| constant)))

@@ -135,6 +135,20 @@ impl Ring {
             return false;
         }
         self.context.facts.push((value.clone(), strict));
+        let is_curved = value
+            .terms()
+            .iter()
+            .flat_map(|term| &term.0)
+            .any(|(id, power)| *power > 1 && matches!(self.atom(*id), Atom::Var(_)));
+        if let Some((_, root)) = is_curved.then(|| self.as_square(&value.negate())).flatten() {
+            return !strict && self.assume(&root, Signs::ZERO);
+        }
+        if value.terms().len() > 1 && !strict && self.signs_by_terms(&value) == Signs::NOT_POSITIVE {
+            return value.terms().iter().all(|term| {
+                let term = self.collect(vec![term.clone()]);
+                self.assume(&term, Signs::NOT_NEGATIVE)
+            });
+        }
         for id in value.atoms().into_iter().rev() {
             let Atom::Var(var) = *self.atom(id) else { continue };
             let Some((slope, root)) = self.solve_for(&value, id).filter(|(_, root)| !root.mentions(var)) else {

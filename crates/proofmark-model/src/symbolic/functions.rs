@@ -56,7 +56,7 @@ impl Ring {
     }
 
     /// `(c, p)` with `value = c p²` and `c > 0`, found term by term from the heaviest down.
-    fn as_square(&mut self, value: &Expr) -> Option<(Rational, Expr)> {
+    pub(super) fn as_square(&mut self, value: &Expr) -> Option<(Rational, Expr)> {
         let (top, factor) =
             self.heaviest(value).filter(|(_, factor)| factor.is_positive() && value.terms().len() < 40)?;
         let mut first = Expr::ONE;

@@ -13,6 +13,7 @@ mod glance;
 mod limit;
 mod linear;
 mod positive;
+mod quotient;
 mod show;
 mod signs;
 

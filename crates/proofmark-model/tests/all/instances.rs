@@ -94,6 +94,35 @@ fn a_long_linear_recursion_stays_exact_and_a_nonlinear_one_is_enclosed() {
 }
 
 #[test]
+fn a_leap_over_many_affine_steps_lands_where_single_steps_do() {
+    let plane = r"Let $x : NN \to RR^2$. Define $h(y) = (1 - y_1/2 - y_2, y_1 - y_2/3)$ for all $y \in RR^2$.
+        Assume $x_0 = (1/7, 0)$. Assume $x_{n+1} = x_n + \frac{n}{(n + 2) (2 n - 7)} h(x_n)$ for all $n \in NN$.";
+    let tree = r"Let $x, \mu : NN \to RR$ be random. Assume $x_0 = 1$.
+        Assume $x_{n+1} = x_n + \frac{1}{n + 2} (-x_n + (1 + x_n/3) \mu_n)$ for all $n \in NN$.";
+    for (text, noise, term, last) in [
+        (plane, &[][..], r"\|x_{LAST}\|^2", 150),
+        (tree, &[r"\mu_n := \xi_n"], r"\mathbb{E}[x_{LAST}^3 \mu_2]", 10),
+        (tree, &[r"\mu_n := \xi_n \xi_0 + \xi_{n+1}"], r"\mathbb{E}[x_{LAST}^3 \mu_2]", 10),
+    ] {
+        let claim = claim(&format!("{text} Then $0 = 0$."));
+        let value = |first| {
+            let mut model = Model::new(&claim, &instance(&claim, 2, 10, noise)).unwrap();
+            let at = |k: usize| {
+                model.value(&Scope::of(&claim, &[]).term(&term.replace("LAST", &k.to_string())).unwrap(), &[]).unwrap()
+            };
+            (first..=last)
+                .map(at)
+                .collect::<Vec<_>>()
+                .pop()
+                .unwrap()
+                .as_number()
+                .map(|number| (number.low.clone(), number.high.clone()))
+        };
+        assert_eq!(value(last).unwrap(), value(0).unwrap(), "{noise:?}");
+    }
+}
+
+#[test]
 fn the_operator_norm_is_exact_in_the_plane_and_enclosed_beyond() {
     let steps = |matrix: &str, dimension, bounds: &str| {
         let report =
