@@ -14,12 +14,29 @@ use proofmark_lemma::Lemma;
 
 pub fn lemma() -> Lemma {
     let mut lemma = Lemma::new("fictitious-play")
-        .instance("frequency-update", "a short history", r"$A := 3$, $a := 2$, $a^i_0 := 1$, $a^i_1 := 2$, $a^i_2 := 3$, $a^i_3 := 2$, $a^i_n := 1$")
+        .instance(
+            "frequency-update",
+            "a short history",
+            r"$A := 3$, $a := 2$, $a^i_0 := 1$, $a^i_1 := 2$, $a^i_2 := 3$, $a^i_3 := 2$, $a^i_n := 1$",
+        )
         .sweep("k", 1..=6)
         .sharp_instance(
             "best-reply-is-pure",
             "mixing two best actions",
-            r"$A := 2$, $B := 2$, $\pi := \begin{pmatrix} 2 & 0 \\ 0 & 1 \end{pmatrix}$, $p := (1/2, 1/2)$, $q := (1/3, 2/3)$",
+            r"$A := 2$, $B := 2$, $\pi := \begin{pmatrix} 2 & 0 \\ 0 & 1 \end{pmatrix}$,
+            $p := (1/2, 1/2)$, $q := (1/3, 2/3)$",
+        )
+        .instance(
+            "limit-of-play",
+            "a dominant action",
+            r"$n := 2$, $m := 1$, $\pi(i, j) := i$, $\rho(i, j) := 0$, $a_t := 2$, $b_t := 1$,
+            $p^*(i) := \mathbb{1}[i = 2]$, $q^*(j) := \mathbb{1}[j = 1]$",
+        )
+        .instance(
+            "best-of-three",
+            "scissors is best",
+            r"$\pi(i, j) := \mathbb{1}[i = j + 1] + \mathbb{1}[i = j - 2] - 2 \cdot \mathbb{1}[j = i + 1]
+            - 2 \cdot \mathbb{1}[j = i - 2]$, $k := 6$, $q(j) := j/6$, $i := 2$, $a := 3$",
         )
         .instance("pennies-gap", "the first rounds", "")
         .sweep("k", 1..=200)
