@@ -8,7 +8,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use proofmark::{Evidence, Level, Report, Summary, Verdict, files};
 use proofmark_lemma::number;
 use proofmark_results::{Check, Method, Outcome};
-use proofmark_verify::{Result, Settings, Verification, check_lecture, error_rates, read_ledger, unregistered};
+use proofmark_verify::{
+    Result, Settings, Verification, check_lecture, error_rates, misquotations, read_ledger, unregistered,
+};
 use serde::Serialize;
 
 use crate::{Seed, count, lemmas, say};
@@ -53,7 +55,9 @@ pub fn run(root: &Path, request: &Request) -> Result<bool> {
     found.problems.extend(unregistered(root, &lemmas));
     let mut summary = summary(&found, settings.seed);
     if let Some(lecture) = lecture {
-        let (displays, missing) = check_lecture(&lecture, &read_ledger(&project).0);
+        let (entries, _) = read_ledger(&project);
+        found.warnings.extend(misquotations(&project, &lecture, &entries));
+        let (displays, missing) = check_lecture(&lecture, &entries);
         let covered = displays.saturating_sub(missing.len());
         summary.push(format!("{}: {covered} of {} in the ledger", lecture.name, count(displays, "display")));
         found.problems.extend(missing);

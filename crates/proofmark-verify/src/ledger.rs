@@ -1,5 +1,7 @@
 //! Reads the book's ledger, and holds it to the verdicts and to a lecture's own text.
 
+use std::collections::BTreeSet;
+
 use proofmark::{Level, Project, Source};
 use proofmark_ledger::{Entry, Fault, audit, displays};
 
@@ -54,4 +56,19 @@ pub fn check_lecture(lecture: &Source, entries: &[Entry]) -> (usize, Vec<String>
     });
     let none = displays.is_empty().then(|| format!("error: {} has no display formula", lecture.name));
     (displays.len(), missing.chain(none).collect())
+}
+
+/// A warning for each entry that prints nothing of this lecture, in a chapter whose other entries do.
+pub fn misquotations(project: &Project, lecture: &Source, entries: &[Entry]) -> Vec<String> {
+    let found: BTreeSet<usize> =
+        displays(&lecture.text, entries).into_iter().flat_map(|display| display.entries).collect();
+    let chapters: BTreeSet<usize> = found.iter().map(|&index| entries[index].span.file).collect();
+    let missing = entries.iter().enumerate().filter(|(index, entry)| {
+        !found.contains(index) && !entry.printed.is_empty() && chapters.contains(&entry.span.file)
+    });
+    let warn = |entry: &Entry| {
+        let message = format!("the ledger entry `{}` prints a formula that is not in {}", entry.name, lecture.name);
+        project.diagnostic(Level::Warning, message, entry.span, "", Vec::new()).rendered
+    };
+    missing.map(|(_, entry)| warn(entry)).collect()
 }

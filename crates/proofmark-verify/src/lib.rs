@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use evidence::{error_rates, weigh};
-pub use ledger::{check_lecture, read_ledger};
+pub use ledger::{check_lecture, misquotations, read_ledger};
 pub use lemmas::{illustrate, run_checks, unregistered};
 use proofmark::{Level, Options, Project, Report, files};
 use proofmark_ledger::Entry;

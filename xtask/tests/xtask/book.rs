@@ -84,6 +84,9 @@ fn a_display_without_an_entry_fails_at_its_line() {
     };
     verify("$$q = 17 \\quad (1)$$\n").expect(0, "1 of 1 display in the ledger");
     verify("$$q = 17$$\n\nand\n\n$$q = 18$$\n").expect(1, "my notes.md:5");
+    let second = "\n> [!LEDGER] other\n> Item: (2)\n> Status: definition\n> Printed: $q = 19$\n";
+    copy.write(CHAPTER, &(copy.read(CHAPTER) + second));
+    verify("$$q = 17$$ and $q = 20$").expect(0, "`other` prints a formula that is not in my notes.md");
     verify("No formulas.").expect(1, "has no display formula");
 }
 
