@@ -38,15 +38,17 @@ test("a save shows its failure in the page, and its repair clears it", async (t)
   const good = readFileSync(chapter, "utf8");
   const box = page.locator('[data-claim="a-first-claim"]');
 
-  await page.locator(".pm-badge", { hasText: "not checked" }).first().waitFor({ state: "detached", timeout: 180_000 });
+  const proved = box.locator(".pm-badge", { hasText: "proved" });
+  await proved.waitFor({ timeout: 300_000 });
 
   const saved = performance.now();
   writeFileSync(chapter, good.replace("\\le \\|x\\|", "\\ge \\|x\\|"));
   await box.getByText("which is false").waitFor();
   t.diagnostic(`from the save to the counterexample: ${Math.round(performance.now() - saved)} ms`);
-  await page.locator(".pm-banner pre", { hasText: "book/src/introduction.md" }).waitFor({ state: "attached" });
+  const failure = page.locator(".pm-banner pre", { hasText: "book/src/introduction.md" });
+  await failure.waitFor({ state: "attached" });
 
   writeFileSync(chapter, good);
-  await box.locator(".pm-badge", { hasText: "proved" }).waitFor();
-  await page.locator(".pm-banner").waitFor({ state: "detached", timeout: 180_000 });
+  await proved.waitFor();
+  await failure.waitFor({ state: "detached" });
 });

@@ -3,7 +3,12 @@
 /// The version of KaTeX that `katex-rs` follows. Its stylesheet and fonts must be of the same one.
 pub const KATEX_VERSION: &str = "0.19.1";
 
-pub const STYLES: &str = concat!(include_str!("../assets/boxes.css"), include_str!("../assets/maths.css"));
+pub const STYLES: &str = concat!(
+    include_str!("../assets/badges.css"),
+    include_str!("../assets/boxes.css"),
+    include_str!("../assets/navigation.css"),
+    include_str!("../assets/maths.css")
+);
 
 pub const SCRIPTS: &str = concat!(include_str!("../assets/reading.js"), include_str!("../assets/graph.js"));
 

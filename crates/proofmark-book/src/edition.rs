@@ -94,7 +94,7 @@ impl<'a> Edition<'a> {
                 }
                 let absent = series(off.iter().filter_map(|index| answer.hypotheses.get(*index).cloned()));
                 if !absent.is_empty() {
-                    answer.html += &format!("<p><b>Without</b> {absent}:</p>");
+                    answer.html += &format!("<p><b>Without</b> {absent}</p>");
                 }
                 answer.html += &self.press.fill(&(pen.callouts() + &pen.diagnostics(edited.notices())));
             });

@@ -94,7 +94,7 @@ impl Pen<'_> {
 
     /// The fold with the steps, what the proof uses, a model of the hypotheses, and the tests.
     pub fn evidence(&self, id: &str, report: &Report) -> String {
-        let steps = report.steps.iter().enumerate().map(|(index, step)| self.step(id, index + 1, step));
+        let steps = report.steps.iter().enumerate().map(|(index, step)| self.step(id, index + 1, step, report));
         let steps = if matches!(report.verdict, Verdict::Assumed) { String::new() } else { steps.collect() };
         let checks = self.edition.findings.results.checks.iter().filter(|check| check.claim == report.claim);
         let parts = [
@@ -109,9 +109,10 @@ impl Pen<'_> {
         fold("pm-evidence", "How it was checked", &parts.concat())
     }
 
-    fn step(&self, claim: &str, number: usize, step: &Step) -> String {
+    fn step(&self, claim: &str, number: usize, step: &Step, report: &Report) -> String {
         let standing = match step.verdict {
-            Verdict::Proved => Standing::Proved,
+            Verdict::Proved if report.cites.is_empty() => Standing::Proved,
+            Verdict::Proved => Standing::ProvedFromCited,
             Verdict::Refuted => Standing::Refuted,
             Verdict::IllFormed => Standing::IllFormed,
             Verdict::Vacuous => Standing::Vacuous,
@@ -124,14 +125,14 @@ impl Pen<'_> {
         let mut others: Vec<&str> = named.iter().map(|reason| reason.source.as_str()).collect();
         others.sort_unstable();
         others.dedup();
-        let why = match standing {
-            Standing::Proved if written.is_empty() => "<p>By algebra and the hypotheses.</p>".into(),
-            Standing::Proved if others.is_empty() => wrap("ul", &reasons.collect::<String>()),
-            Standing::Proved => {
+        let why = match step.verdict {
+            Verdict::Proved if written.is_empty() => "<p>By algebra and the hypotheses.</p>".into(),
+            Verdict::Proved if others.is_empty() => wrap("ul", &reasons.collect::<String>()),
+            Verdict::Proved => {
                 let others = series(others.into_iter().map(|name| self.name(name)));
                 format!("<ul>{}<li>and {} more, by {others}.</li></ul>", reasons.collect::<String>(), named.len())
             }
-            Standing::Undecided => "<p>This step is not proved.</p>".into(),
+            _ if standing == Standing::Undecided => "<p>This step is not proved.</p>".into(),
             _ => wrap("p", standing.meaning()),
         };
         let id = format!("{claim}--step-{number}");

@@ -108,10 +108,28 @@ pub(crate) fn wrap(open: &str, body: &str) -> String {
 }
 
 /// A table that scrolls if it is too wide.
-pub(crate) fn table(class: &str, header: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+pub(crate) fn table(header: &[String], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    grid("", header, rows, |_| String::new())
+}
+
+/// A table with plain words for a header. On a phone its rows wrap, and their cells name their columns.
+pub(crate) fn listing(class: &str, header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    grid(&format!(r#" class="pm-listing {class}""#), header, rows, |column| {
+        format!(r#" data-column="{}""#, header[column])
+    })
+}
+
+fn grid(
+    attributes: &str,
+    header: &[impl AsRef<str>],
+    rows: impl IntoIterator<Item = Vec<String>>,
+    cell_attributes: impl Fn(usize) -> String,
+) -> String {
     let header: String = header.iter().map(|cell| format!("<th>{}</th>", cell.as_ref())).collect();
-    let rows: String = rows.into_iter().map(|row| format!("<tr><td>{}</td></tr>", row.join("</td><td>"))).collect();
+    let cell = |(column, html): (usize, &String)| format!("<td{}>{html}</td>", cell_attributes(column));
+    let rows: String =
+        rows.into_iter().map(|row| wrap("tr", &row.iter().enumerate().map(cell).collect::<String>())).collect();
     format!(
-        r#"<div class="table-wrapper"><table class="{class}"><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>"#
+        r#"<div class="table-wrapper"><table{attributes}><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table></div>"#
     )
 }

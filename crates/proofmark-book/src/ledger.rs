@@ -4,7 +4,7 @@ use proofmark_ledger::{Entry, Status, errata};
 use proofmark_term::claim::Callout;
 
 use crate::contents::{By, Chapter};
-use crate::html::{anchor, fold, labelled, series, table, wrap};
+use crate::html::{anchor, fold, labelled, listing, series, wrap};
 use crate::passage::Passage;
 use crate::pen::Pen;
 use crate::standing::Look;
@@ -80,7 +80,7 @@ impl<'a> Pen<'a> {
             });
             let title =
                 format!(r#"<h3><a href="{}">{}</a></h3>"#, self.address(chapter), pen.sentence(chapter.title()));
-            title + &table("pm-listing pm-ledger", &["Item", "Status", "Checked by machine"], rows)
+            title + &listing("pm-ledger", &["Item", "Status", "Checked by machine"], rows)
         });
         tables.collect()
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proofmark::Verdict;
 use proofmark_term::claim::Callout;
 
-use crate::html::{anchor, escape, series, table};
+use crate::html::{anchor, escape, listing, series};
 use crate::passage::Passage;
 use crate::pen::Pen;
 use crate::standing::Standing;
@@ -50,7 +50,7 @@ impl Pen<'_> {
         let rows = counts
             .into_iter()
             .map(|(standing, count)| vec![standing.look().badge(), standing.meaning().into(), count.to_string()]);
-        table("pm-listing", &["Badge", "What it means", "Boxes"], rows)
+        listing("", &["Badge", "What it means", "Boxes"], rows)
     }
 
     fn cited(&self) -> String {
@@ -64,7 +64,7 @@ impl Pen<'_> {
             let users = if users.is_empty() { "nothing".into() } else { users };
             vec![self.name(&theorem.name), self.quoting(chapter).line(&reference), users]
         });
-        table("pm-listing", &["Theorem", "Reference", "Used directly by"], rows)
+        listing("", &["Theorem", "Reference", "Used directly by"], rows)
     }
 
     fn library(&self) -> String {
@@ -76,7 +76,7 @@ impl Pen<'_> {
             let title = format!(r#"<a href="{}">{}</a>"#, self.address(chapter), self.sentence(chapter.title()));
             vec![title, marked(Callout::Fact), marked(Callout::Cited), proved.to_string()]
         });
-        table("pm-listing", &["Subject", "Basic facts", "Cited theorems", "Proved lemmas"], rows)
+        listing("pm-counts", &["Subject", "Basic facts", "Cited theorems", "Proved lemmas"], rows)
     }
 }
 

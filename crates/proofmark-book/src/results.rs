@@ -18,7 +18,7 @@ impl Pen<'_> {
         Ok(format!(
             r#"<figure class="pm-table"{}>{}{}</figure>"#,
             self.id(&anchor("table", name)),
-            table("", &cells(&found.header), found.rows.iter().map(cells)),
+            table(&cells(&found.header), found.rows.iter().map(cells)),
             wrap("figcaption", &self.result_text(&found.caption, at)),
         ))
     }
