@@ -35,8 +35,8 @@ pub fn value_iteration(run: &Run) -> Result<Plot> {
     let unit = format!(r"$d := 1$, $\gamma := {}$, $Q := 0$, $F(x) := 1$", GRIDWORLD.mdp.discount);
     let factor = run.instance("residual-bound", &unit)?.right(1)?;
     let caption = format!(
-        "Applying $F$ again and again to the zero table of [a gridworld](experiments-values.md), with $\\gamma = {}$. The \
-         bound can be computed without knowing $Q^*$.",
+        "Applying $F$ again and again to the zero table of [a gridworld](experiments-values.md), with $\\gamma = {}$. \
+         The bound can be computed without knowing $Q^*$.",
         mdp.discount
     );
     let against = |value: &dyn Fn(usize) -> f64| (0..=sweeps).map(|n| (n as f64, value(n))).collect::<Vec<_>>();

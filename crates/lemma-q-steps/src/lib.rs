@@ -61,8 +61,8 @@ fn too_few_rounds(run: &Run, discount: f64) -> Result<u32> {
 
 fn rounds_needed(run: &Run) -> Result<Table> {
     let caption = format!(
-        "The rounds that bring the error $\\delta_n$ down to {}%. Those that are too many to count are bounded by the first \
-         claim.",
+        "The rounds that bring the error $\\delta_n$ down to {}%. Those that are too many to count are bounded by \
+         the first claim.",
         number(100.0 * TARGET, 2)
     );
     let mut table =

@@ -44,13 +44,15 @@ fn callout(name: usize, sentences: &str) -> String {
 const LIPSCHITZ: &str =
     r"Let $x, y \in \mathbb{R}^d$ and $L \ge 0$. Let $h : \mathbb{R}^d \to \mathbb{R}^d$ be $L$-Lipschitz.";
 
+const SUM: &str = r"\sum_{k=1}^n";
+
 /// Claims of three kinds, no two with the same constants.
 fn claims(numbers: std::ops::Range<usize>) -> String {
     let claim = |number: usize| match (number % 3, number + 2) {
         (0, c) => format!(r"Let $a, b \in \mathbb{{R}}$. Then $2ab \le {c} a^2 + \frac{{b^2}}{{{c}}}$."),
         (1, c) => format!(r"{LIPSCHITZ} Then $\|x - y + {c} (h(x) - h(y))\| \le (1 + {c} L) \|x - y\|$."),
         (_, c) => format!(
-            r"Let $n \in \mathbb{{N}}$ and $u : \mathbb{{N}} \to [0, {c}]$. Then $\sum_{{k=1}}^n u_k^2 \le {c} \sum_{{k=1}}^n u_k$."
+            r"Let $n \in \mathbb{{N}}$ and $u : \mathbb{{N}} \to [0, {c}]$. Then ${SUM} u_k^2 \le {c} {SUM} u_k$."
         ),
     };
     numbers.map(|number| callout(number, &claim(number))).collect()
