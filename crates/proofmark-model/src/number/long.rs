@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use num_bigint::{BigInt, Sign};
@@ -107,12 +106,6 @@ impl PartialEq for Long {
 }
 
 impl Eq for Long {}
-
-impl Hash for Long {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.numerator.iter_u64_digits().next().hash(state);
-    }
-}
 
 /// Lehmer's algorithm: Euclid's steps are found on the leading digits, and applied to the whole numbers together.
 pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {

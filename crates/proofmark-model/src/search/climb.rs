@@ -126,6 +126,7 @@ impl Trial<'_> {
     /// Puts simpler values for the parameters while `still` accepts the result.
     pub fn shrink(&mut self, work: u64, mut still: impl FnMut(&mut Self, Standing) -> bool) {
         let (limit, total) = (self.work() + work, |values: &[f64]| values.iter().map(|x| complexity(*x)).sum::<f64>());
+        self.deadline = self.deadline.max(limit);
         let mut attempt = |this: &mut Self, changes: &[(usize, f64)]| {
             let before = this.values().to_vec();
             changes.iter().for_each(|(place, value)| this.set(*place, *value));

@@ -45,6 +45,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
     /// A climb that keeps gaining is given up to four times the work.
     pub fn run(&mut self, work: u64) -> Option<Counterexample> {
         let (start, mut points, mut failed_starts, mut gain) = (self.trial.work(), 0, 0, 0);
+        self.trial.deadline = start + 4 * work + 40_000;
         while self.doubts < MOST_DOUBTS && failed_starts < MOST_FAILED_STARTS {
             let spent = self.trial.work() - start;
             let gaining =

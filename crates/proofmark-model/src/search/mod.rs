@@ -26,7 +26,7 @@ use explore::Explorer;
 use parameter::Taste;
 use problem::Problem;
 use random::Random;
-use template::{Plan, template};
+use template::{Plan, Style, template};
 use trial::{Standing, Trial};
 
 /// The work that a template is taken to cost beyond its compilation.
@@ -74,15 +74,26 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
             break;
         }
         let mut random = Random(round as u64);
-        // Many hypotheses are met most easily by standing still, so that is the first thing to fall back on.
-        let still = plain.is_none() && if claim.hypotheses.len() > 10 { round % 4 != 3 } else { round % 3 == 2 };
-        let (size, richness) =
-            if still { (1, 0) } else { ([2, 1, 1, 1, 2, 1, 1, 3][round % 8], [0, 0, 1, 0, 2][round / 4 % 5]) };
-        let plan = Plan { size, richness, still, guards: &[] };
+        // Many hypotheses are met most easily by standing still, so that is what to fall back on.
+        let style = match (claim.hypotheses.len() > 10, round % 4, plain.is_none()) {
+            (true, 1 | 2, true) | (false, 2, true) => Style::Still,
+            (true, 0..=2, _) | (false, 1, _) => Style::Calm,
+            _ => Style::Free,
+        };
+        let (size, richness) = if style == Style::Free {
+            ([2, 1, 1, 2, 1, 1, 3][round % 7], [0, 0, 1, 0, 2][round / 4 % 5])
+        } else {
+            (1, 0)
+        };
+        let (plan, still) = (Plan { size, richness, style, guards: &[] }, style == Style::Still);
         let mut trial = Trial::new(&problem, template(&problem, &mut random, &plan), &[], random)?;
+        trial.deadline = effort.budget().min(150_000);
         let tastes =
-            if still { [(100, 0), (0, 100), (50, 50), (80, 20)] } else { [(0, 100), (0, 50), (30, 100), (70, 50)] };
+            if still { [(100, 0), (0, 100), (50, 50), (80, 20)] } else { [(0, 100), (0, 100), (0, 50), (50, 50)] };
         for (share, tame) in tastes {
+            if trial.work() > trial.deadline {
+                break;
+            }
             trial.taste = Taste { plain: if round < 2 && !still { 0 } else { share }, wild: 0, tame };
             if trial.restart() != Standing::Met || !still && !trial.enliven() && plain.is_some() {
                 continue;
@@ -119,7 +130,7 @@ fn search(problem: &Problem, effort: Effort, only_undefined: bool) -> Option<Cou
         let plan = Plan {
             size: size.min(largest),
             richness: if best.is_some() { richness / 2 } else { richness },
-            still: false,
+            style: Style::Free,
             guards,
         };
         let mut trial = Trial::new(problem, template(problem, &mut random, &plan), guards, random)?;

@@ -3,7 +3,7 @@
 use proofmark_term::{Sort, Term};
 
 use super::family::{lambda, tuple};
-use super::template::Draft;
+use super::template::{Draft, Style};
 use crate::complete::{Solution, shifted};
 use crate::machine::compile::{layers, spine};
 
@@ -43,7 +43,7 @@ impl Draft<'_> {
         let (dice, named) = (&mut self.builder.random, self.problem.named_terms);
         let length = match solved {
             Some(solution) => solution.open,
-            _ if !natural || self.still && named == 0 => 0,
+            _ if !natural || self.style != Style::Free && named == 0 && !(random && depth > 0) => 0,
             _ if random => (depth as i64 + 1 - delay).max(0) as usize,
             _ if self.builder.asymptotic => dice.pick(&[0, 0, 0, 1, 2, 3]).max(named),
             _ => dice.pick(&[2, 1, 3, 0, 0, 2, 4, 5][..2 + 3 * self.builder.richness]).max(named),
@@ -91,6 +91,7 @@ impl Draft<'_> {
                 return (first, Some(lambda(&Sort::Int, |k| ratio * own.at(&(k - Term::int(1))))));
             }
             (Some(rest), _) => return (first, Some(rest)),
+            (_, Some(_)) if may_vanish && self.style == Style::Calm => Some(Term::zero(entry)),
             (_, Some(last))
                 if alike.as_ref().map_or_else(|| dice.percent(if random { 30 } else { 10 }), |alike| alike.2) =>
             {

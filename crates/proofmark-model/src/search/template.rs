@@ -26,7 +26,16 @@ pub(super) struct Draft<'a> {
     pub settled: Vec<usize>,
     /// How many draws the filtration knows at time 0.
     pub head_start: usize,
-    pub still: bool,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Free,
+    /// One coin is tossed, and a sequence that is not random has no table.
+    Calm,
+    /// Nothing is random, and sequences and many functions are constant.
+    Still,
 }
 
 pub struct Plan<'a> {
@@ -34,13 +43,12 @@ pub struct Plan<'a> {
     pub size: u32,
     /// From 0, for the plainest families, up to 2.
     pub richness: usize,
-    /// Whether nothing is random and every sequence is constant, where it may be.
-    pub still: bool,
+    pub style: Style,
     /// Those of the step that is aimed at.
     pub guards: &'a [Term],
 }
 
-pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, still, guards }: &Plan) -> Template {
+pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, style, guards }: &Plan) -> Template {
     let mut instance = Instance::default();
     for name in &problem.claim.index_sorts {
         instance.sizes.push((
@@ -48,7 +56,10 @@ pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, 
             if random.percent(15 * richness) { 1 + random.below(size as usize) as u32 } else { size },
         ));
     }
-    instance.space = if still { Space::default() } else { space(problem, random, richness) };
+    instance.space = space(problem, random, richness);
+    if style != Style::Free {
+        instance.space.draws.truncate(usize::from(style == Style::Calm));
+    }
     let head_start = usize::from(instance.space.draws.len() > 1 && random.percent(25));
     let (space, asymptotic) = (instance.space.clone(), problem.asymptotic);
     let builder = Builder {
@@ -69,7 +80,7 @@ pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, 
             .collect(),
         wishes: Wishes::default(),
     };
-    let mut draft = Draft { problem, builder, instance, settled: Vec::new(), head_start, still };
+    let mut draft = Draft { problem, builder, instance, settled: Vec::new(), head_start, style };
     draft.solve_flows();
     draft.solve_passages();
     let solutions = draft.solve_equations();
@@ -167,7 +178,7 @@ impl Draft<'_> {
                 (_, Some((low, high, false)))
                     if !clause.vars.is_empty() && low.as_number().or(high.as_number()).is_none() =>
                 {
-                    (low, high, if self.still { 0 } else { 15 + 10 * self.builder.richness })
+                    (low, high, if self.style != Style::Free { 0 } else { 15 + 10 * self.builder.richness })
                 }
                 _ => continue,
             };
@@ -178,7 +189,7 @@ impl Draft<'_> {
                 .filter(|var| self.is_open(var) && self.lipschitz(var).is_none())
                 .collect();
             self.builder.random.shuffle(&mut vars);
-            if self.still || self.builder.random.percent(75) {
+            if self.style != Style::Free || self.builder.random.percent(75) {
                 vars.sort_by_key(|var| [left, right].iter().position(|side| spine(side).0 == var).unwrap_or(2));
             }
             let taken = |var: &Term, solution: &Solution| {
@@ -269,15 +280,20 @@ impl Draft<'_> {
             let f = self.finite(f);
             return lambda(f.domain(), |z| f.with(if z.sort().is_number() { Op::Derivative } else { Op::Gradient }, z));
         }
-        if let Some((from, to)) = sort.as_function().filter(|(from, _)| self.still && from.is_euclidean())
-            && self.builder.range.allows(0.0)
+        if let Some((from, to)) = sort.as_function().filter(|(from, _)| {
+            from.is_euclidean() && (self.style == Style::Still || self.style == Style::Calm && **from == Sort::Int)
+        }) && self.builder.range.allows(0.0)
             && (*from == Sort::Int || self.builder.random.percent(50))
         {
             let value = self.builder.offset(to);
             return lambda(from, |_| value);
         }
         if let Some((Sort::Int, entry)) = sort.as_function() {
-            if self.still && self.builder.asymptotic && *entry == Sort::Real && self.builder.random.percent(80) {
+            if self.style != Style::Free
+                && self.builder.asymptotic
+                && *entry == Sort::Real
+                && self.builder.random.percent(80)
+            {
                 return lambda(&Sort::Int, |k| Term::int(1) / (k + Term::int(1)));
             }
             return self.builder.formula(entry);

@@ -54,6 +54,8 @@ pub struct Trial<'a> {
     pub constraints: Vec<Constraint>,
     /// The parameters that changed since the constraints last held.
     pub dirty: u64,
+    /// The work after which no more repairs are made.
+    pub deadline: u64,
     /// For each slot, the parameters that its value depends on.
     slot_uses: Vec<u64>,
 }
@@ -91,6 +93,7 @@ impl<'a> Trial<'a> {
             taste,
             constraints: Vec::new(),
             dirty: u64::MAX,
+            deadline: u64::MAX,
             slot_uses,
         };
         let hypotheses =
@@ -215,7 +218,7 @@ impl<'a> Trial<'a> {
             self.dirty = 0;
             let others = self.constraints.iter().enumerate().filter(|(other, _)| *other != place);
             let elsewhere = others.fold(0, |all, (_, own)| all | own.uses);
-            if left == 0 || !self.mend(&code, [uses, elsewhere], kept, &mut pinned) {
+            if left == 0 || self.work() > self.deadline || !self.mend(&code, [uses, elsewhere], kept, &mut pinned) {
                 self.dirty = u64::MAX;
                 return Standing::Broken;
             }

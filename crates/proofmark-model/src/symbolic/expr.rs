@@ -1,6 +1,7 @@
 //! Expressions, and their sums and products.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use proofmark_term::Rational;
@@ -88,7 +89,7 @@ impl Atom {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expr {
     Rational(Rational),
     /// A rational other than 0 that is not yet in lowest terms.
@@ -97,10 +98,23 @@ pub enum Expr {
 }
 
 /// Monomials in increasing order, so that a constant comes first, with coefficients other than 0.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Sum {
     terms: Vec<(Monomial, Rational)>,
     vars: u64,
+}
+
+/// A big rational's own hash runs through its whole continued fraction.
+impl Hash for Expr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let key =
+            |value: &Rational| (value.as_small(), value.as_big().and_then(|big| big.numer().iter_u64_digits().next()));
+        match self {
+            Expr::Rational(value) => key(value).hash(state),
+            Expr::Long(long) => long.bits().hash(state),
+            Expr::Sum(sum) => sum.terms.iter().for_each(|(monomial, value)| (monomial, key(value)).hash(state)),
+        }
+    }
 }
 
 impl From<i64> for Expr {
