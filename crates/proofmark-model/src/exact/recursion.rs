@@ -6,7 +6,7 @@ use proofmark_term::{Op, Rational};
 use super::quantify::Cases;
 use super::{Exact, Val};
 use crate::machine::{Domain, Machine, Run, Stop, Value};
-use crate::symbolic::{Atom, Context, Expr, Ring, Var};
+use crate::symbolic::{Atom, Expr, Ring, Var};
 
 /// On a larger space a formula is looked for only where a limit needs it.
 const MOST_PATHS: u32 = 64;
@@ -46,7 +46,7 @@ impl Machine<Exact> {
     /// Records a formula for the terms from `start` on, or that there is none.
     fn find_tail(&mut self, path: (usize, u32), start: i64) -> Run<()> {
         let before = self.domain.tails.clone();
-        let context = std::mem::replace(&mut self.domain.ring.context, Context::default());
+        let context = std::mem::take(&mut self.domain.ring.context);
         let active = std::mem::take(&mut self.active);
         let found = self.guess_tail(path, start).and_then(|formula| {
             self.domain.tails.clone_from(&before);

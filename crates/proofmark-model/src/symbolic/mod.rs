@@ -19,7 +19,7 @@ mod signs;
 
 use rustc_hash::FxHashMap;
 
-pub use context::Context;
+use context::Context;
 pub use expr::{Atom, Expr, Id, Var};
 pub use limit::Limit;
 pub use signs::Signs;
