@@ -34,8 +34,7 @@ fn each_reads(page: &str, heading: &str, cell: usize, body: impl Fn(&str, &str) 
 fn callouts() {
     for page in ["claims", "proofs"] {
         let page = repository(&format!("book/src/manual/{page}.md"));
-        let examples: Vec<&str> =
-            page.split("```markdown\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        let examples: Vec<&str> = page.split("```text\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
         let document = proofmark_read::read(&examples.join("\n"));
         assert_eq!(document.entries.len() + document.settings.len(), page.matches("\n> [!").count());
         for entry in document.entries {
