@@ -65,7 +65,7 @@ fn watch(
         loop {
             if lock(shown).checking && !running {
                 let (sender, read) = (sender.clone(), seen.clone());
-                scope.spawn(move || sender.send((read, guarded(complete))));
+                scope.spawn(move || drop(sender.send((read, guarded(complete)))));
                 running = true;
             }
             let outcome = finished.recv_timeout(POLL).ok();
