@@ -14,6 +14,8 @@ pub struct Finding {
     /// Its `source` is left for the caller, who has the text.
     pub check: Check,
     pub fault: Option<Fault>,
+    /// Whether every hypothesis was established, so that the instance is a model of the claim.
+    pub is_model: bool,
 }
 
 /// Why a check did not pass.
@@ -46,7 +48,7 @@ impl Case {
     pub fn check(&self, run: &Run) -> Finding {
         let mut check = self.blank();
         let fault = self.fill(run, &mut check).err();
-        conclude(check, fault)
+        Finding { is_model: fault.is_none() && matches!(self.kind, Kind::Instance), ..conclude(check, fault) }
     }
 
     /// The finding for a check that could not be run.
@@ -92,7 +94,7 @@ fn conclude(mut check: Check, fault: Option<Fault>) -> Finding {
         check.outcome = if fault.refutes { Outcome::Refuted } else { Outcome::Failed };
         check.findings.push(fault.message.clone());
     }
-    Finding { check, fault }
+    Finding { check, fault, is_model: false }
 }
 
 /// Such as ` at k = 3, where it reads 2 ≤ 1`.

@@ -4,6 +4,9 @@ use proofmark::{Evidence, Kind, Level, Project, Report, Verdict};
 use proofmark_lemma::Finding;
 use proofmark_results::{Check, Method};
 
+/// How the check's warning of a claim without a model opens.
+const NO_MODEL: &str = "no values were found";
+
 /// A failed check fails its claim. An experiment is supported when each of its steps has a check that passed.
 pub fn weigh(project: &Project, report: &mut Report, findings: &[Finding]) {
     let Some(claim) = project.find(&report.claim).and_then(|index| project.claim(index)) else { return };
@@ -22,6 +25,11 @@ pub fn weigh(project: &Project, report: &mut Report, findings: &[Finding]) {
             let broken = report.steps.iter_mut().zip(claim.steps()).find(|(_, step)| step.span == span);
             broken.into_iter().for_each(|(step, _)| step.verdict = Verdict::Refuted);
         }
+    }
+    // The check's own search for a model matters no more once a lemma crate has an instance or a simulation.
+    if !report.model_found && (findings.iter().any(|finding| finding.is_model) || report.kind == Kind::Experiment) {
+        report.model_found = findings.iter().any(|finding| finding.is_model);
+        report.diagnostics.retain(|diagnostic| !diagnostic.message.starts_with(NO_MODEL));
     }
     if report.kind != Kind::Experiment || !report.passed {
         return;
