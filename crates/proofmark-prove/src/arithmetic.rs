@@ -1,12 +1,12 @@
 //! Closing a context by arithmetic: clear denominators, solve equations, and search the products of what is left.
 
-use proofmark_kernel::Theorem;
+use proofmark_kernel::{Operator, Theorem};
 use proofmark_term::{Op, Rational, Term};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::algebra::{Atom, Guide, Mono, Poly, Row, System};
-use crate::context::{Context, Distance, FAR};
+use crate::context::{Context, Distance, FAR, Ground};
 use crate::effort::{Stage, reach};
 use crate::prover::Prover;
 
@@ -16,7 +16,8 @@ const LONGEST_ROW: usize = 400;
 
 /// The near rows, and the far ones that two shared atoms or fewer link to them.
 fn linked(mut rows: Vec<Placed>) -> Vec<Placed> {
-    let mut atoms: FxHashSet<Atom> = rows.iter().filter(|(_, distance)| *distance < FAR).flat_map(|(row, _)| row.poly.atoms()).collect();
+    let mut atoms: FxHashSet<Atom> =
+        rows.iter().filter(|(_, distance)| *distance < FAR).flat_map(|(row, _)| row.poly.atoms()).collect();
     let touches = |row: &Row, atoms: &FxHashSet<Atom>| row.poly.atoms().any(|atom| atoms.contains(&atom));
     atoms = rows.iter().filter(|(row, _)| touches(row, &atoms)).flat_map(|(row, _)| row.poly.atoms()).collect();
     rows.retain(|(row, _)| touches(row, &atoms));
@@ -25,7 +26,10 @@ fn linked(mut rows: Vec<Placed>) -> Vec<Placed> {
 
 impl Prover<'_> {
     pub fn arithmetic(&self, context: &mut Context, stage: Stage) -> Option<Theorem> {
-        let rows = context.grounds.iter().filter_map(|ground| Some((ground.row.clone()?, ground.distance + 2 * Distance::from(ground.routine))));
+        let rows = context
+            .grounds
+            .iter()
+            .filter_map(|ground| Some((ground.row.clone()?, ground.distance + 2 * Distance::from(ground.routine))));
         let rows = linked(rows.filter(|(row, _)| !row.is_broken()).collect());
         if rows.iter().all(|(row, _)| row.poly.is_linear()) {
             return None;
@@ -36,8 +40,37 @@ impl Prover<'_> {
         found.or_else(|| self.multiply_out(rows, stage))
     }
 
-    fn multiply_out(&self, rows: Vec<Placed>, stage: Stage) -> Option<Theorem> {
-        let mut rows = self.without_equations(rows)?;
+    /// The goal with each multiple of an equation's largest monomial replaced, and its exponentials joined again.
+    fn divided(&self, rows: &[Placed]) -> Option<Row> {
+        let mut goal = rows.iter().find(|(_, distance)| *distance == 0)?.0.clone();
+        let size = |mono: &Mono| mono.0.iter().map(|atom| self.term(*atom).size()).max();
+        let (equations, mut changed) =
+            (rows.iter().filter(|(row, distance)| row.relation == Op::Eq && *distance <= 2), false);
+        for (equation, _) in equations {
+            let (lead, scale) = equation.poly.0.iter().max_by_key(|(mono, _)| size(mono))?;
+            let quotient: Poly =
+                goal.poly.0.iter().filter_map(|(mono, c)| Some((mono.over(lead)?, -&(c / scale)))).collect();
+            if lead.degree() > 1 && !quotient.0.is_empty() {
+                (goal, changed) = (Row::sum(vec![goal, equation.scaled(quotient)]), true);
+            }
+        }
+        let joined = self.poly(&self.write(&goal.poly)).filter(|_| changed)?;
+        Some(Row::new(goal.relation, joined, move |prover| goal.theorem(prover)))
+    }
+
+    fn multiply_out(&self, mut rows: Vec<Placed>, stage: Stage) -> Option<Theorem> {
+        rows.extend(self.divided(&rows).map(|goal| (goal, 1)));
+        let rows = self.without_equations(rows)?;
+        // A goal that is free of sums and the like, once norms stand for inner products, is first tried without them.
+        let plain = |(row, _): &Placed| row.poly.atoms().all(|atom| Operator::of(&self.term(atom)).is_none());
+        let narrow = stage > 1 && rows.iter().all(|row| row.1 > 0 || plain(row)) && !rows.iter().all(plain);
+        let narrowed = narrow.then(|| {
+            self.share(2, || self.search_products(rows.iter().filter(|row| plain(row)).cloned().collect(), stage))
+        });
+        narrowed.flatten().or_else(|| self.search_products(rows, stage))
+    }
+
+    fn search_products(&self, mut rows: Vec<Placed>, stage: Stage) -> Option<Theorem> {
         if stage < 3 {
             self.without_pure_atoms(&mut rows)?;
         }
@@ -62,6 +95,26 @@ impl Prover<'_> {
         })
     }
 
+    /// The goal once the near equations are substituted, where that changes it.
+    pub fn reduced_goals(&self, context: &Context) -> Vec<Guide> {
+        let used = |ground: &&Ground| {
+            ground.distance == 0
+                || !ground.routine
+                    && ground.distance <= 3
+                    && ground.row.as_ref().is_some_and(|row| row.relation == Op::Eq)
+        };
+        let rows: Vec<Placed> = context
+            .grounds
+            .iter()
+            .filter(used)
+            .filter_map(|ground| Some((ground.row.clone()?, ground.distance)))
+            .collect();
+        let reduced = self.without_equations(rows.clone()).unwrap_or_default().into_iter();
+        let changed =
+            reduced.filter(|(row, distance)| *distance == 0 && rows.iter().all(|(old, _)| old.poly != row.poly));
+        changed.map(|(row, _)| Guide { poly: row.poly.clone(), both_ways: false, cost: 0 }).collect()
+    }
+
     /// Drops the rows that some atom meets by being large enough, because nothing bounds it on that side.
     fn without_pure_atoms(&self, rows: &mut Vec<Placed>) -> Option<()> {
         let signed = rows.iter().filter_map(|(row, _)| match row.poly.0.as_slice() {
@@ -75,7 +128,9 @@ impl Prover<'_> {
                 for (mono, coefficient) in &row.poly.0 {
                     let unsigned = mono.0.iter().filter(|atom| !positive.contains(atom)).count();
                     for atom in &mono.0 {
-                        let plain = row.relation != Op::Eq && *distance > 0 && unsigned == usize::from(!positive.contains(atom));
+                        let plain = row.relation != Op::Eq
+                            && *distance > 0
+                            && unsigned == usize::from(!positive.contains(atom));
                         let side = sides.entry(*atom).or_default();
                         side[0] |= !plain || coefficient.is_negative();
                         side[1] |= !plain || coefficient.is_positive();
@@ -100,7 +155,8 @@ impl Prover<'_> {
         };
         loop {
             self.spend(rows.len() / 4)?;
-            let candidates = rows.iter().enumerate().filter_map(|(index, (row, _))| Some((row.poly.0.len(), index, solvable(row)?)));
+            let candidates =
+                rows.iter().enumerate().filter_map(|(index, (row, _))| Some((row.poly.0.len(), index, solvable(row)?)));
             let Some((_, index, atom)) = candidates.min() else { return Some(rows) };
             let (equation, _) = rows.remove(index);
             for (row, _) in &mut rows {
@@ -114,7 +170,8 @@ impl Prover<'_> {
     pub fn eliminate(&self, row: &Row, equation: &Row, atom: Atom) -> Option<Row> {
         let (mut row, scale) = (row.clone(), &Rational::from(-1) / equation.poly.coefficient(&Mono::of(atom))?);
         while row.poly.atoms().any(|found| found == atom) && row.poly.0.len() < LONGEST_ROW {
-            let quotient = row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c * &scale))).collect();
+            let quotient =
+                row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c * &scale))).collect();
             row = Row::sum(vec![row, equation.scaled(quotient)]);
             self.spend(4 + row.poly.0.len() * 2)?;
         }
@@ -141,8 +198,12 @@ impl Prover<'_> {
             for (row, _) in cleared.get_or_insert_with(|| rows.to_vec()) {
                 // With d = 1/p, the row a + b·d times ±p is ±(a·p + b).
                 while row.poly.atoms().any(|found| found == atom) && row.poly.0.len() < LONGEST_ROW {
-                    let b: Poly = row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c.clone()))).collect();
-                    *row = Row::sum(vec![Row::product(vec![row.clone(), positive.clone()]), cancels.scaled(b.times(&sign))]);
+                    let b: Poly =
+                        row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c.clone()))).collect();
+                    *row = Row::sum(vec![
+                        Row::product(vec![row.clone(), positive.clone()]),
+                        cancels.scaled(b.times(&sign)),
+                    ]);
                     self.spend(4 + row.poly.0.len() * 3)?;
                 }
             }

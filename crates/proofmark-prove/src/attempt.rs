@@ -2,10 +2,11 @@
 
 use proofmark_kernel::{Theorem, duties};
 use proofmark_term::claim::{Conclusion, Span};
-use proofmark_term::proof::{Example, Justification};
+use proofmark_term::proof::{Binding, Example, Justification};
 use proofmark_term::{Obligation, Op, Term};
 
 use crate::Effort;
+use crate::cite::as_value;
 use crate::context::{Context, Distance, FAR, REMOTE};
 use crate::effort::BOOKKEEPING;
 use crate::explain::tidy;
@@ -73,7 +74,8 @@ impl Prover<'_> {
         let mut theorem = None;
         if effort == Effort::Full || steps.iter().all(Option::is_some) {
             let defined = self.definedness(&scope, context, &hypotheses);
-            theorem = defined.and_then(|defined| self.afresh(BOOKKEEPING, || self.assemble(&hypotheses, &steps, &defined)));
+            theorem =
+                defined.and_then(|defined| self.afresh(BOOKKEEPING, || self.assemble(&hypotheses, &steps, &defined)));
         }
         let mut gaps = report.gaps.take();
         if theorem.is_none() && gaps.is_empty() {
@@ -82,11 +84,17 @@ impl Prover<'_> {
         Attempt { theorem, steps, gaps }
     }
 
-    fn conclusion(&self, scope: &Scope, context: &mut Context, then: &Conclusion, first: usize, steps: &mut [Option<Theorem>]) {
+    fn conclusion(
+        &self,
+        scope: &Scope,
+        context: &mut Context,
+        then: &Conclusion,
+        first: usize,
+        steps: &mut [Option<Theorem>],
+    ) {
         let goals: Vec<Term> = then.steps.iter().map(|step| scope.read(&step.term)).collect();
-        let written = (!then.justification.proof.is_empty()).then(|| {
-            self.justify(scope, context, &Term::op(Op::And, goals.clone()), &then.justification, then.span)
-        });
+        let written = (!then.justification.proof.is_empty())
+            .then(|| self.justify(scope, context, &Term::op(Op::And, goals.clone()), &then.justification, then.span));
         for (index, goal) in goals.iter().enumerate() {
             let (number, span) = (first + index, then.steps[index].span);
             if steps[number].is_none() {
@@ -126,7 +134,8 @@ impl Prover<'_> {
         let owes = |index: usize| duties.iter().any(|(owner, ..)| *owner == Some(index));
         let (mut waiting, free): (Vec<usize>, Vec<usize>) = (0..hypotheses.len()).partition(|index| owes(*index));
         if !waiting.is_empty() {
-            let mut context = self.context_of(&free.iter().map(|index| hypotheses[*index].clone()).collect::<Vec<_>>(), FAR);
+            let mut context =
+                self.context_of(&free.iter().map(|index| hypotheses[*index].clone()).collect::<Vec<_>>(), FAR);
             for fully in [false, true] {
                 let mut before = usize::MAX;
                 while std::mem::replace(&mut before, waiting.len()) > waiting.len() {
@@ -136,7 +145,9 @@ impl Prover<'_> {
                             *proof = proof.take().or_else(|| meet(&mut context, &duty.condition, &hints, fully));
                             proof.is_some()
                         });
-                        !met || self.afresh(BOOKKEEPING, || self.assume(&mut context, &hypotheses[*index], FAR)).is_none()
+                        !met || self
+                            .afresh(BOOKKEEPING, || self.assume(&mut context, &hypotheses[*index], FAR))
+                            .is_none()
                     });
                 }
             }
@@ -144,7 +155,8 @@ impl Prover<'_> {
         for line in scope.report.lines.take().iter().filter_map(|line| self.settled(line)) {
             self.afresh(BOOKKEEPING, || self.give(&mut whole, &line, FAR));
         }
-        hints.citations = self.claim().conclusions.iter().flat_map(|then| then.justification.citations.clone()).collect();
+        hints.citations =
+            self.claim().conclusions.iter().flat_map(|then| then.justification.citations.clone()).collect();
         let mut reported: Vec<&Term> = Vec::new();
         for ((owner, span, duty), proof) in duties.iter().zip(&mut proofs) {
             if reported.contains(&&duty.condition) {
@@ -163,12 +175,16 @@ impl Prover<'_> {
 
     fn assemble(&self, hypotheses: &[Term], steps: &[Option<Theorem>], defined: &[Theorem]) -> Option<Theorem> {
         let all = Term::op(Op::And, hypotheses);
-        let (given, mut proof) = (self.kernel.assume(&all).ok()?, self.kernel.conjoin(&steps.iter().cloned().collect::<Option<Vec<_>>>()?).ok()?);
+        let (given, mut proof) = (
+            self.kernel.assume(&all).ok()?,
+            self.kernel.conjoin(&steps.iter().cloned().collect::<Option<Vec<_>>>()?).ok()?,
+        );
         for (index, hypothesis) in hypotheses.iter().enumerate() {
             proof = self.cut(hypothesis, &self.kernel.conjunct(&given, index).ok()?, &proof)?;
         }
         let proof = self.kernel.discharge(&all, &proof).ok()?;
-        let proof = self.claim().variables().rev().try_fold(proof, |proof, var| self.kernel.generalize(var, &proof).ok())?;
+        let proof =
+            self.claim().variables().rev().try_fold(proof, |proof, var| self.kernel.generalize(var, &proof).ok())?;
         self.kernel.certify(self.claim(), &proof, defined).ok()
     }
 
@@ -189,12 +205,23 @@ impl Prover<'_> {
         let mut open = Vec::new();
         for declared in &claim.declarations {
             let var = declared.var.substitute_sorts(&example.sorts);
-            let binding = example.bindings.iter().find(|binding| Some(&binding.name) == var.as_var());
+            // One letter may name both a sequence and a number.
+            let fits = |binding: &Binding| {
+                as_value(&binding.value, var.sort()).is_some_and(|value| value.sort().fits(var.sort()))
+            };
+            let shared = claim.declarations.iter().filter(|other| other.var.as_var() == var.as_var()).count() > 1;
+            let binding = example
+                .bindings
+                .iter()
+                .find(|binding| Some(&binding.name) == var.as_var() && (!shared || fits(binding)));
             let value = match (&declared.definition, binding) {
                 (Some(definition), _) => definition.substitute_sorts(&example.sorts),
-                (None, Some(binding)) => crate::cite::as_value(&binding.value, var.sort())
-                    .filter(|value| value.sort().fits(var.sort()))
-                    .ok_or(Gap { span: binding.span, problem: Problem::Misuse("this value has the wrong sort".into()) })?,
+                (None, Some(binding)) => {
+                    as_value(&binding.value, var.sort()).filter(|value| value.sort().fits(var.sort())).ok_or(Gap {
+                        span: binding.span,
+                        problem: Problem::Misuse("this value has the wrong sort".into()),
+                    })?
+                }
                 (None, None) => {
                     open.push(var);
                     continue;

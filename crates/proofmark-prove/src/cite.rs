@@ -33,7 +33,10 @@ impl Pattern {
         let mut statement = claim.statement().substitute_sorts(&claim.index_sorts.iter().map(open).collect::<Vec<_>>());
         let mut vars: Vec<Term> = Vec::new();
         let mut enter = |f: &Term| {
-            vars.push(Term::var(format!("{}{}{OPEN}{}", hint(f), crate::prover::FRESH, vars.len()), f.domain().clone()));
+            vars.push(Term::var(
+                format!("{}{}{OPEN}{}", hint(f), crate::prover::FRESH, vars.len()),
+                f.domain().clone(),
+            ));
             f.at(&vars[vars.len() - 1])
         };
         let declared = claim.variables().count();
@@ -58,7 +61,9 @@ pub(crate) fn as_value(value: &Term, sort: &Sort) -> Option<Term> {
     let random = |sort: &Sort| sort.as_function().is_some_and(|(from, _)| *from == Sort::Outcome);
     Some(match sort.as_function() {
         Some((_, to)) if random(sort) && !random(value.sort()) => Term::lambda(&Term::outcome(), &as_value(value, to)?),
-        Some(_) if *value == Term::int(0) && sort.is_linear() && !format!("{sort:?}").contains(OPEN) => Term::zero(sort),
+        Some(_) if *value == Term::int(0) && sort.is_linear() && !format!("{sort:?}").contains(OPEN) => {
+            Term::zero(sort)
+        }
         _ if random(value.sort()) && !random(sort) => value.at(&Term::outcome()),
         _ => value.clone(),
     })
@@ -72,7 +77,9 @@ impl Prover<'_> {
     /// Learns what the citations give. One that cannot be used is reported, and the search goes on without it.
     pub fn cite_all(&self, scope: &Scope, context: &mut Context, citations: &[Citation], goal: &Term) {
         for citation in citations {
-            self.share(3, || self.cite(scope, context, citation, goal, 3).iter().try_for_each(|used| self.learn(context, used, 1)));
+            self.share(3, || {
+                self.cite(scope, context, citation, goal, 3).iter().try_for_each(|used| self.learn(context, used, 1))
+            });
         }
     }
 
@@ -87,7 +94,14 @@ impl Prover<'_> {
     }
 
     /// Up to `most` instances of a cited statement whose premises hold.
-    fn cite(&self, scope: &Scope, context: &mut Context, citation: &Citation, goal: &Term, most: usize) -> Vec<Theorem> {
+    fn cite(
+        &self,
+        scope: &Scope,
+        context: &mut Context,
+        citation: &Citation,
+        goal: &Term,
+        most: usize,
+    ) -> Vec<Theorem> {
         let misuse = |span, message: String| scope.report.add(span, Problem::Misuse(message));
         if let Some(line) = scope.label(&citation.name) {
             return self.narrowed(scope, context, line, &citation.bindings);
@@ -137,7 +151,8 @@ impl Prover<'_> {
             };
             if schema.vars.iter().any(|var| given(var).is_some()) {
                 let outcome = |var: &Term| context.outcomes.last().filter(|_| *var.sort() == Sort::Outcome).cloned();
-                let values: Vec<Term> = schema.vars.iter().map(|var| given(var).or_else(|| outcome(var)).unwrap_or(var.clone())).collect();
+                let values: Vec<Term> =
+                    schema.vars.iter().map(|var| given(var).or_else(|| outcome(var)).unwrap_or(var.clone())).collect();
                 let close = |theorem: Theorem, var: &Term| match var.sort() {
                     Sort::Outcome => self.kernel.almost_surely(var, &theorem).ok(),
                     _ => self.kernel.generalize(var, &theorem).ok(),
@@ -154,7 +169,12 @@ impl Prover<'_> {
     /// Learns the conclusions of earlier claims that look like the goal. Says whether there were any.
     pub fn find_lemmas(&self, scope: &Scope, context: &mut Context, goal: &Term) -> bool {
         let (entries, before) = (&self.library.entries[..self.place], context.size() + context.schemas.len());
-        let own = entries.iter().enumerate().rev().take(MEMORY).filter(|(_, e)| e.group == self.library.entries[self.place].group);
+        let own = entries
+            .iter()
+            .enumerate()
+            .rev()
+            .take(MEMORY)
+            .filter(|(_, e)| e.group == self.library.entries[self.place].group);
         let built_in = entries.iter().enumerate().take_while(|(_, entry)| entry.group == 0);
         let mut tries: Vec<(usize, Match)> = Vec::new();
         for (index, entry) in own.chain(built_in).filter(|(_, entry)| entry.supports()) {
@@ -173,14 +193,24 @@ impl Prover<'_> {
 
     /// Ways to give the variables of a claim values, the likeliest first. What the goal leaves open is taken from
     /// the names in scope, or from what is known.
-    fn candidates(&self, scope: &Scope, context: &Context, pattern: &Pattern, start: &Match, goal: &Term, cited: bool) -> Vec<Match> {
+    fn candidates(
+        &self,
+        scope: &Scope,
+        context: &Context,
+        pattern: &Pattern,
+        start: &Match,
+        goal: &Term,
+        cited: bool,
+    ) -> Vec<Match> {
         let matcher = Matcher { prover: self, vars: &pattern.vars };
         let by_name = |start: &Match, test: &dyn Fn(&Term) -> bool| {
             let mut found = start.clone();
             for (index, var) in pattern.vars[..pattern.declared].iter().enumerate().filter(|(_, var)| test(var)) {
                 let value = scope.named(name(var)).filter(|_| found.values[index].is_none());
                 let value = value.and_then(|value| Some(scope.read_outcome(&as_value(&value, var.sort())?)));
-                value.filter(|value| !value.mentions(&Term::outcome())).map(|value| found.bind(&pattern.vars, index, &value));
+                value
+                    .filter(|value| !value.mentions(&Term::outcome()))
+                    .map(|value| found.bind(&pattern.vars, index, &value));
             }
             found
         };
@@ -202,7 +232,9 @@ impl Prover<'_> {
             let exact = found.iter().take_while(|candidate| candidate.misses == 0).count();
             found.insert(exact, by_name(start, &|_| true));
             // With the places at which functions are read left open, the claim is a schema.
-            let placed = |var: &Term| pattern.conclusions.iter().any(|p| any_part(p, &|t| spine(t).1.iter().any(|arg| arg.mentions(var))));
+            let placed = |var: &Term| {
+                pattern.conclusions.iter().any(|p| any_part(p, &|t| spine(t).1.iter().any(|arg| arg.mentions(var))))
+            };
             found.push(Match { misses: u32::MAX, ..by_name(start, &|var| !placed(var) || !var.sort().is_euclidean()) });
             found.push(start.clone());
         }
@@ -224,10 +256,18 @@ impl Prover<'_> {
     /// Matches of one side of a relation against a part of the goal.
     fn matches_inside(&self, matcher: &Matcher, start: &Match, relation: &Term, goal: &Term) -> Vec<Match> {
         let mut found = Vec::new();
-        let telling = |side: &&Term| side.size() >= 4 && any_part(side, &|part| !matches!(part.as_op(), None | Some((Op::Add | Op::Sub | Op::Mul | Op::Neg, _))));
+        let telling = |side: &&Term| {
+            side.size() >= 4
+                && any_part(side, &|part| {
+                    !matches!(part.as_op(), None | Some((Op::Add | Op::Sub | Op::Mul | Op::Neg, _)))
+                })
+        };
         for side in relation.children().iter().filter(telling) {
             walk(goal, &mut |part| {
-                if part.depth() == 0 && part.as_op().map(|(op, _)| op) == side.as_op().map(|(op, _)| op) && found.len() < 3 {
+                if part.depth() == 0
+                    && part.as_op().map(|(op, _)| op) == side.as_op().map(|(op, _)| op)
+                    && found.len() < 3
+                {
                     let inside = matcher.extend(start, side, part);
                     found.extend((inside.misses == 0).then_some(Match { misses: 3, ..inside }));
                 }
@@ -244,7 +284,8 @@ impl Prover<'_> {
             let open = |index: usize| found.values[index].is_none() && premise.mentions(&pattern.vars[index]);
             if (0..pattern.declared).any(open) {
                 let known = context.given.iter().rev().take(40).flat_map(|given| conjuncts(given.statement()));
-                let best = known.map(|known| matcher.extend(&found, premise, &known)).min_by_key(|attempt| attempt.misses);
+                let best =
+                    known.map(|known| matcher.extend(&found, premise, &known)).min_by_key(|attempt| attempt.misses);
                 let tolerance = premise.size() / 12;
                 if let Some(best) = best.filter(|best| best.misses <= found.misses + tolerance) {
                     found = Match { misses: found.misses, ..best };
@@ -259,8 +300,10 @@ impl Prover<'_> {
         let entry = &self.library.entries[index];
         let (lemma, pattern) = (entry.claim.name.clone(), entry.pattern());
         let unusable = || Problem::Misuse(format!("`{lemma}` is not proved, so it cannot be used"));
-        let sorts: Vec<(Name, Sort)> = found.sorts.iter().map(|(name, sort)| (name[1..].into(), sort.clone())).collect();
-        let (mut statement, mut values, mut open) = (entry.statement().substitute_sorts(&sorts), Vec::new(), Vec::new());
+        let sorts: Vec<(Name, Sort)> =
+            found.sorts.iter().map(|(name, sort)| (name[1..].into(), sort.clone())).collect();
+        let (mut statement, mut values, mut open) =
+            (entry.statement().substitute_sorts(&sorts), Vec::new(), Vec::new());
         for (var, value) in pattern.vars.iter().zip(&found.values).take(pattern.declared) {
             let f = statement.children()[0].clone();
             let value = match value {
@@ -286,9 +329,11 @@ impl Prover<'_> {
         }
         let conclude = || {
             let general = self.lemma(index, &sorts)?;
-            let instance = values.iter().try_fold(general, |theorem, value| self.kernel.specialize(&theorem, value).ok())?;
+            let instance =
+                values.iter().try_fold(general, |theorem, value| self.kernel.specialize(&theorem, value).ok())?;
             let steps = self.kernel.detach(&instance, &self.kernel.conjoin(&premises).ok()?).ok()?;
-            let guarded = guards.iter().rev().try_fold(steps, |theorem, guard| self.kernel.discharge(guard, &theorem).ok())?;
+            let guarded =
+                guards.iter().rev().try_fold(steps, |theorem, guard| self.kernel.discharge(guard, &theorem).ok())?;
             open.iter().rev().try_fold(guarded, |theorem, var| self.kernel.generalize(var, &theorem).ok())
         };
         conclude().ok_or_else(unusable)
@@ -314,11 +359,16 @@ impl Prover<'_> {
             if existential != goal.args_of(Op::Exists).is_some() || !(blind || existential || schema.distance < FAR) {
                 continue;
             }
-            let found = Matcher { prover: self, vars: &schema.vars }.extend(&Match::new(&schema.vars), &schema.conclusion, goal);
+            let found = Matcher { prover: self, vars: &schema.vars }.extend(
+                &Match::new(&schema.vars),
+                &schema.conclusion,
+                goal,
+            );
             let outcome = |var: &Term| context.outcomes.last().filter(|_| *var.sort() == Sort::Outcome).cloned();
             let values = schema.vars.iter().zip(found.values).map(|(var, value)| value.or_else(|| outcome(var)));
             if found.misses <= 1 + u32::from(existential) + schema.conclusion.size() / 16
-                && let Some(instance) = values.collect::<Option<Vec<_>>>().and_then(|values| self.instance(schema, &values))
+                && let Some(instance) =
+                    values.collect::<Option<Vec<_>>>().and_then(|values| self.instance(schema, &values))
             {
                 let mut conclusion = instance.clone();
                 for _ in schema.guards.iter().filter(|_| existential) {

@@ -58,6 +58,8 @@ pub(crate) struct Context {
     pub point: Option<Term>,
     /// The built-in facts whose premises were proved, with their values.
     pub proved: Vec<(&'static str, Vec<Term>)>,
+    /// The sequences whose limits are being sought.
+    pub seeking: Vec<Term>,
     /// Whether what is being learned is routine.
     pub defining: bool,
     /// How many searches for side conditions this one is inside.
@@ -86,6 +88,8 @@ pub(crate) struct Clause {
     pub tried: (usize, u8),
     /// Whether the search may go through its cases.
     pub splits: bool,
+    /// Whether what it comes to is routine.
+    pub routine: bool,
 }
 
 impl Context {
@@ -160,7 +164,10 @@ fn nearer(list: &mut Vec<(Term, Distance)>, term: &Term, distance: Distance) {
 /// Whether a normal term is one that facts can be about.
 pub(crate) fn is_atom(term: &Term) -> bool {
     let plain = matches!(term.as_op(), Some((Op::Add | Op::Mul | Op::Tuple | Op::Pair | Op::Events, _)));
-    term.depth() == 0 && !plain && *term.sort() != Sort::Bool && !matches!(term.kind(), Kind::Number(_) | Kind::Lambda(..))
+    term.depth() == 0
+        && !plain
+        && *term.sort() != Sort::Bool
+        && !matches!(term.kind(), Kind::Number(_) | Kind::Lambda(..))
 }
 
 impl Prover<'_> {
@@ -195,7 +202,9 @@ impl Prover<'_> {
             let mut parts = (0..args.len()).map(|index| self.kernel.conjunct(theorem, index).ok());
             return parts.try_for_each(|part| self.learn_as(context, &part?, distance, splits));
         }
-        if matches!(op, Or | Implies) && let [only] = disjuncts(&p).as_slice() {
+        if matches!(op, Or | Implies)
+            && let [only] = disjuncts(&p).as_slice()
+        {
             return self.learn_as(context, &self.restate(theorem, only)?, distance, splits);
         }
         if matches!(op, Lipschitz | Convex | Differentiable | Continuous | Tends | Filtration) {
@@ -216,7 +225,14 @@ impl Prover<'_> {
         match (op, args) {
             (Or | Implies, _) => {
                 let literals = disjuncts(&p);
-                context.clauses.push(Clause { theorem: theorem.clone(), literals, distance, tried: (0, 0), splits });
+                context.clauses.push(Clause {
+                    theorem: theorem.clone(),
+                    literals,
+                    distance,
+                    tried: (0, 0),
+                    splits,
+                    routine: context.defining,
+                });
                 return Some(());
             }
             (Exists, [f]) => {
@@ -226,7 +242,8 @@ impl Prover<'_> {
             (Forall | AlmostSurely, _) => return self.learn_schemas(context, theorem, distance),
             (Le | Lt, _) => {
                 let (relation, sides) = normal.as_op()?;
-                let opposite = (relation == Le).then(|| context.known.get(&self.normal(&sides[1].with(Le, &sides[0]))?));
+                let opposite =
+                    (relation == Le).then(|| context.known.get(&self.normal(&sides[1].with(Le, &sides[0]))?));
                 if let Some(opposite) = opposite.flatten() {
                     let both = self.kernel.conjoin(&[theorem.clone(), opposite.clone()]).ok()?;
                     self.learn(context, &self.restate(&both, &sides[1].with(Eq, &sides[0]))?, distance.max(1))?;
@@ -320,9 +337,10 @@ impl Prover<'_> {
     pub fn note_written(&self, context: &mut Context, term: &Term, distance: Distance) {
         use Op::*;
         walk(term, &mut |part| match part.as_op() {
-            Some((Pow | Norm | Abs | Exp | Inner | MatMul | Sum | SumAll | Integral | Expect | Conditional | Variance, _))
-                if part.depth() == 0 =>
-            {
+            Some((
+                Pow | Norm | Abs | Exp | Inner | MatMul | Sum | SumAll | Integral | Expect | Conditional | Variance,
+                _,
+            )) if part.depth() == 0 => {
                 nearer(&mut context.written, part, distance);
             }
             _ => {}

@@ -33,6 +33,7 @@ pub(crate) type Stage = u8;
 pub(crate) const LAST_STAGE: Stage = 4;
 
 pub(crate) fn reach(stage: Stage) -> Reach {
-    let (rows, factors, squares) = [(24, 1, 0), (90, 2, 1), (400, 2, 2), (1500, 3, 2), (5000, 3, 2)][usize::from(stage)];
+    let (rows, factors, squares) =
+        [(24, 1, 0), (90, 2, 1), (400, 2, 2), (1500, 3, 2), (5000, 3, 2)][usize::from(stage)];
     Reach { rows, factors, squares }
 }

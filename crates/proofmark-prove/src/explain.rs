@@ -19,12 +19,17 @@ pub struct Reason {
 pub(crate) fn tidy(term: &Term) -> Term {
     term.rewrite(&mut |part, _| match part.kind() {
         Kind::Var(name) => Some(Term::var(plain(name), part.sort().clone())),
-        Kind::Op(op @ (Op::Norm | Op::Inner | Op::Eq | Op::Add | Op::Sub | Op::Mul | Op::Apply), parts) if parts.iter().any(|v| whole(v).is_some()) => {
+        Kind::Op(op @ (Op::Norm | Op::Inner | Op::Eq | Op::Add | Op::Sub | Op::Mul | Op::Apply), parts)
+            if parts.iter().any(|v| whole(v).is_some()) =>
+        {
             Some(tidy(&Term::op(*op, parts.iter().map(|v| whole(v).unwrap_or(v.clone())).collect::<Vec<_>>())))
         }
         Kind::Lambda(_, body) => whole(body).map(|vector| part.then(|_| tidy(&vector))),
-        Kind::Op(op @ (Op::Add | Op::Mul), parts) if parts.contains(&Term::int((*op == Op::Mul).into())) || parts.len() == 1 => {
-            let rest: Vec<Term> = parts.iter().filter(|part| **part != Term::int((*op == Op::Mul).into())).map(tidy).collect();
+        Kind::Op(op @ (Op::Add | Op::Mul), parts)
+            if parts.contains(&Term::int((*op == Op::Mul).into())) || parts.len() == 1 =>
+        {
+            let rest: Vec<Term> =
+                parts.iter().filter(|part| **part != Term::int((*op == Op::Mul).into())).map(tidy).collect();
             Some(if rest.len() > 1 { Term::op(*op, rest) } else { rest.first().unwrap_or(&parts[0]).clone() })
         }
         _ => None,
@@ -49,8 +54,21 @@ fn as_vector(entry: &Term, i: &Term) -> Option<Term> {
     };
     match op {
         Op::Apply => (parts[1] == *i && moving == 1).then(|| parts[0].clone()),
-        Op::Add | Op::Sub | Op::Neg | Op::Mul | Op::Sum | Op::SumAll | Op::Integral | Op::Expect | Op::Conditional | Op::Derivative if moving > 0 => {
-            Term::try_op(op, parts.iter().map(change).collect::<Option<Vec<_>>>()?).ok().filter(|vector| !vector.sort().is_number())
+        Op::Add
+        | Op::Sub
+        | Op::Neg
+        | Op::Mul
+        | Op::Sum
+        | Op::SumAll
+        | Op::Integral
+        | Op::Expect
+        | Op::Conditional
+        | Op::Derivative
+            if moving > 0 =>
+        {
+            Term::try_op(op, parts.iter().map(change).collect::<Option<Vec<_>>>()?)
+                .ok()
+                .filter(|vector| !vector.sort().is_number())
         }
         _ => None,
     }
@@ -70,15 +88,18 @@ pub fn reasons(theorem: &Theorem) -> Vec<Reason> {
                 root = &root.premises()[0];
             }
             let source = match root.origin() {
-                Origin::Rule("hypothesis") => match named.iter().find(|(statement, _)| *statement == root.statement()) {
-                    Some((_, name)) => Some(name.clone()),
-                    None => theorem.hypotheses().contains(root.statement()).then(|| "hypothesis".to_owned()),
-                },
+                Origin::Rule("hypothesis") => {
+                    match named.iter().find(|(statement, _)| *statement == root.statement()) {
+                        Some((_, name)) => Some(name.clone()),
+                        None => theorem.hypotheses().contains(root.statement()).then(|| "hypothesis".to_owned()),
+                    }
+                }
                 Origin::Rule(rule) => TOLD.contains(rule).then(|| (*rule).to_owned()),
                 _ => name(root).map(|(_, name)| name),
             };
             let instance = as_written(premise);
-            let whole = named.iter().any(|(statement, _)| *statement == instance) && instance.args_of(Op::Forall).is_some();
+            let whole =
+                named.iter().any(|(statement, _)| *statement == instance) && instance.args_of(Op::Forall).is_some();
             if let Some(source) = source.filter(|_| !whole && !is_routine(instance)) {
                 let reason = Reason { source, instance: tidy(instance) };
                 found.extend((!found.contains(&reason)).then_some(reason));
@@ -88,13 +109,17 @@ pub fn reasons(theorem: &Theorem) -> Vec<Reason> {
     found
 }
 
-const TOLD: [&str; 9] = ["termwise", "cut", "reindex", "swap", "empty range", "square", "induction", "definition", "regularity"];
+const TOLD: [&str; 9] =
+    ["termwise", "cut", "reindex", "swap", "empty range", "square", "induction", "definition", "regularity"];
 
 fn name(line: &Theorem) -> Option<(&Term, String)> {
     match line.origin() {
         Origin::Fact(name) | Origin::Cited(name) | Origin::Lemma(name) => Some((line.statement(), name.to_string())),
-        Origin::Rule("specialize") if line.premises()[0].statement().args_of(Op::Forall).is_none_or(|_| line.hypotheses().is_empty()) => {
-            let (general, name) = name(&line.premises()[0]).filter(|_| !matches!(line.premises()[0].origin(), Origin::Rule(_)))?;
+        Origin::Rule("specialize")
+            if line.premises()[0].statement().args_of(Op::Forall).is_none_or(|_| line.hypotheses().is_empty()) =>
+        {
+            let (general, name) =
+                name(&line.premises()[0]).filter(|_| !matches!(line.premises()[0].origin(), Origin::Rule(_)))?;
             (general.size() == line.statement().size()).then(|| (line.statement(), name))
         }
         Origin::Rule(_) => None,
@@ -112,5 +137,8 @@ fn as_written(line: &Theorem) -> &Term {
 
 fn is_routine(p: &Term) -> bool {
     let lengthy = p.args_of(Op::Or).is_some_and(<[Term]>::is_empty) || p.size() > 400;
-    lengthy || is_regularity(p) || p.args_of(Op::And).is_some_and(|parts| parts.iter().all(is_routine)) || has_op(p, Op::Typical)
+    lengthy
+        || is_regularity(p)
+        || p.args_of(Op::And).is_some_and(|parts| parts.iter().all(is_routine))
+        || has_op(p, Op::Typical)
 }

@@ -75,15 +75,22 @@ impl Prover<'_> {
         if stage <= 1 && goal.children().len() == 2 && self.normal(goal)? == Term::truth(false) {
             return self.by_contradiction(goal, &context.system.contradiction(self)?);
         }
-        if first == 0 && stage > 0 && matches!(goal.as_op(), Some((Op::Eq | Op::Le | Op::Lt, _))) && has_op(goal, Op::Sum) {
+        if first == 0
+            && stage > 0
+            && matches!(goal.as_op(), Some((Op::Eq | Op::Le | Op::Lt, _)))
+            && has_op(goal, Op::Sum)
+        {
             let cut = self.share(2, || {
                 let equivalence = self.cut_throughout(context, goal)?;
                 let simpler = view(&self.normal(&equivalence.statement().children()[1])?);
                 let simpler = match goal.as_op() {
-                    Some((Op::Eq, _)) if let Some([below, _]) = simpler.args_of(Op::And) => Term::op(Op::Eq, below.children()),
+                    Some((Op::Eq, _)) if let Some([below, _]) = simpler.args_of(Op::And) => {
+                        Term::op(Op::Eq, below.children())
+                    }
                     _ => simpler,
                 };
-                let proof = self.introduce(context, &simpler, &|context, goal| self.finish_between(context, goal, 1, stage))?;
+                let proof =
+                    self.introduce(context, &simpler, &|context, goal| self.finish_between(context, goal, 1, stage))?;
                 self.kernel.detach(&self.direction(&equivalence, false)?, &proof).ok()
             });
             if cut.is_some() {
@@ -93,9 +100,9 @@ impl Prover<'_> {
         match goal.as_op() {
             _ if is_regularity(goal) => self.regularity(context, goal, stage),
             Some((Op::Tends, _)) => self.restate(&self.prove(context, &expand(goal)?, stage)?, goal),
-            Some((Op::Exists, _)) => {
-                self.share(2, || self.find_witness(context, goal, stage)).or_else(|| self.deny(context, goal, first, stage))
-            }
+            Some((Op::Exists, _)) => self
+                .share(2, || self.find_witness(context, goal, stage))
+                .or_else(|| self.deny(context, goal, first, stage)),
             Some((Op::Eq, [a, b])) if a.sort().is_number() => self.equate(context, a, b, first, stage),
             _ => self.evident(context, goal, 1).or_else(|| self.deny(context, goal, first, stage)),
         }
@@ -111,15 +118,28 @@ impl Prover<'_> {
     /// An equation as two inequalities, which share the facts that its terms call up.
     fn equate(&self, context: &mut Context, a: &Term, b: &Term, first: Stage, stage: Stage) -> Option<Theorem> {
         let goal = a.with(Op::Eq, b);
-        if let Some(direct) = self.evident(context, &goal, 0).or_else(|| self.share(3, || self.equal_parts(context, a, b, stage))) {
+        if let Some(direct) =
+            self.evident(context, &goal, 0).or_else(|| self.share(3, || self.equal_parts(context, a, b, stage)))
+        {
             return self.restate(&direct, &goal);
         }
         let mut shared = self.branch(context)?;
         self.mention(&mut shared, &(a - b), 0)?;
         shared.guides.push(Guide { poly: self.poly(&(a - b))?, both_ways: true, cost: 0 });
+        if [Op::Derivative, Op::Gradient, Op::Limit].iter().any(|op| has_op(&goal, *op)) {
+            self.values_in(&mut shared, &(a - b), 1)?;
+            let difference = self.poly(&(a - b))?;
+            let computed =
+                self.rewritten(&shared, &difference).and_then(|change| self.restate(&change.theorem(self)?, &goal));
+            if computed.is_some() {
+                return computed;
+            }
+        }
         if stage > 0 {
             self.share(2, || self.saturate(&mut shared, 1));
-            let direct = self.evident(&mut shared, &goal, 1).or_else(|| self.share(3, || self.equal_termwise(&mut shared, &(a - b), stage.min(2))));
+            let direct = self
+                .evident(&mut shared, &goal, 1)
+                .or_else(|| self.share(3, || self.equal_termwise(&mut shared, &(a - b), stage.min(2))));
             if let Some(direct) = direct {
                 return self.restate(&direct, &goal);
             }
@@ -127,7 +147,8 @@ impl Prover<'_> {
         if let Some(falsehood) = &shared.absurd {
             return self.by_contradiction(&goal, falsehood);
         }
-        let side = |shared: &mut Context, p: Term| self.evident(shared, &p, 1).or_else(|| self.deny(shared, &p, first, stage));
+        let side =
+            |shared: &mut Context, p: Term| self.evident(shared, &p, 1).or_else(|| self.deny(shared, &p, first, stage));
         let below = self.limited(self.kernel.fuel() / 3 * 2, || side(&mut shared, a.with(Op::Le, b)))?;
         self.restate(&self.kernel.conjoin(&[below, side(&mut shared, b.with(Op::Le, a))?]).ok()?, &goal)
     }

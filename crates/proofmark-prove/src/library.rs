@@ -17,7 +17,7 @@ macro_rules! files {
 
 /// The built-in Markdown files, by name. Their claims are pushed first, as group 0.
 pub const LIBRARY: &[(&str, &str)] =
-    files!["basic-facts.md", "cited-theorems.md", "elementary.md", "sums.md", "limits.md", "gronwall.md"];
+    files!["basic-facts.md", "cited-theorems.md", "elementary.md", "sums.md", "limits.md", "series.md", "gronwall.md"];
 
 #[derive(Clone, Default)]
 pub struct Library {
@@ -128,7 +128,8 @@ impl Prover<'_> {
         }
         let mut borrowed = self.borrowed.borrow_mut();
         let place = borrowed.iter().position(|loan| loan.entry == index && loan.sorts == sorts).unwrap_or_else(|| {
-            let statement = if sorts.is_empty() { entry.statement().clone() } else { entry.statement().substitute_sorts(sorts) };
+            let statement =
+                if sorts.is_empty() { entry.statement().clone() } else { entry.statement().substitute_sorts(sorts) };
             borrowed.push(Borrowed { statement, entry: index, sorts: sorts.to_vec() });
             borrowed.len() - 1
         });
@@ -152,6 +153,8 @@ impl Prover<'_> {
             crate::matching::match_sort(var.sort(), value.sort(), &|_| true, &mut sorts).then_some(())?;
         }
         self.spend(10 + values.len() * 8)?;
-        values.iter().try_fold(self.lemma(index, &sorts)?, |theorem, value| self.kernel.specialize(&theorem, value).ok())
+        values
+            .iter()
+            .try_fold(self.lemma(index, &sorts)?, |theorem, value| self.kernel.specialize(&theorem, value).ok())
     }
 }

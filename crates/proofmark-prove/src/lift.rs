@@ -11,6 +11,7 @@ use crate::algebra::{Atom, Guide, Mono, Poly, Reach, Row, System};
 use crate::context::{Context, Distance, FAR, Ground};
 use crate::effort::{Stage, reach};
 use crate::prover::{FRESH, Prover, hint};
+use crate::shape::{factors, has_op};
 
 /// The distance of a lifted row: it is used when another row asks for it, and calls up nothing.
 const LIFTED: Distance = FAR / 2;
@@ -23,7 +24,8 @@ impl Prover<'_> {
     /// The near sums, integrals and expectations, by range.
     pub fn families(&self, context: &Context, limit: Distance) -> Vec<Family> {
         let mut families: Vec<Family> = Vec::new();
-        let inside = |term: &Term| term.sort().is_number() && context.point.as_ref().is_none_or(|point| term.mentions(point));
+        let inside =
+            |term: &Term| term.sort().is_number() && context.point.as_ref().is_none_or(|point| term.mentions(point));
         for (term, distance) in context.near(limit, |term| Operator::of(term).is_some() && inside(term)) {
             let operator = Operator::of(&term).expect("an operator").0;
             match families.iter_mut().find(|(other, _)| *other == operator) {
@@ -37,7 +39,10 @@ impl Prover<'_> {
     /// The context at an arbitrary point of the range.
     fn enter(&self, context: &Context, (operator, atoms): &Family) -> Option<(Context, Term)> {
         let mut inner = self.branch(context)?;
-        let x = Term::var(format!("{}{FRESH}in{}", hint(Operator::of(&atoms[0].0)?.1), context.nesting), operator.domain.clone());
+        let x = Term::var(
+            format!("{}{FRESH}in{}", hint(Operator::of(&atoms[0].0)?.1), context.nesting),
+            operator.domain.clone(),
+        );
         (inner.point, inner.nesting, inner.guides) = (Some(x.clone()), context.nesting + 1, Vec::new());
         if inner.grounds.iter().any(|ground| ground.distance == LIFTED) {
             inner.grounds.retain(|ground| ground.distance != LIFTED);
@@ -60,21 +65,28 @@ impl Prover<'_> {
     pub fn merged(&self, poly: &Poly, operator: &Operator, x: &Term) -> Option<(Poly, Poly)> {
         let (mut body, mut rest) = (Vec::new(), Vec::new());
         for (mono, coefficient) in &poly.0 {
-            let own = |atom: &Atom| Operator::of(&self.term(*atom)).filter(|(other, _)| other == operator).map(|(_, f)| (*atom, f.at(x)));
-            let constant = || operator.range.last().is_none_or(|outcome| !self.write(&Poly::mono(mono.clone())).mentions(outcome));
+            let own = |atom: &Atom| {
+                Operator::of(&self.term(*atom)).filter(|(other, _)| other == operator).map(|(_, f)| (*atom, f.at(x)))
+            };
+            let constant =
+                || operator.range.last().is_none_or(|outcome| !self.write(&Poly::mono(mono.clone())).mentions(outcome));
             match mono.0.iter().find_map(own) {
                 Some((atom, value)) => {
                     let outside = Poly::term(mono.over(&Mono::of(atom))?, coefficient.clone());
                     body.extend(self.poly(&value)?.times(&outside).0);
                 }
-                None if operator.domain == Sort::Outcome && constant() => body.push((mono.clone(), coefficient.clone())),
+                None if operator.domain == Sort::Outcome && constant() => {
+                    body.push((mono.clone(), coefficient.clone()))
+                }
                 None => rest.push((mono.clone(), coefficient.clone())),
             }
         }
         let (body, rest): (Poly, Poly) = (body.into_iter().collect(), rest.into_iter().collect());
         // A multiple of the range's length is the operator of a constant.
         let lengths = match operator.range.as_slice() {
-            [a, b] if operator.op == Op::Sum => vec![operator.apply(&Term::lambda(x, &Term::int(1))), b - a + Term::int(1)],
+            [a, b] if operator.op == Op::Sum => {
+                vec![operator.apply(&Term::lambda(x, &Term::int(1))), b - a + Term::int(1)]
+            }
             [a, b] if operator.op == Op::Integral => vec![b - a],
             _ => Vec::new(),
         };
@@ -86,10 +98,16 @@ impl Prover<'_> {
     /// has used that `m` is the mean.
     fn merged_as_written(&self, context: &Context, poly: &Poly, operator: &Operator, x: &Term) -> Option<(Poly, Poly)> {
         let (mut poly, mut body) = (poly.clone(), Poly::default());
-        for (whole, f, _) in self.written_bodies(context, operator).iter().filter(|_| operator.domain == Sort::Outcome) {
+        for (whole, f, _) in self.written_bodies(context, operator).iter().filter(|_| operator.domain == Sort::Outcome)
+        {
             let value = self.poly(whole)?;
-            let own = value.0.iter().filter(|(mono, _)| mono.degree() == 1 && Operator::of(&self.term(mono.0[0])).is_some());
-            let Some((lead, scale)) = own.max_by_key(|(mono, _)| self.term(mono.0[0]).size()).filter(|_| value.0.len() > 1) else { continue };
+            let own =
+                value.0.iter().filter(|(mono, _)| mono.degree() == 1 && Operator::of(&self.term(mono.0[0])).is_some());
+            let Some((lead, scale)) =
+                own.max_by_key(|(mono, _)| self.term(mono.0[0]).size()).filter(|_| value.0.len() > 1)
+            else {
+                continue;
+            };
             if let [_, weight] = poly.in_powers_of(lead.0[0]).as_slice() {
                 let weight = weight.scaled(&(&Rational::ONE / scale));
                 (poly, body) = (poly.minus(&weight.times(&value)), body.plus(&weight.times(&self.poly(&f.at(x))?)));
@@ -101,8 +119,10 @@ impl Prover<'_> {
     /// The terms that the author wrote with this operator, with their bodies.
     fn written_bodies(&self, context: &Context, operator: &Operator) -> Vec<(Term, Term, Distance)> {
         let own = |(written, distance): &(Term, Distance)| {
-            let written = expand(written).filter(|_| written.args_of(Op::Variance).is_some()).unwrap_or(written.clone());
-            let (other, f) = Operator::of(&written).filter(|(other, _)| other.op == operator.op && other.domain == operator.domain)?;
+            let written =
+                expand(written).filter(|_| written.args_of(Op::Variance).is_some()).unwrap_or(written.clone());
+            let (other, f) = Operator::of(&written)
+                .filter(|(other, _)| other.op == operator.op && other.domain == operator.domain)?;
             let same = other.range.iter().zip(&operator.range).all(|(a, b)| self.same(a, b));
             (same && written.sort().is_number()).then(|| (written.clone(), f.clone(), *distance))
         };
@@ -124,17 +144,24 @@ impl Prover<'_> {
         let rule = self.kernel.termwise(relation, &operator.apply(&Term::lambda(x, &sides[1]))).ok()?;
         let covered = self.kernel.discharge(&operator.covers(x), pointwise).ok()?;
         let random = operator.domain == Sort::Outcome;
-        let mut premises = vec![if random { self.kernel.almost_surely(x, &covered) } else { self.kernel.generalize(x, &covered) }.ok()?];
+        let mut premises = vec![
+            if random { self.kernel.almost_surely(x, &covered) } else { self.kernel.generalize(x, &covered) }.ok()?,
+        ];
         for premise in &rule.statement().children()[0].children()[1..] {
             premises.push(self.prove(context, premise, 2)?);
         }
         let theorem = self.kernel.detach(&rule, &self.kernel.conjoin(&premises).ok()?).ok()?;
-        if operator.op == Op::Conditional { self.kernel.at_outcome(&theorem, &operator.range[1]).ok() } else { Some(theorem) }
+        if operator.op == Op::Conditional {
+            self.kernel.at_outcome(&theorem, &operator.range[1]).ok()
+        } else {
+            Some(theorem)
+        }
     }
 
     /// Whether the operator keeps `≤`, and whether it keeps `<`.
     fn keeps_order(&self, context: &mut Context, operator: &Operator) -> (bool, bool) {
-        let mut holds = |relation| self.evident(context, &operator.range[0].with(relation, &operator.range[1]), 1).is_some();
+        let mut holds =
+            |relation| self.evident(context, &operator.range[0].with(relation, &operator.range[1]), 1).is_some();
         match operator.op {
             Op::Sum => (true, holds(Op::Le)),
             Op::Integral => (holds(Op::Le), holds(Op::Lt)),
@@ -163,13 +190,32 @@ impl Prover<'_> {
     /// Where the goal is one operator, alone or after one near fact is added, proves it at an arbitrary point.
     pub fn merge_goal(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let inequality = |ground: &Ground| ground.row.clone().filter(|row| row.relation != Op::Eq);
-        let goals: Vec<Row> = context.grounds.iter().filter(|ground| ground.distance == 0).filter_map(inequality).collect();
-        let facts: Vec<Row> = context.grounds.iter().filter(|ground| ground.distance <= 2).filter_map(|ground| ground.row.clone()).collect();
+        let goals: Vec<Row> =
+            context.grounds.iter().filter(|ground| ground.distance == 0).filter_map(inequality).collect();
+        let facts: Vec<Row> = context
+            .grounds
+            .iter()
+            .filter(|ground| (1..=2).contains(&ground.distance) && !ground.routine)
+            .filter_map(|ground| ground.row.clone())
+            .collect();
         let mut sums: Vec<(Op, Poly)> = goals.iter().map(|goal| (goal.relation, goal.poly.clone())).collect();
-        for (goal, fact) in goals.iter().flat_map(|goal| facts.iter().map(move |fact| (goal, fact))).filter(|_| stage > 1) {
-            let weights = goal.poly.0.iter().filter(|(mono, _)| mono.degree() > 0).filter_map(|(mono, c)| Some(-&(c / fact.poly.coefficient(mono)?)));
-            let weight = weights.into_iter().find(|weight| weight.is_positive() || fact.relation == Op::Eq);
-            sums.extend(weight.map(|weight| (goal.relation, goal.poly.plus(&fact.poly.scaled(&weight)))));
+        if stage > 1 {
+            sums.extend(self.reduced_goals(context).into_iter().map(|goal| (Op::Lt, goal.poly)));
+            for ((relation, goal), fact) in
+                sums.clone().iter().flat_map(|goal| facts.iter().map(move |fact| (goal, fact)))
+            {
+                let cancels = |(own, c): &(Mono, Rational), (other, d): &(Mono, Rational)| {
+                    let opposite =
+                        other.degree() > 0 && (c.is_positive() != d.is_positive() || fact.relation == Op::Eq);
+                    Some(Poly::term(own.over(other).filter(|_| opposite)?, -&(c / d)))
+                };
+                let mut pairs = goal.0.iter().flat_map(|own| fact.poly.0.iter().map(move |other| (own, other)));
+                sums.extend(
+                    pairs
+                        .find_map(|(own, other)| cancels(own, other))
+                        .map(|weight| (*relation, goal.plus(&fact.poly.times(&weight)))),
+                );
+            }
         }
         for family in self.families(context, 2).iter().filter(|_| context.nesting < DEEPEST).collect::<Vec<_>>() {
             let (operator, probe) = (&family.0, self.fresh("x", &family.0.domain));
@@ -202,9 +248,13 @@ impl Prover<'_> {
     pub fn lift(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let families = self.families(context, stage + 1);
         let count = families.len().min(4 + 2 * usize::from(stage));
-        for (index, family) in families.iter().take(count).enumerate().filter(|_| context.nesting < DEEPEST).collect::<Vec<_>>() {
+        for (index, family) in
+            families.iter().take(count).enumerate().filter(|_| context.nesting < DEEPEST).collect::<Vec<_>>()
+        {
             let progress = [family.1.len(), stage.into(), context.assumed.len()].map(|count| Term::int(count as i64));
-            if self.keeps_order(context, &family.0).0 && context.first_time("lift", &[&progress[..], &[family.1[0].0.clone()]].concat()) {
+            if self.keeps_order(context, &family.0).0
+                && context.first_time("lift", &[&progress[..], &[family.1[0].0.clone()]].concat())
+            {
                 self.share((count - index).min(3) as u64, || self.lift_family(context, family, stage));
             }
         }
@@ -227,10 +277,21 @@ impl Prover<'_> {
         }
         let own = context.grounds.iter().filter(|ground| ground.distance <= stage + 2).filter_map(|ground| {
             let row = ground.row.as_ref()?;
-            Some(Guide { poly: row.poly.clone(), both_ways: row.relation == Op::Eq, cost: 3 * usize::from(ground.distance) })
+            Some(Guide {
+                poly: row.poly.clone(),
+                both_ways: row.relation == Op::Eq,
+                cost: 3 * usize::from(ground.distance),
+            })
         });
         let mut guides: Vec<Guide> = Vec::new();
-        for guide in context.guides.iter().cloned().chain(own).filter(|guide| self.involves(&guide.poly, &atoms)) {
+        for guide in context
+            .guides
+            .iter()
+            .cloned()
+            .chain(self.reduced_goals(context))
+            .chain(own)
+            .filter(|guide| self.involves(&guide.poly, &atoms))
+        {
             guides.push(Guide { poly: self.merged_as_written(context, &guide.poly, &operator, &x)?.0, ..guide });
         }
         guides.sort_by_key(|guide| guide.cost);
@@ -242,13 +303,23 @@ impl Prover<'_> {
         self.share(2, || self.lift(&mut inner, stage));
         let reach = Reach { rows: reach(stage).rows.min(500) * 2 / 3, ..reach(stage) };
         let rows = self.share(3, || inner.system.products(self, &guides, reach));
-        let bodies = atoms.iter().filter(|(_, distance)| *distance <= stage).filter_map(|(atom, _)| self.poly(&Operator::of(atom)?.1.at(&x)));
+        let bodies = atoms
+            .iter()
+            .filter(|(_, distance)| *distance <= stage)
+            .filter_map(|(atom, _)| self.poly(&Operator::of(atom)?.1.at(&x)));
         let restated: Vec<Row> = bodies.filter_map(|body| self.rewritten(&inner, &body)).collect();
         self.carry_out(context, &operator, &x, (restated, rows), stage)
     }
 
     /// Lifts the rows. The first kind restate a body, so the atoms that they bring are put in play.
-    fn carry_out(&self, context: &mut Context, operator: &Operator, x: &Term, (restating, rows): (Vec<Row>, Vec<Row>), stage: Stage) -> Option<()> {
+    fn carry_out(
+        &self,
+        context: &mut Context,
+        operator: &Operator,
+        x: &Term,
+        (restating, rows): (Vec<Row>, Vec<Row>),
+        stage: Stage,
+    ) -> Option<()> {
         let strictly = self.keeps_order(context, operator).1;
         let outside = Rc::new(RefCell::new(self.branch(context)?));
         let mut images: FxHashMap<Mono, Poly> = FxHashMap::default();
@@ -276,12 +347,30 @@ impl Prover<'_> {
             }));
         }
         let strangers = |context: &Context, row: &Row| {
-            let mut atoms: Vec<Atom> = row.poly.atoms().filter(|atom| !context.distances.contains_key(&self.term(*atom))).collect();
+            let mut atoms: Vec<Atom> =
+                row.poly.atoms().filter(|atom| !context.distances.contains_key(&self.term(*atom))).collect();
             atoms.sort_unstable();
             atoms.dedup();
             atoms
         };
-        let restated: Vec<Atom> = lifted[..restated_count].iter().flat_map(|row| strangers(context, row)).collect();
+        let mut restated: Vec<Atom> = lifted[..restated_count].iter().flat_map(|row| strangers(context, row)).collect();
+        // So are the length of the range, and a few operators that have a closed form.
+        let closed_form = |atom: &Atom| {
+            let plain = |t: &Term| {
+                t.children().is_empty() || matches!(t.as_op(), Some((Op::Exp | Op::Pow, _))) && !has_op(t, Op::Apply)
+            };
+            let term = self.term(*atom);
+            Operator::of(&term).map_or(term.args_of(Op::Max).is_some(), |(own, f)| {
+                stage > 1 && own == *operator && own.domain.is_number() && factors(&f.body()).iter().all(plain)
+            })
+        };
+        let mut simple: Vec<Atom> = Vec::new();
+        lifted
+            .iter()
+            .flat_map(|row| strangers(context, row))
+            .filter(closed_form)
+            .for_each(|atom| simple.extend((!simple.contains(&atom)).then_some(atom)));
+        restated.extend(simple.into_iter().take(3));
         let mut counts: FxHashMap<Atom, usize> = FxHashMap::default();
         let known = context.system.rows.iter().flat_map(|row| row.poly.atoms());
         known.chain(restated.iter().copied()).for_each(|atom| *counts.entry(atom).or_default() += 2);
@@ -289,14 +378,22 @@ impl Prover<'_> {
         strange.iter().flatten().for_each(|atom| *counts.entry(*atom).or_default() += 1);
         // An inequality is of no use while it is the only one with some atom.
         let mut alive = vec![true; lifted.len()];
-        while let Some(index) = (0..lifted.len()).find(|i| alive[*i] && strange[*i].iter().any(|atom| counts[atom] == 1)) {
+        while let Some(index) =
+            (0..lifted.len()).find(|i| alive[*i] && strange[*i].iter().any(|atom| counts[atom] == 1))
+        {
             alive[index] = false;
             strange[index].iter().for_each(|atom| *counts.entry(*atom).or_default() -= 1);
         }
         for (row, _) in lifted.into_iter().zip(alive).filter(|(row, alive)| *alive && !row.poly.0.is_empty()) {
             if context.first_time("row", &[Term::int(0).with(row.relation, &self.write(&row.poly))]) {
                 context.system.push(row.clone());
-                context.grounds.push(Ground { statement: Term::int(0), normal: Term::int(0), row: Some(row), distance: LIFTED, routine: true });
+                context.grounds.push(Ground {
+                    statement: Term::int(0),
+                    normal: Term::int(0),
+                    row: Some(row),
+                    distance: LIFTED,
+                    routine: true,
+                });
             }
         }
         for atom in restated {

@@ -22,7 +22,12 @@ pub(crate) struct Match {
 }
 
 /// Extends `sorts` so that a value of sort `found` fits the pattern.
-pub(crate) fn match_sort(pattern: &Sort, found: &Sort, open: &impl Fn(&str) -> bool, sorts: &mut Vec<(Name, Sort)>) -> bool {
+pub(crate) fn match_sort(
+    pattern: &Sort,
+    found: &Sort,
+    open: &impl Fn(&str) -> bool,
+    sorts: &mut Vec<(Name, Sort)>,
+) -> bool {
     match (pattern, found) {
         (Sort::Index(name), _) if open(name) && found.is_finite() => match sorts.iter().find(|(own, _)| own == name) {
             Some((_, sort)) => sort == found,
@@ -118,17 +123,41 @@ impl Matcher<'_> {
         let (other, args) = target.as_op().unwrap_or((Events, &[]));
         let number = target.sort().is_number();
         match (op, parts, other, args) {
-            (Add, [p, c], ..) | (Add, [c, p], ..) if number && c.as_number().is_some() => self.tidy(found, p, target - c),
+            (Add, [p, c], ..) | (Add, [c, p], ..) if number && c.as_number().is_some() => {
+                self.tidy(found, p, target - c)
+            }
             (Sub, [p, c], ..) if number && c.as_number().is_some() => self.tidy(found, p, target + c),
-            (Le | Lt, [a, b], Le | Lt, [c, d]) | (Ge | Gt, [a, b], Ge | Gt, [c, d]) => self.each(found, [(a, c), (b, d)]),
-            (Le | Lt, [a, b], Ge | Gt, [d, c]) | (Ge | Gt, [a, b], Le | Lt, [d, c]) => self.each(found, [(a, c), (b, d)]),
+            (Le | Lt, [a, b], Le | Lt, [c, d]) | (Ge | Gt, [a, b], Ge | Gt, [c, d]) => {
+                self.each(found, [(a, c), (b, d)])
+            }
+            (Le | Lt, [a, b], Ge | Gt, [d, c]) | (Ge | Gt, [a, b], Le | Lt, [d, c]) => {
+                self.each(found, [(a, c), (b, d)])
+            }
             (Eq | Add | Mul | Inner, [a, b], _, [c, d]) if op == other => {
                 let (mut straight, mut crossed) = (found.clone(), found.clone());
                 self.each(&mut straight, [(a, c), (b, d)]);
                 if straight.misses > found.misses {
                     self.each(&mut crossed, [(a, d), (b, c)]);
                 }
-                *found = if straight.misses == found.misses || straight.misses <= crossed.misses { straight } else { crossed };
+                *found = if straight.misses == found.misses || straight.misses <= crossed.misses {
+                    straight
+                } else {
+                    crossed
+                };
+            }
+            (Add | Mul, _, _, _) if op == other && parts.len() == args.len() && parts.len() <= 5 => {
+                let mut left: Vec<&Term> = args.iter().collect();
+                for part in parts {
+                    let tries = left.iter().enumerate().map(|(place, arg)| {
+                        let mut attempt = found.clone();
+                        self.unify(&mut attempt, part, arg);
+                        (attempt, place)
+                    });
+                    let (best, place) =
+                        tries.min_by_key(|(attempt, _)| attempt.misses).expect("as many terms as parts");
+                    left.remove(place);
+                    *found = best;
+                }
             }
             (Add | Mul, [_, _], _, [most @ .., last]) if op == other && most.len() > 1 => {
                 self.unify(found, pattern, &Term::op(op, most).with(op, last));
@@ -141,7 +170,9 @@ impl Matcher<'_> {
                         attempt
                     });
                     let best = tries.min_by_key(|attempt| attempt.misses);
-                    *found = best.filter(|best| best.misses <= found.misses + 1).unwrap_or(Match { misses: found.misses + 1, ..found.clone() });
+                    *found = best
+                        .filter(|best| best.misses <= found.misses + 1)
+                        .unwrap_or(Match { misses: found.misses + 1, ..found.clone() });
                 }
             }
             (Implies, [guard, p], Implies, [other, q]) => {
@@ -179,7 +210,11 @@ impl Matcher<'_> {
                 f.sort().as_function().is_some_and(|(from, _)| arg.sort().fits(from)).then(|| f.at(&arg))
             };
             match args.iter().try_fold(value, call) {
-                Some(value) if any_part(&value, &|part| self.index(part).is_some() || found.locals.iter().any(|(own, _)| own == part)) => {
+                Some(value)
+                    if any_part(&value, &|part| {
+                        self.index(part).is_some() || found.locals.iter().any(|(own, _)| own == part)
+                    }) =>
+                {
                     self.unify(found, &value, target);
                 }
                 Some(value) => found.misses += u32::from(!self.prover.same(&value, target)),
@@ -189,8 +224,13 @@ impl Matcher<'_> {
         }
         let abstracted = args.iter().rev().try_fold(target.clone(), |body, arg| {
             let at = self.value(found, arg)?;
-            let x = self.prover.fresh(at.as_var().map_or("x", |name| name), &if *arg.sort() == Sort::Real { Sort::Real } else { at.sort().clone() });
-            (x.sort() == at.sort() || !any_part(&body, &|part| part.args_of(Op::Apply).is_some_and(|a| *a[0].domain() == Sort::Int))).then_some(())?;
+            let x = self.prover.fresh(
+                at.as_var().map_or("x", |name| name),
+                &if *arg.sort() == Sort::Real { Sort::Real } else { at.sort().clone() },
+            );
+            (x.sort() == at.sort()
+                || !any_part(&body, &|part| part.args_of(Op::Apply).is_some_and(|a| *a[0].domain() == Sort::Int)))
+            .then_some(())?;
             Some(Term::lambda(&x, &body.rewrite(&mut |part, _| (*part == at).then(|| x.clone()))))
         });
         let eager = args.iter().all(|arg| self.index(arg).is_none() || *arg.sort() == Sort::Outcome);

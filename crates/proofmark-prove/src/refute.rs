@@ -14,7 +14,8 @@ impl Prover<'_> {
         let last = *stages.end();
         for stage in stages {
             let parts = if stage == last { 1 } else { 2 };
-            let found = self.share(parts, || self.refute_at(context, stage, [0, 3, 6, 8, 10][usize::from(stage)], true));
+            let found =
+                self.share(parts, || self.refute_at(context, stage, [0, 3, 6, 8, 10][usize::from(stage)], true));
             if found.is_some() {
                 return found;
             }
@@ -35,13 +36,20 @@ impl Prover<'_> {
         // An indicator in the goal is best taken case by case.
         let by_cases = splits > 0 && self.goal_has_open_indicator(context);
         let parts = if by_cases { 8 } else { 2 };
-        if let Some(found) = self.closed(context).or_else(|| self.share(parts, || self.arithmetic(context, stage.min(if by_cases { 1 } else { stage })))) {
+        if let Some(found) = self
+            .closed(context)
+            .or_else(|| self.share(parts, || self.arithmetic(context, stage.min(if by_cases { 1 } else { stage }))))
+        {
             return Some(found);
         }
         if stage > 0 {
             let before = context.size();
-            if whole || stage > 1 {
+            let terms = context.terms.len();
+            if (whole || stage > 1) && !by_cases {
                 self.share(2, || self.lift(context, stage));
+            }
+            if context.terms.len() > terms && self.closed(context).is_none() {
+                self.share(3, || self.saturate(context, stage));
             }
             if context.size() > before
                 && let Some(found) = self.closed(context).or_else(|| self.share(2, || self.arithmetic(context, stage)))
@@ -53,7 +61,14 @@ impl Prover<'_> {
     }
 
     fn goal_has_open_indicator(&self, context: &Context) -> bool {
-        let open = |clause: &Clause| clause.splits && clause.distance <= 1 && clause.literals.iter().any(|p| p.children().first().is_some_and(|t| t.args_of(Op::Indicator).is_some()));
+        let open = |clause: &Clause| {
+            clause.splits
+                && clause.distance <= 1
+                && clause
+                    .literals
+                    .iter()
+                    .any(|p| p.children().first().is_some_and(|t| t.args_of(Op::Indicator).is_some()))
+        };
         context.clauses.iter().any(open)
     }
 
@@ -94,9 +109,12 @@ impl Prover<'_> {
                 // The denial may be tightened between integers, which makes it easier to contradict.
                 let denial = self.normal(&!&normal)?;
                 let (denied, sides) = denial.as_op()?;
-                let (relation, poly) = (if denied == Op::Lt { Op::Le } else { Op::Lt }, self.poly(&sides[1])?.negated());
+                let (relation, poly) =
+                    (if denied == Op::Lt { Op::Le } else { Op::Lt }, self.poly(&sides[1])?.negated());
                 let row = match strength {
-                    1.. if strength > 1 || !poly.is_linear() => context.system.derived(self, relation, &poly, reach(strength - 1)),
+                    1.. if strength > 1 || !poly.is_linear() => {
+                        context.system.derived(self, relation, &poly, reach(strength - 1))
+                    }
                     _ => context.system.implied(self, relation, &poly),
                 }?;
                 if row.relation == relation { row } else { row.weakened() }.theorem(self)?
@@ -128,7 +146,8 @@ impl Prover<'_> {
         let mut changed = true;
         while std::mem::take(&mut changed) && context.absurd.is_none() {
             for mut clause in std::mem::take(&mut context.clauses) {
-                let strength = if clause.distance > stage + 1 { 0 } else { 1 + u8::from(stage > 1 && clause.distance <= stage) };
+                let strength =
+                    if clause.distance > stage + 1 { 0 } else { 1 + u8::from(stage > 1 && clause.distance <= stage) };
                 let now = (context.system.rows.len(), strength);
                 let fresh = clause.tried.1 < strength;
                 if clause.tried == now || self.kernel.fuel() == 0 {
@@ -143,7 +162,9 @@ impl Prover<'_> {
                     Some(false) if clause.literals.len() <= 1 => {
                         changed = self.spend(1).is_some();
                         context.known.remove(&self.normal(clause.theorem.statement())?);
+                        context.defining = clause.routine;
                         self.learn_as(context, &clause.theorem, clause.distance, clause.splits);
+                        context.defining = false;
                     }
                     _ => context.clauses.push(clause),
                 }
@@ -182,7 +203,9 @@ impl Prover<'_> {
         while index < clause.literals.len() && clause.literals.len() > 1 {
             let literal = clause.literals[index].clone();
             let last = index + 1 == clause.literals.len();
-            if !is_regularity(&literal) && self.evident(context, &literal, 0).is_some() {
+            if let Some(holds) = (!is_regularity(&literal)).then(|| self.evident(context, &literal, 0)).flatten() {
+                // An equation is worth knowing as such.
+                literal.args_of(Op::Eq).and_then(|_| self.learn(context, &holds, clause.distance.max(1)));
                 return Some(true);
             }
             // The last case of an implication is what it concludes; that is seldom worth refuting.
@@ -239,16 +262,22 @@ impl Prover<'_> {
             };
             Some(parts.iter().all(|part| holds(part) == Some(true)))
         };
-        let linear = context.grounds.iter().all(|g| g.distance >= FAR || g.row.as_ref().is_none_or(|row| row.poly.is_linear()));
+        let linear =
+            context.grounds.iter().all(|g| g.distance >= FAR || g.row.as_ref().is_none_or(|row| row.poly.is_linear()));
         let mut best: Option<((Distance, usize), usize)> = None;
         for (index, clause) in context.clauses.iter().enumerate() {
             let allowed = clause.splits && clause.distance <= stage || stage >= 3 && clause.distance + 2 <= stage;
-            if !allowed || clause.literals.iter().any(|literal| literal.args_of(Op::Not).is_some_and(|p| is_regularity(&p[0]))) {
+            if !allowed
+                || clause.literals.iter().any(|literal| literal.args_of(Op::Not).is_some_and(|p| is_regularity(&p[0])))
+            {
                 continue;
             }
             let unmet = !clause.literals.iter().any(|literal| met(literal) == Some(true));
             let late = 2 * Distance::from(!unmet) + 3 * Distance::from(!clause.splits);
-            let indicator = clause.literals.iter().any(|p| p.children().first().is_some_and(|t| t.args_of(Op::Indicator).is_some()));
+            let indicator = clause
+                .literals
+                .iter()
+                .any(|p| p.children().first().is_some_and(|t| t.args_of(Op::Indicator).is_some()));
             let rank = (clause.distance + late, clause.literals.len() - usize::from(indicator));
             if (unmet || !linear || clause.distance == 0) && best.is_none_or(|(least, _)| rank < least) {
                 best = Some((rank, index));
@@ -264,7 +293,9 @@ impl Prover<'_> {
     /// The two signs of an atom that is a factor in the goal and has no known sign.
     fn sign_split(&self, context: &mut Context) -> Option<Clause> {
         let rows = context.grounds.iter().filter(|ground| ground.distance == 0).filter_map(|ground| ground.row.clone());
-        let mut atoms: Vec<_> = rows.flat_map(|row| row.poly.monos().filter(|m| m.degree() > 1).flat_map(|m| m.0.clone()).collect::<Vec<_>>()).collect();
+        let mut atoms: Vec<_> = rows
+            .flat_map(|row| row.poly.monos().filter(|m| m.degree() > 1).flat_map(|m| m.0.clone()).collect::<Vec<_>>())
+            .collect();
         atoms.sort_by_key(|atom| (*self.term(*atom).sort() != Sort::Int, *atom));
         atoms.dedup();
         atoms.retain(|atom| context.system.sign(self, *atom).is_none());
@@ -275,6 +306,13 @@ impl Prover<'_> {
     /// The clause "`p` or not `p`".
     pub fn either(&self, p: &Term, distance: Distance) -> Option<Clause> {
         let theorem = self.kernel.discharge(p, &self.kernel.assume(p).ok()?).ok()?;
-        Some(Clause { theorem, literals: vec![view(&!p), p.clone()], distance, tried: (0, 0), splits: true })
+        Some(Clause {
+            theorem,
+            literals: vec![view(&!p), p.clone()],
+            distance,
+            tried: (0, 0),
+            splits: true,
+            routine: false,
+        })
     }
 }

@@ -43,7 +43,8 @@ impl Prover<'_> {
         }
         if op == Convex {
             // Supporting lines, which the facts call up, say the same more usefully.
-            return Some(drop(context.known.insert(self.normal(p)?, theorem.clone())));
+            context.known.insert(self.normal(p)?, theorem.clone());
+            return Some(());
         }
         self.learn(context, &self.restate(theorem, &expand(p)?)?, distance)
     }
@@ -56,18 +57,19 @@ impl Prover<'_> {
         }
         self.spend(10)?;
         let (op, args) = p.as_op()?;
-        let theorem = context.known.get(&p).cloned().or_else(|| self.stated(context, &p, None, stage)).or_else(|| match op {
-            SubAlgebra => self.included(context, &args[0], &args[1], stage),
-            IntegrableOn => {
-                let fact = self.fact("continuous-integrable", args)?;
-                self.detach(context, &fact, stage)
-            }
-            _ => {
-                let whole = self.via_stronger(context, &p, stage);
-                let whole = whole.or_else(|| self.kernel.conjunct(&self.from_parts(context, &p, stage)?, 0).ok());
-                whole.or_else(|| self.last_resort(context, &p, stage))
-            }
-        })?;
+        let theorem =
+            context.known.get(&p).cloned().or_else(|| self.stated(context, &p, None, stage)).or_else(|| match op {
+                SubAlgebra => self.included(context, &args[0], &args[1], stage),
+                IntegrableOn => {
+                    let fact = self.fact("continuous-integrable", args)?;
+                    self.detach(context, &fact, stage)
+                }
+                _ => {
+                    let whole = self.via_stronger(context, &p, stage);
+                    let whole = whole.or_else(|| self.kernel.conjunct(&self.via_parts(context, &p, stage)?, 0).ok());
+                    whole.or_else(|| self.last_resort(context, &p, stage))
+                }
+            })?;
         let theorem = self.restate(&theorem, &p)?;
         context.known.insert(p, theorem.clone());
         self.restate(&theorem, goal)
@@ -104,7 +106,9 @@ impl Prover<'_> {
     }
 
     fn stated(&self, context: &mut Context, p: &Term, wildcard: Option<usize>, stage: Stage) -> Option<Theorem> {
-        self.stated_all(context, p, wildcard).into_iter().find_map(|instance| self.restate(&self.unguarded(context, instance, stage)?, p))
+        self.stated_all(context, p, wildcard)
+            .into_iter()
+            .find_map(|instance| self.restate(&self.unguarded(context, instance, stage)?, p))
     }
 
     /// From a known property of the same function.
@@ -121,7 +125,9 @@ impl Prover<'_> {
             Moment => vec![(p.clone(), Some(1))],
             _ => Vec::new(),
         };
-        for instance in searches.iter().flat_map(|(like, wildcard)| self.stated_all(context, like, *wildcard)).collect::<Vec<_>>() {
+        for instance in
+            searches.iter().flat_map(|(like, wildcard)| self.stated_all(context, like, *wildcard)).collect::<Vec<_>>()
+        {
             let Some(known) = self.unguarded(context, instance, stage) else { continue };
             let stronger = self.normal(known.statement())?;
             context.known.insert(stronger.clone(), self.restate(&known, &stronger)?);
@@ -134,7 +140,9 @@ impl Prover<'_> {
 
     fn included(&self, context: &mut Context, small: &Term, large: &Term, stage: Stage) -> Option<Theorem> {
         let direct = |schema: &std::rc::Rc<crate::schema::Schema>| {
-            let [from, to] = schema.conclusion.args_of(Op::SubAlgebra).filter(|_| schema.vars.is_empty())? else { return None };
+            let [from, to] = schema.conclusion.args_of(Op::SubAlgebra).filter(|_| schema.vars.is_empty())? else {
+                return None;
+            };
             (from == small).then(|| to.clone())
         };
         let between: Vec<Term> = context.schemas.iter().filter_map(direct).collect();
@@ -159,8 +167,12 @@ impl Prover<'_> {
         let Some(inner) = inner else { return Some(Via::Parts) };
         let countable = inner.sort().is_countable() && p.args_of(Op::Measurable).is_some();
         let y = self.fresh("y", &if countable { inner.sort().clone() } else { inner.sort().widen() });
-        let integer_place = *inner.sort() == Sort::Int && crate::shape::any_part(&body, &|t| t.args_of(Op::Apply).is_some_and(|a| a[1] == *inner && *a[0].domain() == Sort::Int));
-        (countable || !integer_place && inner.sort().is_euclidean() && self.normal(inner)? != self.normal(&x)?).then_some(())?;
+        let integer_place = *inner.sort() == Sort::Int
+            && crate::shape::any_part(&body, &|t| {
+                t.args_of(Op::Apply).is_some_and(|a| a[1] == *inner && *a[0].domain() == Sort::Int)
+            });
+        (countable || !integer_place && inner.sort().is_euclidean() && self.normal(inner)? != self.normal(&x)?)
+            .then_some(())?;
         let outer = body.rewrite(&mut |part, _| (part == inner).then(|| y.clone()));
         let inner = Term::lambda(&x, inner);
         Some(match countable {
@@ -170,7 +182,7 @@ impl Prover<'_> {
     }
 
     /// The statement, with the derivative or limit.
-    pub fn from_parts(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
+    fn via_parts(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
         if let Some([f, order]) = p.args_of(Op::Moment) {
             let x = self.fresh_for(f);
             if f.at(&x).args_of(Op::Mul).is_some() {
@@ -184,20 +196,31 @@ impl Prover<'_> {
     }
 
     /// A Lipschitz function, or one coordinate of it, keeps moments.
-    fn through_lipschitz(&self, context: &mut Context, p: &Term, outer: &Term, inner: &Term, stage: Stage) -> Option<Theorem> {
+    fn through_lipschitz(
+        &self,
+        context: &mut Context,
+        p: &Term,
+        outer: &Term,
+        inner: &Term,
+        stage: Stage,
+    ) -> Option<Theorem> {
         let y = self.fresh_for(outer);
         let value = outer.at(&y);
         let (whole, index) = match value.args_of(Op::Apply) {
             Some([v, i]) if v.sort().index().is_some() => (Term::lambda(&y, v), Some(i)),
             _ => (outer.clone(), None),
         };
-        let lipschitz = |known: &&Theorem| known.statement().args_of(Op::Lipschitz).is_some_and(|args| self.same(&args[0], &whole));
+        let lipschitz =
+            |known: &&Theorem| known.statement().args_of(Op::Lipschitz).is_some_and(|args| self.same(&args[0], &whole));
         let known = context.properties.iter().find(lipschitz)?.clone();
         let goal = inner.then(|u| whole.at(&u)).with(Op::Moment, &p.children()[1]);
         let rule = self.kernel.regular(&goal, &Via::Composition { outer: whole, inner: inner.clone() }).ok()?;
         let premises = rule.statement().children()[0].children();
         let some = self.witnessed(&premises[0], &known.statement().children()[1], &known)?;
-        let proof = self.kernel.detach(&rule, &self.kernel.conjoin(&[some, self.prove(context, &premises[1], stage)?]).ok()?).ok()?;
+        let proof = self
+            .kernel
+            .detach(&rule, &self.kernel.conjoin(&[some, self.prove(context, &premises[1], stage)?]).ok()?)
+            .ok()?;
         let Some(index) = index else { return Some(proof) };
         let each = self.restate(&self.kernel.conjunct(&proof, 0).ok()?, &expand(&goal)?)?;
         self.kernel.conjoin(&[self.kernel.specialize(&each, index).ok()?]).ok()
@@ -209,7 +232,9 @@ impl Prover<'_> {
         let body = f.at(&x);
         // The bounded factors apart, and the others either together or one by one.
         let has = |context: &mut Context, factor: &Term, r: &Rational| {
-            self.share(2, || self.regularity(context, &Term::lambda(&x, factor).with(Op::Moment, &Term::number(r.clone())), stage))
+            self.share(2, || {
+                self.regularity(context, &Term::lambda(&x, factor).with(Op::Moment, &Term::number(r.clone())), stage)
+            })
         };
         let bounded = |factor: &Term| !factor.mentions(&x) || factor.args_of(Op::Indicator).is_some();
         let (easy, hard): (Vec<Term>, Vec<Term>) = factors(&body).iter().cloned().partition(bounded);
@@ -221,7 +246,11 @@ impl Prover<'_> {
             let evenly = hard.iter().all(|factor| has(context, factor, &even).is_some());
             for factor in &hard {
                 let orders = [Rational::ZERO, Rational::new(1, 4), Rational::new(1, 2), Rational::ONE];
-                let best = if evenly { even.clone() } else { orders.into_iter().find(|r| r <= order && has(context, factor, r).is_some())? };
+                let best = if evenly {
+                    even.clone()
+                } else {
+                    orders.into_iter().find(|r| r <= order && has(context, factor, r).is_some())?
+                };
                 parts.push((factor.clone(), best));
             }
         }
@@ -236,7 +265,8 @@ impl Prover<'_> {
         let body = p.children()[0].at(&x);
         let (op @ (Op::Derivative | Op::Gradient), [f, _]) = spine(&body).0.as_op()? else { return None };
         let name = if op == Op::Derivative { "derivative-continuous" } else { "gradient-continuous" };
-        let continuous = self.detach(context, &self.fact(name, std::slice::from_ref(f)).filter(|_| !f.mentions(&x))?, stage)?;
+        let continuous =
+            self.detach(context, &self.fact(name, std::slice::from_ref(f)).filter(|_| !f.mentions(&x))?, stage)?;
         self.learn(context, &continuous, crate::context::FAR)?;
         self.stated(context, p, None, stage)
     }
@@ -262,8 +292,18 @@ impl Prover<'_> {
             let has_outcome = schema.vars.iter().any(|var| *var.sort() == Sort::Outcome);
             if let Some([g, _]) = schema.conclusion.args_of(Op::Moment).filter(|_| schema.vars.is_empty()) {
                 let g = g.at(&x).under(Op::Abs);
-                bounds.extend([2, 3, 4, 8].into_iter().find(|n| self.same(&size.with(Op::Pow, &Term::int((*n).into())), &g)).map(|n| (n, g)));
-            } else if has_outcome && f.free_vars().iter().any(|var| var.sort().as_function().is_some_and(|(from, _)| *from == Sort::Outcome) && schema.conclusion.mentions(var)) {
+                bounds.extend(
+                    [2, 3, 4, 8]
+                        .into_iter()
+                        .find(|n| self.same(&size.with(Op::Pow, &Term::int((*n).into())), &g))
+                        .map(|n| (n, g)),
+                );
+            } else if has_outcome
+                && f.free_vars().iter().any(|var| {
+                    var.sort().as_function().is_some_and(|(from, _)| *from == Sort::Outcome)
+                        && schema.conclusion.mentions(var)
+                })
+            {
                 bounds.push((0, Term::int(0)));
             }
         }
@@ -276,23 +316,39 @@ impl Prover<'_> {
             self.share(4, || self.instantiate(&mut inner, 1, false));
             let own = self.normal(&f.at(&x))?;
             let stated = inner.grounds[before..].iter().map(|ground| ground.statement.clone());
-            let stated: Vec<Term> = stated.chain(inner.clauses.iter().filter_map(|clause| clause.literals.last().cloned())).collect();
-            for side in stated.iter().filter(|p| p.mentions(&x)).flat_map(|p| p.children()).filter(|side| side.sort().is_euclidean()) {
+            let stated: Vec<Term> =
+                stated.chain(inner.clauses.iter().filter_map(|clause| clause.literals.last().cloned())).collect();
+            for side in stated
+                .iter()
+                .filter(|p| p.mentions(&x))
+                .flat_map(|p| p.children())
+                .filter(|side| side.sort().is_euclidean())
+            {
                 let other = self.normal(&side.length())?;
-                if !crate::shape::any_part(&other, &|part| *part == own || spine(part).0 == spine(&own).0 && *part != *spine(part).0 && part.sort().is_euclidean() && spine(part).1.iter().zip(spine(&own).1).all(|(a, b)| *a == b)) && *side != Term::int(0) {
+                if !crate::shape::any_part(&other, &|part| {
+                    *part == own
+                        || spine(part).0 == spine(&own).0
+                            && *part != *spine(part).0
+                            && part.sort().is_euclidean()
+                            && spine(part).1.iter().zip(spine(&own).1).all(|(a, b)| *a == b)
+                }) && *side != Term::int(0)
+                {
                     bounds.extend([(1, side.length()), (2, side.length())]);
                 }
             }
         }
         bounds.extend((!matches!(f.kind(), Kind::Var(_)) && *order == Rational::ZERO).then(|| (1, Term::int(1))));
         if bounds.len() > 1 && bounds.iter().all(|(_, bound)| !bound.mentions(&x)) {
-            let total = bounds.iter().fold(Polynomial::constant(Rational::ONE).to_term(), |total, (_, bound)| total + bound);
+            let total =
+                bounds.iter().fold(Polynomial::constant(Rational::ONE).to_term(), |total, (_, bound)| total + bound);
             bounds = vec![(1, total)];
         }
         bounds.into_iter().take(4).find_map(|(power, bound)| {
             let mut guarded = self.branch(context)?;
             guarded.nesting += 2;
-            let theorem = self.share(3, || self.by_rule(&mut guarded, p, &Via::Dominated { power, by: Term::lambda(&x, &bound) }, stage))?;
+            let theorem = self.share(3, || {
+                self.by_rule(&mut guarded, p, &Via::Dominated { power, by: Term::lambda(&x, &bound) }, stage)
+            })?;
             self.kernel.conjunct(&theorem, 0).ok()
         })
     }

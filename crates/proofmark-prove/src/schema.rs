@@ -38,7 +38,9 @@ pub(crate) struct Schema {
 fn outermost(term: &Term, keys: &mut Vec<(Slot, Term)>) {
     match term.as_op() {
         Some((Op::Choose, _)) => {}
-        Some((Op::Derivative | Op::Gradient, _)) => keys.extend(slots(term).into_iter().filter(|(slot, _)| matches!(slot, Slot::Slope(..)))),
+        Some((Op::Derivative | Op::Gradient, _)) => {
+            keys.extend(slots(term).into_iter().filter(|(slot, _)| matches!(slot, Slot::Slope(..))))
+        }
         Some((Op::Apply, [f, _])) => {
             keys.extend(slots(term));
             outermost(f, keys);
@@ -57,7 +59,10 @@ impl Prover<'_> {
         let (hops, vars, guards, patterns, keys) = Default::default();
         let conclusion = theorem.statement().clone();
         let mut found = Vec::new();
-        self.descend(Schema { theorem: theorem.clone(), hops, vars, guards, conclusion, patterns, keys, distance }, &mut found)?;
+        self.descend(
+            Schema { theorem: theorem.clone(), hops, vars, guards, conclusion, patterns, keys, distance },
+            &mut found,
+        )?;
         Some(found)
     }
 
@@ -80,7 +85,10 @@ impl Prover<'_> {
                     self.descend(Schema { hops, conclusion: part.clone(), ..schema.clone() }, found)
                 });
             }
-            Some((op, _)) if op != Eq && let Some(expanded) = expand(&p) => {
+            Some((op, _))
+                if op != Eq
+                    && let Some(expanded) = expand(&p) =>
+            {
                 if matches!(op, Lipschitz | Convex | Differentiable | Tends) && !schema.hops.is_empty() {
                     found.push(self.finish(schema.clone(), &p)?);
                 }
@@ -106,7 +114,9 @@ impl Prover<'_> {
         if is_regularity(conclusion) {
             // The point stays as written, so that a variable there matches any vector.
             let (op, args) = conclusion.as_op()?;
-            let normal = |arg: &Term| if arg.as_var().is_some() && arg.sort().is_euclidean() { Some(arg.clone()) } else { self.normal(arg) };
+            let normal = |arg: &Term| {
+                if arg.as_var().is_some() && arg.sort().is_euclidean() { Some(arg.clone()) } else { self.normal(arg) }
+            };
             schema.conclusion = Term::op(op, args.iter().map(normal).collect::<Option<Vec<_>>>()?);
             return Some(schema);
         }

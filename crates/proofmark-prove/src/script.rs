@@ -76,7 +76,10 @@ impl<'a> Scope<'a> {
     }
 
     pub fn named(&self, name: &str) -> Option<Term> {
-        self.values.iter().rfind(|(var, _)| var.as_var().is_some_and(|own| **own == *name)).map(|(_, value)| value.clone())
+        self.values
+            .iter()
+            .rfind(|(var, _)| var.as_var().is_some_and(|own| **own == *name))
+            .map(|(_, value)| value.clone())
     }
 
     pub fn label(&self, name: &str) -> Option<&Theorem> {
@@ -105,8 +108,17 @@ struct Rest<'m> {
 impl Prover<'_> {
     /// Proves a goal by its hints and its written proof. A line that fails is reported and then taken as true, so
     /// that the later ones are checked too; the theorem keeps it as a hypothesis.
-    pub fn justify(&self, scope: &Scope, context: &Context, goal: &Term, hints: &Justification, span: Span) -> Option<Theorem> {
-        self.afresh(BOOKKEEPING, || self.follow(scope.clone(), context.clone(), goal, Rest { moves: &hints.proof, hints, span }))
+    pub fn justify(
+        &self,
+        scope: &Scope,
+        context: &Context,
+        goal: &Term,
+        hints: &Justification,
+        span: Span,
+    ) -> Option<Theorem> {
+        self.afresh(BOOKKEEPING, || {
+            self.follow(scope.clone(), context.clone(), goal, Rest { moves: &hints.proof, hints, span })
+        })
     }
 
     fn follow(&self, mut scope: Scope, mut context: Context, goal: &Term, mut rest: Rest) -> Option<Theorem> {
@@ -117,8 +129,12 @@ impl Prover<'_> {
                     scope.define(&declared.var, declared.definition.clone()?);
                     None
                 }
-                Action::Have(then) => Some(self.justify(&scope, &context, &scope.all(&then.steps), &then.justification, then.span)?),
-                Action::Apply(citation) => Some(self.afresh(scope.report.fuel(), || self.apply(&scope, &mut context, citation, goal))?),
+                Action::Have(then) => {
+                    Some(self.justify(&scope, &context, &scope.all(&then.steps), &then.justification, then.span)?)
+                }
+                Action::Apply(citation) => {
+                    Some(self.afresh(scope.report.fuel(), || self.apply(&scope, &mut context, citation, goal))?)
+                }
                 Action::Obtain(names, statements, hints) => {
                     return self.obtain(scope, context, goal, (names, statements, hints), rest);
                 }
@@ -168,13 +184,21 @@ impl Prover<'_> {
         self.take_up(&mut scope, &mut context, &properties[vars.len()], line)?;
         let mut proof = self.follow(scope, context, goal, Rest { moves: &rest.moves[1..], ..rest })?;
         for (index, var) in vars.iter().enumerate().rev() {
-            let exists = if index == 0 { self.restate(&exists, &properties[0])? } else { self.kernel.assume(&properties[index]).ok()? };
-            let Ok(any) = self.kernel.generalize(var, &self.kernel.discharge(&properties[index + 1], &proof).ok()?) else {
-                // A line that failed is still a hypothesis, and mentions the variable.
-                return self.misuse(&outer, line, goal, "what is obtained here stays in the statements that are left to prove");
+            let exists = if index == 0 {
+                self.restate(&exists, &properties[0])?
+            } else {
+                self.kernel.assume(&properties[index]).ok()?
+            };
+            let Ok(any) = self.kernel.generalize(var, &self.kernel.discharge(&properties[index + 1], &proof).ok()?)
+            else {
+                let message = "a fact that holds almost surely is used at this value, which may depend on the outcome";
+                return self.misuse(&outer, line, goal, message);
             };
             let witness = properties[index].children()[0].under(Op::Choose);
-            proof = self.kernel.detach(&self.kernel.specialize(&any, &witness).ok()?, &self.kernel.choose(&exists).ok()?).ok()?;
+            proof = self
+                .kernel
+                .detach(&self.kernel.specialize(&any, &witness).ok()?, &self.kernel.choose(&exists).ok()?)
+                .ok()?;
         }
         Some(proof)
     }
@@ -209,7 +233,9 @@ impl Prover<'_> {
                 let definition = self.kernel.definition(&p).ok()?;
                 Some((definition.statement().children()[1].clone(), self.direction(&definition, false)?))
             }
-            (op, _) if op == wanted || op == Op::And || op == Op::Implies => Some((p.clone(), self.either(&p, 0)?.theorem)),
+            (op, _) if op == wanted || op == Op::And || op == Op::Implies => {
+                Some((p.clone(), self.either(&p, 0)?.theorem))
+            }
             _ => self.unfolded(&expand(&p)?, wanted),
         }
     }
@@ -238,13 +264,23 @@ impl Prover<'_> {
             }
             Action::Cases(cases) => {
                 let conditions: Vec<Term> = cases.iter().map(|(case, _)| scope.read(&case.term)).collect();
-                let cover = self.justify(&scope, &context, &Term::op(Op::Or, conditions.clone()), &Justification::default(), line.span)?;
+                let cover = self.justify(
+                    &scope,
+                    &context,
+                    &Term::op(Op::Or, conditions.clone()),
+                    &Justification::default(),
+                    line.span,
+                )?;
                 let branch = |(condition, (case, moves)): (Term, &(Statement, Vec<Move>))| {
                     let (mut scope, mut context) = (scope.clone(), context.clone());
                     self.take_up(&mut scope, &mut context, &condition, line)?;
                     Some((condition, self.follow(scope, context, goal, Rest { moves, span: case.span, ..rest })?))
                 };
-                self.join_cases(&cover, &conditions.into_iter().zip(cases).map(branch).collect::<Option<Vec<_>>>()?, goal)
+                self.join_cases(
+                    &cover,
+                    &conditions.into_iter().zip(cases).map(branch).collect::<Option<Vec<_>>>()?,
+                    goal,
+                )
             }
             _ => None,
         }
@@ -277,7 +313,8 @@ impl Prover<'_> {
         let proof = match p.as_op()? {
             (Op::And, parts) => {
                 let last = parts.iter().rposition(|part| self.has_inside(part, wanted.0))?;
-                let same_kind = |part: &Term| self.has_inside(part, wanted.0) && (part == &parts[last] || wanted.0 != Op::Exists);
+                let same_kind =
+                    |part: &Term| self.has_inside(part, wanted.0) && (part == &parts[last] || wanted.0 != Op::Exists);
                 let part = |part: &Term| match same_kind(part) {
                     true => self.inside(scope.clone(), context.clone(), part, wanted, rest, act),
                     false => self.finish_proof(&scope, &mut context.clone(), part, rest),
@@ -312,18 +349,23 @@ impl Prover<'_> {
     ) -> Option<Theorem> {
         let (line, p) = (&rest.moves[0], view(goal));
         let Some((name, others)) = names.split_first() else {
-            let (premise, conclusion) = p.args_of(Op::Implies).map_or((None, goal), |sides| (Some(&sides[0]), &sides[1]));
+            let (premise, conclusion) =
+                p.args_of(Op::Implies).map_or((None, goal), |sides| (Some(&sides[0]), &sides[1]));
             premise.map_or(Some(()), |premise| self.take_up(&mut scope, &mut context, premise, line))?;
             self.confirm(&mut scope, &mut context, conditions, line)?;
             let proof = self.follow(scope, context, conclusion, Rest { moves: &rest.moves[1..], ..rest })?;
-            return self.restate(&premise.map_or(Ok(proof.clone()), |premise| self.kernel.discharge(premise, &proof)).ok()?, goal);
+            return self.restate(
+                &premise.map_or(Ok(proof.clone()), |premise| self.kernel.discharge(premise, &proof)).ok()?,
+                goal,
+            );
         };
         let wanted = (Op::Forall, "the goal has no \"for all\" left to fix a variable for");
         self.inside(scope, context, goal, wanted, rest, &|mut scope, context, p| {
             let f = &p.children()[0];
             // One variable for each side of a pair, unless the pair itself is named.
             let split = f.domain() != name.var.sort() && f.domain().as_pair().is_some() && !others.is_empty();
-            let vars: Vec<Term> = names[..1 + usize::from(split)].iter().map(|name| self.declare(&mut scope, &name.var)).collect();
+            let vars: Vec<Term> =
+                names[..1 + usize::from(split)].iter().map(|name| self.declare(&mut scope, &name.var)).collect();
             let at = if split { Term::try_op(Op::Pair, vars.clone()).ok() } else { Some(vars[0].clone()) };
             let Some(at) = at.filter(|at| at.sort() == f.domain()) else {
                 return self.misuse(&scope, line, p, "the goal's next variable is of another sort");

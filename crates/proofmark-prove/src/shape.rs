@@ -81,7 +81,10 @@ pub(crate) fn has_op(term: &Term, op: Op) -> bool {
 /// Whether the statement is one of those that pass from the parts of a function to the whole.
 pub(crate) fn is_regularity(p: &Term) -> bool {
     use Op::*;
-    matches!(p.as_op(), Some((ContinuousAt | DifferentiableAt | IntegrableOn | Converges | Measurable | Moment | SubAlgebra, _)))
+    matches!(
+        p.as_op(),
+        Some((ContinuousAt | DifferentiableAt | IntegrableOn | Converges | Measurable | Moment | SubAlgebra, _))
+    )
 }
 
 /// The product of some factors; 1 if there are none.

@@ -27,12 +27,35 @@ impl Prover<'_> {
     }
 
     /// Opens the goal's "for all", "if" and "almost surely" under their own names, which hints may use.
-    fn open_goal(&self, scope: &Scope, context: &mut Context, goal: &Term, hints: &Justification, induct: bool) -> Option<Theorem> {
+    fn open_goal(
+        &self,
+        scope: &Scope,
+        context: &mut Context,
+        goal: &Term,
+        hints: &Justification,
+        induct: bool,
+    ) -> Option<Theorem> {
         if let Some(known) = context.known.get(&self.normal(goal)?) {
             return self.restate(known, goal);
         }
         let (p, stage) = (view(goal), scope.report.effort.stage());
         let variable = hints.induction.as_ref().filter(|_| induct).and_then(|name| scope.named(name));
+        let by_induction = |context: &mut Context, k: &Term| {
+            let case = |context: &mut Context, goal: &Term, at: &Term| {
+                self.open_goal(&scope.with_value(k, at), context, goal, hints, false)
+            };
+            self.share(2, || self.induct(context, &p, k, &case))
+        };
+        // A "for all" inside the statement stays in the induction hypothesis.
+        let guarded = |k: &&Term| k.as_var().is_some() && context.assumed.last().is_some_and(|guard| guard.mentions(k));
+        if let Some(k) = variable
+            .as_ref()
+            .filter(guarded)
+            .filter(|k| p.args_of(Op::Forall).is_some() && !self.claim().variables().any(|own| own == *k))
+            && let Some(theorem) = by_induction(context, k)
+        {
+            return self.restate(&theorem, goal);
+        }
         let theorem = match p.as_op() {
             Some((Op::Forall, [f])) if f.domain().as_pair().is_none() => {
                 let (mut scope, x) = (scope.clone(), self.fresh_for(f));
@@ -44,19 +67,16 @@ impl Prover<'_> {
                 self.kernel.discharge(premise, &self.open_goal(scope, context, rest, hints, induct)?).ok()?
             }
             _ if let Some(k) = variable.filter(|k| k.as_var().is_some()) => {
-                let inductive = self.share(2, || {
-                    self.induct(context, &p, &k, &|context, goal, at| {
-                        self.open_goal(&scope.with_value(&k, at), context, goal, hints, false)
-                    })
-                });
-                inductive.or_else(|| self.open_goal(scope, context, &p, hints, false))?
+                by_induction(context, &k).or_else(|| self.open_goal(scope, context, &p, hints, false))?
             }
             Some((Op::AlmostSurely, [f])) => {
                 self.cite_all(scope, context, &hints.citations, &p);
                 let (mut scope, mut inner, outcome) = (scope.clone(), self.branch(context)?, self.fresh_for(f));
                 scope.define(&Term::outcome(), outcome.clone());
                 inner.outcomes.push(outcome.clone());
-                let path = self.limited(self.kernel.fuel() / 4 * 3, || self.open_goal(&scope, &mut inner, &f.at(&outcome), hints, false));
+                let path = self.limited(self.kernel.fuel() / 4 * 3, || {
+                    self.open_goal(&scope, &mut inner, &f.at(&outcome), hints, false)
+                });
                 let theorem = path.and_then(|path| self.kernel.almost_surely(&outcome, &path).ok());
                 theorem.or_else(|| self.guess_induction(context, &p, stage.min(3)).filter(|_| stage > 2))?
             }

@@ -38,10 +38,18 @@ pub(crate) fn slots(term: &Term) -> Vec<(Slot, Term)> {
         Some((Gradient | Derivative, [f, at])) => {
             let mut found = Vec::new();
             walk(&f.at(at), &mut |part| found.extend(part.args_of(Apply).into_iter().flat_map(|_| slots(part))));
-            let slope = |(slot, arg): &(Slot, Term)| if let Slot::Of(head, place) = slot { Some((Slot::Slope(head.clone(), *place), arg.clone())) } else { None };
+            let slope = |(slot, arg): &(Slot, Term)| {
+                if let Slot::Of(head, place) = slot {
+                    Some((Slot::Slope(head.clone(), *place), arg.clone()))
+                } else {
+                    None
+                }
+            };
             [found.iter().filter_map(slope).collect(), found].concat()
         }
-        Some((Sum | Product | MaxRange, [a, b, _])) => vec![(Slot::In(Sum, 0), a.clone()), (Slot::In(Sum, 1), b.clone())],
+        Some((Sum | Product | MaxRange, [a, b, _])) => {
+            vec![(Slot::In(Sum, 0), a.clone()), (Slot::In(Sum, 1), b.clone())]
+        }
         Some((Integral, [a, b, _])) => vec![(Slot::In(Integral, 0), a.clone()), (Slot::In(Integral, 0), b.clone())],
         Some((op @ (Pow | Div | Exp | Log | Sqrt | Abs | Norm), args)) => {
             args.iter().enumerate().map(|(place, arg)| (Slot::In(op, place), arg.clone())).collect()
@@ -57,18 +65,26 @@ impl Prover<'_> {
     /// Learns the instances that near terms call for. With `guess`, variables also get values from nowhere.
     pub fn instantiate(&self, context: &mut Context, limit: Distance, guess: bool) -> Option<()> {
         for schema in context.schemas.clone() {
-            let idle = !guess && !schema.patterns.is_empty() && !schema.patterns.iter().any(|(slot, _)| context.arguments.contains_key(slot));
+            let idle = !guess
+                && !schema.patterns.is_empty()
+                && !schema.patterns.iter().any(|(slot, _)| context.arguments.contains_key(slot));
             if idle || is_regularity(&schema.conclusion) {
                 continue;
             }
             // A schema about one point adds few terms, so it may reach further.
-            let points = schema.patterns.iter().filter(|(slot, arg)| matches!(slot, Slot::Of(..)) && *arg.sort() != Sort::Outcome);
+            let points = schema
+                .patterns
+                .iter()
+                .filter(|(slot, arg)| matches!(slot, Slot::Of(..)) && *arg.sort() != Sort::Outcome);
             let simple = points.clone().all(|(_, arg)| arg.as_var().is_some())
                 && points.clone().all(|(slot, arg)| points.clone().all(|other| other.0 != *slot || other.1 == *arg));
             let reach = if simple { limit + 1 } else { limit - 1 };
             let mut choices: Vec<Choice> = vec![(vec![None; schema.vars.len()], 0)];
             for _ in 0..schema.vars.len() {
-                choices = choices.iter().flat_map(|choice| self.choose_next(context, &schema, choice, reach, guess)).collect();
+                choices = choices
+                    .iter()
+                    .flat_map(|choice| self.choose_next(context, &schema, choice, reach, guess))
+                    .collect();
                 choices.sort_by_key(|(_, distance)| *distance);
                 choices.truncate(12 + 14 * usize::from(limit));
             }
@@ -98,31 +114,50 @@ impl Prover<'_> {
             let argument = self.normal(&pattern.substitute(&values));
             context.arguments.get(slot).is_some_and(|all| all.iter().any(|(other, _)| Some(other) == argument.as_ref()))
         };
-        let shifted = |key: &&(Slot, Term)| key.1.args_of(Op::Add).is_some() && schema.keys.iter().any(|other| other.0 == key.0 && other.1.as_var().is_some());
+        let shifted = |key: &&(Slot, Term)| {
+            key.1.args_of(Op::Add).is_some()
+                && schema.keys.iter().any(|other| other.0 == key.0 && other.1.as_var().is_some())
+        };
         match schema.keys.iter().find(shifted) {
             Some(later) => {
-                let plain = values.iter().any(|(var, value)| later.1.mentions(var) && self.normal(&later.1.substitute(&values)).is_some_and(|at| at.size() >= value.size()));
-                in_play(later) && (plain || schema.keys.iter().any(|other| other.0 == later.0 && other != later && in_play(other)))
+                let plain = values.iter().any(|(var, value)| {
+                    later.1.mentions(var)
+                        && self.normal(&later.1.substitute(&values)).is_some_and(|at| at.size() >= value.size())
+                });
+                in_play(later)
+                    && (plain || schema.keys.iter().any(|other| other.0 == later.0 && other != later && in_play(other)))
             }
             None => schema.keys.is_empty() || schema.keys.iter().any(in_play),
         }
     }
 
     /// The ways to give one more variable a value.
-    fn choose_next(&self, context: &Context, schema: &Schema, choice: &Choice, reach: Distance, guess: bool) -> Vec<Choice> {
+    fn choose_next(
+        &self,
+        context: &Context,
+        schema: &Schema,
+        choice: &Choice,
+        reach: Distance,
+        guess: bool,
+    ) -> Vec<Choice> {
         let chosen = schema.vars.iter().zip(&choice.0).filter_map(|(var, value)| Some((var.clone(), value.clone()?)));
         let chosen: Vec<(Term, Term)> = chosen.collect();
         let open: Vec<usize> = (0..schema.vars.len()).filter(|index| choice.0[*index].is_none()).collect();
         let matches = |index: &usize| {
             let var = &schema.vars[*index];
-            let alone = |pattern: &Term| open.iter().all(|other| other == index || !pattern.mentions(&schema.vars[*other]));
+            let alone =
+                |pattern: &Term| open.iter().all(|other| other == index || !pattern.mentions(&schema.vars[*other]));
             let patterns = schema.patterns.iter().filter(|(_, pattern)| pattern.mentions(var) && alone(pattern));
             let applied = patterns.clone().any(|(slot, _)| matches!(slot, Slot::Of(..)));
             let mut values: Vec<(Term, Distance)> = Vec::new();
-            for (slot, pattern) in patterns.filter(|(slot, _)| !applied || matches!(slot, Slot::Of(..) | Slot::In(Op::Sum | Op::Integral, _))) {
+            for (slot, pattern) in patterns
+                .filter(|(slot, _)| !applied || matches!(slot, Slot::Of(..) | Slot::In(Op::Sum | Op::Integral, _)))
+            {
                 let near = context.arguments.get(slot).into_iter().flatten().filter(|(_, distance)| *distance <= reach);
                 let pattern = if pattern == var { var.clone() } else { pattern.substitute(&chosen) };
-                values.extend(near.filter_map(|(argument, distance)| Some((self.solve(&pattern, var, argument)?, *distance))));
+                values.extend(
+                    near.filter_map(|(argument, distance)| Some((self.solve(&pattern, var, argument)?, *distance))),
+                );
             }
             if *var.sort() == Sort::Outcome {
                 values = context.outcomes.iter().map(|outcome| (outcome.clone(), 0)).collect();
@@ -158,7 +193,8 @@ impl Prover<'_> {
         let polynomial = self.kernel.polynomial(pattern).ok()?;
         let (own, rest) = polynomial.partition(|monomial| monomial.iter().any(|atom| atom.mentions(var)));
         let [(monomial, scale)] = own.terms().collect::<Vec<_>>()[..] else { return None };
-        let value = self.kernel.polynomial(target).ok()?.plus(&rest.negated()).scaled(&(&Rational::ONE / scale)).to_term();
+        let value =
+            self.kernel.polynomial(target).ok()?.plus(&rest.negated()).scaled(&(&Rational::ONE / scale)).to_term();
         (*monomial == [var.clone()] && value.sort().fits(var.sort())).then_some(value)
     }
 
@@ -178,13 +214,22 @@ impl Prover<'_> {
                 });
             }
         }
-        values.extend(context.near(FAR - 1, |term| term.sort().fits(var.sort()) && term.sort().is_number() == var.sort().is_number()
-            && (term.as_var().is_some() || !term.sort().is_number() || term.args_of(Op::Choose).is_some())).into_iter().map(|(term, _)| term));
+        values.extend(
+            context
+                .near(FAR - 1, |term| {
+                    term.sort().fits(var.sort())
+                        && term.sort().is_number() == var.sort().is_number()
+                        && (term.as_var().is_some() || !term.sort().is_number() || term.args_of(Op::Choose).is_some())
+                })
+                .into_iter()
+                .map(|(term, _)| term),
+        );
         if var.sort().is_number() {
             for ground in context.grounds.iter().filter(|ground| ground.distance == 0 && ground.row.is_some()) {
                 let side = ground.normal.children().last().filter(|side| side.sort().is_number());
                 let numerals = side.map(Polynomial::read).unwrap_or_default();
-                values.extend(numerals.terms().flat_map(|(_, c)| [c.abs(), &Rational::ONE / &c.abs()]).map(Term::number));
+                values
+                    .extend(numerals.terms().flat_map(|(_, c)| [c.abs(), &Rational::ONE / &c.abs()]).map(Term::number));
             }
             values.extend([zero, Term::int(1), Term::number(Rational::new(1, 2))]);
         } else if var.sort().is_linear() {

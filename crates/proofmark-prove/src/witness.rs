@@ -19,10 +19,44 @@ impl Prover<'_> {
             return Some(known);
         }
         let f = &goal.children()[0];
+        if let Some(chosen) = self.share(2, || self.by_choice(&mut context, goal, stage)) {
+            return Some(chosen);
+        }
         self.witnesses(&context, f)?.iter().take(10).find_map(|witness| {
             let proof = self.share(3, || self.prove(&mut context, &f.at(witness), stage.min(2)))?;
             self.witnessed(goal, witness, &proof)
         })
+    }
+
+    /// `∃f. ∀x. p(x, f(x))`, from `∀x. ∃y. p(x, y)`.
+    fn by_choice(&self, context: &mut Context, goal: &Term, stage: Stage) -> Option<Theorem> {
+        let f = self.fresh_for(&goal.children()[0]);
+        let (from, to) = f.sort().as_function()?;
+        let (x, y) = (self.fresh("x", from), self.fresh("y", to));
+        let at_point = |part: &Term| Some(part.args_of(Op::Forall).filter(|each| each[0].domain() == from)?[0].at(&x));
+        let parts = conjuncts(&goal.children()[0].at(&f)).iter().map(at_point).collect::<Option<Vec<_>>>()?;
+        let value = f.at(&x);
+        let property = Term::op(Op::And, parts.clone()).rewrite(&mut |part, _| (*part == value).then(|| y.clone()));
+        (!property.mentions(&f)).then_some(())?;
+        // Where the parts share a guard, any value will do outside it.
+        let guard = parts[0].args_of(Op::Implies).map(|sides| sides[0].clone()).filter(|guard| !guard.mentions(&f));
+        let guard = guard
+            .filter(|guard| parts.iter().all(|part| part.args_of(Op::Implies).is_some_and(|sides| sides[0] == *guard)));
+        let unguarded = |part: &Term| if guard.is_some() { part.children()[1].clone() } else { part.clone() };
+        let exists =
+            Term::exists(&y, &Term::op(Op::And, property.children().iter().map(unguarded).collect::<Vec<_>>()));
+        let condition = guard.clone().unwrap_or(Term::truth(true));
+        let mut inner = self.branch(context)?;
+        self.assume(&mut inner, &condition, 1)?;
+        let chosen =
+            self.kernel.choose(&self.restate(&self.prove(&mut inner, &view(&exists), stage)?, &exists)?).ok()?;
+        let each = (0..parts.len()).map(|index| {
+            self.kernel
+                .generalize(&x, &self.kernel.discharge(&condition, &self.kernel.conjunct(&chosen, index).ok()?).ok()?)
+                .ok()
+        });
+        let all = self.kernel.conjoin(&each.collect::<Option<Vec<_>>>()?).ok()?;
+        self.witnessed(goal, &Term::lambda(&x, &exists.children()[0].under(Op::Choose)), &all)
     }
 
     /// Values that make a part of the statement a known one, witnesses of known statements, and bounds on the value.
@@ -33,7 +67,9 @@ impl Prover<'_> {
         let mut known: Vec<&Theorem> = context.known.values().collect();
         known.sort_by_key(|theorem| theorem.statement());
         for theorem in &known {
-            if let Some([other]) = theorem.statement().args_of(Op::Exists).filter(|other| other[0].domain().fits(x.sort())) {
+            if let Some([other]) =
+                theorem.statement().args_of(Op::Exists).filter(|other| other[0].domain().fits(x.sort()))
+            {
                 let likeness = matcher.extend(&Match::new(&vars), &body, &other.at(&self.fresh_for(other))).misses;
                 ranked.push((likeness, other.under(Op::Choose)));
             }
@@ -54,10 +90,20 @@ impl Prover<'_> {
                 _ => {}
             }
             // "From some index on": past the root of what is compared.
-            if let Some([onwards]) = part.args_of(Op::Forall).filter(|f| *f[0].domain() == Sort::Int && *x.sort() == Sort::Int) {
+            if let Some([onwards]) =
+                part.args_of(Op::Forall).filter(|f| *f[0].domain() == Sort::Int && *x.sort() == Sort::Int)
+            {
                 let (n, real) = (self.fresh_for(onwards), self.fresh("n", &Sort::Real));
+                let named = context
+                    .given
+                    .iter()
+                    .flat_map(|given| given.statement().free_vars())
+                    .filter(|var| *var.sort() == Sort::Int);
+                ranked.extend(named.take(3).map(|start| (9, start.under(Op::Abs))));
                 walk(&onwards.at(&n), &mut |term| match term.as_op() {
-                    Some((Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge, [a, b])) if !any_part(term, &indexes) && !term.mentions(x) => {
+                    Some((Op::Ne | Op::Lt | Op::Le | Op::Gt | Op::Ge, [a, b]))
+                        if !any_part(term, &indexes) && !term.mentions(x) =>
+                    {
                         let root = self.solve_for(&(a - b).substitute(&[(n.clone(), real.clone())]), &real);
                         ranked.extend(root.map(|root| (8, above(root))));
                     }
@@ -66,10 +112,13 @@ impl Prover<'_> {
             }
             for theorem in known.iter().filter(|_| part.size() > 3) {
                 let found = matcher.extend(&Match::new(&vars), &part, theorem.statement());
-                ranked.extend(found.values[0].clone().filter(|_| found.misses <= 2).map(|value| (found.misses + 1, value)));
+                ranked.extend(
+                    found.values[0].clone().filter(|_| found.misses <= 2).map(|value| (found.misses + 1, value)),
+                );
             }
         }
-        let near = context.near(FAR - 1, |term| term.sort().fits(x.sort()) && (term.as_var().is_some() || x.sort().is_finite()));
+        let near = context
+            .near(FAR - 1, |term| term.sort().fits(x.sort()) && (term.as_var().is_some() || x.sort().is_finite()));
         ranked.extend(near.into_iter().map(|(term, _)| (8, term)));
         ranked.extend(f.free_vars().into_iter().filter(|var| var.sort().fits(x.sort())).map(|var| (8, var)));
         ranked.extend([Term::int(0), Term::int(1)].into_iter().map(|numeral| (7, numeral)));

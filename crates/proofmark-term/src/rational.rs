@@ -125,7 +125,11 @@ impl Rational {
     pub(crate) fn digest(&self) -> u64 {
         match self.0 {
             Small(n, d) => (n as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(d as u64),
-            Big(ref big) => big.numer().iter_u32_digits().chain(big.denom().iter_u32_digits()).fold(0, |all, digit| all.rotate_left(9) ^ u64::from(digit)),
+            Big(ref big) => big
+                .numer()
+                .iter_u32_digits()
+                .chain(big.denom().iter_u32_digits())
+                .fold(0, |all, digit| all.rotate_left(9) ^ u64::from(digit)),
         }
     }
 }

@@ -82,6 +82,22 @@ fn a_domain_must_be_defined() {
 }
 
 #[test]
+fn a_function_stays_within_its_domain() {
+    let mut claim = claim(r"Let $x \in \mathbb{R}$ and $g : [x, \infty) \to \mathbb{R}$. Then $x = x$.");
+    claim.declarations[1].domain = vec![Some(t("(fn y (<= x y))"))];
+    let everywhere = "(all y (<= x y))";
+    for (step, duty) in [
+        ("(< 0 (g 1))", "(<= x 1)"),
+        ("(all x (< 0 (g x)))", everywhere),
+        ("(!= g h)", everywhere),
+        ("(< 0 (at (+ g h) 1))", everywhere),
+    ] {
+        claim.conclusions[0].steps[0].term = t(step);
+        assert_eq!(duties(&claim).into_iter().map(|duty| duty.2.condition).collect::<Vec<_>>(), [t(duty)], "{step}");
+    }
+}
+
+#[test]
 fn vacuity_rests_on_the_hypotheses_alone() {
     let (k, claim) = (kernel(), claim(r"Let $x \in \mathbb{R}$. Assume $x < x$. Assume $x < 1$. Then $x = 1$."));
     let theorem = k.certify_vacuous(&claim, &given("(< x x)")).unwrap();

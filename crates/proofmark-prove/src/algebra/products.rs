@@ -84,7 +84,8 @@ impl Search<'_, '_> {
     /// A row costs more for each monomial that nothing met so far could cancel.
     fn keep(&mut self, row: Row, cost: usize, target: Option<&Mono>) {
         let known = |mono: &&Mono| {
-            self.system.index.contains_key(mono) || [true, false].iter().any(|s| self.wanted.contains_key(&((*mono).clone(), *s)))
+            self.system.index.contains_key(mono)
+                || [true, false].iter().any(|s| self.wanted.contains_key(&((*mono).clone(), *s)))
         };
         let strangers = row.poly.0.len() - row.poly.monos().filter(known).count();
         let rises = target.is_some_and(|target| row.poly.monos().any(|m| m.degree() > target.degree() && !known(&m)));

@@ -92,7 +92,12 @@ impl Simplex {
     /// The value at the current point, up to a positive factor; none if a monomial is new.
     pub fn value(&self, poly: &Poly) -> Option<Rational> {
         poly.0.iter().try_fold(Rational::ZERO, |sum, (mono, coefficient)| {
-            Some(self.solution[*self.columns.get(mono)?].value.as_ref().map_or(sum.clone(), |x| &sum + &(coefficient * x)))
+            Some(
+                self.solution[*self.columns.get(mono)?]
+                    .value
+                    .as_ref()
+                    .map_or(sum.clone(), |x| &sum + &(coefficient * x)),
+            )
         })
     }
 
@@ -132,7 +137,10 @@ impl Simplex {
             // slack = row - gap, solved for the entering parameter.
             let (parameter, pivot) = row.terms.remove(entering);
             row.value = Some(-&gap);
-            row.add(&Rational::from(-1), &Affine { value: None, terms: vec![(Parameter::Slack(failing), Rational::ONE)] });
+            row.add(
+                &Rational::from(-1),
+                &Affine { value: None, terms: vec![(Parameter::Slack(failing), Rational::ONE)] },
+            );
             let (scale, mut work) = (&Rational::from(-1) / &pivot, (failing + self.solution.len()) / 2);
             let cost = row.terms.iter().map(|(_, c)| 1 + (c.bits() as usize / 24).pow(2) * 4).sum::<usize>();
             for column in &mut self.solution {

@@ -93,14 +93,30 @@ fn pairs(guides: &[Guide], squares: &mut Vec<(Mono, Poly)>) {
             }
         }
     }
-    let roots: Vec<Mono> = monos.iter().map(|mono| mono.root()).filter(|(_, rest)| rest.degree() == 0).map(|r| r.0).collect();
+    let roots: Vec<Mono> =
+        monos.iter().map(|mono| mono.root()).filter(|(_, rest)| rest.degree() == 0).map(|r| r.0).collect();
     for (index, u) in roots.iter().enumerate() {
         found.extend(roots[..index].iter().map(|v| (1, Mono::default(), u.clone(), v.clone())));
     }
+    // In a few variables, each of them is a weight worth trying.
+    let mut atoms: Vec<_> = monos.iter().flat_map(|mono| mono.0.iter().copied()).collect();
+    atoms.sort_unstable();
+    atoms.dedup();
+    let weighted: Vec<_> = found
+        .iter()
+        .filter(|(_, weight, u, v)| atoms.len() <= 4 && weight.degree() == 1 && u.degree() == v.degree())
+        .cloned()
+        .collect();
+    found.extend(
+        weighted.iter().flat_map(|(absent, _, u, v)| {
+            atoms.iter().map(move |atom| (*absent, Mono::of(*atom), u.clone(), v.clone()))
+        }),
+    );
     found.sort_by_key(|(absent, weight, ..)| (*absent, weight.degree()));
     for (_, weight, u, v) in found {
         for sign in [-1, 1] {
-            squares.push((weight.clone(), [(u.clone(), Rational::ONE), (v.clone(), sign.into())].into_iter().collect()));
+            squares
+                .push((weight.clone(), [(u.clone(), Rational::ONE), (v.clone(), sign.into())].into_iter().collect()));
         }
     }
 }

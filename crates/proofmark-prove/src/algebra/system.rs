@@ -48,14 +48,16 @@ impl System {
 
     /// Withdraws the rows whose proofs have failed, and says whether there were any.
     fn forget_broken(&mut self, among: &[(usize, Rational)]) -> bool {
-        let broken = |(constraint, _): &&(usize, Rational)| self.sources[*constraint].is_some_and(|i| self.rows[i].is_broken());
+        let broken =
+            |(constraint, _): &&(usize, Rational)| self.sources[*constraint].is_some_and(|i| self.rows[i].is_broken());
         let broken: Vec<usize> = among.iter().filter(broken).map(|(constraint, _)| *constraint).collect();
         broken.iter().for_each(|constraint| self.simplex.withdraw(*constraint));
         !broken.is_empty()
     }
 
     fn combine(&self, weights: &[(usize, Rational)], scale: &Rational) -> Row {
-        let known = weights.iter().filter_map(|(i, weight)| Some((self.rows[self.sources[*i]?].clone(), weight / scale)));
+        let known =
+            weights.iter().filter_map(|(i, weight)| Some((self.rows[self.sources[*i]?].clone(), weight / scale)));
         Row::combination(known.collect())
     }
 
@@ -109,7 +111,8 @@ impl System {
         let poly = Poly::mono(Mono::of(atom));
         let row = [poly.clone(), poly.negated()].iter().find_map(|signed| {
             let weak = self.implied(prover, Op::Le, signed)?;
-            let strict = if weak.relation == Op::Lt { Some(weak.clone()) } else { self.implied(prover, Op::Lt, signed) };
+            let strict =
+                if weak.relation == Op::Lt { Some(weak.clone()) } else { self.implied(prover, Op::Lt, signed) };
             strict.or_else(|| Some(weak.pinned(self.implied(prover, Op::Le, &signed.negated())?))).or(Some(weak))
         });
         self.signs.insert(atom, (self.rows.len(), row.clone()));
@@ -135,7 +138,8 @@ impl System {
     /// The system of those rows in which every monomial can be cancelled, by another row or by `0 ≤ extra`.
     pub fn useful(rows: Vec<Row>, extra: &Poly) -> System {
         let mut counts: FxHashMap<&Mono, [u32; 2]> = FxHashMap::default();
-        let sides = |row: &Row, c: &Rational| [c.is_negative(), c.is_positive()].map(|side| side || row.relation == Op::Eq);
+        let sides =
+            |row: &Row, c: &Rational| [c.is_negative(), c.is_positive()].map(|side| side || row.relation == Op::Eq);
         extra.0.iter().for_each(|(mono, c)| counts.entry(mono).or_default()[usize::from(c.is_positive())] += 1);
         let one = Mono::default();
         counts.entry(&one).or_default()[1] += 1;

@@ -1,6 +1,6 @@
 //! Derivatives, limits and the fundamental theorem.
 
-use proofmark_kernel::{Polynomial, Theorem, expand};
+use proofmark_kernel::{Polynomial, Theorem};
 use proofmark_term::{Kind, Op, Sort, Term};
 
 use crate::context::{Context, Distance};
@@ -11,92 +11,86 @@ use crate::trigger::Slot;
 
 impl Prover<'_> {
     /// Works out a derivative, gradient or limit from those of the function's parts.
-    pub(super) fn value(&self, context: &mut Context, term: &Term, distance: Distance) -> Option<()> {
+    fn value(&self, context: &mut Context, term: &Term, distance: Distance) -> Option<()> {
         let (op, args) = term.as_op()?;
         let p = self.normal(&Term::op(if op == Op::Limit { Op::Converges } else { Op::DifferentiableAt }, args))?;
         (op == Op::Limit || matches!(args[0].kind(), Kind::Lambda(..))).then_some(())?;
-        let theorem = self.share(2, || {
+        let theorem = self.limited(self.kernel.fuel() / 4 * 3, || {
             let parts = self.construction(&p).and_then(|via| self.kernel.regular(&p, &via).ok());
             let theorem = parts.and_then(|rule| self.detach_aside(context, &rule));
-            theorem.or_else(|| self.known_limit(context, &args[0], 1).filter(|_| op == Op::Limit))
+            theorem.or_else(|| (op == Op::Limit).then(|| self.known_limit(context, &args[0], 1))?)
         })?;
-        self.learn(context, &self.kernel.conjunct(&theorem, 1).ok()?, distance)
+        let equation = self.kernel.conjunct(&theorem, 1).ok()?;
+        self.learn(context, &equation, distance)?;
+        self.values_in(context, equation.statement().children().get(1)?, distance)
     }
 
-    fn detach_aside(&self, context: &mut Context, rule: &Theorem) -> Option<Theorem> {
-        self.detach(context, rule, 0).or_else(|| self.aside(context, |aside| self.detach(aside, rule, 2)))
-    }
-
-    /// `Converges(f) ∧ Limit(f) = l`, for a geometric sequence or series, a reciprocal, or a shifted sequence.
-    pub fn known_limit(&self, context: &mut Context, f: &Term, stage: Stage) -> Option<Theorem> {
-        let n = self.fresh_for(f);
-        let body = self.normal(&f.at(&n))?;
-        let fixed = |term: &Term| !term.mentions(&n);
-        let mut shifts = Vec::new();
-        walk(&body, &mut |part| match part.args_of(Op::Add).filter(|_| part.depth() == 0 && *part.sort() == Sort::Int) {
-            Some(_) if let Some(gap) = self.normal(&(part - &n)).filter(|gap| fixed(gap)) => shifts.push(gap),
-            _ => {}
+    /// Works out the derivatives, gradients and limits in a term, down to those of its smallest parts.
+    pub fn values_in(&self, context: &mut Context, term: &Term, distance: Distance) -> Option<()> {
+        let (normal, mut found) = (self.normal(term)?, Vec::new());
+        walk(&normal, &mut |part| {
+            found.extend(
+                (part.depth() == 0 && matches!(part.as_op(), Some((Op::Derivative | Op::Gradient | Op::Limit, _))))
+                    .then_some(part),
+            )
         });
-        let (name, values) = match body.as_op()? {
-            (Op::Pow, [base, exponent]) if *exponent == n && fixed(base) => ("geometric-limit", vec![base.clone()]),
-            (Op::Div, [_, below]) if !has_op(below, Op::Apply) && let Some((slope, offset)) = self.affine(below, &n) => {
-                ("reciprocal-limit", vec![slope, offset])
+        for part in found {
+            if context.first_time("value", std::slice::from_ref(part)) {
+                self.value(context, part, distance);
             }
-            (Op::Div, [_, below]) if !has_op(below, Op::Apply) => ("reciprocal-of-growing", vec![Term::lambda(&n, below)]),
-            (Op::Mul, parts) if let Some(reduced) = self.cancel_index(parts, &n) => {
-                ("limit-of-equal", vec![Term::lambda(&n, &reduced), f.clone()])
-            }
-            (Op::Sum, [first, last, g]) if fixed(first) && fixed(g) && self.same(last, &(&n - Term::int(1))) => {
-                let k = self.fresh_for(g);
-                let term = g.at(&k);
-                ("geometric-series", vec![term.args_of(Op::Pow).filter(|args| args[1] == k && !args[0].mentions(&k))?[0].clone(), first.clone()])
-            }
-            (Op::Sum, [_, last, _]) => {
-                let gap = self.normal(&(last - &n + Term::int(1))).filter(|gap| fixed(gap))?;
-                ("limit-of-shift", vec![Term::lambda(&n, &f.at(&(&n - &gap))), gap])
-            }
-            _ => {
-                let gap = shifts.first().filter(|_| context.first_time("shifted", &[f.clone(), Term::int(stage.into())]))?.clone();
-                ("limit-of-shift", vec![Term::lambda(&n, &f.at(&(&n - &gap))), gap])
+        }
+        Some(())
+    }
+
+    pub(super) fn detach_aside(&self, context: &mut Context, rule: &Theorem) -> Option<Theorem> {
+        let premises = crate::shape::conjuncts(&rule.statement().children()[0]);
+        let prove = |premise: &Term| match crate::shape::is_regularity(premise) {
+            true => self.prove(context, premise, 1),
+            false => {
+                self.prove(context, premise, 0).or_else(|| self.aside(context, |aside| self.prove(aside, premise, 2)))
             }
         };
-        let fact = self.fact(name, &values)?;
-        let limit = self.detach_aside(context, &fact)?;
-        let tends = crate::shape::view(limit.statement());
-        self.restate(&limit, &expand(&tends)?)
-    }
-
-    /// A product with `n/(a·n + b)` in it, written as `(1 - b/(a·n + b))/a`.
-    fn cancel_index(&self, parts: &[Term], n: &Term) -> Option<Term> {
-        let mut parts = parts.to_vec();
-        parts.remove(parts.iter().position(|part| part == n)?);
-        let linear = |(place, part): (usize, &Term)| Some((place, self.affine(&part.args_of(Op::Div)?[1], n)?));
-        let (place, (slope, offset)) = parts.iter().enumerate().find_map(linear)?;
-        parts[place] = (Term::int(1) - offset * &parts[place]) / slope;
-        Some(product(parts))
+        self.kernel
+            .detach(rule, &self.kernel.conjoin(&premises.iter().map(prove).collect::<Option<Vec<_>>>()?).ok()?)
+            .ok()
     }
 
     /// `(a, b)` with `term = a·x + b`.
     pub fn affine(&self, term: &Term, x: &Term) -> Option<(Term, Term)> {
         let parts = self.poly(term)?.in_powers_of(self.atom(x));
         let [offset, slope] = parts.as_slice() else { return None };
-        Some((self.write(slope), self.write(offset))).filter(|(slope, offset)| !slope.mentions(x) && !offset.mentions(x))
+        Some((self.write(slope), self.write(offset)))
+            .filter(|(slope, offset)| !slope.mentions(x) && !offset.mentions(x))
     }
 
     /// The fundamental theorem, for each function that may be an antiderivative of a near integral.
     pub(super) fn calculus(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let smooth = context.schemas.iter().any(|schema| schema.conclusion.args_of(Op::DifferentiableAt).is_some());
-        for (operator, atoms) in self.families(context, stage).into_iter().filter(|(operator, _)| operator.op == Op::Integral) {
+        let limit = if context.asides > 0 { 0 } else { stage };
+        let equation = context.guides.iter().any(|guide| guide.cost == 0 && guide.both_ways);
+        for (operator, atoms) in
+            self.families(context, limit).into_iter().filter(|(operator, _)| operator.op == Op::Integral)
+        {
             let s = self.named("s", &Sort::Real);
             let mut candidates: Vec<(Term, Distance)> = Vec::new();
-            for (atom, distance) in &atoms {
+            // Integration by parts waits for a later stage, unless the goal is an equation.
+            for (atom, distance) in
+                atoms.iter().filter(|(atom, _)| stage > 1 || equation || !has_op(&atom.children()[2].body(), Op::Apply))
+            {
                 let guesses = self.antiderivatives(&atom.children()[2].at(&s), &s);
                 candidates.extend(guesses.into_iter().map(|guess| (guess, *distance)));
             }
-            for (term, distance) in context.near(stage, |term| smooth && term.sort().is_number() && term.args_of(Op::Apply).is_some()) {
+            for (term, distance) in
+                context.near(stage, |term| smooth && term.sort().is_number() && term.args_of(Op::Apply).is_some())
+            {
                 let end = operator.range.iter().rev().find(|end| any_part(&term, &|part| reads_at(part, end)));
-                let moved = end.map(|end| term.rewrite(&mut |part, _| reads_at(part, end).then(|| part.children()[0].at(&s))));
-                candidates.extend(moved.filter(|moved| !candidates.iter().any(|(other, _)| other == moved)).map(|moved| (moved, distance)));
+                let moved =
+                    end.map(|end| term.rewrite(&mut |part, _| reads_at(part, end).then(|| part.children()[0].at(&s))));
+                candidates.extend(
+                    moved
+                        .filter(|moved| !candidates.iter().any(|(other, _)| other == moved))
+                        .map(|moved| (moved, distance)),
+                );
             }
             for (antiderivative, distance) in candidates.into_iter().take(8) {
                 self.fundamental(context, &operator.range, &Term::lambda(&s, &antiderivative), distance);
@@ -105,16 +99,30 @@ impl Prover<'_> {
         // Two values of a function whose derivative the hypotheses speak of.
         (stage > 1 && context.point.is_none()).then_some(())?;
         for property in context.properties.clone() {
-            let Some([f]) = property.statement().args_of(Op::Differentiable).filter(|f| f[0].domain().is_number()) else { continue };
-            let bounded = context.schemas.iter().any(|schema| has_op(&schema.conclusion, Op::Derivative) && !crate::shape::is_regularity(&schema.conclusion) && schema.conclusion.mentions(f));
-            let points = context.arguments.get(&Slot::Of(f.clone(), 0)).filter(|_| bounded).cloned().unwrap_or_default();
+            let Some([f]) = property.statement().args_of(Op::Differentiable).filter(|f| f[0].domain().is_number())
+            else {
+                continue;
+            };
+            let bounded = context.schemas.iter().any(|schema| {
+                has_op(&schema.conclusion, Op::Derivative)
+                    && !crate::shape::is_regularity(&schema.conclusion)
+                    && schema.conclusion.mentions(f)
+            });
+            let points =
+                context.arguments.get(&Slot::Of(f.clone(), 0)).filter(|_| bounded).cloned().unwrap_or_default();
             let points: Vec<(Term, Distance)> = points.into_iter().filter(|(_, distance)| *distance <= 1).collect();
             for (a, b, distance) in self.pairs(context, "increments", &points, 1) {
                 let ends = if self.evident(context, &a.with(Op::Le, &b), 1).is_some() { [a, b] } else { [b, a] };
                 if f.body().sort().is_number() {
                     self.fundamental(context, &ends, f, distance);
                 } else {
-                    self.call_proving(context, "displacement", &[&ends[..], std::slice::from_ref(f)].concat(), distance + 1, 1);
+                    self.call_proving(
+                        context,
+                        "displacement",
+                        &[&ends[..], std::slice::from_ref(f)].concat(),
+                        distance + 1,
+                        1,
+                    );
                 }
             }
         }
@@ -122,7 +130,7 @@ impl Prover<'_> {
     }
 
     fn fundamental(&self, context: &mut Context, ends: &[Term], f: &Term, distance: Distance) -> Option<()> {
-        let s = self.fresh_for(f);
+        let (f, s) = (&self.normal(f)?, self.named("s", &Sort::Real));
         let slope = self.slope(&f.with(Op::Derivative, &s))?;
         let values = [ends[0].clone(), ends[1].clone(), f.clone(), Term::lambda(&s, &slope)];
         self.call_proving(context, "fundamental-theorem", &values, distance + 1, 2)
@@ -154,14 +162,19 @@ impl Prover<'_> {
         for (index, part) in parts.iter().enumerate() {
             match part.as_op() {
                 Some((Op::Derivative, [f, at])) => found.push(f.at(at) * without(index)),
-                _ if has_op(body, Op::Apply) && any_part(body, &|part| part.args_of(Op::Apply).is_some() && part.mentions(s)) => {}
+                _ if has_op(body, Op::Apply)
+                    && any_part(body, &|part| part.args_of(Op::Apply).is_some() && part.mentions(s)) => {}
                 Some((Op::Exp, _)) => {
                     let powers = parts.iter().filter(|factor| *factor == s).count();
                     found.extend((0..=powers).map(|power| s.with(Op::Pow, &Term::int(power as i64)) * part));
                 }
-                Some((Op::Div, [_, below])) if parts.iter().filter(|other| *other == part).count() == 1 => found.push(below.under(Op::Log)),
+                Some((Op::Div, [_, below])) if parts.iter().filter(|other| *other == part).count() == 1 => {
+                    found.push(below.under(Op::Log))
+                }
                 Some((Op::Div, _)) => found.push(without(index)),
-                Some((Op::Pow, [base, exponent])) if base.mentions(s) => found.push(base.with(Op::Pow, &(exponent + Term::int(1)))),
+                Some((Op::Pow, [base, exponent])) if base.mentions(s) => {
+                    found.push(base.with(Op::Pow, &(exponent + Term::int(1))))
+                }
                 Some((Op::Pow, _)) => found.push(body.clone()),
                 Some((Op::Sqrt | Op::Log, [inner])) => found.push(body * inner),
                 _ => {}

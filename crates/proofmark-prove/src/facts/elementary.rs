@@ -46,7 +46,7 @@ impl Prover<'_> {
                     _ => None,
                 }
             }
-            (Derivative | Gradient | Limit, _) => self.value(context, term, distance.max(1)),
+            (Derivative | Gradient | Limit, _) => self.values_in(context, term, distance.max(1)),
             _ => None,
         }
     }
@@ -62,7 +62,10 @@ impl Prover<'_> {
         let attained = self.kernel.conjunct(&self.kernel.definition(term).ok()?, 1).ok()?;
         let normal = self.normal(attained.statement())?;
         match context.clauses.iter_mut().find(|clause| self.same(clause.theorem.statement(), &normal)) {
-            Some(clause) => Some(clause.splits = true),
+            Some(clause) => {
+                clause.splits = true;
+                Some(())
+            }
             None if matches!(op, Op::Abs | Op::Max) => self.learn(context, &attained, distance + 1),
             None => self.learn(context, &attained, distance.max(1)),
         }
@@ -71,12 +74,20 @@ impl Prover<'_> {
     /// What a near fact puts below a supremum is no upper bound, so some value exceeds it.
     fn least_bound(&self, context: &mut Context, term: &Term, stage: Stage) -> Option<()> {
         let (atom, definition) = (self.atom(term), self.kernel.definition(term).ok()?);
-        let rows = context.grounds.iter().filter(|ground| ground.distance <= 1 && !ground.routine).filter_map(|ground| ground.row.clone());
+        let rows = context
+            .grounds
+            .iter()
+            .filter(|ground| ground.distance <= 1 && !ground.routine)
+            .filter_map(|ground| ground.row.clone());
         for row in rows.filter(|row| row.relation == Op::Lt).collect::<Vec<_>>() {
-            if let [rest, weight] = row.poly.in_powers_of(atom).as_slice() && weight.0.iter().any(|(_, c)| c.is_positive()) {
+            if let [rest, weight] = row.poly.in_powers_of(atom).as_slice()
+                && weight.0.iter().any(|(_, c)| c.is_positive())
+            {
                 let bound = -self.write(rest) / self.write(weight);
                 if context.first_time("least", &[term.clone(), bound.clone()]) {
-                    let least = self.aside(context, |aside| self.detach(aside, &self.kernel.conjunct(&definition, 1).ok()?, stage))?;
+                    let least = self.aside(context, |aside| {
+                        self.detach(aside, &self.kernel.conjunct(&definition, 1).ok()?, stage)
+                    })?;
                     self.learn(context, &self.kernel.specialize(&least, &bound).ok()?, 1)?;
                 }
             }
@@ -85,7 +96,13 @@ impl Prover<'_> {
     }
 
     /// `|x|² = x²` and `‖v‖² = ⟨v, v⟩`, once something on the right is in play.
-    pub(super) fn square_of_size(&self, context: &mut Context, term: &Term, distance: Distance, stage: Stage) -> Option<()> {
+    pub(super) fn square_of_size(
+        &self,
+        context: &mut Context,
+        term: &Term,
+        distance: Distance,
+        stage: Stage,
+    ) -> Option<()> {
         let (op @ (Op::Abs | Op::Norm), _) = term.as_op()? else { return None };
         let (atom, square) = (Mono::of(self.atom(term)), self.poly(&(term * term))?);
         let in_play = |mono: &Mono| match op {
@@ -103,26 +120,41 @@ impl Prover<'_> {
     /// Squares and norms that the author wrote, which the normal form has multiplied out.
     pub(super) fn as_written(&self, context: &mut Context, stage: Stage) {
         for (term, distance) in context.written.clone().into_iter().filter(|(_, distance)| *distance <= stage + 1) {
-            if !context.first_time("written", std::slice::from_ref(&term)) {
+            if !context.first_time("written", &[term.clone(), Term::truth(stage > 1)]) {
                 continue;
             }
             match term.as_op() {
-                Some((Op::Pow, [base, exponent])) if let Some(power @ 2..=8) = exponent.as_number().and_then(Rational::to_i64) => {
+                Some((Op::Pow, [base, exponent]))
+                    if let Some(power @ 2..=8) = exponent.as_number().and_then(Rational::to_i64) =>
+                {
                     let half = self.poly(&base.with(Op::Pow, &Term::int(power / 2))).filter(|half| half.0.len() > 1);
                     half.map(|half| self.learn_row(context, Row::square(half), distance + 1));
                 }
-                Some((Op::Norm | Op::Abs | Op::Exp | Op::Pow, _)) => _ = self.mention(context, &term, distance),
+                // One that is not in play stands squared.
+                Some((Op::Norm | Op::Abs, _)) => {
+                    _ = self.mention(context, &term, distance + if stage > 1 { 1 } else { 2 })
+                }
+                Some((Op::Exp | Op::Pow, _)) => _ = self.mention(context, &term, distance),
                 _ => {}
             }
         }
     }
 
-    pub(super) fn exponentials(&self, context: &mut Context, term: &Term, distance: Distance, stage: Stage) -> Option<()> {
+    pub(super) fn exponentials(
+        &self,
+        context: &mut Context,
+        term: &Term,
+        distance: Distance,
+        stage: Stage,
+    ) -> Option<()> {
         let (next, one) = (distance + 1, Term::int(1));
+        // Second-order bounds are for a function that is compared with a polynomial, and otherwise a last resort.
+        let alone = context.near(0, |other| matches!(other.as_op(), Some((Op::Exp | Op::Log, _)))).len() <= 1;
+        let curved = stage > 2 || stage > 1 && alone && distance == 0;
         match term.as_op()? {
             (Op::Exp, [x]) => {
                 self.call(context, "exp-near-zero", std::slice::from_ref(x), next);
-                if stage > 1 {
+                if curved {
                     self.call(context, "exp-second-order", std::slice::from_ref(x), next);
                     self.call(context, "exp-quadratic-bound", std::slice::from_ref(x), next);
                 }
@@ -131,14 +163,19 @@ impl Prover<'_> {
                 }
                 let exponent = Polynomial::read(x);
                 if let [(monomial, weight)] = exponent.terms().collect::<Vec<_>>()[..] {
-                    if let [log] = &monomial[..] && let Some([base]) = log.args_of(Op::Log) {
+                    if let [log] = &monomial[..]
+                        && let Some([base]) = log.args_of(Op::Log)
+                    {
                         self.call(context, "exp-of-log", std::slice::from_ref(base), next);
                     }
                     if let Some(at) = monomial.iter().position(|atom| atom.args_of(Op::Log).is_some()) {
-                        let power = product([&monomial[..at], &monomial[at + 1..]].concat()) * Term::number(weight.clone());
+                        let power =
+                            product([&monomial[..at], &monomial[at + 1..]].concat()) * Term::number(weight.clone());
                         self.call(context, "power-as-exp", &[monomial[at].children()[0].clone(), power], next);
                     }
-                } else if let Some((log, _)) = exponent.terms().find(|(m, _)| m.iter().any(|atom| atom.args_of(Op::Log).is_some())) {
+                } else if let Some((log, _)) =
+                    exponent.terms().find(|(m, _)| m.iter().any(|atom| atom.args_of(Op::Log).is_some()))
+                {
                     let (own, rest) = exponent.partition(|monomial| monomial == log);
                     self.split_exponential(context, &own.to_term(), &rest.to_term(), distance);
                 }
@@ -146,22 +183,35 @@ impl Prover<'_> {
             }
             (Op::Log, [x]) => {
                 self.call(context, "log-sign", std::slice::from_ref(x), next);
-                if stage > 1 {
+                if curved {
                     self.call(context, "log-second-order", std::slice::from_ref(x), next);
                 }
                 let (scale, common, rest) = Polynomial::read(x).factor(|_| true);
                 let sign = Term::int(if scale.is_negative() { -1 } else { 1 });
                 let rest = rest.as_constant().is_none().then(|| rest.to_term());
-                let denominator = Polynomial::read(x).terms().flat_map(|(m, _)| m).find(|atom| atom.args_of(Op::Div).is_some()).cloned();
+                let denominator = Polynomial::read(x)
+                    .terms()
+                    .flat_map(|(m, _)| m)
+                    .find(|atom| atom.args_of(Op::Div).is_some())
+                    .cloned();
                 let factor = match (x.as_op(), x.as_number()) {
                     (_, Some(number)) if !number.is_integer() => {
                         let below = Term::number(&Rational::ONE / &number.gcd(&Rational::ONE));
-                        return self.call(context, "log-of-product", &[x.clone(), below.clone(), x * below], distance.max(1));
+                        return self.call(
+                            context,
+                            "log-of-product",
+                            &[x.clone(), below.clone(), x * below],
+                            distance.max(1),
+                        );
                     }
-                    (_, Some(number)) => number.to_i64().and_then(|n| (2..100.min(n)).find(|p| n % p == 0)).map(Term::int)?,
+                    (_, Some(number)) => {
+                        number.to_i64().and_then(|n| (2..100.min(n)).find(|p| n % p == 0)).map(Term::int)?
+                    }
                     (Some((Op::Pow, args)), _) => return self.call(context, "log-of-power", args, distance.max(1)),
                     (Some((Op::Sqrt, args)), _) => return self.call(context, "log-of-root", args, distance.max(1)),
-                    (Some((Op::Div, [_, b])), _) => return self.call(context, "log-of-product", &[x.clone(), b.clone(), one], distance.max(1)),
+                    (Some((Op::Div, [_, b])), _) => {
+                        return self.call(context, "log-of-product", &[x.clone(), b.clone(), one], distance.max(1));
+                    }
                     _ if scale.abs() != Rational::ONE => Term::number(scale.abs()),
                     _ if common.len() + usize::from(rest.is_some()) > 1 => common[0].clone(),
                     _ => {
@@ -196,18 +246,25 @@ impl Prover<'_> {
     /// Order, tangents and products among the near exponentials, and among the near logarithms.
     pub(super) fn compare_exponentials(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let powers = context.near_op(stage, Op::Exp);
+        let central = |terms: &[(Term, Distance)]| {
+            terms.iter().filter(|(_, distance)| distance + 2 <= stage).cloned().collect::<Vec<_>>()
+        };
         for (a, b, distance) in self.pairs(context, "exponentials", &powers, stage) {
             let (x, y) = (a.children()[0].clone(), b.children()[0].clone());
             self.call(context, "exp-order", &[x.clone(), y.clone()], distance + 1);
             let (gap, sum) = (self.normal(&(&x - &y).under(Op::Exp))?, self.normal(&(&x + &y).under(Op::Exp))?);
             let back = self.normal(&(&y - &x).under(Op::Exp))?;
             let shorter = |part: &Term, whole: &Term| context.distance(part) <= stage + 1 || part.size() < whole.size();
-            let splits = [(shorter(&gap, &a), &x - &y, &y), (shorter(&back, &b), &y - &x, &x), (sum == Term::int(1), x.clone(), &y)];
+            let splits = [
+                (shorter(&gap, &a), &x - &y, &y),
+                (shorter(&back, &b), &y - &x, &x),
+                (sum == Term::int(1), x.clone(), &y),
+            ];
             for (_, first, second) in splits.iter().filter(|(wanted, ..)| *wanted) {
                 self.split_exponential(context, first, second, distance + 1);
             }
         }
-        for (a, b, distance) in self.pairs(context, "tangents", &powers, stage - 1).into_iter().filter(|_| stage > 1) {
+        for (a, b, distance) in self.pairs(context, "tangents", &central(&powers), stage) {
             self.call(context, "exp-convex", &[a.children()[0].clone(), b.children()[0].clone()], distance + 1);
         }
         for (power, distance) in powers.iter().filter(|(_, distance)| stage > 1 && *distance < stage) {
@@ -225,18 +282,29 @@ impl Prover<'_> {
         for (a, b, distance) in self.pairs(context, "logarithms", &logarithms, stage) {
             self.call(context, "log-order", &[a.children()[0].clone(), b.children()[0].clone()], distance + 1);
         }
-        for (a, b, distance) in self.pairs(context, "log tangents", &logarithms, stage - 1).into_iter().filter(|_| stage > 1) {
+        for (a, b, distance) in self.pairs(context, "log tangents", &central(&logarithms), stage) {
             let (x, y) = (&a.children()[0], &b.children()[0]);
             self.call(context, "log-concave", &[x.clone(), y.clone()], distance + 1);
             for (top, bottom) in [(x, y), (y, x)] {
-                if let Some(quotient) = self.poly(top)?.over(&self.poly(bottom)?).filter(|_| bottom.as_number().is_none()) {
-                    self.call(context, "log-of-product", &[self.write(&quotient), bottom.clone(), top.clone()], distance + 1);
+                if let Some(quotient) =
+                    self.poly(top)?.over(&self.poly(bottom)?).filter(|_| bottom.as_number().is_none())
+                {
+                    self.call(
+                        context,
+                        "log-of-product",
+                        &[self.write(&quotient), bottom.clone(), top.clone()],
+                        distance + 1,
+                    );
                 }
             }
         }
         // A logarithm in the goal is compared with an exponential of the rest, and the other way round.
         for ground in context.grounds.clone().iter().filter(|ground| ground.distance <= 1 && stage > 1) {
-            let Some(row) = ground.row.as_ref().filter(|row| row.poly.0.len() <= 3 && !powers.is_empty() && !logarithms.is_empty()) else { continue };
+            let Some(row) =
+                ground.row.as_ref().filter(|row| row.poly.0.len() <= 3 && !powers.is_empty() && !logarithms.is_empty())
+            else {
+                continue;
+            };
             for (log, _) in logarithms.iter().filter(|(log, _)| row.poly.atoms().any(|atom| atom == self.atom(log))) {
                 self.call(context, "exp-of-log", log.children(), 1);
             }

@@ -3,6 +3,7 @@
 mod calculus;
 mod elementary;
 mod gronwall;
+mod limits;
 mod power;
 mod probability;
 mod ranges;
@@ -32,7 +33,7 @@ impl Prover<'_> {
                 self.attained(context, &term, distance, stage);
             }
             self.square_of_size(context, &term, distance, stage);
-            if distance <= stage && context.first_time("expand", &[term.clone(), Term::int(stage.min(2).into())]) {
+            if distance <= stage && context.first_time("expand", &[term.clone(), Term::int(stage.min(3).into())]) {
                 self.exponentials(context, &term, distance, stage);
                 self.power(context, &term, distance, stage);
                 self.conditional(context, &term, distance);
@@ -57,7 +58,14 @@ impl Prover<'_> {
     }
 
     /// Learns the conclusion of a built-in fact, if its premises can be proved now.
-    fn call_proving(&self, context: &mut Context, name: &'static str, values: &[Term], distance: Distance, stage: Stage) -> Option<()> {
+    fn call_proving(
+        &self,
+        context: &mut Context,
+        name: &'static str,
+        values: &[Term],
+        distance: Distance,
+        stage: Stage,
+    ) -> Option<()> {
         let key = [values, &[Term::int(stage.into()), Term::int(context.assumed.len() as i64)]].concat();
         (context.first_time(name, &key) && !context.proved.contains(&(name, values.to_vec()))).then_some(())?;
         let fact = self.fact(name, values)?;
@@ -76,7 +84,13 @@ impl Prover<'_> {
     }
 
     /// The pairs of near terms that are near enough together, each once.
-    fn pairs(&self, context: &mut Context, task: &'static str, terms: &[(Term, Distance)], stage: Stage) -> Vec<(Term, Term, Distance)> {
+    fn pairs(
+        &self,
+        context: &mut Context,
+        task: &'static str,
+        terms: &[(Term, Distance)],
+        stage: Stage,
+    ) -> Vec<(Term, Term, Distance)> {
         let mut pairs = Vec::new();
         for (index, (a, da)) in terms.iter().enumerate().take(4 + 3 * usize::from(stage)) {
             for (b, db) in terms[..index].iter().filter(|(_, db)| da + db <= stage + 1) {

@@ -34,14 +34,28 @@ impl Prover<'_> {
         let parts: Vec<Term> = number.into_iter().chain(common).chain(rest).collect();
         let name = |real, integer| if whole(&[exponent]) { integer } else { real };
         match base.as_op() {
-            Some((Op::Pow, [b, x])) => self.call(context, "power-of-power", &[b.clone(), x.clone(), exponent.clone()], same),
-            Some((Op::Sqrt, [b])) => {
-                self.call(context, "power-of-power", &[b.clone(), Term::number(Rational::new(1, 2)), exponent.clone()], same)
+            Some((Op::Pow, [b, x])) => {
+                self.call(context, "power-of-power", &[b.clone(), x.clone(), exponent.clone()], same)
             }
-            Some((Op::Abs, [b])) if whole(&[exponent]) => self.call(context, "size-of-power", &[b.clone(), exponent.clone()], same),
+            Some((Op::Sqrt, [b])) => self.call(
+                context,
+                "power-of-power",
+                &[b.clone(), Term::number(Rational::new(1, 2)), exponent.clone()],
+                same,
+            ),
+            Some((Op::Abs, [b])) if whole(&[exponent]) => {
+                self.call(context, "size-of-power", &[b.clone(), exponent.clone()], same)
+            }
             Some((Op::Div, [_, b])) => self.call(context, "power-of-reciprocal", &[b.clone(), exponent.clone()], same),
-            _ if let Some(number) = base.as_number().filter(|number| number.is_positive() && **number < Rational::ONE) => {
-                self.call(context, "power-of-reciprocal", &[Term::number(&Rational::ONE / number), exponent.clone()], next)
+            _ if let Some(number) =
+                base.as_number().filter(|number| number.is_positive() && **number < Rational::ONE) =>
+            {
+                self.call(
+                    context,
+                    "power-of-reciprocal",
+                    &[Term::number(&Rational::ONE / number), exponent.clone()],
+                    next,
+                )
             }
             _ if parts.len() > 1 && (scale.is_positive() || base.args_of(Op::Mul).is_some()) => {
                 let values = [parts[0].clone(), product(parts[1..].to_vec()), exponent.clone()];
@@ -102,7 +116,9 @@ impl Prover<'_> {
                 for (large, small) in [(x, y), (y, x)] {
                     self.call(context, "power-order", &[a.clone(), small.clone(), large.clone()], distance + 1);
                     let gap = self.normal(&(large - small))?;
-                    let plain = gap.as_number().map_or_else(|| context.distance(&a.with(Op::Pow, &gap)) <= stage + 1, Rational::is_positive);
+                    let plain = gap
+                        .as_number()
+                        .map_or_else(|| context.distance(&a.with(Op::Pow, &gap)) <= stage + 1, Rational::is_positive);
                     if plain {
                         self.add_exponents(context, a, small, &gap, distance + 1);
                     }

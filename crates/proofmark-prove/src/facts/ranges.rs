@@ -44,7 +44,14 @@ impl Prover<'_> {
     }
 
     /// Cuts a range where another begins or ends, and moves it onto another.
-    fn cuts(&self, context: &mut Context, atom: &Term, distance: Distance, families: &[Family], stage: Stage) -> Option<()> {
+    fn cuts(
+        &self,
+        context: &mut Context,
+        atom: &Term,
+        distance: Distance,
+        families: &[Family],
+        stage: Stage,
+    ) -> Option<()> {
         let (operator, f) = Operator::of(atom)?;
         let [a, b] = operator.range.as_slice() else { return None };
         let (integral, one, next) = (operator.op == Op::Integral, Term::int(1), distance + 1);
@@ -57,7 +64,10 @@ impl Prover<'_> {
         let end = |b: &Term| if integral { Some(b.clone()) } else { self.normal(&(b + &one)) };
         let others = families.iter().filter(|(other, _)| other.domain == operator.domain && *other != operator);
         for (other, atoms) in others.take(8) {
-            let bodies = atoms.iter().filter_map(|(atom, far)| Some((Operator::of(atom)?.1, *far))).filter(|(_, far)| far + distance <= stage + 1);
+            let bodies = atoms
+                .iter()
+                .filter_map(|(atom, far)| Some((Operator::of(atom)?.1, *far)))
+                .filter(|(_, far)| far + distance <= stage + 1);
             let bodies: Vec<&Term> = bodies.map(|(g, _)| g).collect();
             let same_body = other.op == operator.op && bodies.contains(&f);
             for point in [other.range[0].clone(), end(&other.range[1])?].iter().filter(|_| !bodies.is_empty()) {
@@ -66,15 +76,22 @@ impl Prover<'_> {
                 }
                 let inside = self.evident(context, &point.between(a, &end(b)?), 0).is_some();
                 let outside = || self.normal(&point.between(a, &end(b)?)).filter(|p| *p == Term::truth(false));
-                let outside = outside().is_some() || !integral && self.evident(context, &!point.between(a, &end(b)?), 0).is_some();
-                let adjacent = [a, b].iter().any(|own| self.normal(&(point - *own)).is_some_and(|gap| gap.as_number().is_some()));
+                let outside = outside().is_some()
+                    || !integral && self.evident(context, &!point.between(a, &end(b)?), 0).is_some();
+                let adjacent =
+                    [a, b].iter().any(|own| self.normal(&(point - *own)).is_some_and(|gap| gap.as_number().is_some()));
                 if inside && (same_body || adjacent || distance < stage) || same_body && !outside {
                     self.cut_at(context, atom, point, next, !integral);
                 }
             }
             // Two ranges that overlap, or may, are both parts of the range that spans them.
             let [c, d] = other.range.as_slice() else { continue };
-            if same_body && !integral && a != c && b != d && self.evident(context, &a.with(Op::Le, c).with(Op::And, &b.with(Op::Le, d)), 0).is_some() {
+            if same_body
+                && !integral
+                && a != c
+                && b != d
+                && self.evident(context, &a.with(Op::Le, c).with(Op::And, &b.with(Op::Le, d)), 0).is_some()
+            {
                 let hull = Operator { range: vec![a.clone(), d.clone()], ..operator.clone() }.apply(f);
                 [c.clone(), end(b)?].iter().for_each(|point| _ = self.cut_at(context, &hull, point, next + 1, true));
             }
@@ -87,9 +104,20 @@ impl Prover<'_> {
         }
         // Terms of the sum that stand elsewhere by themselves are cut out.
         let (k, mut places) = (self.fresh_for(f), Vec::new());
-        walk(&f.at(&k), &mut |part| places.extend(slots(part).into_iter().filter(|(slot, index)| matches!(slot, Slot::Of(..)) && index.mentions(&k))));
+        walk(&f.at(&k), &mut |part| {
+            places.extend(
+                slots(part).into_iter().filter(|(slot, index)| matches!(slot, Slot::Of(..)) && index.mentions(&k)),
+            )
+        });
         for (slot, index) in places.iter().filter(|_| stage > 1 || distance == 0).take(1) {
-            for (argument, _) in context.arguments.get(slot).cloned().unwrap_or_default().iter().filter(|(_, far)| far + distance < stage) {
+            for (argument, _) in context
+                .arguments
+                .get(slot)
+                .cloned()
+                .unwrap_or_default()
+                .iter()
+                .filter(|(_, far)| far + distance < stage)
+            {
                 let Some(point) = self.solve(index, &k, argument) else { continue };
                 if self.evident(context, &point.between(a, b), 0).is_some() {
                     let tail = Operator { range: vec![point.clone(), b.clone()], ..operator.clone() }.apply(f);
@@ -104,20 +132,41 @@ impl Prover<'_> {
     }
 
     /// Reindexes a sum so that it has the body, or the range, of another.
-    fn shifts(&self, context: &mut Context, atom: &Term, other: &Operator, bodies: &[&Term], distance: Distance, align: bool) -> Option<()> {
+    fn shifts(
+        &self,
+        context: &mut Context,
+        atom: &Term,
+        other: &Operator,
+        bodies: &[&Term],
+        distance: Distance,
+        align: bool,
+    ) -> Option<()> {
         let (operator, f) = Operator::of(atom)?;
         let ([a, b], [c, d]) = (operator.range.as_slice(), other.range.as_slice()) else { return None };
         let key = [atom.clone(), c.clone(), d.clone(), Term::int(bodies.len() as i64), Term::truth(align)];
         (other.op == operator.op && context.first_time("shifts", &key)).then_some(())?;
         let same_length = align && *other != operator && self.same(&(b - a), &(d - c));
-        let mut offsets = vec![(a - c, false), (b - d, false), (Term::int(-1), false), (Term::int(-2), false), (a + d, true), (b + c, true)];
+        let mut offsets = vec![
+            (a - c, false),
+            (b - d, false),
+            (Term::int(-1), false),
+            (Term::int(-2), false),
+            (a + d, true),
+            (b + c, true),
+        ];
         offsets.retain(|(offset, reversed)| *reversed || !self.same(offset, &Term::int(0)));
         let mut matched = false;
         for (offset, reversed) in &offsets {
             let equation = self.kernel.reindex(atom, offset, *reversed).ok()?;
             let moved = self.normal(Operator::of(&equation.statement().children()[1])?.1)?;
             let moved = Polynomial::read(&moved.body());
-            if moved.terms().any(|(m, _)| bodies.iter().any(|g| *g != f && factors(&g.body()).iter().all(|atom| m.contains(atom)) && factors(&g.body()).len() == m.iter().filter(|atom| atom.uses_bound(0)).count())) {
+            if moved.terms().any(|(m, _)| {
+                bodies.iter().any(|g| {
+                    *g != f
+                        && factors(&g.body()).iter().all(|atom| m.contains(atom))
+                        && factors(&g.body()).len() == m.iter().filter(|atom| atom.uses_bound(0)).count()
+                })
+            }) {
                 matched = true;
                 self.learn(context, &equation, distance)?;
             }
@@ -142,10 +191,13 @@ impl Prover<'_> {
             let Some(equation) = self.kernel.swap(&nested).ok().filter(|_| constant) else { continue };
             // Finite sums belong outside integrals and expectations. Other orders wait until they are in play.
             let swapped = self.normal(&equation.statement().children()[1])?;
-            let in_play = factors(&swapped).iter().all(|factor| factor.as_number().is_some() || context.distance(factor) <= stage + 2);
+            let in_play = factors(&swapped)
+                .iter()
+                .all(|factor| factor.as_number().is_some() || context.distance(factor) <= stage + 2);
             let finite = |operator: &Operator| matches!(operator.op, Op::Sum | Op::SumAll);
             let single = parts.iter().filter(|other| Operator::of(other).is_some()).count() == 1;
-            let earliest = if !finite(&inner) { 3 } else { 1 + u8::from(!single) + u8::from(!single && !finite(&operator)) };
+            let outwards = finite(&inner) && (operator.op, inner.op) != (Op::Sum, Op::SumAll);
+            let earliest = if outwards { 1 + u8::from(!single) + u8::from(!single && !finite(&operator)) } else { 3 };
             if in_play || stage >= earliest {
                 self.learn(context, &equation, if finite(&operator) { distance + 1 } else { distance.max(1) })?;
             }
@@ -162,14 +214,22 @@ impl Prover<'_> {
             let name = ["sum-of-indices", "sum-of-squares", "sum-of-cubes"].get(factors(&body).len() - 1)?;
             return self.call_proving(context, name, &[a.clone(), b.clone()], distance + 1, 1);
         }
-        let [base, exponent] = body.args_of(Op::Pow).filter(|args| !args[0].mentions(&k) && *args[1].sort() == Sort::Int)? else { return None };
+        let [base, exponent] =
+            body.args_of(Op::Pow).filter(|args| !args[0].mentions(&k) && *args[1].sort() == Sort::Int)?
+        else {
+            return None;
+        };
         let (own, offset) = Polynomial::read(exponent).partition(|monomial| monomial.contains(&k));
         let slope = own.terms().next().filter(|(monomial, _)| monomial.len() == 1 && own.terms().len() == 1)?.1.clone();
         if *exponent == k {
             self.call(context, "geometric-sum", &[base.clone(), a.clone(), b.clone()], distance + 1)
         } else if slope.abs() == Rational::ONE {
             let offset = if slope.is_negative() { offset } else { offset.negated() };
-            self.learn(context, &self.kernel.reindex(atom, &offset.to_term(), slope.is_negative()).ok()?, distance.max(1))
+            self.learn(
+                context,
+                &self.kernel.reindex(atom, &offset.to_term(), slope.is_negative()).ok()?,
+                distance.max(1),
+            )
         } else {
             let ratio = base.with(Op::Pow, &Term::number(slope));
             let geometric = Term::op(Op::Sum, [a.clone(), b.clone(), Term::lambda(&k, &ratio.with(Op::Pow, &k))]);
@@ -183,8 +243,16 @@ impl Prover<'_> {
         for (atom, distance) in atoms.iter().filter(|(_, distance)| *distance <= stage && stage > 1) {
             for (point, _) in points.iter().take(2) {
                 let value = self.normal(&atom.children()[0].at(point));
-                if value.is_some_and(|value| factors(&value).iter().all(|factor| context.distance(factor) <= stage)) {
-                    self.call_proving(context, "single-term", &[atom.children()[0].clone(), point.clone()], distance + 1, 1);
+                if *distance == 0 && atoms.len() == 1
+                    || value.is_some_and(|value| factors(&value).iter().all(|factor| context.distance(factor) <= stage))
+                {
+                    self.call_proving(
+                        context,
+                        "single-term",
+                        &[atom.children()[0].clone(), point.clone()],
+                        distance + 1,
+                        1,
+                    );
                 }
             }
         }
@@ -194,8 +262,15 @@ impl Prover<'_> {
         }
     }
 
-    fn products(&self, context: &mut Context, operator: &Operator, atoms: &[(Term, Distance)], stage: Stage) -> Option<()> {
-        let with = |functions: &[&Term]| operator.range.iter().chain(functions.iter().copied()).cloned().collect::<Vec<_>>();
+    fn products(
+        &self,
+        context: &mut Context,
+        operator: &Operator,
+        atoms: &[(Term, Distance)],
+        stage: Stage,
+    ) -> Option<()> {
+        let with =
+            |functions: &[&Term]| operator.range.iter().chain(functions.iter().copied()).cloned().collect::<Vec<_>>();
         let near: Vec<(Term, Distance)> = atoms.iter().filter(|(_, distance)| *distance <= stage).cloned().collect();
         for (atom, distance) in &near {
             let (f, next) = (Operator::of(atom)?.1, distance + 1);
@@ -204,9 +279,12 @@ impl Prover<'_> {
             match body.as_op() {
                 _ if !body.mentions(&k) => self.call(context, "product-of-constant", &with(&[&body]), next),
                 Some((Op::Exp, [x])) => self.call(context, "product-of-exp", &with(&[&Term::lambda(&k, x)]), next),
-                Some((Op::Mul, [first, rest @ ..])) => {
-                    self.call(context, "product-of-products", &with(&[&Term::lambda(&k, first), &Term::lambda(&k, &product(rest.to_vec()))]), next)
-                }
+                Some((Op::Mul, [first, rest @ ..])) => self.call(
+                    context,
+                    "product-of-products",
+                    &with(&[&Term::lambda(&k, first), &Term::lambda(&k, &product(rest.to_vec()))]),
+                    next,
+                ),
                 _ => None,
             };
             if body.args_of(Op::Exp).is_some() {

@@ -21,8 +21,12 @@ impl Prover<'_> {
     pub fn learn_rewrite(&self, context: &mut Context, theorem: &Theorem) -> Option<()> {
         let [a, b] = theorem.statement().children() else { return None };
         let (from, to) = if a.sort().is_euclidean() { self.solved(a, b)? } else { self.oriented(a, b)? };
-        to.sort().fits(&if from.sort().is_number() { from.sort().clone() } else { from.sort().widen() }).then_some(())?;
-        context.rewrites.push(Rewrite { equation: self.restate(theorem, &from.with(Op::Eq, &to))?, from: self.normal(&from)? });
+        to.sort()
+            .fits(&if from.sort().is_number() { from.sort().clone() } else { from.sort().widen() })
+            .then_some(())?;
+        context
+            .rewrites
+            .push(Rewrite { equation: self.restate(theorem, &from.with(Op::Eq, &to))?, from: self.normal(&from)? });
         Some(())
     }
 
@@ -33,12 +37,27 @@ impl Prover<'_> {
     }
 
     fn solved(&self, a: &Term, b: &Term) -> Option<(Term, Term)> {
-        let entry = |side: &Term| self.kernel.polynomial(&if side.sort().is_number() { side.clone() } else { side.body() }).ok();
+        let entry = |side: &Term| {
+            self.kernel.polynomial(&if side.sort().is_number() { side.clone() } else { side.body() }).ok()
+        };
         let (left, whole) = (entry(a)?, entry(&(a - b))?);
         let atoms = || whole.terms().flat_map(|(monomial, _)| monomial);
-        let alone = |atom: &Term| atoms().filter(|other| any_part(other, &|part| part == atom || part == spine(atom).0 && atom.children().first() == Some(part) && atom.depth() > 0)).count() == 1;
-        let candidates = whole.terms().filter(|(monomial, _)| monomial.len() == 1 && alone(&monomial[0]) && (a.sort().is_number() || monomial[0].depth() > 0));
-        let (monomial, coefficient) = candidates.max_by_key(|(monomial, _)| (left == Polynomial::atom(monomial[0].clone()), monomial[0].size()))?;
+        let alone = |atom: &Term| {
+            atoms()
+                .filter(|other| {
+                    any_part(other, &|part| {
+                        part == atom
+                            || part == spine(atom).0 && atom.children().first() == Some(part) && atom.depth() > 0
+                    })
+                })
+                .count()
+                == 1
+        };
+        let candidates = whole.terms().filter(|(monomial, _)| {
+            monomial.len() == 1 && alone(&monomial[0]) && (a.sort().is_number() || monomial[0].depth() > 0)
+        });
+        let (monomial, coefficient) = candidates
+            .max_by_key(|(monomial, _)| (left == Polynomial::atom(monomial[0].clone()), monomial[0].size()))?;
         let rest = whole.partition(|other| other != monomial).0.scaled(&(&Rational::from(-1) / coefficient)).to_term();
         let close = |body: Term| if a.sort().is_number() { body } else { a.then(|_| body) };
         Some((close(monomial[0].clone()), close(rest)))
@@ -47,13 +66,20 @@ impl Prover<'_> {
     /// The equation between a polynomial and what the rewrites make of its atoms, if they change any.
     pub fn rewritten(&self, context: &Context, poly: &Poly) -> Option<Row> {
         let (mut change, mut used) = (Row::sum(Vec::new()), Vec::new());
-        while used.len() < 8 {
+        while used.len() < 24 {
             let current = poly.plus(&change.poly);
-            let applies = |rule: &&Rewrite| !used.contains(&rule.from) && current.atoms().any(|atom| self.term(atom) == rule.from);
-            let Some(rule) = context.rewrites.iter().filter(applies).min_by_key(|rule| rule.equation.statement().size()) else { break };
+            let applies = |rule: &&Rewrite| {
+                !used.contains(&rule.from) && current.atoms().any(|atom| self.term(atom) == rule.from)
+            };
+            let Some(rule) =
+                context.rewrites.iter().filter(applies).min_by_key(|rule| rule.equation.statement().size())
+            else {
+                break;
+            };
             let [from, to] = rule.equation.statement().children() else { break };
             let equation = Row::stated(Op::Eq, self.poly(&(from - to))?, Some(rule.equation.clone()));
-            let target = self.eliminate(&Row::new(Op::Eq, current.clone(), |_| None), &equation, self.atom(&rule.from))?;
+            let target =
+                self.eliminate(&Row::new(Op::Eq, current.clone(), |_| None), &equation, self.atom(&rule.from))?;
             change = Row::sum(vec![change, equation.scaled(target.poly.minus(&current).over(&equation.poly)?)]);
             used.push(rule.from.clone());
         }
@@ -64,15 +90,28 @@ impl Prover<'_> {
         if context.rewrites.is_empty() {
             return Some(());
         }
-        for (term, distance) in context.near(stage, |term| term.sort().is_number() && term.as_op().is_some() && term.size() < 400) {
+        for (term, distance) in
+            context.near(stage, |term| term.sort().is_number() && term.as_op().is_some() && term.size() < 400)
+        {
             for Rewrite { equation, from } in context.rewrites.clone() {
-                let matches = |part: &Term| *part == from || from.children().first().is_some_and(|body| matches!(from.kind(), Kind::Lambda(..)) && same_entry(part, &from, body).is_some());
+                let matches = |part: &Term| {
+                    *part == from
+                        || from.children().first().is_some_and(|body| {
+                            matches!(from.kind(), Kind::Lambda(..)) && same_entry(part, &from, body).is_some()
+                        })
+                };
                 self.spend(term.size() as usize / 8)?;
-                let key = [term.clone(), equation.statement().clone(), Term::int(stage.into()), Term::int(context.terms.len() as i64 / 16)];
+                let key = [
+                    term.clone(),
+                    equation.statement().clone(),
+                    Term::int(stage.into()),
+                    Term::int(context.terms.len() as i64 / 16),
+                ];
                 if term == from || !any_part(&term, &matches) || !context.first_time("rewrite", &key) {
                     continue;
                 }
-                let z = self.fresh("z", &if from.sort().is_number() { from.sort().clone() } else { from.sort().widen() });
+                let z =
+                    self.fresh("z", &if from.sort().is_number() { from.sort().clone() } else { from.sort().widen() });
                 let template = term.rewrite(&mut |part, _| match from.kind() {
                     _ if *part == from => Some(z.clone()),
                     _ if part.args_of(Op::Choose).is_some() => Some(part.clone()),
@@ -83,9 +122,13 @@ impl Prover<'_> {
                 // A rewrite that makes a term longer is a step away from the goal, unless its result is in play.
                 let result = self.normal(&rewritten.statement().children()[1])?;
                 let atoms = Polynomial::read(&result);
-                let in_play = atoms.terms().flat_map(|(monomial, _)| monomial).all(|atom| context.distances.contains_key(atom));
+                let in_play =
+                    atoms.terms().flat_map(|(monomial, _)| monomial).all(|atom| context.distances.contains_key(atom));
                 let grows = !in_play && result.size() > term.size() + 2 * u32::from(*from.sort() == Sort::Int);
-                let cost = 1 + u8::from(*from.sort() == Sort::Real && spine(&term).1.iter().any(|arg| any_part(arg, &matches)) || *from.sort() == Sort::Real && has_op(&term, Op::Integral));
+                let cost = 1 + u8::from(
+                    *from.sort() == Sort::Real && spine(&term).1.iter().any(|arg| any_part(arg, &matches))
+                        || *from.sort() == Sort::Real && has_op(&term, Op::Integral),
+                );
                 if !in_play && (grows && distance + cost > stage || context.rewritten >= 16 << stage) {
                     continue;
                 }
@@ -102,7 +145,8 @@ impl Prover<'_> {
     pub fn equal_parts(&self, context: &mut Context, a: &Term, b: &Term, stage: Stage) -> Option<Theorem> {
         let difference = self.kernel.polynomial(&(a - b)).ok()?;
         let [(left, c), (right, d)] = difference.terms().collect::<Vec<_>>()[..] else { return None };
-        let only = |own: &[Term], other: &[Term]| own.iter().filter(|atom| !other.contains(atom)).cloned().collect::<Vec<_>>();
+        let only =
+            |own: &[Term], other: &[Term]| own.iter().filter(|atom| !other.contains(atom)).cloned().collect::<Vec<_>>();
         let (left, right, mut pairs) = (only(left, right), only(right, left), Vec::new());
         let ([left], [right]) = (left.as_slice(), right.as_slice()) else { return None };
         ((c + d).is_zero() && stage > 0 && differences(left, right, &mut pairs)).then_some(())?;
@@ -112,7 +156,8 @@ impl Prover<'_> {
         let entry = |v: &Term| self.poly(&v.sort().index().map_or(v.clone(), |index| v.at(&self.named("i", index))));
         let mut signs: Vec<Term> = [y.clone()].into_iter().chain(signless.then(|| -y)).collect();
         signs.sort_by_cached_key(|y| entry(&(x - y)).map(|difference| difference.0.len()));
-        let equation = signs.iter().find_map(|y| self.share(2, || self.prove(context, &x.with(Op::Eq, y), stage.min(2))))?;
+        let equation =
+            signs.iter().find_map(|y| self.share(2, || self.prove(context, &x.with(Op::Eq, y), stage.min(2))))?;
         let z = self.named("z", x.sort());
         let template = difference.to_term().rewrite(&mut |part, _| (part == x).then(|| z.clone()));
         self.kernel.congruence(&Term::lambda(&z, &template), &equation).ok()
@@ -120,10 +165,14 @@ impl Prover<'_> {
 
     /// Two near atoms that differ in parts which can be proved equal are equal.
     pub(super) fn congruence(&self, context: &mut Context, stage: Stage) -> Option<()> {
-        let opaque = |term: &Term| matches!(term.as_op(), Some((op, _)) if op != Op::Choose && op != Op::Div) && term.sort().is_euclidean();
+        let opaque = |term: &Term| {
+            matches!(term.as_op(), Some((op, _)) if op != Op::Choose && op != Op::Div) && term.sort().is_euclidean()
+        };
         let terms = context.near(stage.min(2), opaque);
         for (index, (a, da)) in terms.iter().enumerate().take(40) {
-            for (b, db) in terms[..index].iter().filter(|(b, _)| a.as_op().map(|(op, _)| op) == b.as_op().map(|(op, _)| op)) {
+            for (b, db) in
+                terms[..index].iter().filter(|(b, _)| a.as_op().map(|(op, _)| op) == b.as_op().map(|(op, _)| op))
+            {
                 let mut pairs = Vec::new();
                 if !differences(a, b, &mut pairs) || pairs.len() > 2 {
                     continue;
@@ -131,16 +180,24 @@ impl Prover<'_> {
                 let signless = matches!(a.as_op(), Some((Op::Norm | Op::Abs | Op::OperatorNorm, _)));
                 for (x, y) in pairs {
                     let key = [x.clone(), y.clone(), Term::int(stage.into()), Term::int(context.assumed.len() as i64)];
-                    let hard = stage > 1 && da + db <= 1 && (has_binder(&x) || has_binder(&y) || crate::shape::has_op(&x, Op::Div) || crate::shape::has_op(&y, Op::Div));
+                    let hard = stage > 1
+                        && da + db <= 1
+                        && (has_binder(&x)
+                            || has_binder(&y)
+                            || crate::shape::has_op(&x, Op::Div)
+                            || crate::shape::has_op(&y, Op::Div));
                     for y in [y.clone()].into_iter().chain(signless.then(|| -&y)) {
                         let equation = x.with(Op::Eq, &y);
                         let easy = x.sort().is_number().then(|| self.evident(context, &equation, 1)).flatten();
                         let theorem = easy.or_else(|| {
-                            (hard && context.first_time("congruence", &[&key[..], std::slice::from_ref(&y)].concat())).then_some(())?;
+                            (hard && context.first_time("congruence", &[&key[..], std::slice::from_ref(&y)].concat()))
+                                .then_some(())?;
                             self.share(8, || self.aside(context, |aside| self.prove(aside, &equation, stage - 1)))
                         });
                         let (from, to) = (x.clone(), y);
-                        if let Some(theorem) = theorem.filter(|_| to.sort().fits(from.sort()) && context.first_time("equal", &[from.clone(), to.clone()])) {
+                        if let Some(theorem) = theorem.filter(|_| {
+                            to.sort().fits(from.sort()) && context.first_time("equal", &[from.clone(), to.clone()])
+                        }) {
                             context.rewrites.push(Rewrite { equation: theorem, from });
                             self.rewrite_terms(context, stage);
                         }
@@ -153,7 +210,10 @@ impl Prover<'_> {
 }
 
 fn has_binder(term: &Term) -> bool {
-    any_part(term, &|part| proofmark_kernel::Operator::of(part).is_some() || matches!(part.as_op(), Some((Op::Derivative | Op::Pow | Op::Sqrt | Op::Log | Op::Max | Op::Abs, _))))
+    any_part(term, &|part| {
+        proofmark_kernel::Operator::of(part).is_some()
+            || matches!(part.as_op(), Some((Op::Derivative | Op::Pow | Op::Sqrt | Op::Log | Op::Max | Op::Abs, _)))
+    })
 }
 
 /// The bound coordinate at which a vector, whose entry is `body`, is the term.
@@ -165,13 +225,23 @@ fn same_entry(term: &Term, vector: &Term, body: &Term) -> Option<Term> {
 /// Collects the pairs of arguments in which two applications of the same function differ.
 fn differences(a: &Term, b: &Term, pairs: &mut Vec<(Term, Term)>) -> bool {
     let (Some((op, left)), Some((other, right))) = (a.as_op(), b.as_op()) else { return false };
-    op == other && left.len() == right.len() && left.iter().zip(right).enumerate().all(|(place, (x, y))| match x {
-        _ if x == y => true,
-        _ if op == Op::Apply && place == 0 => differences(x, y, pairs),
-        _ if x.sort().join(y.sort()).is_some_and(|sort| sort.is_number() || sort.index().is_some() && proofmark_kernel::Operator::of(a).is_none() && op != Op::MaxAll) => {
-            pairs.push(if x.size() >= y.size() && y.sort().fits(x.sort()) || !x.sort().fits(y.sort()) { (x.clone(), y.clone()) } else { (y.clone(), x.clone()) });
-            true
-        }
-        _ => false,
-    })
+    op == other
+        && left.len() == right.len()
+        && left.iter().zip(right).enumerate().all(|(place, (x, y))| match x {
+            _ if x == y => true,
+            _ if op == Op::Apply && place == 0 => differences(x, y, pairs),
+            _ if x.sort().join(y.sort()).is_some_and(|sort| {
+                sort.is_number()
+                    || sort.index().is_some() && proofmark_kernel::Operator::of(a).is_none() && op != Op::MaxAll
+            }) =>
+            {
+                pairs.push(if x.size() >= y.size() && y.sort().fits(x.sort()) || !x.sort().fits(y.sort()) {
+                    (x.clone(), y.clone())
+                } else {
+                    (y.clone(), x.clone())
+                });
+                true
+            }
+            _ => false,
+        })
 }

@@ -12,14 +12,17 @@ type Span = (Term, Term);
 
 impl Prover<'_> {
     fn span(&self, term: &Term) -> Option<Span> {
-        let [first, last, _] = term.args_of(Op::Sum).filter(|args| args[0].depth() + args[1].depth() == 0)? else { return None };
+        let [first, last, _] = term.args_of(Op::Sum).filter(|args| args[0].depth() + args[1].depth() == 0)? else {
+            return None;
+        };
         Some((self.normal(first)?, self.normal(&(last + Term::int(1)))?))
     }
 
     /// The spans of the sums in a normal term, and whether each stands inside another atom.
     fn spans(&self, term: &Term, found: &mut Vec<(Span, bool)>) {
         walk(term, &mut |part| {
-            let opaque = !matches!(part.as_op(), None | Some((Op::Add | Op::Mul | Op::Le | Op::Lt | Op::And | Op::Or, _)));
+            let opaque =
+                !matches!(part.as_op(), None | Some((Op::Add | Op::Mul | Op::Le | Op::Lt | Op::And | Op::Or, _)));
             let inside = part.children().iter().filter(|_| opaque).flat_map(|child| {
                 let mut spans = Vec::new();
                 walk(child, &mut |inner| spans.extend(self.span(inner)));
@@ -35,26 +38,36 @@ impl Prover<'_> {
     pub fn cut_throughout(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
         let (mut normal, mut spans) = (self.normal(goal)?, Vec::new());
         self.spans(&normal, &mut spans);
-        for known in context.assumed.last().into_iter().chain(context.given.iter().rev().take(3).map(Theorem::statement)) {
+        for known in
+            context.assumed.last().into_iter().chain(context.given.iter().rev().take(3).map(Theorem::statement))
+        {
             self.spans(&self.normal(known)?, &mut spans);
         }
-        let own = |normal: &Term, span: &Span| crate::shape::any_part(normal, &|part| self.span(part).as_ref() == Some(span));
+        let own =
+            |normal: &Term, span: &Span| crate::shape::any_part(normal, &|part| self.span(part).as_ref() == Some(span));
         let mut equation = self.reflexive(goal)?;
         let mut changed = false;
         for ((first, end), _) in spans.iter().filter(|(_, inside)| *inside) {
             let shared = spans.iter().map(|(span, _)| span).filter(|(a, b)| (a == first) != (b == end));
-            let mut points = shared.map(|(a, b)| if a == first { b } else { a }).filter(|point| *point != first && *point != end);
+            let mut points =
+                shared.map(|(a, b)| if a == first { b } else { a }).filter(|point| *point != first && *point != end);
             let cut = points.find_map(|point| {
                 own(&normal, &(first.clone(), end.clone())).then_some(())?;
                 let f = self.named("f", &Sort::function(Sort::Int, Sort::Real));
-                let rule = self.kernel.cut(&Term::op(Op::Sum, [first.clone(), end - Term::int(1), f.clone()]), point).ok()?;
-                let cut = self.kernel.detach(&rule, &self.evident(context, &rule.statement().children()[0], 0)?).ok()?;
+                let rule =
+                    self.kernel.cut(&Term::op(Op::Sum, [first.clone(), end - Term::int(1), f.clone()]), point).ok()?;
+                let cut =
+                    self.kernel.detach(&rule, &self.evident(context, &rule.statement().children()[0], 0)?).ok()?;
                 let sides: Vec<Term> = cut.statement().children().iter().map(|side| Term::lambda(&f, side)).collect();
                 self.restate(&self.kernel.generalize(&f, &cut).ok()?, &Term::op(Op::Eq, sides))
             });
             let Some(cut) = cut else { continue };
             let z = self.named("z", cut.statement().children()[0].sort());
-            let template = abstracted(&normal, &|part| self.span(part).is_some_and(|span| span == (first.clone(), end.clone())), &z);
+            let template = abstracted(
+                &normal,
+                &|part| self.span(part).is_some_and(|span| span == (first.clone(), end.clone())),
+                &z,
+            );
             let next = self.kernel.congruence(&Term::lambda(&z, &goal.with(Op::Eq, &template)), &cut).ok()?;
             equation = self.kernel.detach(&self.direction(&next, true)?, &equation).ok()?;
             (normal, changed) = (self.normal(&equation.statement().children()[1])?, true);

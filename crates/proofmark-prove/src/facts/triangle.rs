@@ -34,16 +34,27 @@ impl Space<'_> {
     }
 
     /// Ways to write `rest` in at most `depth` of the pieces, each used once.
-    fn combine(&self, rest: &Poly, pieces: &[(Poly, Vector)], depth: usize, chosen: &mut Combination, found: &mut Vec<Combination>, work: &mut usize) {
+    fn combine(
+        &self,
+        rest: &Poly,
+        pieces: &[(Poly, Vector)],
+        depth: usize,
+        chosen: &mut Combination,
+        found: &mut Vec<Combination>,
+        work: &mut usize,
+    ) {
         let vector = self.split(rest);
         *work += 1;
         if vector.is_empty() {
-            let known = |other: &Combination| other.len() == chosen.len() && other.iter().all(|part| chosen.contains(part));
+            let known =
+                |other: &Combination| other.len() == chosen.len() && other.iter().all(|part| chosen.contains(part));
             found.extend((!found.iter().any(known)).then(|| chosen.clone()));
         }
         let options = |(direction, scalar): &(Mono, Poly)| {
             let unused = pieces.iter().filter(|(piece, _)| !chosen.iter().any(|(_, used)| used == piece));
-            let weight = |(piece, own): &(Poly, Vector)| Some((scalar.over(&own.iter().find(|(other, _)| other == direction)?.1)?, piece.clone()));
+            let weight = |(piece, own): &(Poly, Vector)| {
+                Some((scalar.over(&own.iter().find(|(other, _)| other == direction)?.1)?, piece.clone()))
+            };
             unused.filter_map(weight).collect::<Combination>()
         };
         let mut all: Vec<Combination> = vector.iter().map(options).filter(|options| !options.is_empty()).collect();
@@ -71,7 +82,9 @@ fn summands(sum: &Term, sign: Term) -> Vec<(Term, Term)> {
         _ => (sign, part.clone()),
     };
     match sum.as_op() {
-        Some((Op::Add, [first, rest @ ..])) => [summands(first, sign.clone()), rest.iter().map(|part| term(part, sign.clone())).collect()].concat(),
+        Some((Op::Add, [first, rest @ ..])) => {
+            [summands(first, sign.clone()), rest.iter().map(|part| term(part, sign.clone())).collect()].concat()
+        }
         Some((Op::Sub, [first, last])) => [summands(first, sign.clone()), vec![term(last, -sign)]].concat(),
         _ => vec![term(sum, sign)],
     }
@@ -80,16 +93,25 @@ fn summands(sum: &Term, sign: Term) -> Vec<(Term, Term)> {
 impl Prover<'_> {
     pub(super) fn triangles(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let size = |term: &Term| matches!(term.as_op(), Some((Op::Norm | Op::Abs | Op::OperatorNorm, _)));
-        for (written, distance) in context.written.clone().into_iter().filter(|(term, distance)| size(term) && *distance <= stage) {
+        for (written, distance) in
+            context.written.clone().into_iter().filter(|(term, distance)| size(term) && *distance <= stage)
+        {
             self.triangle_as_written(context, &written, distance, stage);
         }
         let sizes = context.near(stage + 1, size);
         for (target, distance) in sizes.iter().filter(|(_, distance)| *distance <= stage).take(8 * usize::from(stage)) {
             let (op, v) = (target.as_op()?.0, &target.children()[0]);
-            let alike = |other: &&(Term, Distance)| other.0 != *target && other.0.args_of(op).is_some_and(|w| w[0].sort().widen() == v.sort().widen());
-            let others: Vec<Term> = sizes.iter().filter(alike).take(14).map(|(other, _)| other.children()[0].clone()).collect();
+            let alike = |other: &&(Term, Distance)| {
+                other.0 != *target && other.0.args_of(op).is_some_and(|w| w[0].sort().widen() == v.sort().widen())
+            };
+            let others: Vec<Term> =
+                sizes.iter().filter(alike).take(14).map(|(other, _)| other.children()[0].clone()).collect();
             let inside = context.point.as_ref().is_none_or(|point| target.mentions(point));
-            if inside && (stage > 2 || self.wants_upper_bound(context, target, stage)) && context.first_time("triangle", &[target.clone(), Term::int(others.len() as i64), Term::int(stage.into())]) {
+            if inside
+                && (stage > 2 || self.wants_upper_bound(context, target, stage))
+                && context
+                    .first_time("triangle", &[target.clone(), Term::int(others.len() as i64), Term::int(stage.into())])
+            {
                 self.triangle(context, target, &others, *distance, stage);
             }
         }
@@ -97,26 +119,42 @@ impl Prover<'_> {
     }
 
     /// Splits a norm at the plus and minus signs that the author wrote in it, if some part is in play or is a sum or integral.
-    fn triangle_as_written(&self, context: &mut Context, written: &Term, distance: Distance, stage: Stage) -> Option<()> {
+    fn triangle_as_written(
+        &self,
+        context: &mut Context,
+        written: &Term,
+        distance: Distance,
+        stage: Stage,
+    ) -> Option<()> {
         let (op, v) = (written.as_op()?.0, &written.children()[0]);
         let parts = summands(v, Term::int(1));
         let in_play = |part: &Term| {
             let size = self.normal(&part.under(op)).unwrap_or(Term::int(0));
-            crate::shape::factors(&size).iter().any(|atom| atom.args_of(op).is_some() && context.distance(atom) <= stage)
+            crate::shape::factors(&size)
+                .iter()
+                .any(|atom| atom.args_of(op).is_some() && context.distance(atom) <= stage)
         };
-        let plain = !parts.iter().any(|(_, part)| in_play(part) || matches!(part.as_op(), Some((Op::Sum | Op::Integral, _))));
-        let atom = crate::shape::factors(&self.normal(written)?).iter().rfind(|atom| atom.args_of(op).is_some())?.clone();
+        let plain =
+            !parts.iter().any(|(_, part)| in_play(part) || matches!(part.as_op(), Some((Op::Sum | Op::Integral, _))));
+        let atom =
+            crate::shape::factors(&self.normal(written)?).iter().rfind(|atom| atom.args_of(op).is_some())?.clone();
         (parts.len() > 1 && !plain && self.wants_upper_bound(context, &atom, stage)).then_some(())?;
         context.first_time("written triangle", std::slice::from_ref(written)).then_some(())?;
         let coordinate = v.sort().index().map(|index| self.named("i", index));
-        let piece = |(weight, part): &(Term, Term)| Some((self.poly(weight)?, self.poly(&coordinate.as_ref().map_or(part.clone(), |i| part.at(i)))?));
+        let piece = |(weight, part): &(Term, Term)| {
+            Some((self.poly(weight)?, self.poly(&coordinate.as_ref().map_or(part.clone(), |i| part.at(i)))?))
+        };
         let combination = parts.iter().map(piece).collect::<Option<Combination>>()?;
         self.chain(context, op, &Space { coordinate, is_scalar: &|_| false }, &combination, distance)
     }
 
     /// Whether an upper bound on the atom could help: some near fact has it on its large side, or none has it at all.
     pub(super) fn wants_upper_bound(&self, context: &Context, term: &Term, stage: Stage) -> bool {
-        let rows = context.grounds.iter().filter(|ground| !ground.routine && ground.distance <= stage + 1).filter_map(|ground| ground.row.as_ref());
+        let rows = context
+            .grounds
+            .iter()
+            .filter(|ground| !ground.routine && ground.distance <= stage + 1)
+            .filter_map(|ground| ground.row.as_ref());
         let own = context.guides.iter().filter(|guide| guide.cost % 3 == 0).map(|guide| (&guide.poly, guide.both_ways));
         let (atom, mut seen) = (self.atom(term), false);
         for (poly, both_ways) in rows.map(|row| (&row.poly, row.relation == Op::Eq)).chain(own) {
@@ -130,12 +168,29 @@ impl Prover<'_> {
         !seen
     }
 
-    fn triangle(&self, context: &mut Context, target: &Term, others: &[Term], distance: Distance, stage: Stage) -> Option<()> {
+    fn triangle(
+        &self,
+        context: &mut Context,
+        target: &Term,
+        others: &[Term],
+        distance: Distance,
+        stage: Stage,
+    ) -> Option<()> {
         let (op, v) = (target.as_op()?.0, &target.children()[0]);
         if v.args_of(Op::Tuple).is_some() {
             for w in others {
-                if let Some(sign) = [1, -1].into_iter().find(|sign| self.normal(&(v - Term::int(*sign) * w).under(op)).is_some_and(|rest| rest.as_number().is_some() || crate::shape::factors(&rest).iter().any(|atom| context.distance(atom) <= stage + 1))) {
-                    self.call(context, "triangle", &[Term::int(sign), w.clone(), v - Term::int(sign) * w], distance + 1);
+                if let Some(sign) = [1, -1].into_iter().find(|sign| {
+                    self.normal(&(v - Term::int(*sign) * w).under(op)).is_some_and(|rest| {
+                        rest.as_number().is_some()
+                            || crate::shape::factors(&rest).iter().any(|atom| context.distance(atom) <= stage + 1)
+                    })
+                }) {
+                    self.call(
+                        context,
+                        "triangle",
+                        &[Term::int(sign), w.clone(), v - Term::int(sign) * w],
+                        distance + 1,
+                    );
                 }
             }
             return Some(());
@@ -150,7 +205,8 @@ impl Prover<'_> {
         let scalars: Vec<u32> = pieces.iter().chain([&whole]).flat_map(Poly::atoms).filter(scalar).collect();
         let space = Space { coordinate, is_scalar: &|atom| scalars.contains(&atom) };
         let vector = space.split(&whole);
-        let pieces: Vec<(Poly, Vector)> = pieces.into_iter().map(|piece| (piece.clone(), space.split(&piece))).collect();
+        let pieces: Vec<(Poly, Vector)> =
+            pieces.into_iter().map(|piece| (piece.clone(), space.split(&piece))).collect();
         let (mut found, mut work) = (Vec::new(), 0);
         for depth in 1..=3 + usize::from(stage) {
             if found.len() < 2 {
@@ -162,15 +218,33 @@ impl Prover<'_> {
         // Take out one known piece where that leaves less; or else the terms under each range, and those with one weight.
         if found.is_empty() || stage > 1 {
             for (piece, own) in &pieces {
-                let weight = own.iter().find_map(|(direction, c)| vector.iter().find(|(other, _)| other == direction)?.1.over(c));
-                let Some((weight, rest)) = weight.map(|weight| (weight.clone(), whole.minus(&weight.times(piece)))) else { continue };
+                let weight = own
+                    .iter()
+                    .find_map(|(direction, c)| vector.iter().find(|(other, _)| other == direction)?.1.over(c));
+                let Some((weight, rest)) = weight.map(|weight| (weight.clone(), whole.minus(&weight.times(piece))))
+                else {
+                    continue;
+                };
                 let left = space.split(&rest).len();
-                if left > 0 && (left + own.len() <= vector.len() || stage > 1 && distance < stage - 1 && left <= vector.len().max(2)) && found.len() < 8 {
+                if left > 0
+                    && (left + own.len() <= vector.len()
+                        || stage > 1 && distance < stage - 1 && left <= vector.len().max(2))
+                    && found.len() < 8
+                {
                     found.push(vec![(weight, piece.clone()), (one.clone(), rest)]);
                 }
             }
-            found.extend(Some(self.groups(&vector, true)).filter(|groups| groups.len() > 1 || groups.first().is_some_and(|(weight, _)| weight.0.len() > 1)));
-            found.extend(Some(self.groups(&vector, false)).filter(|groups| groups.len() > 1 && groups.len() <= 4 && stage > 1));
+            let ranged = whole
+                .atoms()
+                .any(|atom| matches!(self.term(atom).as_op(), Some((Op::Sum | Op::SumAll | Op::Integral, _))));
+            let apart = op != Op::Abs || ranged || stage > 2;
+            found.extend(Some(self.groups(&vector, true)).filter(|groups| {
+                groups.len() > 1 && apart || groups.first().is_some_and(|(weight, _)| weight.0.len() > 1)
+            }));
+            found.extend(
+                Some(self.groups(&vector, false))
+                    .filter(|groups| groups.len() > 1 && groups.len() <= 4 && stage > 1 && apart),
+            );
         }
         found.iter().for_each(|combination| _ = self.chain(context, op, &space, combination, distance));
         Some(())
@@ -178,14 +252,25 @@ impl Prover<'_> {
 
     /// The directions by themselves, or joined where they have the same range or the same weight.
     fn groups(&self, vector: &Vector, joined: bool) -> Combination {
-        let range = |direction: &Mono| direction.0.iter().find_map(|atom| Operator::of(&self.term(*atom)).map(|(operator, _)| operator)).filter(|operator| operator.op != Op::SumAll);
+        let range = |direction: &Mono| {
+            direction
+                .0
+                .iter()
+                .find_map(|atom| Operator::of(&self.term(*atom)).map(|(operator, _)| operator))
+                .filter(|operator| operator.op != Op::SumAll)
+        };
         let mut groups: Vec<(Option<Operator>, Poly, Poly)> = Vec::new();
         for (direction, weight) in vector {
             let (operator, part) = (range(direction), Poly::mono(direction.clone()));
             let ratio = |other: &Poly| weight.over(other).filter(|ratio| ratio.monos().all(|mono| mono.degree() == 0));
-            match groups.iter_mut().find(|(other, own, _)| joined && *other == operator && (operator.is_some() || ratio(own).is_some())) {
+            match groups
+                .iter_mut()
+                .find(|(other, own, _)| joined && *other == operator && (operator.is_some() || ratio(own).is_some()))
+            {
                 Some((_, own, sum)) => *sum = sum.plus(&weight.over(own).unwrap_or_default().times(&part)),
-                None if operator.is_some() => groups.push((operator, Poly::constant(Rational::ONE), weight.times(&part))),
+                None if operator.is_some() => {
+                    groups.push((operator, Poly::constant(Rational::ONE), weight.times(&part)))
+                }
                 None => groups.push((None, weight.clone(), part)),
             }
         }
@@ -193,8 +278,16 @@ impl Prover<'_> {
     }
 
     /// `‖∑ c·w‖ ≤ ∑ |c|·‖w‖`, one term at a time.
-    fn chain(&self, context: &mut Context, op: Op, space: &Space, combination: &Combination, distance: Distance) -> Option<()> {
-        let vector = |poly: &Poly| space.coordinate.as_ref().map_or(self.write(poly), |i| Term::lambda(i, &self.write(poly)));
+    fn chain(
+        &self,
+        context: &mut Context,
+        op: Op,
+        space: &Space,
+        combination: &Combination,
+        distance: Distance,
+    ) -> Option<()> {
+        let vector =
+            |poly: &Poly| space.coordinate.as_ref().map_or(self.write(poly), |i| Term::lambda(i, &self.write(poly)));
         let (sum, scaling) = match op {
             Op::Norm => ("triangle", "norm-scaling"),
             Op::Abs => ("abs-triangle", "abs-scaling"),

@@ -22,16 +22,22 @@ fn range(operator: &Operator) -> &[Term] {
 
 impl Prover<'_> {
     pub(super) fn vectors(&self, context: &mut Context, stage: Stage) -> Option<()> {
-        let written: Vec<(Term, Distance)> = context.written.iter().filter(|(_, distance)| *distance <= stage).cloned().collect();
+        let written: Vec<(Term, Distance)> =
+            context.written.iter().filter(|(_, distance)| *distance <= stage).cloned().collect();
         let matrices = context.near_op(stage + 1, Op::OperatorNorm);
         for (term, distance) in &written {
             match term.as_op() {
-                Some((Op::Inner, args)) if stage > 1 || !context.near_op(stage, Op::Norm).is_empty() => {
+                Some((Op::Inner, args)) if stage > 1 || !context.near_op(1, Op::Norm).is_empty() => {
                     self.call(context, "cauchy-schwarz", args, distance + 1);
                 }
                 Some((Op::MatMul, [a, b])) if !matrices.is_empty() => {
                     let vector = a.domain().as_pair()?.1 == b.domain();
-                    self.call(context, if vector { "operator-bound" } else { "operator-product" }, term.children(), distance + 1);
+                    self.call(
+                        context,
+                        if vector { "operator-bound" } else { "operator-product" },
+                        term.children(),
+                        distance + 1,
+                    );
                 }
                 _ => {}
             }
@@ -39,8 +45,11 @@ impl Prover<'_> {
         for (sum, distance) in context.near_op(stage, Op::SumAll) {
             let f = &sum.children()[0];
             let i = self.fresh_for(f);
-            if let [a, b] = factors(&f.at(&i)) && a == b && a.args_of(Op::Apply).is_some() {
-                self.mention(context, &Term::lambda(&i, a).under(Op::Norm), distance + 1)?;
+            if let [a, b] = factors(&f.at(&i))
+                && a == b
+                && a.args_of(Op::Apply).is_some()
+            {
+                self.mention(context, &Term::lambda(&i, a).under(Op::Norm), distance + 2)?;
             }
         }
         let norms = context.near_op(stage + 1, Op::Norm);
@@ -49,20 +58,31 @@ impl Prover<'_> {
             let Ok(inner) = Term::try_op(Op::Inner, vectors.clone()) else { continue };
             let crossed = |atom: &Term| atom.args_of(Op::SumAll).is_some() && context.distance(atom) < stage;
             let inner = self.kernel.polynomial(&inner).ok()?;
-            if inner.terms().all(|(monomial, _)| monomial.iter().any(crossed)) || stage > 1 && vectors[0].args_of(Op::Tuple).is_some() {
+            if inner.terms().all(|(monomial, _)| monomial.iter().any(crossed))
+                || stage > 1 && vectors[0].args_of(Op::Tuple).is_some()
+            {
                 self.call(context, "cauchy-schwarz", &vectors, distance + 1);
             }
         }
         for (norm, distance) in norms.iter().filter(|(_, distance)| *distance <= stage) {
             let v = &norm.children()[0];
             let lifted = context.point.as_ref().is_some_and(|point| point.sort() == v.domain()) && stage == 1;
-            for (i, _) in context.near(stage, |term| term.sort() == v.domain() && !matches!(v.domain(), Sort::Fin(_))).into_iter().take(3) {
+            for (i, _) in context
+                .near(stage, |term| term.sort() == v.domain() && !matches!(v.domain(), Sort::Fin(_)))
+                .into_iter()
+                .take(3)
+            {
                 (!lifted).then(|| self.call(context, "coordinate-bound", &[v.clone(), i], distance + 1));
             }
             for (matrix, far) in &matrices {
                 let a = &matrix.children()[0];
-                let image = Term::try_op(Op::MatMul, [a.clone(), v.clone()]).ok().filter(|image| image.sort().index() == a.domain().as_pair().map(|pair| pair.0));
-                let seen = |image: &Term| self.normal(&image.under(Op::Norm)).is_some_and(|size| factors(&size).iter().any(|atom| context.distance(atom) <= stage + 1));
+                let image = Term::try_op(Op::MatMul, [a.clone(), v.clone()])
+                    .ok()
+                    .filter(|image| image.sort().index() == a.domain().as_pair().map(|pair| pair.0));
+                let seen = |image: &Term| {
+                    self.normal(&image.under(Op::Norm))
+                        .is_some_and(|size| factors(&size).iter().any(|atom| context.distance(atom) <= stage + 1))
+                };
                 if image.is_some_and(|image| stage > 1 && *distance < stage || seen(&image)) {
                     self.call(context, "operator-bound", &[a.clone(), v.clone()], distance.max(far) + 1);
                 }
@@ -84,17 +104,23 @@ impl Prover<'_> {
     fn norm_of_operator(&self, context: &mut Context, size: &Term, distance: Distance, stage: Stage) -> Option<()> {
         let v = &size.children()[0];
         let i = v.sort().index().filter(|_| v.args_of(Op::Tuple).is_none()).map(|index| self.named("i", index));
-        let entries: Vec<Term> = v.args_of(Op::Tuple).map_or_else(|| vec![i.as_ref().map_or(v.clone(), |i| v.at(i))], <[Term]>::to_vec);
+        let entries: Vec<Term> =
+            v.args_of(Op::Tuple).map_or_else(|| vec![i.as_ref().map_or(v.clone(), |i| v.at(i))], <[Term]>::to_vec);
         let entries = entries.iter().map(|entry| self.poly(entry)).collect::<Option<Vec<Poly>>>()?;
         let own = |atom: Term| Some(Operator::of(&atom).filter(|_| i.as_ref().is_none_or(|i| atom.mentions(i)))?.0);
         let operator = entries.iter().flat_map(Poly::atoms).find_map(|atom| own(self.term(atom)))?;
         let mixed = operator.op == Op::Expect && context.outcomes.iter().any(|outcome| size.mentions(outcome));
         (!mixed && self.wants_upper_bound(context, size, stage)).then_some(())?;
         let x = self.named("s", &operator.domain);
-        let body = |entry: &Poly| self.merged(entry, &operator, &x).filter(|(_, rest)| rest.0.is_empty()).map(|(body, _)| self.write(&body));
+        let body = |entry: &Poly| {
+            self.merged(entry, &operator, &x).filter(|(_, rest)| rest.0.is_empty()).map(|(body, _)| self.write(&body))
+        };
         let bodies = entries.iter().map(body).collect::<Option<Vec<_>>>()?;
         let (names, body) = match &i {
-            _ if v.sort().is_number() => (["abs-of-sum", "abs-of-finite-sum", "abs-of-integral", "abs-of-mean", "abs-of-conditional-mean"], bodies[0].clone()),
+            _ if v.sort().is_number() => (
+                ["abs-of-sum", "abs-of-finite-sum", "abs-of-integral", "abs-of-mean", "abs-of-conditional-mean"],
+                bodies[0].clone(),
+            ),
             _ => (
                 ["norm-of-sum", "norm-of-finite-sum", "norm-of-integral", "norm-of-mean", "norm-of-conditional-mean"],
                 i.as_ref().map_or_else(|| Term::op(Op::Tuple, bodies.clone()), |i| Term::lambda(i, &bodies[0])),
@@ -110,26 +136,47 @@ impl Prover<'_> {
 
     /// `(Op f)² ≤ Op g·Op h`, where `f² = g·h` for near bodies `g` and `h`.
     fn squares_of_operators(&self, context: &mut Context, stage: Stage) -> Option<()> {
-        let rows = context.grounds.iter().filter(|ground| ground.distance <= 1).filter_map(|ground| ground.row.as_ref());
+        let rows =
+            context.grounds.iter().filter(|ground| ground.distance <= 1).filter_map(|ground| ground.row.as_ref());
         let polys = rows.map(|row| &row.poly).chain(context.guides.iter().map(|guide| &guide.poly));
-        let squared = polys.flat_map(|poly| poly.monos()).any(|mono| mono.0.iter().filter(|atom| Operator::of(&self.term(**atom)).is_some()).count() > 1);
+        let products = polys
+            .flat_map(|poly| poly.monos())
+            .filter(|mono| mono.0.iter().filter(|atom| Operator::of(&self.term(**atom)).is_some()).count() > 1);
+        let squared: Vec<Term> = products.flat_map(|mono| mono.0.iter().map(|atom| self.term(*atom))).collect();
         let rooted = !context.near(stage, |term| matches!(term.as_op(), Some((Op::Sqrt | Op::Norm, _)))).is_empty();
-        if !(squared || rooted && stage > 1) {
+        if squared.is_empty() && !(rooted && stage > 1) {
             return Some(());
         }
-        let names = ["cauchy-schwarz-sum", "cauchy-schwarz-finite", "cauchy-schwarz-integral", "cauchy-schwarz-mean", "cauchy-schwarz-conditional"];
+        let names = [
+            "cauchy-schwarz-sum",
+            "cauchy-schwarz-finite",
+            "cauchy-schwarz-integral",
+            "cauchy-schwarz-mean",
+            "cauchy-schwarz-conditional",
+        ];
         for (operator, atoms) in self.families(context, stage + 1) {
             let x = self.named("s", &operator.domain);
-            let mut bodies: Vec<(Term, Distance)> = atoms.iter().take(10).filter_map(|(atom, d)| Some((Operator::of(atom)?.1.at(&x), *d))).collect();
+            let mut bodies: Vec<(Term, Distance)> =
+                atoms.iter().take(10).filter_map(|(atom, d)| Some((Operator::of(atom)?.1.at(&x), *d))).collect();
             bodies.push((Term::int(1), 0));
             let count = Term::int(bodies.len() as i64);
-            let Some(name) = variant(&operator, names).filter(|_| context.first_time("squares", &[atoms[0].0.clone(), count, Term::int(stage.into())])) else { continue };
-            for (f, distance) in &bodies {
-                let square = self.normal(&(f * f))?;
+            let Some(name) = variant(&operator, names)
+                .filter(|_| context.first_time("squares", &[atoms[0].0.clone(), count, Term::int(stage.into())]))
+            else {
+                continue;
+            };
+            let wanted = |(f, _): &&(Term, Distance)| {
+                rooted && stage > 1
+                    || !f.mentions(&x)
+                    || squared
+                        .iter()
+                        .any(|atom| Operator::of(atom).is_some_and(|(own, g)| own == operator && g.at(&x) == *f))
+            };
+            for (f, distance) in bodies.iter().filter(wanted) {
+                let square = self.cancel_all(&(f * f))?;
                 for (index, (g, _)) in bodies.iter().enumerate().filter(|(_, (g, _))| g != f) {
                     for (h, _) in &bodies[..index] {
-                        let cancels = || self.poly(&(g * h)).is_some_and(|p| p.atoms().any(|a| self.term(a).args_of(Op::Div).is_some())) && self.cancel_all(&(g * h)).is_some_and(|gh| gh == square);
-                        if self.normal(&(g * h))? == square || cancels() {
+                        if self.cancel_all(&(g * h))? == square {
                             let values = [range(&operator), &[f, g, h].map(|body| Term::lambda(&x, body))].concat();
                             self.call_proving(context, name, &values, distance + 1, 1);
                         }
@@ -140,12 +187,19 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// A monomial with each factor cancelled against its reciprocal.
+    /// A monomial with each factor cancelled against its reciprocal, and each root against itself.
     fn cancel_all(&self, monomial: &Term) -> Option<Term> {
         let mut parts = factors(&self.normal(monomial)?).to_vec();
-        while let Some((a, b)) = parts.iter().enumerate().find_map(|(a, part)| Some((a, parts.iter().position(|other| part.args_of(Op::Div).is_some_and(|args| args[1] == *other))?))) {
+        while let Some((a, b)) = parts.iter().enumerate().find_map(|(a, part)| {
+            Some((a, parts.iter().position(|other| part.args_of(Op::Div).is_some_and(|args| args[1] == *other))?))
+        }) {
             parts.remove(a.max(b));
             parts.remove(a.min(b));
+        }
+        while let Some(place) = (1..parts.len())
+            .find(|place| parts[place - 1] == parts[*place] && parts[*place].args_of(Op::Sqrt).is_some())
+        {
+            parts[place - 1] = parts.remove(place).children()[0].clone();
         }
         self.normal(&product(parts))
     }
