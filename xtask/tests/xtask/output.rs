@@ -53,3 +53,18 @@ fn a_readers_file_is_checked_and_drawn_or_refused_at_its_row() {
     copy.xtask(&["run", "qlearning", "my forest.toml"]).expect(2, "my forest.toml: line").expect(2, "not 1");
     assert_eq!(copy.read("target/run/qlearning/captions.md"), captions);
 }
+
+#[test]
+fn snapshots_change_only_when_every_test_passes() {
+    let copy = Copy(tempfile::tempdir().unwrap());
+    copy.write("book/src/SUMMARY.md", "");
+    copy.write("Cargo.toml", "[package]\nname = \"small\"\nedition = \"2024\"\n[workspace]\n");
+    copy.write("it.snap", "old");
+    for (passes, code, kept) in [(false, 1, "old"), (true, 0, "---\n---\nnew")] {
+        // What insta does with a snapshot that differs.
+        let pending = r#"std::fs::write("it.snap.new", "---\nassertion_line: 3\n---\nnew").unwrap()"#;
+        copy.write("src/lib.rs", &format!("#[test] fn it() {{ {pending}; assert!({passes}); }}"));
+        copy.xtask(&["snapshots", "small"]).expect(code, "snapshot");
+        assert_eq!((copy.read("it.snap").as_str(), copy.path("it.snap.new").exists()), (kept, false));
+    }
+}
