@@ -16,6 +16,12 @@ pub fn lemma() -> Lemma {
             "exponential growth",
             r"$d := 1$, $h(x) := 2 x_1 + 2$, $L := 2$, $X(s) := 2 \exp(2 s) - 1$, $T := 1$, $t := 1/2$",
         )
+        .instance(
+            "step-integral",
+            "a Lipschitz constant with room to spare",
+            r"$d := 1$, $h(x) := -x$, $L := 2$, $X^n(s) := \exp(-s)$, $X_0 := 1$, $\mu_j := 0$, $\epsilon_j := 1/2$,
+            $n := 0$, $m := 2$, $l := 1$, $s := 3/4$",
+        )
         .sharp_instance("speed-limit", KINK.title, &KINK.with("$s := t_m$"))
         .sharp_instance("step-integral", STRAIGHT.title, &STRAIGHT.with("$l := 2$, $s := t_{l+1}$"));
     for window in [DECAY, KINK, THROW, BEND] {
@@ -25,7 +31,7 @@ pub fn lemma() -> Lemma {
             &window.with("$k := m$"),
         );
     }
-    for window in [DECAY, KINK, THROW] {
+    for window in [DECAY, KINK] {
         lemma = lemma.instance("step-integral", window.title, &window.with(r"$l := 2$, $s := t_l + \epsilon_l / 2$"));
     }
     lemma.figure("clock-against-step", clock_against_step).figure("discretisation-error", refinement)
