@@ -67,6 +67,8 @@ pub enum Code {
         args: Vec<Code>,
         sizes: [u32; 3],
     },
+    /// `Add`, `Sub` or `Mul` of numbers, which is most of the work.
+    Arithmetic(Op, Box<[Code; 2]>),
     /// An operator that is not defined everywhere.
     Partial {
         need: Need,

@@ -340,6 +340,10 @@ impl Compiler {
                 return Code::Foreign(property.into());
             }
             (Inner, [a, b]) if a == b => return Code::Op { op, args: vec![self.term(a)], sizes: [0; 3] },
+            (Add | Sub | Mul, [first, rest @ ..]) if term.sort().is_number() => {
+                let first = self.term(first);
+                return rest.iter().fold(first, |all, next| Code::Arithmetic(op, [all, self.term(next)].into()));
+            }
             (Pair, [_, second]) => [self.size(second.sort()), 0, 0],
             (First | Second, [pair]) => [self.rows_and_columns(pair.sort())[1], 0, 0],
             (Transpose | OperatorNorm | MatMul, [a, ..]) => {

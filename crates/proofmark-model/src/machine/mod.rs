@@ -146,7 +146,21 @@ impl<D: Domain> Machine<D> {
     }
 
     pub fn number(&mut self, code: &Code, env: &Env<D>) -> Run<D::Number> {
-        self.eval(code, env)?.into_number()
+        match code {
+            Code::Number(exact, float) => Ok(D::constant(exact, *float)),
+            Code::Parameter(place) => self.domain.parameter(*place),
+            Code::Bound(index) => env.get(*index).ok_or(value::MISFIT)?.as_number().cloned(),
+            Code::Arithmetic(op, parts) => {
+                self.domain.tick()?;
+                let (a, b) = (self.number(&parts[0], env)?, self.number(&parts[1], env)?);
+                Ok(match op {
+                    Op::Add => self.domain.add(&a, &b),
+                    Op::Sub => self.domain.sub(&a, &b),
+                    _ => self.domain.mul(&a, &b),
+                })
+            }
+            _ => self.eval(code, env)?.into_number(),
+        }
     }
 
     pub fn decide(&mut self, code: &Code, env: &Env<D>) -> Run<D::Truth> {
@@ -162,6 +176,7 @@ impl<D: Domain> Machine<D> {
         self.domain.tick()?;
         match code {
             Code::Number(exact, float) => Ok(Value::Number(D::constant(exact, *float))),
+            Code::Arithmetic(..) => self.number(code, env).map(Value::Number),
             Code::Element(index) => Ok(Value::Point(*index)),
             Code::Bound(index) => env.get(*index).cloned().ok_or(Stop::Unknown("a term is not closed")),
             Code::Parameter(place) => self.domain.parameter(*place).map(Value::Number),
@@ -213,12 +228,15 @@ impl<D: Domain> Machine<D> {
             }
             Code::Goal { op, parts, origin } => {
                 self.domain.begin_goal();
-                let parts = self.all(parts, env)?;
-                let truth = match &parts[..] {
+                let parts: &[Value<D>] = match &parts[..] {
+                    [left, right] => &[self.eval(left, env)?, self.eval(right, env)?],
+                    _ => &[self.eval(&parts[0], env)?],
+                };
+                let truth = match parts {
                     [left, right] => self.relate_goal(*op, left, right)?,
                     _ => parts[0].clone().into_truth()?,
                 };
-                self.domain.observe((*op, origin, env), &parts, truth);
+                self.domain.observe((*op, origin, env), parts, truth);
                 Ok(Value::Truth(truth))
             }
             Code::Cached { place, uses, random, body } => self.cached(*place, uses, *random, body, env),

@@ -15,6 +15,10 @@ impl<D: Domain> Machine<D> {
         if matches!(op, And | Or | Implies | Not | Events) {
             return self.connective(op, args, env);
         }
+        if let (Le | Lt | Ge | Gt, [a, b]) = (op, args) {
+            let (a, b) = (self.number(a, env)?, self.number(b, env)?);
+            return self.domain.compare(op, &a, &b, false).map(Value::Truth);
+        }
         let first = self.eval(&args[0], env)?;
         match (op, &args[1..]) {
             (Add | Sub | Mul | Min | Max, rest) => rest.iter().try_fold(first, |all, code| {
@@ -30,7 +34,7 @@ impl<D: Domain> Machine<D> {
                 first.map(&mut |x| self.domain.binary(op, x, &second))
             }
             (Neg | Sqrt | Exp | Log | Abs | Floor, _) => first.map(&mut |x| self.domain.unary(op, x)),
-            (Eq | Ne | Le | Lt | Ge | Gt, [second]) => {
+            (Eq | Ne, [second]) => {
                 let second = self.eval(second, env)?;
                 self.relate(op, &first, &second, false).map(Value::Truth)
             }

@@ -44,6 +44,15 @@ impl Effort {
         if self == Effort::Quick { 60_000 } else { 12_000_000 }
     }
 
+    /// The work for finding a model, or for bettering a plain one.
+    fn for_model(self, has_plain: bool) -> u64 {
+        match (self, has_plain) {
+            (Effort::Quick, _) => 120_000,
+            (Effort::Full, true) => 1_000_000,
+            (Effort::Full, false) => 3_000_000,
+        }
+    }
+
     /// The work for the exact check of one statement.
     fn exact(self) -> u64 {
         if self == Effort::Quick { 200_000 } else { 800_000 }
@@ -70,7 +79,7 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
     let (problem, mut work, mut plain) = (Problem::new(claim, &[]), 0, None);
     problem.is_small().then_some(())?;
     for round in 0_usize.. {
-        if work > if plain.is_some() { effort.budget() / 8 + 100_000 } else { effort.budget() } && round > 1 {
+        if work > effort.for_model(plain.is_some()) && round > 1 {
             break;
         }
         let mut random = Random(round as u64);
