@@ -23,6 +23,14 @@ def plane(steps: int) -> Fraction:
     return x * x + y * y
 
 
+def kink(steps: int) -> Fraction:
+    x = Fraction(-1)
+    for n in range(steps):
+        step = Fraction(1, n + 2)
+        x = (1 - Fraction(2 if x >= 0 else -2, 3) * step) * x + step
+    return x
+
+
 def tree(depth: int) -> Fraction:
     level = [Fraction(1)]
     for n in range(depth):
@@ -34,6 +42,6 @@ def tree(depth: int) -> Fraction:
 
 if __name__ == "__main__":
     sys.set_int_max_str_digits(0)
-    work, size = {"line": line, "plane": plane, "tree": tree}[sys.argv[1]], int(sys.argv[2])
+    work, size = {"line": line, "plane": plane, "kink": kink, "tree": tree}[sys.argv[1]], int(sys.argv[2])
     seconds = min(timeit.repeat(lambda: work(size), number=1, repeat=5))
     json.dump({"seconds": seconds, "value": str(work(size))}, sys.stdout)

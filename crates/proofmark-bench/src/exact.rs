@@ -19,9 +19,9 @@ struct Calculation {
     term: &'static str,
 }
 
-const CALCULATIONS: [Calculation; 3] = [
+const CALCULATIONS: [Calculation; 4] = [
     Calculation {
-        title: "2000 steps on the line",
+        title: "2000 linear steps on the line",
         peer: ("line", 2000),
         hypotheses: r"Let $x : \mathbb{N} \to \mathbb{R}$. Assume $x_0 = 0$.
             Assume $x_{n+1} = x_n + \frac{1}{n+2} (1 - \frac{2}{3} x_n)$ for all $n \in \mathbb{N}$.",
@@ -29,13 +29,21 @@ const CALCULATIONS: [Calculation; 3] = [
         term: "x_{2000}",
     },
     Calculation {
-        title: "2000 steps in the plane",
+        title: "2000 linear steps in the plane",
         peer: ("plane", 2000),
         hypotheses: r"Let $x : \mathbb{N} \to \mathbb{R}^2$. Assume $x_0 = (1, 0)$.
             Define $h(y) = (-y_1/2 - y_2, y_1 - y_2/2)$ for all $y \in \mathbb{R}^2$.
             Assume $x_{n+1} = x_n + \frac{1}{n+2} h(x_n)$ for all $n \in \mathbb{N}$.",
         noise: None,
         term: r"\langle x_{2000}, x_{2000} \rangle",
+    },
+    Calculation {
+        title: "2000 steps with a kink in the drift",
+        peer: ("kink", 2000),
+        hypotheses: r"Let $x : \mathbb{N} \to \mathbb{R}$. Assume $x_0 = -1$.
+            Assume $x_{n+1} = x_n + \frac{1}{n+2} (1 - \frac{2}{3} |x_n|)$ for all $n \in \mathbb{N}$.",
+        noise: None,
+        term: "x_{2000}",
     },
     Calculation {
         title: "A mean square on a tree of 16384 paths",
