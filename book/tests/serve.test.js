@@ -51,4 +51,6 @@ test("a save shows its failure in the page, and its repair clears it", async (t)
   writeFileSync(chapter, good);
   await proved.waitFor();
   await failure.waitFor({ state: "detached" });
+  // The page would complain when its server goes.
+  await page.close();
 });

@@ -83,8 +83,13 @@ impl<'a> Site<'a> {
             .extend(contents.chapters.iter().flat_map(|chapter| links::missing_includes(chapter, &self.options.root)));
         match only {
             None => faults.extend(contents.chapters.iter().flat_map(|chapter| links::broken(chapter, &files))),
-            Some(_) => files
-                .retain(|path, _| contents.chapters.iter().any(|chapter| wanted(chapter) && chapter.page() == *path)),
+            Some(_) => {
+                let mut pages: Vec<String> =
+                    contents.chapters.iter().filter(|it| wanted(it)).map(Chapter::page).collect();
+                // mdBook writes the first chapter twice.
+                pages.extend(contents.chapters.first().filter(|first| wanted(first)).map(|_| "index.html".into()));
+                files.retain(|path, _| pages.contains(path));
+            }
         }
         Ok(Pages { files, failures: faults.iter().map(Fault::to_string).collect() })
     }

@@ -66,8 +66,8 @@ impl Run {
 
         let old: HashMap<(&str, &str), &Report> =
             self.findings.reports.iter().map(|report| ((&*report.file, &*report.claim), report)).collect();
-        let pending = self.findings.pending;
-        let mut reports = if pending { Vec::new() } else { LIBRARY_REPORTS.clone() };
+        let of_library = self.findings.reports.iter().filter(|report| !known.contains_key(&*report.file));
+        let (mut reports, pending): (Vec<Report>, _) = (of_library.cloned().collect(), self.findings.pending);
         let mut seen = HashSet::new();
         for (index, (source, entry)) in entries(&project).enumerate() {
             let is_first = seen.insert(&entry.name);
