@@ -153,7 +153,8 @@ impl std::error::Error for Error {}
 #[derive(Clone, Debug)]
 pub struct Example {
     pub instance: Instance,
-    /// The values that are not random, ready to print, in the order of declaration. Their terms have `Fin` sorts.
+    /// Ready to print, in the order of declaration: the values that are not random, and the recursions of random ones.
+    /// Their terms have `Fin` sorts.
     pub equations: Vec<Equation>,
     /// Absent if the claim has nothing random.
     pub outcomes: Option<Outcomes>,

@@ -340,10 +340,7 @@ impl Compiler {
                 return Code::Foreign(property.into());
             }
             (Inner, [a, b]) if a == b => return Code::Op { op, args: vec![self.term(a)], sizes: [0; 3] },
-            (Add | Sub | Mul, [first, rest @ ..]) if term.sort().is_number() => {
-                let first = self.term(first);
-                return rest.iter().fold(first, |all, next| Code::Arithmetic(op, [all, self.term(next)].into()));
-            }
+            (Add | Sub | Mul, _) if term.sort().is_number() => return self.arithmetic(op, args),
             (Pair, [_, second]) => [self.size(second.sort()), 0, 0],
             (First | Second, [pair]) => [self.rows_and_columns(pair.sort())[1], 0, 0],
             (Transpose | OperatorNorm | MatMul, [a, ..]) => {
@@ -354,6 +351,15 @@ impl Compiler {
             _ => [0; 3],
         };
         Code::Op { op, args: self.all(args), sizes }
+    }
+
+    /// By halves, so that a long sum is not a deep one.
+    fn arithmetic(&mut self, op: Op, args: &[Term]) -> Code {
+        if let [only] = args {
+            return self.term(only);
+        }
+        let (left, right) = args.split_at(args.len().div_ceil(2));
+        Code::Arithmetic(op, [self.arithmetic(op, left), self.arithmetic(op, right)].into())
     }
 
     fn cached(&mut self, terms: &[&Term], body: Code) -> Code {

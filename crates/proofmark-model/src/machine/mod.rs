@@ -42,7 +42,7 @@ pub trait Domain: Sized {
     /// Whether a "for all" goes on after a failure.
     const EXHAUSTIVE: bool;
 
-    /// Counts one node.
+    /// Counts one unit of work.
     fn tick(&mut self) -> Run<()>;
     fn constant(exact: &Rational, float: f64) -> Self::Number;
     fn integer(value: i64) -> Self::Number;

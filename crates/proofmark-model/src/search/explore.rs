@@ -11,6 +11,9 @@ use crate::{Counterexample, Fault, Finding};
 const MOST_DOUBTS: u32 = 4;
 const MOST_FAILED_STARTS: u32 = 6;
 
+/// The margin of the aimed step, and its weakest record.
+type Height = (f64, Option<(usize, Record)>);
+
 /// The best point of the present climb.
 struct Summit {
     values: Vec<f64>,
@@ -112,12 +115,7 @@ impl<'a, 'b> Explorer<'a, 'b> {
     }
 
     /// Reads the aimed step, or every statement. Gives the margin to climb by, or as the error a counterexample.
-    #[allow(clippy::type_complexity)]
-    fn read(
-        &mut self,
-        standing: Standing,
-        everything: bool,
-    ) -> Result<Option<(f64, Option<(usize, Record)>)>, Box<Counterexample>> {
+    fn read(&mut self, standing: Standing, everything: bool) -> Result<Option<Height>, Box<Counterexample>> {
         let mut result = Some((1.0, None)).filter(|_| self.aimed.is_none());
         match standing {
             Standing::Broken => return Ok(None),

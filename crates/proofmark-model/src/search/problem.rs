@@ -222,7 +222,10 @@ impl<'a> Problem<'a> {
 
     /// The variables at which a hypothesis reads a function or its gradient, such as a minimiser.
     pub fn special_points(&self, var: &Term) -> Vec<Term> {
-        let read_at = |x: &Term, part: &Term| matches!(part.as_op(), Some((Op::Apply | Op::Gradient | Op::Derivative, [f, at])) if f == var && at == x);
+        let read_at = |x: &Term, part: &Term| match part.as_op() {
+            Some((Op::Apply | Op::Gradient | Op::Derivative, [f, at])) => f == var && at == x,
+            _ => false,
+        };
         let points = self.claim.variables().filter(|x| x.sort().is_euclidean() && *x.sort() != Sort::Int);
         points
             .filter(|x| self.clauses.iter().any(|(_, clause)| has(&clause.body, &|part| read_at(x, part))))
