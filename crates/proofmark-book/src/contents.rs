@@ -103,11 +103,20 @@ impl<'a> Contents<'a> {
         self.find(By::Verb, "library", "").map(|target| &self.chapters[target.chapter])
     }
 
-    /// The marker of a claim, and its sentences as they are typed.
-    pub fn source(&self, name: &str) -> Option<(&'a str, String)> {
+    /// The marker of a claim, and its sentences as they are typed. An erratum is offered as a claim to be mended,
+    /// unless it needs its own counterexample.
+    pub fn source(&self, name: &str) -> Option<(String, String)> {
         let (chapter, entry) = self.claim(name)?;
         let (text, callout) = (&chapter.source.text, entry.span.start..entry.span.end);
-        Some((text[callout.clone()].lines().next()?, Passage::body(text, callout).text.trim_end().into()))
+        let body = Passage::body(text, callout.clone());
+        let has_example = entry.claim.as_ref().is_ok_and(|claim| claim.counterexample.is_some());
+        let judgement =
+            entry.erratum.as_ref().filter(|_| !has_example).map(|erratum| body.offset_of(erratum.span.start));
+        let marker = match judgement {
+            Some(_) => format!("> [!CLAIM] {name}"),
+            None => text[callout].lines().next()?.into(),
+        };
+        Some((marker, body.text[..judgement.unwrap_or(body.text.len())].trim_end().into()))
     }
 
     /// Every claim of the book, in order.

@@ -68,7 +68,7 @@ impl Engine {
             (Request::Check { claim, text, off, page }, Some(book)) => {
                 let marker = claim.as_deref().map(|claim| book.source(claim)).transpose()?.map(|(marker, _)| marker);
                 let place = claim.and_then(|claim| book.project.find(&claim));
-                let edited = book.project.edited(place, &callout(marker, &text), &off);
+                let edited = book.project.edited(place, &callout(marker.as_deref(), &text), &off);
                 let findings =
                     Findings { reports: edited.check_all(Options { advice: true, reasons: true }), ..nothing };
                 let answer = Edition::new(&book.contents, &findings, &self.press).answer(&page, &edited, &off);
@@ -101,7 +101,7 @@ impl Book {
         Book { project, contents: Contents::new(chapters.collect(), library), run: Run::new(claims, seed) }
     }
 
-    fn source(&self, claim: &str) -> Result<(&str, String)> {
+    fn source(&self, claim: &str) -> Result<(String, String)> {
         Ok(self.contents.source(claim).ok_or_else(|| format!("the book has no claim `{claim}`"))?)
     }
 }
