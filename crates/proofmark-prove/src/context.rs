@@ -39,6 +39,8 @@ pub(crate) struct Context {
     /// Lipschitz, convex and differentiable functions, as stated.
     pub properties: Vec<Theorem>,
     pub rewrites: Vec<Rewrite>,
+    /// The equations between atoms that they have given.
+    pub rewritten_atoms: Vec<Rewrite>,
     /// How many new terms they have made.
     pub rewritten: usize,
     /// The outcomes at which almost sure facts are read.

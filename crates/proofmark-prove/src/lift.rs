@@ -117,7 +117,7 @@ impl Prover<'_> {
     }
 
     /// The terms that the author wrote with this operator, with their bodies.
-    fn written_bodies(&self, context: &Context, operator: &Operator) -> Vec<(Term, Term, Distance)> {
+    pub fn written_bodies(&self, context: &Context, operator: &Operator) -> Vec<(Term, Term, Distance)> {
         let own = |(written, distance): &(Term, Distance)| {
             let written =
                 expand(written).filter(|_| written.args_of(Op::Variance).is_some()).unwrap_or(written.clone());

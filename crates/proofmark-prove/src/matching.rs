@@ -4,7 +4,7 @@
 use proofmark_term::{Kind, Name, Op, Sort, Term};
 
 use crate::prover::Prover;
-use crate::shape::{any_part, conjuncts, spine};
+use crate::shape::{any_part, conjuncts, indexes, spine};
 
 /// Marks the index sorts of a pattern, which may stand for any finite sort.
 pub(crate) const OPEN: char = '?';
@@ -228,9 +228,7 @@ impl Matcher<'_> {
                 at.as_var().map_or("x", |name| name),
                 &if *arg.sort() == Sort::Real { Sort::Real } else { at.sort().clone() },
             );
-            (x.sort() == at.sort()
-                || !any_part(&body, &|part| part.args_of(Op::Apply).is_some_and(|a| *a[0].domain() == Sort::Int)))
-            .then_some(())?;
+            (x.sort() == at.sort() || !any_part(&body, &indexes)).then_some(())?;
             Some(Term::lambda(&x, &body.rewrite(&mut |part, _| (*part == at).then(|| x.clone()))))
         });
         let eager = args.iter().all(|arg| self.index(arg).is_none() || *arg.sort() == Sort::Outcome);

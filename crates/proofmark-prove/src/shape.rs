@@ -104,3 +104,8 @@ pub(crate) fn factors(term: &Term) -> &[Term] {
 pub(crate) fn events() -> Term {
     Term::op(Op::Events, [])
 }
+
+/// Whether the term needs an integer in some place.
+pub(crate) fn indexes(term: &Term) -> bool {
+    matches!(term.as_op(), Some((Op::Apply | Op::Sum | Op::Product | Op::Series | Op::MinRange | Op::MaxRange, _)))
+}

@@ -7,7 +7,7 @@ use crate::context::{Context, FAR};
 use crate::effort::Stage;
 use crate::matching::{Match, Matcher};
 use crate::prover::Prover;
-use crate::shape::{any_part, conjuncts, view, walk};
+use crate::shape::{any_part, conjuncts, indexes, view, walk};
 
 impl Prover<'_> {
     pub fn find_witness(&self, context: &Context, goal: &Term, stage: Stage) -> Option<Theorem> {
@@ -134,11 +134,6 @@ impl Prover<'_> {
         let (slope, offset) = self.affine(term, x)?;
         Some(-offset / slope)
     }
-}
-
-/// Whether the term needs an integer in some place.
-fn indexes(term: &Term) -> bool {
-    matches!(term.as_op(), Some((Op::Apply | Op::Sum | Op::Product | Op::Series | Op::MinRange | Op::MaxRange, _)))
 }
 
 /// A natural number above the term.

@@ -111,22 +111,43 @@ impl Prover<'_> {
             let points =
                 context.arguments.get(&Slot::Of(f.clone(), 0)).filter(|_| bounded).cloned().unwrap_or_default();
             let points: Vec<(Term, Distance)> = points.into_iter().filter(|(_, distance)| *distance <= 1).collect();
-            for (a, b, distance) in self.pairs(context, "increments", &points, 1) {
-                let ends = if self.evident(context, &a.with(Op::Le, &b), 1).is_some() { [a, b] } else { [b, a] };
-                if f.body().sort().is_number() {
-                    self.fundamental(context, &ends, f, distance);
-                } else {
-                    self.call_proving(
-                        context,
-                        "displacement",
-                        &[&ends[..], std::slice::from_ref(f)].concat(),
-                        distance + 1,
-                        1,
-                    );
-                }
+            for (index, (b, distance)) in points.iter().enumerate().take(3) {
+                points[..index].iter().for_each(|(a, _)| _ = self.increment(context, f, [a, b], *distance));
             }
         }
         Some(())
+    }
+
+    /// The change of a function between two points, and that of the part of the goal that is read at one of them.
+    fn increment(&self, context: &mut Context, f: &Term, [a, b]: [&Term; 2], distance: Distance) -> Option<()> {
+        let ends = match [a, b]
+            .map(|end| self.evident(context, &end.with(Op::Le, if end == a { b } else { a }), 1).is_some())
+        {
+            [true, _] => [a.clone(), b.clone()],
+            [_, true] => [b.clone(), a.clone()],
+            _ => {
+                let split =
+                    context.first_time("order", &[a.clone(), b.clone()]).then(|| self.either(&a.with(Op::Le, b), 0))?;
+                context.clauses.extend(split);
+                return None;
+            }
+        };
+        if !f.body().sort().is_number() {
+            return self.call_proving(
+                context,
+                "displacement",
+                &[&ends[..], std::slice::from_ref(f)].concat(),
+                distance + 1,
+                1,
+            );
+        }
+        self.fundamental(context, &ends, f, distance);
+        let goal = context.grounds.iter().find(|ground| ground.distance == 0)?.row.clone()?;
+        let (s, late) = (self.named("s", &Sort::Real), |part: &Term| reads_at(part, &ends[1]));
+        let own = goal.poly.0.iter().filter(|(mono, _)| mono.0.iter().any(|atom| any_part(&self.term(*atom), &late)));
+        let moved =
+            self.write(&own.cloned().collect()).rewrite(&mut |part, _| late(part).then(|| part.children()[0].at(&s)));
+        self.fundamental(context, &ends, &Term::lambda(&s, &moved), distance)
     }
 
     fn fundamental(&self, context: &mut Context, ends: &[Term], f: &Term, distance: Distance) -> Option<()> {

@@ -298,14 +298,17 @@ impl Prover<'_> {
                 }
             }
         }
-        // A logarithm in the goal is compared with an exponential of the rest, and the other way round.
-        for ground in context.grounds.clone().iter().filter(|ground| ground.distance <= 1 && stage > 1) {
-            let Some(row) =
-                ground.row.as_ref().filter(|row| row.poly.0.len() <= 3 && !powers.is_empty() && !logarithms.is_empty())
-            else {
-                continue;
-            };
-            for (log, _) in logarithms.iter().filter(|(log, _)| row.poly.atoms().any(|atom| atom == self.atom(log))) {
+        // A logarithm in the goal is compared with the exponential of the rest.
+        let goals = context.grounds.iter().filter(|ground| ground.distance == 0 && stage > 1);
+        for row in goals.filter_map(|ground| ground.row.clone()).filter(|row| row.poly.0.len() <= 4).collect::<Vec<_>>()
+        {
+            let own = |(log, _): &&(Term, Distance)| row.poly.coefficient(&Mono::of(self.atom(log))).is_some();
+            let Some((log, _)) = logarithms.iter().filter(own).max_by_key(|(log, _)| log.size()) else { continue };
+            let weight = row.poly.coefficient(&Mono::of(self.atom(log)))?;
+            let rest = self.normal(&(log - self.write(&row.poly) / Term::number(weight.clone())).under(Op::Exp))?;
+            if !powers.is_empty() || stage > 2 {
+                self.mention(context, &rest, 1)?;
+                self.call(context, "log-order", &[log.children()[0].clone(), rest], 1);
                 self.call(context, "exp-of-log", log.children(), 1);
             }
         }

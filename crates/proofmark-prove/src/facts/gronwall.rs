@@ -48,7 +48,7 @@ impl Prover<'_> {
                 .over(rate)
                 .map_or_else(|| -self.write(offset) / self.write(rate), |level| self.write(&level)),
         );
-        (!rate.mentions(v) && !level.mentions(v)).then_some(())?;
+        (!level.mentions(v)).then_some(())?;
         let points = context.arguments.get(&Slot::Of(f.clone(), 0)).cloned().unwrap_or_default();
         let points: Vec<Term> =
             points.into_iter().filter(|(_, distance)| *distance <= 1).map(|(point, _)| point).take(3).collect();
@@ -60,7 +60,8 @@ impl Prover<'_> {
                 .filter(|sign| relation == Op::Eq || (*sign > 0) == scale.is_negative())
                 .map(Term::int)
             {
-                let values = [from.clone(), to.clone(), rate.clone(), &sign * &level, f.then(|value| &sign * value)];
+                let values =
+                    [from.clone(), to.clone(), Term::lambda(v, &rate), &sign * &level, f.then(|value| &sign * value)];
                 if self.evident(context, &from.with(Op::Le, to), 0).is_some() {
                     self.call_proving(context, "gronwall-differential", &values, 1, stage.min(2));
                 }

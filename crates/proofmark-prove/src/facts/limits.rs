@@ -109,6 +109,10 @@ impl Prover<'_> {
                         false => {}
                     }
                 }
+                if known.len() > 1 && known.iter().all(|(start, _)| start == first && *first == Term::int(0)) {
+                    let total = Term::op(Op::Add, known.iter().map(|(_, other)| other.clone()).collect::<Vec<_>>());
+                    uses.push(("summable-by-comparison", vec![g.clone(), total, Term::int(1)]));
+                }
                 if !has_op(&term, Op::Apply)
                     && factors(&term).iter().filter(|factor| factor.args_of(Op::Div).is_some()).count() > 1
                 {

@@ -126,6 +126,8 @@ impl Prover<'_> {
                 if self.normal(&(x + y))?.as_number().is_some() {
                     self.add_exponents(context, a, x, y, distance + 1);
                 }
+            } else if self.same(&(x + y), &Term::int(1)) {
+                self.call(context, "weighted-means", &[a.clone(), b.clone(), x.clone()], distance + 1);
             } else if x == y {
                 for (small, large) in [(a, b), (b, a)] {
                     self.call(context, "power-order-in-base", &[small.clone(), large.clone(), x.clone()], distance + 1);

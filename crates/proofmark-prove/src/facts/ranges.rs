@@ -210,6 +210,9 @@ impl Prover<'_> {
         let [a, b, f] = atom.args_of(Op::Sum)? else { return None };
         let k = self.fresh_for(f);
         let body = f.at(&k);
+        if self.same(&body, &(Term::int(1) / (&k * &k))) {
+            return self.call_proving(context, "sum-of-inverse-squares", &[a.clone(), b.clone()], distance + 1, 1);
+        }
         if factors(&body).iter().all(|factor| *factor == k) {
             let name = ["sum-of-indices", "sum-of-squares", "sum-of-cubes"].get(factors(&body).len() - 1)?;
             return self.call_proving(context, name, &[a.clone(), b.clone()], distance + 1, 1);

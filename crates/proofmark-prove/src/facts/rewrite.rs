@@ -71,8 +71,12 @@ impl Prover<'_> {
             let applies = |rule: &&Rewrite| {
                 !used.contains(&rule.from) && current.atoms().any(|atom| self.term(atom) == rule.from)
             };
-            let Some(rule) =
-                context.rewrites.iter().filter(applies).min_by_key(|rule| rule.equation.statement().size())
+            let Some(rule) = context
+                .rewrites
+                .iter()
+                .chain(&context.rewritten_atoms)
+                .filter(applies)
+                .min_by_key(|rule| rule.equation.statement().size())
             else {
                 break;
             };
@@ -136,6 +140,8 @@ impl Prover<'_> {
                 let rules = context.rewrites.len();
                 self.learn(context, &rewritten, if grows { distance + cost } else { distance.max(1) })?;
                 context.rewrites.truncate(rules);
+                let equation = self.restate(&rewritten, &term.with(Op::Eq, &result))?;
+                context.rewritten_atoms.push(Rewrite { equation, from: term.clone() });
             }
         }
         Some(())

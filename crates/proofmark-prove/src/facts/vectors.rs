@@ -159,12 +159,21 @@ impl Prover<'_> {
             let mut bodies: Vec<(Term, Distance)> =
                 atoms.iter().take(10).filter_map(|(atom, d)| Some((Operator::of(atom)?.1.at(&x), *d))).collect();
             bodies.push((Term::int(1), 0));
+            let base = |(_, f, _): (Term, Term, Distance)| {
+                Some(f.at(&x).args_of(Op::Pow).filter(|args| args[1] == Term::int(2))?[0].clone())
+            };
+            let bases: Vec<Term> =
+                self.written_bodies(context, &operator).into_iter().filter_map(base).take(3).collect();
             let count = Term::int(bodies.len() as i64);
             let Some(name) = variant(&operator, names)
                 .filter(|_| context.first_time("squares", &[atoms[0].0.clone(), count, Term::int(stage.into())]))
             else {
                 continue;
             };
+            for (u, v) in bases.iter().enumerate().flat_map(|(index, u)| bases[..index].iter().map(move |v| (u, v))) {
+                let values = [range(&operator), &[u * v, u * u, v * v].map(|body| Term::lambda(&x, &body))].concat();
+                self.call_proving(context, name, &values, 1, 1);
+            }
             let wanted = |(f, _): &&(Term, Distance)| {
                 rooted && stage > 1
                     || !f.mentions(&x)
