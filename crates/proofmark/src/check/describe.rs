@@ -66,7 +66,7 @@ impl Check<'_> {
             messages.push(self.contradiction());
         } else if report.verdict == Verdict::Undecided && claim.callout == Callout::Claim {
             messages.extend(self.undecided());
-        } else if !report.model_found && claim.callout != Callout::Erratum {
+        } else if !report.model_found && !matches!(claim.callout, Callout::Erratum | Callout::Experiment) {
             let text = format!("no values were found that meet the hypotheses of `{}`", claim.name);
             let note = "no contradiction was found in them either, but the claim may be about nothing";
             messages.push(Message::new(Level::Warning, text, marker()).note(note.to_owned()));
@@ -85,10 +85,6 @@ impl Check<'_> {
                 Message { level: Level::Warning, ..self.gap(gap) }.note("the claim was proved without it".to_owned())
             };
             messages.extend(found.gaps().iter().take(MAX_GAPS).map(stray));
-        }
-        if report.verdict == Verdict::Open && found.theorem().is_some() {
-            let message = Message::new(Level::Note, format!("`{}` need not stay open", claim.name), marker());
-            messages.push(message.help("the prover finds a proof; write `[!CLAIM]`".to_owned()));
         }
         messages
     }

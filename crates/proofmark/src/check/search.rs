@@ -76,18 +76,21 @@ impl<'a> Subject<'a> {
             suspected.or_else(|| model::refute(claim, effort))
         };
 
-        if !matches!(claim.callout, Callout::Fact | Callout::Cited | Callout::Experiment) {
-            found.attempt = self.attempt(prove::Effort::Quick);
+        // An experiment has its lemma crate, so it gets the quick searches alone.
+        let patient = !self.hasty && claim.callout != Callout::Experiment;
+        let wants_proof = patient && claim.callout == Callout::Claim && claim.counterexample.is_none();
+        let mut long_proof = wants_proof && claim.conclusions.iter().any(|then| !then.justification.proof.is_empty());
+
+        if matches!(claim.callout, Callout::Claim | Callout::Erratum) {
+            found.attempt = self.attempt(if long_proof { prove::Effort::Full } else { prove::Effort::Quick });
         }
         if !found.is_decided() {
             found.counterexample = refute(model::Effort::Quick);
         }
-        let long_proof =
-            !found.is_decided() && !self.hasty && claim.callout == Callout::Claim && found.stated.is_none();
-        if long_proof {
-            found.attempt = self.attempt(prove::Effort::Full);
+        if !found.is_decided() && wants_proof {
+            (found.attempt, long_proof) = (self.attempt(prove::Effort::Full), true);
         }
-        if !found.is_decided() && !self.hasty {
+        if !found.is_decided() && patient {
             found.counterexample = refute(model::Effort::Full);
         }
         if let (Some(step), Some(counterexample)) = (suspect, &found.counterexample)
@@ -97,7 +100,7 @@ impl<'a> Subject<'a> {
         }
 
         if !found.is_refuted() {
-            self.find_model(&mut found);
+            self.find_model(&mut found, patient);
         } else if !matches!(found.counterexample, Some(Counterexample { fault: Fault::Undefined { .. }, .. }))
             && !duties(claim).is_empty()
         {
@@ -163,12 +166,13 @@ impl<'a> Subject<'a> {
         if attempt.steps.iter().all(Option::is_some) { doubts(&attempt) } else { vec![self.claim.span] }
     }
 
-    fn find_model(&self, found: &mut Findings) {
+    fn find_model(&self, found: &mut Findings, patient: bool) {
         found.model = model::find_model(self.claim, model::Effort::Quick);
-        if found.model.is_none() && !self.hasty {
+        if found.model.is_none() && patient {
+            found.model = model::find_model(self.claim, model::Effort::Full);
+        }
+        if found.model.is_none() && patient {
             found.contradiction = self.slot().and_then(|slot| self.library.contradiction(slot));
-            found.model =
-                found.contradiction.is_none().then(|| model::find_model(self.claim, model::Effort::Full)).flatten();
         }
     }
 
