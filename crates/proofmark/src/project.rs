@@ -35,6 +35,8 @@ pub struct Project {
     notices: Vec<Diagnostic>,
     /// Whether checks stop after the quick searches.
     pub(crate) hasty: bool,
+    /// Whether an edit has hidden the claims after its place.
+    pub(crate) is_cut: bool,
 }
 
 /// One callout of any layer.
@@ -106,7 +108,7 @@ impl Project {
             project.library = self.library.before(item.slot);
             project.by_name.retain(|_, other| self.items[*other].slot < item.slot);
             project.reader.set_preamble(item.document.macros.clone());
-            group = item.group;
+            (group, project.is_cut) = (item.group, true);
         }
         project.with(vec![Source::new("your text", text)], Layer::Edit(group, off))
     }

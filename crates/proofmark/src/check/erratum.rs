@@ -77,7 +77,7 @@ impl Project {
             let text = format!("`{}` says that {}, which was not confirmed", entry.name, in_words(stated));
             messages.insert(0, Message::error(text, erratum.span).label(instead));
         }
-        messages.extend(self.flaw_of_repairs(entry, erratum));
+        messages.extend(self.flaw_of_repairs(entry, erratum).filter(|_| !self.is_cut));
         messages
     }
 

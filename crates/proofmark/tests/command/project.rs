@@ -76,6 +76,12 @@ fn an_edit_can_switch_a_hypothesis_off() {
 }
 
 #[test]
+fn an_edited_erratum_may_have_a_later_repair() {
+    let erratum = format!("{} Step 1 is false. Repaired by `square`.\n", FALSE.replace("CLAIM", "ERRATUM").trim_end());
+    assert!(project(&[&erratum, TRUE]).edited(Some(0), &erratum, &[]).check_all(Options::default())[0].passed);
+}
+
+#[test]
 fn a_report_survives_json() {
     for report in project(&[GROWTH, FALSE]).check_all(Options { advice: true, reasons: true }) {
         assert_eq!(serde_json::from_str::<Report>(&serde_json::to_string(&report).unwrap()).unwrap(), report);
