@@ -26,9 +26,8 @@ pub fn weigh(project: &Project, report: &mut Report, findings: &[Finding]) {
             broken.into_iter().for_each(|(step, _)| step.verdict = Verdict::Refuted);
         }
     }
-    // The check's own search for a model matters no more once a lemma crate has an instance or a simulation.
-    if !report.model_found && (findings.iter().any(|finding| finding.is_model) || report.kind == Kind::Experiment) {
-        report.model_found = findings.iter().any(|finding| finding.is_model);
+    if findings.iter().any(|finding| finding.is_model) {
+        report.model_found = true;
         report.diagnostics.retain(|diagnostic| !diagnostic.message.starts_with(NO_MODEL));
     }
     if report.kind != Kind::Experiment || !report.passed {
