@@ -58,8 +58,42 @@ impl Prover<'_> {
         Some(Row::new(goal.relation, joined, move |prover| goal.theorem(prover)))
     }
 
+    /// The goal with both sides squared, once for each root that it is linear in.
+    fn without_roots(&self, rows: &[Placed]) -> Option<Row> {
+        let (mut goal, mut system, mut squared) =
+            (rows.iter().find(|(_, distance)| *distance == 0)?.0.clone(), None, false);
+        let is_root = |atom: &Atom| self.term(*atom).args_of(Op::Sqrt).is_some();
+        for _ in 0..3 {
+            let Some(root) = goal.poly.atoms().filter(is_root).max_by_key(|atom| self.term(*atom).size()) else {
+                break;
+            };
+            let [rest, weight] = &goal.poly.in_powers_of(root)[..] else { break };
+            let system = system.get_or_insert_with(|| System::of(rows.iter().map(|(row, _)| row.clone())));
+            // With the goal a - b, the sum a + b is the goal plus 2b.
+            let sides = [weight.times(&Poly::mono(Mono::of(root))), rest.clone()];
+            let Some(smaller) = sides.iter().find_map(|side| system.derived(self, Op::Le, &side.negated(), reach(0)))
+            else {
+                break;
+            };
+            goal = Row::product(vec![goal.clone(), Row::sum(vec![goal, smaller.clone(), smaller])]);
+            for (equation, _) in rows.iter().filter(|(row, _)| row.relation == Op::Eq) {
+                let square =
+                    |(mono, _): &&(Mono, Rational)| mono.degree() == 2 && mono.0[0] == mono.0[1] && is_root(&mono.0[0]);
+                if let Some((square, scale)) = equation.poly.0.iter().find(square) {
+                    let quotient =
+                        goal.poly.0.iter().filter_map(|(mono, c)| Some((mono.over(square)?, -&(c / scale)))).collect();
+                    goal = Row::sum(vec![goal, equation.scaled(quotient)]);
+                }
+            }
+            self.spend(goal.poly.0.len() * 8)?;
+            squared = true;
+        }
+        squared.then_some(goal)
+    }
+
     fn multiply_out(&self, mut rows: Vec<Placed>, stage: Stage) -> Option<Theorem> {
         rows.extend(self.divided(&rows).map(|goal| (goal, 1)));
+        rows.extend((stage > 1).then(|| self.without_roots(&rows)).flatten().map(|goal| (goal, 0)));
         let rows = self.without_equations(rows)?;
         // A goal that is free of sums and the like, once norms stand for inner products, is first tried without them.
         let plain = |(row, _): &Placed| row.poly.atoms().all(|atom| Operator::of(&self.term(atom)).is_none());
@@ -75,8 +109,7 @@ impl Prover<'_> {
             self.without_pure_atoms(&mut rows)?;
         }
         rows.sort_by_key(|(_, distance)| *distance);
-        let mut system = System::default();
-        rows.iter().for_each(|(row, _)| system.push(row.clone()));
+        let mut system = System::of(rows.iter().map(|(row, _)| row.clone()));
         self.spend(rows.len() * 3)?;
         system.contradiction(self).or_else(|| {
             let near = rows.iter().filter(|(row, distance)| *distance == 0 || *distance < FAR && !row.poly.is_linear());

@@ -46,8 +46,7 @@ impl Prover<'_> {
         (inner.point, inner.nesting, inner.guides) = (Some(x.clone()), context.nesting + 1, Vec::new());
         if inner.grounds.iter().any(|ground| ground.distance == LIFTED) {
             inner.grounds.retain(|ground| ground.distance != LIFTED);
-            inner.system = System::default();
-            inner.grounds.iter().filter_map(|ground| ground.row.clone()).for_each(|row| inner.system.push(row));
+            inner.system = System::of(inner.grounds.iter().filter_map(|ground| ground.row.clone()));
         }
         inner.grounds.iter_mut().for_each(|ground| ground.distance = ground.distance.max(2));
         inner.clauses.iter_mut().for_each(|clause| clause.distance = clause.distance.max(2));

@@ -1,6 +1,6 @@
 //! Squares that may cancel the cross terms of a goal.
 
-use proofmark_term::Rational;
+use proofmark_term::{Op, Rational};
 use rustc_hash::FxHashSet;
 
 use super::{Guide, Mono, Poly, Row, System};
@@ -8,6 +8,23 @@ use crate::prover::Prover;
 
 /// Rows `0 ≤ weight·p²`, where the weight is a monomial that is not negative.
 pub(super) fn candidates(system: &mut System, prover: &Prover, guides: &[Guide], binomials: bool) -> Vec<Row> {
+    let mut rows = plain(system, prover, guides, binomials);
+    // A known factor of the whole goal is taken out first.
+    let factors = system.rows.iter().filter(|row| row.relation != Op::Eq && (2..=3).contains(&row.poly.0.len()));
+    for factor in factors.take(20).cloned().collect::<Vec<_>>() {
+        let goals = guides.iter().filter(|guide| guide.cost == 0 && guide.poly.0.len() > 3);
+        let quotients: Vec<Guide> =
+            goals.filter_map(|goal| Some(Guide { poly: goal.poly.over(&factor.poly)?, ..goal.clone() })).collect();
+        rows.extend(
+            plain(system, prover, &quotients, false)
+                .into_iter()
+                .map(|square| Row::product(vec![factor.clone(), square])),
+        );
+    }
+    rows
+}
+
+fn plain(system: &mut System, prover: &Prover, guides: &[Guide], binomials: bool) -> Vec<Row> {
     let mut squares: Vec<(Mono, Poly)> = Vec::new();
     let nearest = guides.iter().filter(|guide| !guide.poly.is_linear() && guide.poly.0.len() <= 60).take(12);
     for guide in nearest {

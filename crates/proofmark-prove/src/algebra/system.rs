@@ -30,6 +30,12 @@ impl Default for System {
 }
 
 impl System {
+    pub fn of(rows: impl IntoIterator<Item = Row>) -> System {
+        let mut system = System::default();
+        rows.into_iter().for_each(|row| system.push(row));
+        system
+    }
+
     pub fn push(&mut self, row: Row) {
         row.poly.monos().for_each(|mono| self.index.entry(mono.clone()).or_default().push(self.rows.len()));
         self.simplex.push(row.relation, &row.poly);
@@ -165,8 +171,6 @@ impl System {
                 }
             }
         }
-        let mut system = System::default();
-        rows.iter().zip(alive).filter(|(_, alive)| *alive).for_each(|(row, _)| system.push(row.clone()));
-        system
+        System::of(rows.iter().zip(alive).filter(|(_, alive)| *alive).map(|(row, _)| row.clone()))
     }
 }

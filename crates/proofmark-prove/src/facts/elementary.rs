@@ -298,6 +298,20 @@ impl Prover<'_> {
                 }
             }
         }
+        // Where the goal has logarithms, a hypothesis that compares two products is read in logarithms too.
+        let stated =
+            context.grounds.iter().filter(|ground| !ground.routine && ground.distance <= 2 && ground.distance > 0);
+        let wanted = stage > 1 && logarithms.iter().any(|(_, distance)| *distance == 0);
+        for row in stated
+            .filter_map(|ground| ground.row.clone())
+            .filter(|row| wanted && row.poly.0.len() == 2)
+            .collect::<Vec<_>>()
+        {
+            let (large, small): (Vec<_>, Vec<_>) = row.poly.0.iter().cloned().partition(|(_, c)| c.is_positive());
+            if row.poly.atoms().any(|atom| self.term(atom).args_of(Op::Pow).is_some()) {
+                self.call(context, "log-order", &[self.write(&Poly(small).negated()), self.write(&Poly(large))], 1);
+            }
+        }
         // A logarithm in the goal is compared with the exponential of the rest.
         let goals = context.grounds.iter().filter(|ground| ground.distance == 0 && stage > 1);
         for row in goals.filter_map(|ground| ground.row.clone()).filter(|row| row.poly.0.len() <= 4).collect::<Vec<_>>()

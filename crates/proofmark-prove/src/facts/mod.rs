@@ -34,6 +34,7 @@ impl Prover<'_> {
             }
             self.square_of_size(context, &term, distance, stage);
             if distance <= stage && context.first_time("expand", &[term.clone(), Term::int(stage.min(3).into())]) {
+                self.simplify_argument(context, &term, stage);
                 self.exponentials(context, &term, distance, stage);
                 self.power(context, &term, distance, stage);
                 self.conditional(context, &term, distance);

@@ -169,6 +169,18 @@ impl Prover<'_> {
         self.kernel.congruence(&Term::lambda(&z, &template), &equation).ok()
     }
 
+    /// Cancels what it can in the argument of an exponential, a logarithm or a root.
+    pub(super) fn simplify_argument(&self, context: &mut Context, term: &Term, stage: Stage) -> Option<()> {
+        let (Op::Exp | Op::Log | Op::Sqrt, [x]) = term.as_op()? else { return None };
+        let terms = x.args_of(Op::Add).unwrap_or(std::slice::from_ref(x)).iter().map(|part| self.cancel_all(part));
+        let simpler =
+            self.normal(&Term::op(Op::Add, terms.collect::<Option<Vec<_>>>()?)).filter(|simpler| simpler != x)?;
+        let equation =
+            self.share(4, || self.aside(context, |aside| self.prove(aside, &x.with(Op::Eq, &simpler), stage.min(2))))?;
+        context.rewrites.push(Rewrite { equation, from: x.clone() });
+        Some(())
+    }
+
     /// Two near atoms that differ in parts which can be proved equal are equal.
     pub(super) fn congruence(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let opaque = |term: &Term| {

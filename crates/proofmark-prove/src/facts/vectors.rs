@@ -144,7 +144,8 @@ impl Prover<'_> {
             .filter(|mono| mono.0.iter().filter(|atom| Operator::of(&self.term(**atom)).is_some()).count() > 1);
         let squared: Vec<Term> = products.flat_map(|mono| mono.0.iter().map(|atom| self.term(*atom))).collect();
         let rooted = !context.near(stage, |term| matches!(term.as_op(), Some((Op::Sqrt | Op::Norm, _)))).is_empty();
-        if squared.is_empty() && !(rooted && stage > 1) {
+        let anyway = stage > 2 || rooted && stage > 1;
+        if squared.is_empty() && !anyway {
             return Some(());
         }
         let names = [
@@ -175,7 +176,7 @@ impl Prover<'_> {
                 self.call_proving(context, name, &values, 1, 1);
             }
             let wanted = |(f, _): &&(Term, Distance)| {
-                rooted && stage > 1
+                anyway
                     || !f.mentions(&x)
                     || squared
                         .iter()
@@ -197,7 +198,7 @@ impl Prover<'_> {
     }
 
     /// A monomial with each factor cancelled against its reciprocal, and each root against itself.
-    fn cancel_all(&self, monomial: &Term) -> Option<Term> {
+    pub(super) fn cancel_all(&self, monomial: &Term) -> Option<Term> {
         let mut parts = factors(&self.normal(monomial)?).to_vec();
         while let Some((a, b)) = parts.iter().enumerate().find_map(|(a, part)| {
             Some((a, parts.iter().position(|other| part.args_of(Op::Div).is_some_and(|args| args[1] == *other))?))
