@@ -4,7 +4,7 @@ use proofmark_kernel::{Polynomial, Theorem};
 use proofmark_term::{Kind, Op, Rational, Sort, Term};
 
 use crate::algebra::{Poly, Row};
-use crate::context::Context;
+use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
 use crate::shape::{any_part, has_op, spine};
@@ -14,6 +14,13 @@ use crate::shape::{any_part, has_op, spine};
 pub(crate) struct Rewrite {
     equation: Theorem,
     from: Term,
+}
+
+impl Rewrite {
+    fn matches(&self, part: &Term) -> bool {
+        *part == self.from
+            || matches!(self.from.kind(), Kind::Lambda(_, body) if same_entry(part, &self.from, body).is_some())
+    }
 }
 
 impl Prover<'_> {
@@ -94,56 +101,74 @@ impl Prover<'_> {
         if context.rewrites.is_empty() {
             return Some(());
         }
-        for (term, distance) in
-            context.near(stage, |term| term.sort().is_number() && term.as_op().is_some() && term.size() < 400)
-        {
-            for Rewrite { equation, from } in context.rewrites.clone() {
-                let matches = |part: &Term| {
-                    *part == from
-                        || from.children().first().is_some_and(|body| {
-                            matches!(from.kind(), Kind::Lambda(..)) && same_entry(part, &from, body).is_some()
-                        })
-                };
-                self.spend(term.size() as usize / 8)?;
-                let key = [
-                    term.clone(),
-                    equation.statement().clone(),
-                    Term::int(stage.into()),
-                    Term::int(context.terms.len() as i64 / 16),
-                ];
-                if term == from || !any_part(&term, &matches) || !context.first_time("rewrite", &key) {
-                    continue;
-                }
-                let z =
-                    self.fresh("z", &if from.sort().is_number() { from.sort().clone() } else { from.sort().widen() });
-                let template = term.rewrite(&mut |part, _| match from.kind() {
-                    _ if *part == from => Some(z.clone()),
-                    _ if part.args_of(Op::Choose).is_some() => Some(part.clone()),
-                    Kind::Lambda(_, body) => same_entry(part, &from, body).map(|index| z.at(&index)),
-                    _ => None,
-                });
-                let rewritten = self.kernel.congruence(&Term::lambda(&z, &template), &equation).ok()?;
-                // A rewrite that makes a term longer is a step away from the goal, unless its result is in play.
-                let result = self.normal(&rewritten.statement().children()[1])?;
-                let atoms = Polynomial::read(&result);
-                let in_play =
-                    atoms.terms().flat_map(|(monomial, _)| monomial).all(|atom| context.distances.contains_key(atom));
-                let grows = !in_play && result.size() > term.size() + 2 * u32::from(*from.sort() == Sort::Int);
-                let cost = 1 + u8::from(
-                    *from.sort() == Sort::Real && spine(&term).1.iter().any(|arg| any_part(arg, &matches))
-                        || *from.sort() == Sort::Real && has_op(&term, Op::Integral),
+        let compound = |term: &Term| term.sort().is_number() && term.as_op().is_some() && term.size() < 400;
+        for (term, distance) in context.near(stage, compound) {
+            self.spend(context.rewrites.len() * term.size() as usize / 8)?;
+            let applies = |rule: &&Rewrite| term != rule.from && any_part(&term, &|part| rule.matches(part));
+            let rules: Vec<Rewrite> = context.rewrites.iter().filter(applies).cloned().collect();
+            let progress = [rules.len(), stage.into(), context.terms.len() / 16].map(|count| Term::int(count as i64));
+            if rules.is_empty()
+                || !context.first_time("rewrite", &[&progress[..], std::slice::from_ref(&term)].concat())
+            {
+                continue;
+            }
+            // All rules at once; by itself, one of several may only make a term longer from the second stage on.
+            let several = rules.iter().any(|rule| rule.from != rules[0].from);
+            for rule in &rules {
+                self.rewrite_with(
+                    context,
+                    &term,
+                    std::slice::from_ref(rule),
+                    distance,
+                    stage - u8::from(several && stage == 1),
                 );
-                if !in_play && (grows && distance + cost > stage || context.rewritten >= 16 << stage) {
-                    continue;
-                }
-                context.rewritten += usize::from(!in_play);
-                let rules = context.rewrites.len();
-                self.learn(context, &rewritten, if grows { distance + cost } else { distance.max(1) })?;
-                context.rewrites.truncate(rules);
-                let equation = self.restate(&rewritten, &term.with(Op::Eq, &result))?;
-                context.rewritten_atoms.push(Rewrite { equation, from: term.clone() });
+            }
+            if several {
+                self.rewrite_with(context, &term, &rules, distance, stage);
             }
         }
+        Some(())
+    }
+
+    /// Learns what the rules make of an atom. If that is longer it is a step away from the goal, unless it is in play.
+    fn rewrite_with(
+        &self,
+        context: &mut Context,
+        term: &Term,
+        rules: &[Rewrite],
+        distance: Distance,
+        stage: Stage,
+    ) -> Option<()> {
+        let (mut equation, mut result) = (self.trivial(&term.with(Op::Eq, term))?, term.clone());
+        for rule in rules {
+            let z = self.fresh(
+                "z",
+                &if rule.from.sort().is_number() { rule.from.sort().clone() } else { rule.from.sort().widen() },
+            );
+            let template = result.rewrite(&mut |part, _| match rule.from.kind() {
+                _ if *part == rule.from => Some(z.clone()),
+                _ if part.args_of(Op::Choose).is_some() => Some(part.clone()),
+                Kind::Lambda(_, body) => same_entry(part, &rule.from, body).map(|index| z.at(&index)),
+                _ => None,
+            });
+            let next = self.kernel.congruence(&Term::lambda(&z, &term.with(Op::Eq, &template)), &rule.equation).ok()?;
+            equation = self.kernel.detach(&self.direction(&next, true)?, &equation).ok()?;
+            result = self.normal(&equation.statement().children()[1])?;
+        }
+        let atoms = Polynomial::read(&result);
+        let in_play = atoms.terms().flat_map(|(monomial, _)| monomial).all(|atom| context.distances.contains_key(atom));
+        let from = |sort: Sort| rules.iter().filter(move |rule| *rule.from.sort() == sort);
+        let grows = !in_play && result.size() > term.size() + 2 * from(Sort::Int).count() as u32;
+        let moves_a_point = |rule: &Rewrite| {
+            has_op(term, Op::Integral) || spine(term).1.iter().any(|arg| any_part(arg, &|part| rule.matches(part)))
+        };
+        let cost = 1 + u8::from(from(Sort::Real).any(moves_a_point));
+        (in_play || (!grows || distance + cost <= stage) && context.rewritten < 16 << stage.max(1)).then_some(())?;
+        context.rewritten += usize::from(!in_play);
+        let (equation, known) = (self.restate(&equation, &term.with(Op::Eq, &result))?, context.rewrites.len());
+        self.learn(context, &equation, if grows { distance + cost } else { distance.max(1) })?;
+        context.rewrites.truncate(known);
+        context.rewritten_atoms.push(Rewrite { equation, from: term.clone() });
         Some(())
     }
 
