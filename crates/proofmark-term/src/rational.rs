@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 use std::sync::Arc;
 
@@ -10,11 +11,11 @@ use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
 /// A rational number in lowest terms.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Rational(Size);
 
 /// `Big` holds only what `Small` cannot, so equal numbers are equal values.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 enum Size {
     Small(i64, i64),
     Big(Arc<BigRational>),
@@ -185,6 +186,12 @@ impl Ord for Rational {
                 (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
             }
         }
+    }
+}
+
+impl Hash for Rational {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.digest());
     }
 }
 

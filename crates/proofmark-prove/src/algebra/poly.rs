@@ -43,13 +43,13 @@ impl Mono {
         Mono(self.0.iter().copied().filter(|found| *found != atom).collect())
     }
 
-    /// Every divisor, 1 first.
+    /// The divisors, 1 first, and no more than 256.
     pub fn divisors(&self) -> Vec<Mono> {
         let mut divisors = vec![Mono::default()];
         for run in self.0.chunk_by(|a, b| a == b) {
             let powers = (0..=run.len()).map(|power| Mono(run[..power].into()));
-            divisors = powers.flat_map(|power| divisors.iter().map(move |divisor| divisor.times(&power))).collect();
-            divisors.truncate(256);
+            divisors =
+                powers.flat_map(|power| divisors.iter().map(move |divisor| divisor.times(&power))).take(256).collect();
         }
         divisors
     }

@@ -96,7 +96,7 @@ impl Search<'_, '_> {
 
     /// Completes `chosen`, whose product has a term of sign `positive` that is the target over `rest`.
     fn extend(&mut self, target: &(Mono, bool, usize), rest: &Mono, positive: bool, chosen: Factors) {
-        if self.found.len() >= self.reach.rows + 50 || self.prover.spend(1).is_none() {
+        if self.found.len() >= self.reach.rows + 50 || self.prover.spend(1 + rest.degree().pow(3) / 64).is_none() {
             return;
         }
         let cost = target.2 + 2 * chosen.len().saturating_sub(1);
