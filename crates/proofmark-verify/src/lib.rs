@@ -37,7 +37,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { seed: SEED, filter: None, options: Options { advice: true, ..Options::default() } }
+        Settings { seed: SEED, filter: None, options: Options::default() }
     }
 }
 
@@ -102,6 +102,11 @@ pub fn verify(
         let findings = scope.spawn(move || lemmas::run_each(project, lemmas, settings.seed, keep, tick));
         (project.check_each(&indices, settings.options, |_| tick()), findings.join().expect("checks catch panics"))
     });
+    // Advice takes long, and a confirmed erratum has no use for it; a claim that fails always gets it.
+    let failed: Vec<usize> = (0..reports.len()).filter(|&at| !reports[at].passed && !settings.options.advice).collect();
+    let again: Vec<usize> = failed.iter().map(|&at| indices[at]).collect();
+    let advised = project.check_each(&again, Options { advice: true, ..settings.options }, |_| ());
+    failed.into_iter().zip(advised).for_each(|(at, report)| reports[at] = report);
     reports.iter_mut().for_each(|report| weigh(project, report, &findings));
 
     let mut verification = Verification { reports, ..Verification::default() };
