@@ -65,7 +65,12 @@ impl Prover<'_> {
     /// Learns the instances that near terms call for. With `guess`, variables also get values from nowhere.
     pub fn instantiate(&self, context: &mut Context, limit: Distance, guess: bool) -> Option<()> {
         for schema in context.schemas.clone() {
+            // A limit that holds almost surely is read at each outcome, whatever is in play.
+            let pathwise_limit = schema.vars.len() == 1
+                && *schema.vars[0].sort() == Sort::Outcome
+                && schema.conclusion.args_of(Op::Tends).is_some();
             let idle = !guess
+                && !pathwise_limit
                 && !schema.patterns.is_empty()
                 && !schema.patterns.iter().any(|(slot, _)| context.arguments.contains_key(slot));
             if idle || is_regularity(&schema.conclusion) {
