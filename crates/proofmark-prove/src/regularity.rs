@@ -58,7 +58,7 @@ impl Prover<'_> {
         self.spend(10)?;
         let (op, args) = p.as_op()?;
         let theorem =
-            context.known.get(&p).cloned().or_else(|| self.stated(context, &p, None, stage)).or_else(|| match op {
+            context.known.get(&p).cloned().or_else(|| self.stated(context, &p, stage)).or_else(|| match op {
                 SubAlgebra => self.included(context, &args[0], &args[1], stage),
                 IntegrableOn => {
                     let fact = self.fact("continuous-integrable", args)?;
@@ -105,8 +105,8 @@ impl Prover<'_> {
         (0..guards).try_fold(instance, |theorem, _| self.share(2, || self.detach(context, &theorem, stage.min(1))))
     }
 
-    fn stated(&self, context: &mut Context, p: &Term, wildcard: Option<usize>, stage: Stage) -> Option<Theorem> {
-        self.stated_all(context, p, wildcard)
+    fn stated(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
+        self.stated_all(context, p, None)
             .into_iter()
             .find_map(|instance| self.restate(&self.unguarded(context, instance, stage)?, p))
     }
@@ -268,7 +268,7 @@ impl Prover<'_> {
         let continuous =
             self.detach(context, &self.fact(name, std::slice::from_ref(f)).filter(|_| !f.mentions(&x))?, stage)?;
         self.learn(context, &continuous, crate::context::FAR)?;
-        self.stated(context, p, None, stage)
+        self.stated(context, p, stage)
     }
 
     /// Convergence from a library lemma, and a moment from a bound.

@@ -116,12 +116,7 @@ impl Parser<'_> {
         let unfit = || mixed(at.span(), format!("`{}` does not take {}", run.text(), describe(x.sort())));
         let mut value = match command {
             Command::Trace => {
-                let (rows, _) = x
-                    .sort()
-                    .index()
-                    .and_then(Sort::as_pair)
-                    .filter(|(rows, columns)| rows == columns)
-                    .ok_or_else(unfit)?;
+                let rows = square_rows(x.sort()).ok_or_else(unfit)?;
                 let i = self.dummy("i", rows);
                 bind(&i, &x.at(&i.with(Op::Pair, &i))).under(Op::SumAll)
             }
@@ -266,4 +261,10 @@ impl Parser<'_> {
             }
         }
     }
+}
+
+/// The index sort of the rows, if the sort is that of a square matrix.
+pub(super) fn square_rows(sort: &Sort) -> Option<&Sort> {
+    let (rows, columns) = sort.index()?.as_pair()?;
+    (rows == columns).then_some(rows)
 }

@@ -353,12 +353,7 @@ impl Parser<'_> {
                 apply(Op::Transpose, [x.clone()], at).and_then(|transposed| apply(Op::Eq, [transposed, x.clone()], at))
             }
             Definite(op) => {
-                let (rows, _) = x
-                    .sort()
-                    .index()
-                    .and_then(Sort::as_pair)
-                    .filter(|(rows, columns)| rows == columns)
-                    .ok_or_else(unfit)?;
+                let rows = super::functions::square_rows(x.sort()).ok_or_else(unfit)?;
                 let v = self.dummy("v", &Sort::vector(rows.clone()));
                 let guards = Vec::from_iter((op == Op::Gt).then(|| v.with(Op::Ne, &Term::zero(v.sort()))));
                 let form = v.with(Op::Inner, &x.with(Op::MatMul, &v)).with(op, &Term::int(0));
