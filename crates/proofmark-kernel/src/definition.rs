@@ -16,6 +16,7 @@ pub fn expand(term: &Term) -> Option<Term> {
     let each = |change: &dyn Fn(&Term) -> Term| args.iter().map(change).collect::<Vec<_>>();
     let flip = |dual| -Term::op(dual, [&args[..args.len() - 1], &[-&args[args.len() - 1]]].concat());
     Some(match (op, args) {
+        (Natural, [n]) => n.clone(),
         (Min, _) => -Term::op(Max, each(&|arg| -arg)),
         (MinAll, _) => flip(MaxAll),
         (MinRange, _) => flip(MaxRange),

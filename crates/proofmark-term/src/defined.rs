@@ -10,6 +10,7 @@ pub enum Need {
     Root,
     Logarithm,
     InDomain,
+    Natural,
     NonEmpty,
     Bounded,
     Convergent,
@@ -111,6 +112,7 @@ impl Walk<'_> {
                 let whole = e.with(Eq, &e.under(Floor)).with(And, &b.with(Ne, &zero));
                 vec![(Need::Power, Term::op(Or, [zero.with(Lt, b), from_zero, whole]))]
             }
+            (Natural, [n]) => vec![(Need::Natural, zero.with(Le, n))],
             (Sqrt, [x]) => vec![(Need::Root, zero.with(Le, x))],
             (Log, [x]) => vec![(Need::Logarithm, zero.with(Lt, x))],
             (MinRange | MaxRange, [a, b, _]) => vec![(Need::NonEmpty, a.with(Le, b))],

@@ -131,6 +131,9 @@ pub enum Op {
     SubAlgebra,
     /// `(λn. F_n)`: increasing from `n = 0`.
     Filtration,
+
+    /// `(n)`: the integer itself, where it is defined only if `n ≥ 0` and no declaration says so.
+    Natural,
 }
 
 /// An operator was given arguments that it does not take.
@@ -164,7 +167,7 @@ impl Op {
             (Div, [a, Int | Real]) if a.is_linear() => a.widen(),
             (Pow, [Int, Int]) if args[1].as_number().is_some_and(|power| !power.is_negative()) => Int,
             (Pow, [Int | Real, Int | Real]) | (Sqrt | Exp | Log, [Int | Real]) => Real,
-            (Floor, [Int | Real]) | (Indicator, [Bool]) => Int,
+            (Floor, [Int | Real]) | (Indicator, [Bool]) | (Natural, [Int]) => Int,
             (Abs, [_]) | (Min | Max, [_, ..]) => joined().filter(Sort::is_number)?,
 
             (Norm | SupNorm, [v]) | (Inner, [v, _]) if v.index().is_some() => joined().map(|_| Real)?,

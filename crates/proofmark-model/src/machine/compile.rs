@@ -183,6 +183,9 @@ impl Compiler {
                 let body = self.inside(term, Compiler::term);
                 self.function(term.domain(), body)
             }
+            Kind::Op(Op::Natural, args) => {
+                Code::Argument { value: self.term(&args[0]).into(), test: None, origin: self.origin(term) }
+            }
             Kind::Op(op, args) => {
                 let need = match op {
                     Op::Div => Need::NonzeroDenominator,

@@ -192,7 +192,8 @@ impl<D: Domain> Machine<D> {
                     Some(test) => self.at(test, env, value.clone())?.into_truth()?,
                     None => self.domain.compare(Op::Ge, value.as_number()?, &D::integer(0), true)?,
                 };
-                if D::holds(inside) { Ok(value) } else { Err(self.undefined(Need::InDomain, origin, env)) }
+                let need = if origin.term.args_of(Op::Natural).is_some() { Need::Natural } else { Need::InDomain };
+                if D::holds(inside) { Ok(value) } else { Err(self.undefined(need, origin, env)) }
             }
             Code::Partial { need, body, origin } => self.eval(body, env).map_err(|stop| match stop {
                 Stop::Outside => self.undefined(*need, origin, env),

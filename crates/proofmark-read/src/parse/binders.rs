@@ -421,10 +421,7 @@ impl Parser<'_> {
                         .error("a quantified function cannot have this domain")
                         .hint("take `\\mathbb{N}`, a finite set or a whole space"));
                 }
-                let var = self.names.push_bound(&spelled, &sort);
-                self.from_zero.retain(|other| *other != var);
-                self.from_zero.extend(domain.iter().any(Option::is_some).then(|| var.clone()));
-                var
+                self.names.push_bound_on(&spelled, &sort, domain)
             }
         };
         bounds.push(Bound { guards: self.guards(set, &value, group)?, value, span: group.span() });
@@ -450,7 +447,7 @@ fn is_subscript(name: Run, body: Run) -> bool {
         .any(|four| four[0].kind == Kind::Under && four[1].width == 2 && four[2].text == name.text())
 }
 
-pub(super) fn may_be_negative(term: &Term) -> bool {
+fn may_be_negative(term: &Term) -> bool {
     matches!(term.as_op(), Some((Op::Sub | Op::Neg, _)))
         || term.as_number().is_some_and(|number| number.is_negative())
         || term.children().iter().any(may_be_negative)

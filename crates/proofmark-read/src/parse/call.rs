@@ -3,7 +3,6 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::arithmetic::{Unit, Value, is_matrix};
-use super::binders::may_be_negative;
 use super::names::{Names, spell};
 use super::run::Scripts;
 use super::{Parser, Run, apply, bind, bounded, describe, is_sequence, mixed};
@@ -200,8 +199,7 @@ impl Parser<'_> {
                         return Err(rest.error("the double factorial is not supported"));
                     }
                     let last = value.expect(&Sort::Int, run.up_to(*rest))?;
-                    let each = Term::binder("k".into(), Sort::Int, Term::bound(0, Sort::Int));
-                    value = Value::Term(apply(Op::Product, [Term::int(1), last, each], run)?);
+                    value = Value::Term(bounded(super::factorial(&last), run)?);
                 }
                 let called =
                     rest.start > before && matches!(&value, Value::Term(term) if term.sort().as_function().is_some());
@@ -371,16 +369,6 @@ impl Parser<'_> {
                 None => self.value(*run)?,
             });
         }
-        if self.from_zero.contains(f)
-            && self.names.domain(f).is_empty()
-            && values.iter().any(
-                |value| matches!(value, Value::Term(index) if *index.sort() == Sort::Int && may_be_negative(index)),
-            )
-        {
-            return Err(at
-                .error("the index of a quantified sequence must plainly be at least 0")
-                .hint("shift it, as in `x_{n+1}` and `x_n`"));
-        }
         let result = match arguments.orders.as_slice() {
             [] => feed(f.clone(), values.iter(), derive),
             orders => {
@@ -401,6 +389,7 @@ impl Parser<'_> {
                 || mixed(at.span(), format!("expected {} argument(s), found {}", slots.len(), arguments.runs.len()));
             return Err(wrong.unwrap_or_else(count));
         };
+        let result = self.names.with_natural_indices(f, &result);
         bounded(holes.iter().rev().fold(result, |body, hole| bind(hole, &body)), at)
     }
 

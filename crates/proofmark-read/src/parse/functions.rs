@@ -30,7 +30,11 @@ impl Parser<'_> {
                 let (n, k) =
                     (self.value(above)?.expect(&Sort::Real, above)?, self.value(below)?.expect(&Sort::Int, below)?);
                 let i = self.dummy("i", &Sort::Int);
-                apply(Op::Product, [Term::int(1), k.clone(), bind(&i, &((n - k + &i) / &i))], run)?
+                let product = apply(Op::Product, [Term::int(1), k.clone(), bind(&i, &((n - &k + &i) / &i))], run)?;
+                match k.as_number() {
+                    Some(k) if !k.is_negative() => product,
+                    _ => apply(Op::Mul, [k.with(Op::Ge, &Term::int(0)).under(Op::Indicator), product], run)?,
+                }
             }
             Command::Root => {
                 let degree = rest.group(Bracket::Square).map(|degree| self.term(degree)).transpose()?;

@@ -66,8 +66,6 @@ pub(crate) struct Parser<'a> {
     at_outcome: bool,
     /// Whether this is what a "there exists" or an `Obtain` says of its witnesses.
     of_witnesses: bool,
-    /// The sequences that a quantifier has bound. No declaration carries their domain.
-    from_zero: Vec<Term>,
     /// The variables that the goal of a proof asks witnesses for.
     wanted: Vec<Term>,
 }
@@ -83,7 +81,6 @@ impl<'a> Parser<'a> {
             faults: None,
             at_outcome: false,
             of_witnesses: false,
-            from_zero: Vec::new(),
             wanted: Vec::new(),
         }
     }
@@ -236,4 +233,15 @@ fn describe(sort: &Sort) -> String {
 
 fn is_sequence(sort: &Sort) -> bool {
     matches!(sort.as_function(), Some((Sort::Int, _)))
+}
+
+/// An integer that has a value only if it is not negative.
+fn natural_number(n: &Term) -> Term {
+    let is_settled = n.args_of(Op::Natural).is_some() || n.as_number().is_some_and(|value| !value.is_negative());
+    if is_settled { n.clone() } else { n.under(Op::Natural) }
+}
+
+pub(crate) fn factorial(n: &Term) -> Term {
+    let each = Term::binder("k".into(), Sort::Int, Term::bound(0, Sort::Int));
+    Term::op(Op::Product, [Term::int(1), natural_number(n), each])
 }

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use proofmark_term::claim::{Claim, Declaration};
-use proofmark_term::{Name, Sort, Term};
+use proofmark_term::{Name, Op, Sort, Term};
 
 use super::run::Scripts;
-use super::{Run, is_sequence};
+use super::{Run, is_sequence, natural_number};
 use crate::error::Result;
 use crate::lex::Kind;
 use crate::{Error, ErrorKind, limits};
@@ -32,6 +32,14 @@ pub(super) struct Symbol {
     pub value: Term,
     /// Bound by a quantifier or an operator.
     pub bound: bool,
+    /// For a bound function, what a declaration would say of its arguments.
+    pub domain: Vec<Option<Term>>,
+}
+
+impl Symbol {
+    fn free(name: Name, value: Term) -> Symbol {
+        Symbol { name, value, bound: false, domain: Vec::new() }
+    }
 }
 
 /// A finite set or a dimension.
@@ -72,7 +80,7 @@ impl Names {
 
     pub fn add(&mut self, declaration: Declaration) {
         if let Some(name) = declaration.var.as_var() {
-            self.symbols.push(Symbol { name: name.clone(), value: at_outcome(&declaration.var), bound: false });
+            self.symbols.push(Symbol::free(name.clone(), at_outcome(&declaration.var)));
             self.declarations.push(declaration);
         }
     }
@@ -80,10 +88,7 @@ impl Names {
     /// With these variables too, behind the names that it has.
     pub(super) fn with(mut self, variables: &[Term]) -> Names {
         let name = |var: &Term| var.free_vars().first().and_then(Term::as_var).cloned();
-        self.symbols.splice(
-            ..0,
-            variables.iter().filter_map(|var| Some(Symbol { name: name(var)?, value: var.clone(), bound: false })),
-        );
+        self.symbols.splice(..0, variables.iter().filter_map(|var| Some(Symbol::free(name(var)?, var.clone()))));
         self
     }
 
@@ -107,12 +112,17 @@ impl Names {
 
     /// Brings a bound variable into scope.
     pub(super) fn push_bound(&mut self, name: &str, sort: &Sort) -> Term {
+        self.push_bound_on(name, sort, Vec::new())
+    }
+
+    /// The same for a function with this domain.
+    pub(super) fn push_bound_on(&mut self, name: &str, sort: &Sort, domain: Vec<Option<Term>>) -> Term {
         let name = Name::from(name);
         let var = match self.symbols.iter().any(|symbol| symbol.name == name) {
             true => Term::var(format!("{name}\0b{}", self.symbols.len()), sort.clone()),
             false => Term::var(name.clone(), sort.clone()),
         };
-        self.symbols.push(Symbol { name, value: var.clone(), bound: true });
+        self.symbols.push(Symbol { name, value: var.clone(), bound: true, domain });
         var
     }
 
@@ -222,14 +232,29 @@ impl Names {
             && name_of(run).is_some_and(|name| self.index(&name).is_none())
     }
 
-    /// The predicate that each further argument of a declared function must meet.
+    /// The predicate that each further argument of a declared or bound function must meet.
     pub(super) fn domain(&self, function: &Term) -> &[Option<Term>] {
-        let (mut head, mut given) = (function, 0);
-        while let Some([f, _]) = head.args_of(proofmark_term::Op::Apply) {
-            (head, given) = (f, given + 1);
-        }
-        let declared = self.declarations.iter().rfind(|declared| declared.var == *head);
-        declared.and_then(|declared| declared.domain.get(given..)).unwrap_or_default()
+        let (head, given) = applied(function);
+        let declared = || Some(&self.declarations.iter().rfind(|declared| declared.var == *head)?.domain);
+        self.bound_domain(head).or_else(declared).and_then(|domain| domain.get(given..)).unwrap_or_default()
+    }
+
+    fn bound_domain(&self, var: &Term) -> Option<&Vec<Option<Term>>> {
+        self.symbols.iter().rfind(|symbol| symbol.bound && symbol.value == *var).map(|symbol| &symbol.domain)
+    }
+
+    /// Marks the indices of the bound sequence in `f`, wherever a term applies it. It has no declaration to bound them.
+    pub(super) fn with_natural_indices(&self, f: &Term, term: &Term) -> Term {
+        let (head, _) = applied(f);
+        let Some(domain) = self.bound_domain(head).filter(|domain| domain.iter().any(Option::is_some)) else {
+            return term.clone();
+        };
+        term.rewrite(&mut |term, _| {
+            let [g, index] = term.args_of(Op::Apply)? else { return None };
+            let (own, given) = applied(g);
+            let is_index = own == head && domain.get(given)?.is_some();
+            is_index.then(|| self.with_natural_indices(f, g).at(&natural_number(index)))
+        })
     }
 
     pub(super) fn undeclared(&self, letter: &str, scripts: Scripts, at: Run) -> Error {
@@ -279,4 +304,15 @@ pub(super) fn name_of(run: Run<'_>) -> Option<Cow<'_, str>> {
 pub(super) fn expect_name(run: Run<'_>) -> Result<Cow<'_, str>> {
     name_of(run)
         .ok_or_else(|| run.error("expected a name here").hint("a name is one letter, with any accent and scripts"))
+}
+
+/// The function at the head of an application, and how many arguments it has been given.
+fn applied(term: &Term) -> (&Term, usize) {
+    match term.args_of(Op::Apply) {
+        Some([f, _]) => {
+            let (head, given) = applied(f);
+            (head, given + 1)
+        }
+        _ => (term, 0),
+    }
 }

@@ -57,6 +57,7 @@ impl Parser<'_> {
                     name: name.clone(),
                     value: value.clone(),
                     bound: true,
+                    domain: Vec::new(),
                 }));
             }
             parser.hints(run, &mut conclusion.justification)

@@ -5,6 +5,7 @@ use proofmark_term::{Kind, Op, Rational, Sort, Term};
 
 use super::names::is_dimension;
 use super::{Level, Printer};
+use crate::parse::factorial;
 
 /// What is subtracted, if the term is a negative numeral or starts with one.
 fn without_sign(term: &Term) -> Option<Term> {
@@ -126,7 +127,13 @@ impl Printer {
         use Op::*;
         let atom = |printed: String| (printed, Level::Atom);
         match (op, args) {
-            (Add | Mul | Min | Max, [only]) => self.term(only),
+            (Add | Mul | Min | Max | Natural, [only]) => self.term(only),
+            (Product, [_, last, _])
+                if let Some([n]) = last.args_of(Natural)
+                    && Term::op(op, args) == factorial(n) =>
+            {
+                (self.at(n, Level::Atom) + "!", Level::Power)
+            }
             (Add, [first, rest @ ..]) => {
                 let mut printed =
                     self.at(first, if first.args_of(Add).is_some() { Level::Operator } else { Level::Sum });

@@ -58,6 +58,7 @@ pub fn spell_out(term: &Term) -> Option<Term> {
             let product = combine(Product, vec![base.clone(); power.unsigned_abs() as usize], base.sort())?;
             Some(if power < 0 { one / product } else { product })
         }
+        (Natural, [n]) => Some(n.clone()),
         (Abs, [x]) => Some(x.with(Max, &-x)),
         (Indicator, [p]) => Some(Term::op(If, [p.clone(), one, zero])),
         (Ne, [a, b]) => Some(!a.with(Eq, b)),

@@ -18,19 +18,21 @@ pub const PLEASE_REPORT: &str = "this is a bug in Proofmark; please report it wi
 const MAX_GAPS: usize = 5;
 
 /// What goes wrong when the need is not met.
-fn lack(need: Need) -> &'static str {
-    match need {
+fn lack(need: Need) -> String {
+    let cause = match need {
         Need::NonzeroDenominator => "its denominator is 0",
         Need::Power => "its base is not positive, and its exponent does not allow that",
         Need::Root => "it is the root of a negative number",
         Need::Logarithm => "it is the logarithm of a number that is not positive",
         Need::InDomain => "its argument is outside the declared domain",
+        Need::Natural => return "is negative, and must be a natural number here".to_owned(),
         Need::NonEmpty => "it ranges over nothing",
         Need::Bounded => "its terms are not bounded",
         Need::Convergent => "it does not converge",
         Need::Differentiable => "the function has no derivative there",
         Need::Integrable => "its argument is not integrable",
-    }
+    };
+    format!("has no value: {cause}")
 }
 
 impl Check<'_> {
@@ -122,12 +124,7 @@ impl Check<'_> {
             }
             Fault::Undefined { span, undefined, .. } => {
                 Message::error(format!("`{}` has a term that is not always defined", self.claim.name), *span)
-                    .label(format!(
-                        "{}{} has no value: {}",
-                        at(&undefined.point),
-                        text(&undefined.term),
-                        lack(undefined.need)
-                    ))
+                    .label(format!("{}{} {}", at(&undefined.point), text(&undefined.term), lack(undefined.need)))
                     .note(values("the hypotheses allow"))
             }
         }
