@@ -113,10 +113,12 @@ impl Prover<'_> {
         self.spend(rows.len() * 3)?;
         system.contradiction(self).or_else(|| {
             let near = rows.iter().filter(|(row, distance)| *distance == 0 || *distance < FAR && !row.poly.is_linear());
-            let guide = |(row, distance): &Placed| Guide {
-                poly: row.poly.clone(),
-                both_ways: row.relation == Op::Eq,
-                cost: usize::from(*distance) * (6 + row.poly.0.len()) / 3,
+            let guide = |(row, distance): &Placed| {
+                Guide::new(
+                    row.poly.clone(),
+                    row.relation == Op::Eq,
+                    usize::from(*distance) * (6 + row.poly.0.len()) / 3,
+                )
             };
             let guides: Vec<Guide> = near.map(guide).collect();
             (stage.saturating_sub(2)..=stage).find_map(|level| {
@@ -145,7 +147,7 @@ impl Prover<'_> {
         let reduced = self.without_equations(rows.clone()).unwrap_or_default().into_iter();
         let changed =
             reduced.filter(|(row, distance)| *distance == 0 && rows.iter().all(|(old, _)| old.poly != row.poly));
-        changed.map(|(row, _)| Guide { poly: row.poly.clone(), both_ways: false, cost: 0 }).collect()
+        changed.map(|(row, _)| Guide::new(row.poly.clone(), false, 0)).collect()
     }
 
     /// Drops the rows that some atom meets by being large enough, because nothing bounds it on that side.

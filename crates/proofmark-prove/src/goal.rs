@@ -125,7 +125,7 @@ impl Prover<'_> {
         }
         let mut shared = self.branch(context)?;
         self.mention(&mut shared, &(a - b), 0)?;
-        shared.guides.push(Guide { poly: self.poly(&(a - b))?, both_ways: true, cost: 0 });
+        shared.guides.push(Guide::new(self.poly(&(a - b))?, true, 0));
         if [Op::Derivative, Op::Gradient, Op::Limit].iter().any(|op| has_op(&goal, *op)) {
             self.values_in(&mut shared, &(a - b), 1)?;
             let difference = self.poly(&(a - b))?;

@@ -1,11 +1,12 @@
 //! The claims in order, each proved when it is first asked for.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use proofmark_kernel::Theorem;
 use proofmark_term::claim::{Callout, Claim};
 use proofmark_term::{Name, Sort, Term};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::cite::Pattern;
 use crate::prover::{Borrowed, Prover};
@@ -22,11 +23,12 @@ pub const LIBRARY: &[(&str, &str)] =
 #[derive(Clone, Default)]
 pub struct Library {
     pub(crate) entries: Vec<Arc<Entry>>,
-    names: FxHashMap<String, Vec<usize>>,
+    names: FxHashMap<Name, SmallVec<[usize; 2]>>,
 }
 
 pub(crate) struct Entry {
-    pub claim: Arc<Claim>,
+    name: Name,
+    pub claim: LazyLock<Arc<Claim>, Box<dyn FnOnce() -> Arc<Claim> + Send>>,
     pub group: usize,
     quick: OnceLock<Attempt>,
     full: OnceLock<Attempt>,
@@ -57,13 +59,31 @@ impl Library {
     /// Adds a claim and gives its index. It may cite any earlier claim by name, and finds by itself those of its own
     /// group and of group 0.
     pub fn push(&mut self, claim: Arc<Claim>, group: usize) -> usize {
+        self.push_unread(&claim.name.clone(), group, || claim)
+    }
+
+    /// The same for a claim that is read when it is first needed.
+    pub fn push_unread(
+        &mut self,
+        name: &str,
+        group: usize,
+        read: impl FnOnce() -> Arc<Claim> + Send + 'static,
+    ) -> usize {
         let (quick, full, statement, pattern) = Default::default();
-        self.add(Arc::new(Entry { claim, group, quick, full, statement, pattern }));
+        self.add(Arc::new(Entry {
+            name: name.into(),
+            claim: LazyLock::new(Box::new(read)),
+            group,
+            quick,
+            full,
+            statement,
+            pattern,
+        }));
         self.entries.len() - 1
     }
 
     fn add(&mut self, entry: Arc<Entry>) {
-        self.names.entry(entry.claim.name.clone()).or_default().push(self.entries.len());
+        self.names.entry(entry.name.clone()).or_default().push(self.entries.len());
         self.entries.push(entry);
     }
 

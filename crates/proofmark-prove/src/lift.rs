@@ -276,11 +276,7 @@ impl Prover<'_> {
         }
         let own = context.grounds.iter().filter(|ground| ground.distance <= stage + 2).filter_map(|ground| {
             let row = ground.row.as_ref()?;
-            Some(Guide {
-                poly: row.poly.clone(),
-                both_ways: row.relation == Op::Eq,
-                cost: 3 * usize::from(ground.distance),
-            })
+            Some(Guide::new(row.poly.clone(), row.relation == Op::Eq, 3 * usize::from(ground.distance)))
         });
         let mut guides: Vec<Guide> = Vec::new();
         for guide in context
@@ -296,7 +292,7 @@ impl Prover<'_> {
         guides.sort_by_key(|guide| guide.cost);
         for (atom, distance) in &atoms {
             let poly = self.poly(&Operator::of(atom)?.1.at(&x))?;
-            guides.push(Guide { poly, both_ways: true, cost: 2 + 3 * usize::from(*distance) });
+            guides.push(Guide { poly, both_ways: true, cost: 2 + 3 * usize::from(*distance), bare: true });
         }
         inner.guides = guides.clone();
         self.share(2, || self.lift(&mut inner, stage));

@@ -18,9 +18,17 @@ pub struct Reader {
     /// `None` for a setting that has an error.
     settings: FxHashMap<String, Option<Arc<Context>>>,
     claims: FxHashMap<String, Arc<Claim>>,
+    elsewhere: Option<Lookup>,
 }
 
+type Lookup = fn(&str) -> Option<Arc<Claim>>;
+
 impl Reader {
+    /// A reader that asks `elsewhere` for a cited claim that is in none of its files.
+    pub fn knowing(elsewhere: Lookup) -> Reader {
+        Reader { elsewhere: Some(elsewhere), ..Reader::default() }
+    }
+
     /// Gives the files that are read from now on these macros.
     pub fn set_preamble(&mut self, preamble: Macros) {
         self.preamble = Some(preamble.into());
@@ -157,7 +165,7 @@ impl<'a> Batch<'a> {
             }
             let claims = |name: &str| match self.find(false, name, at).map(|found| &self.states[found]) {
                 Some(State::Claim(entry)) => entry.claim.clone().ok(),
-                _ => self.earlier.claims.get(name).cloned(),
+                _ => self.earlier.claims.get(name).cloned().or_else(|| self.earlier.elsewhere?(name)),
             };
             Parser::new(Names::default(), &claims).callout(lexer, &name, block.span, heading, kind, &settings)
         });

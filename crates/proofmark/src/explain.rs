@@ -66,11 +66,11 @@ impl Project {
     /// Each name with its statement, and its reference if it has one.
     fn statements<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Vec<String> {
         let describe = |name: &String| {
-            let item = self.item_named(name);
-            let claim = item.and_then(|item| item.claim.as_deref());
+            let entry = self.entry_named(name);
+            let claim = entry.and_then(|entry| entry.claim.as_deref().ok());
             let given = claim.map(|claim| reading(claim).join("; ")).filter(|given| !given.is_empty());
             let steps = claim.into_iter().flat_map(Claim::steps).map(|step| format!("then {}", text(&step.term)));
-            let reference = item.and_then(|item| item.entry().reference.as_ref()).map(|it| format!("see {it}"));
+            let reference = entry.and_then(|entry| entry.reference.as_ref()).map(|it| format!("see {it}"));
             let body = given.into_iter().chain(steps).chain(reference);
             [vec![name.clone()], indented(body.collect())].concat()
         };

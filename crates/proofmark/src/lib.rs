@@ -12,6 +12,7 @@
 //! assert_eq!(reports[0].verdict, Verdict::Proved);
 //! ```
 
+mod built_in;
 mod check;
 mod example;
 mod explain;
@@ -21,7 +22,6 @@ mod message;
 mod order;
 mod project;
 mod report;
-mod shortcut;
 mod source;
 mod summary;
 mod threads;
@@ -29,7 +29,6 @@ mod threads;
 pub use check::Options;
 pub use project::Project;
 pub use report::*;
-pub use shortcut::check_without_library;
 pub use source::Source;
 pub use summary::Summary;
 #[cfg(feature = "parallel")]

@@ -1,11 +1,11 @@
 //! Sources that have been read, with their citations resolved.
 //!
-//! A project grows in layers: the built-in library, then the user's sources, then perhaps an edit. Names are unique
-//! within a layer, and hide those of the layers below.
+//! A project grows in layers: the user's sources, then perhaps an edit. Names are unique within a layer, and hide
+//! those of the layer below and of the built-in library.
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use proofmark_prove::{LIBRARY, Library};
 use proofmark_read::{Document, Entry, Macros, Reader};
@@ -14,10 +14,13 @@ use proofmark_term::claim::{Callout, Claim, Span};
 use crate::message::Message;
 use crate::order::{Placed, citations, order};
 use crate::source::File;
-use crate::{Diagnostic, Level, Place, Source};
+use crate::{Diagnostic, Level, Place, Source, built_in};
 
 /// The longest chain of citations. The prover follows one by recursion.
 const MAX_DEPTH: usize = 2000;
+
+/// Among more names than this, an unknown one gets no suggestion: each is compared with all.
+const MAX_NAMES_COMPARED: usize = 1000;
 
 /// Sources that have been read, with the built-in library before them. Claims are checked on demand.
 ///
@@ -33,8 +36,6 @@ pub struct Project {
     pub(crate) listed: Vec<usize>,
     documents: Vec<Arc<Document>>,
     notices: Vec<Diagnostic>,
-    /// Whether checks stop after the quick searches.
-    pub(crate) hasty: bool,
     /// Whether an edit has hidden the claims after its place.
     pub(crate) is_cut: bool,
 }
@@ -79,23 +80,16 @@ enum Layer<'a> {
     Edit(usize, &'a [usize]),
 }
 
-static BUILT_IN: LazyLock<Project> = LazyLock::new(|| {
-    let sources = LIBRARY.iter().map(|(name, text)| Source::new(format!("<library>/{name}"), *text));
-    Project::default().with(sources.collect(), Layer::BuiltIn)
-});
-
 impl Project {
     pub fn new(sources: Vec<Source>) -> Project {
-        Project::built_in().with(sources, Layer::User)
-    }
-
-    pub(crate) fn without_library(sources: Vec<Source>) -> Project {
-        Project { hasty: true, ..Project::default() }.with(sources, Layer::User)
+        Project { reader: built_in::reader(), library: built_in::library(), ..Project::default() }
+            .with(sources, Layer::User)
     }
 
     /// The project whose listed claims are those of the built-in library.
     pub fn built_in() -> Project {
-        BUILT_IN.clone()
+        let sources = LIBRARY.iter().map(|(name, text)| Source::new(format!("<library>/{name}"), *text));
+        Project::default().with(sources.collect(), Layer::BuiltIn)
     }
 
     /// The project whose listed claims are those of `text`, without the hypotheses whose indices are in `off`.
@@ -103,7 +97,7 @@ impl Project {
     /// been proved so far is shared, so this is quick enough for each keystroke.
     pub fn edited(&self, place: Option<usize>, text: &str, off: &[usize]) -> Project {
         let mut project = self.clone();
-        let mut group = self.files.len();
+        let mut group = self.files.len() + 1;
         if let Some(item) = place.map(|index| self.item(index)) {
             project.library = self.library.before(item.slot);
             project.by_name.retain(|_, other| self.items[*other].slot < item.slot);
@@ -123,8 +117,11 @@ impl Project {
 
     /// The name of a claim that is spelled much like this one.
     pub fn nearest_name(&self, name: &str) -> Option<&str> {
-        let distances = self.by_name.keys().map(|known| (strsim::osa_distance(name, known), &**known));
-        distances.min().filter(|(distance, _)| (1..=name.len() / 3).contains(distance)).map(|(_, known)| known)
+        let most = name.len() / 3;
+        let known = self.by_name.keys().map(|known| &**known).chain(built_in::names().map(|known| known as &str));
+        let alike = known.filter(|known| known.len().abs_diff(name.len()) <= most);
+        let nearest = alike.map(|known| (strsim::osa_distance(name, known), known)).min();
+        nearest.filter(|(distance, _)| (1..=most).contains(distance)).map(|(_, known)| known)
     }
 
     /// The claim as it was read, unless it could not be.
@@ -160,7 +157,12 @@ impl Project {
         &self.items[self.listed[index]]
     }
 
-    pub(crate) fn item_named(&self, name: &str) -> Option<&Item> {
+    /// The callout that a name stands for, here or in the built-in library.
+    pub(crate) fn entry_named(&self, name: &str) -> Option<&Entry> {
+        self.item_named(name).map(Item::entry).or_else(|| built_in::entry(name))
+    }
+
+    fn item_named(&self, name: &str) -> Option<&Item> {
         self.by_name.get(name).map(|item| &self.items[*item])
     }
 
@@ -175,8 +177,10 @@ impl Project {
     }
 
     pub(crate) fn unknown_name(&self, name: &str, span: Span) -> Message {
+        let near =
+            (self.by_name.len() <= MAX_NAMES_COMPARED && name.len() <= 100).then(|| self.nearest_name(name)).flatten();
         Message::error(format!("there is no claim named `{name}`"), span)
-            .help(self.nearest_name(name).map(|near| format!("did you mean `{near}`?")))
+            .help(near.map(|near| format!("did you mean `{near}`?")))
     }
 
     fn with(mut self, sources: Vec<Source>, layer: Layer) -> Project {
@@ -303,7 +307,7 @@ impl Project {
 
     fn flaw_of_citing(&self, name: &str, span: Span) -> Option<Standing> {
         let Some(cited) = self.item_named(name) else {
-            return Some(Standing::IllFormed(self.unknown_name(name, span).into()));
+            return built_in::entry(name).is_none().then(|| Standing::IllFormed(self.unknown_name(name, span).into()));
         };
         let reason = match (cited.entry().callout, &cited.standing) {
             (Callout::Erratum, _) => "is an erratum",

@@ -8,8 +8,15 @@ use smallvec::SmallVec;
 pub(crate) type Atom = u32;
 
 /// Atoms in order, each repeated as often as its power.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Mono(pub SmallVec<[Atom; 6]>);
+
+impl Clone for Mono {
+    /// One copy, where the derived form goes atom by atom.
+    fn clone(&self) -> Mono {
+        Mono(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Mono {
     pub fn of(atom: Atom) -> Mono {
@@ -25,14 +32,14 @@ impl Mono {
     }
 
     pub fn times(&self, other: &Mono) -> Mono {
-        let mut atoms = self.0.clone();
+        let Mono(mut atoms) = self.clone();
         atoms.extend_from_slice(&other.0);
         atoms.sort_unstable();
         Mono(atoms)
     }
 
     pub fn over(&self, other: &Mono) -> Option<Mono> {
-        let mut atoms = self.0.clone();
+        let Mono(mut atoms) = self.clone();
         for atom in &other.0 {
             atoms.remove(atoms.iter().position(|found| found == atom)?);
         }
@@ -47,9 +54,13 @@ impl Mono {
     pub fn divisors(&self) -> Vec<Mono> {
         let mut divisors = vec![Mono::default()];
         for run in self.0.chunk_by(|a, b| a == b) {
-            let powers = (0..=run.len()).map(|power| Mono(run[..power].into()));
-            divisors =
-                powers.flat_map(|power| divisors.iter().map(move |divisor| divisor.times(&power))).take(256).collect();
+            // Each is one more factor than the divisor that stands a whole block before it.
+            let block = divisors.len();
+            for index in block..(block * (run.len() + 1)).min(256) {
+                let mut divisor = divisors[index - block].clone();
+                divisor.0.push(run[0]);
+                divisors.push(divisor);
+            }
         }
         divisors
     }

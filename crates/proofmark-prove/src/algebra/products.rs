@@ -18,6 +18,14 @@ pub(crate) struct Guide {
     pub both_ways: bool,
     /// Cheaper guides are followed first.
     pub cost: usize,
+    /// Whether it is only the body of a sum or the like, and no fact or goal.
+    pub bare: bool,
+}
+
+impl Guide {
+    pub fn new(poly: Poly, both_ways: bool, cost: usize) -> Guide {
+        Guide { poly, both_ways, cost, bare: false }
+    }
 }
 
 /// How far to look.

@@ -101,7 +101,7 @@ impl System {
     /// `0 ⋈ poly` as a sum of rows and of their products.
     pub fn derived(&mut self, prover: &Prover, relation: Op, poly: &Poly, reach: Reach) -> Option<Row> {
         self.implied(prover, relation, poly).or_else(|| {
-            let guide = Guide { poly: poly.negated(), both_ways: false, cost: 0 };
+            let guide = Guide::new(poly.negated(), false, 0);
             let rows = prover.share(2, || self.products(prover, &[guide], reach));
             System::useful(rows, &poly.negated()).implied(prover, relation, poly)
         })

@@ -155,7 +155,7 @@ impl Prover<'_> {
             .iter()
             .filter(|ground| !ground.routine && ground.distance <= stage + 1)
             .filter_map(|ground| ground.row.as_ref());
-        let own = context.guides.iter().filter(|guide| guide.cost % 3 == 0).map(|guide| (&guide.poly, guide.both_ways));
+        let own = context.guides.iter().filter(|guide| !guide.bare).map(|guide| (&guide.poly, guide.both_ways));
         let (atom, mut seen) = (self.atom(term), false);
         for (poly, both_ways) in rows.map(|row| (&row.poly, row.relation == Op::Eq)).chain(own) {
             for (_, coefficient) in poly.0.iter().filter(|(mono, _)| mono.power(atom) > 0) {

@@ -83,7 +83,7 @@ impl Project {
 
     fn flaw_of_repairs(&self, entry: &Entry, erratum: &Erratum) -> Option<Message> {
         for (name, span) in &erratum.repairs {
-            match self.item_named(name).map(|repair| repair.entry().callout) {
+            match self.entry_named(name).map(|repair| repair.callout) {
                 None => return Some(self.unknown_name(name, *span)),
                 Some(Callout::Erratum) => {
                     return Some(Message::error(format!("`{name}` is an erratum, so it repairs nothing"), *span));
@@ -92,7 +92,7 @@ impl Project {
             }
         }
         let (name, span) = erratum.repairs.first()?;
-        let (own, repair) = (settings(entry)?, settings(self.item_named(name)?.entry())?);
+        let (own, repair) = (settings(entry)?, settings(self.entry_named(name)?)?);
         let list = |names: &BTreeSet<&String>| match names.is_empty() {
             true => "no setting".to_owned(),
             false => names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(" and "),

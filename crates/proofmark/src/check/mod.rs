@@ -76,7 +76,7 @@ impl Project {
             }
             (_, claim) => {
                 let claim = claim.as_deref().expect("a claim that was not read is ill-formed");
-                let subject = Subject { item, claim, library, hasty: self.hasty };
+                let subject = Subject { item, claim, library };
                 let suspect =
                     erratum.and_then(|it| it.step.checked_sub(1)).filter(|step| *step < claim.steps().count());
                 let check = Check { project: self, subject, claim, found: subject.search(suspect), options };

@@ -16,8 +16,6 @@ pub struct Subject<'a> {
     pub item: &'a Item,
     pub claim: &'a Claim,
     pub library: &'a Library,
-    /// Whether to stop after the quick searches.
-    pub hasty: bool,
 }
 
 #[derive(Default)]
@@ -77,7 +75,7 @@ impl<'a> Subject<'a> {
         };
 
         // An experiment has its lemma crate, so it gets the quick searches alone.
-        let patient = !self.hasty && claim.callout != Callout::Experiment;
+        let patient = claim.callout != Callout::Experiment;
         let wants_proof = patient && claim.callout == Callout::Claim && claim.counterexample.is_none();
         let mut long_proof = wants_proof && claim.conclusions.iter().any(|then| !then.justification.proof.is_empty());
 

@@ -4,7 +4,6 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use proofmark::{Options, Project, Source, check_without_library};
 use serde_json::{Value, json};
 
 use crate::{FALSE, TRUE, command, folder_with, run};
@@ -164,13 +163,4 @@ fn init_starts_a_book_that_passes_and_overwrites_nothing() {
         assert_eq!(fs::read_dir(folder.path().join(taken)).unwrap().count(), 1);
     }
     assert_eq!(fs::read_to_string(folder.path().join("old/src/SUMMARY.md")).unwrap(), "mine");
-}
-
-#[test]
-fn a_short_claim_has_the_same_report_without_the_library() {
-    let sources = vec![Source::new("a.md", format!("{TRUE}{FALSE}"))];
-    let (_, reports) = check_without_library(&sources, Options::default()).unwrap();
-    assert_eq!(reports, Project::new(sources).check_all(Options::default()));
-    let needs_a_fact = TRUE.replace("x^2", "e^x - x");
-    assert!(check_without_library(&[Source::new("a.md", needs_a_fact)], Options::default()).is_none());
 }

@@ -3,13 +3,14 @@
 mod init;
 mod output;
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 use output::{Output, complain};
-use proofmark::{Level, Options, Project, Report, Source, Summary, check_without_library, files, with_large_stack};
+use proofmark::{Level, Options, Project, Report, Source, Summary, files, with_large_stack};
 
 /// Proves or refutes the claims of Markdown files, straight from their LaTeX.
 #[derive(Parser)]
@@ -78,7 +79,10 @@ fn main() -> ExitCode {
 fn run(command: &Command, output: &Output) -> Outcome {
     match command {
         Command::Check { paths, json, watch: true, preamble } => watch(paths, preamble.as_deref(), *json, output),
-        Command::Check { paths, json, preamble, .. } => check_sources(load(paths, preamble.as_deref())?, *json, output),
+        Command::Check { paths, json, preamble, .. } => {
+            // The process is about to end, and freeing each proof would take a tenth as long as finding it.
+            check(&ManuallyDrop::new(Project::new(load(paths, preamble.as_deref())?)), *json, output)
+        }
         Command::Explain { file, claim, preamble } => {
             explain(&Project::new(load(std::slice::from_ref(file), preamble.as_deref())?), claim, output)
         }
@@ -103,20 +107,6 @@ fn load(paths: &[PathBuf], preamble: Option<&Path>) -> Result<Vec<Source>, Strin
     Ok(sources)
 }
 
-fn check_sources(sources: Vec<Source>, json: bool, output: &Output) -> Outcome {
-    match check_without_library(&sources, options(json)) {
-        Some((project, reports)) => {
-            reports.iter().for_each(|report| show(&project, report, json, output));
-            sum_up(&project, &reports, json, output)
-        }
-        None => check(&Project::new(sources), json, output),
-    }
-}
-
-fn options(json: bool) -> Options {
-    Options { advice: !json, reasons: false }
-}
-
 fn check(project: &Project, json: bool, output: &Output) -> Outcome {
     for notice in project.notices() {
         if json {
@@ -126,7 +116,8 @@ fn check(project: &Project, json: bool, output: &Output) -> Outcome {
         }
     }
     let indices: Vec<usize> = (0..project.names().len()).collect();
-    let reports = project.check_each(&indices, options(json), |report| show(project, report, json, output));
+    let options = Options { advice: !json, reasons: false };
+    let reports = project.check_each(&indices, options, |report| show(project, report, json, output));
     sum_up(project, &reports, json, output)
 }
 
@@ -166,7 +157,7 @@ fn watch(paths: &[PathBuf], preamble: Option<&Path>, json: bool, output: &Output
     let mut sources = Ok(load(paths, preamble)?);
     loop {
         output.clear();
-        let outcome = sources.clone().and_then(|sources| check_sources(sources, json, output));
+        let outcome = sources.clone().and_then(|sources| check(&Project::new(sources), json, output));
         if let Err(message) = &outcome {
             complain(format_args!("error: {message}"));
         }
