@@ -6,6 +6,16 @@ use crate::{Error, ErrorKind};
 
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 16 << 20;
+/// Claims and settings in one file.
+pub const CALLOUTS: usize = 10_000;
+/// Symbols in the callouts of one file, with their macros and settings written out.
+pub const FILE_SYMBOLS: usize = 2_000_000;
+/// Definitions of macros in one file.
+pub const MACROS: usize = 100_000;
+/// Messages of one kind about what stands outside the claims of one file.
+pub const MESSAGES: usize = 100;
+/// Punctuation marks and line ends in one outermost paragraph, list, quote or code block.
+pub const MARKS: usize = 1_000_000;
 /// Bytes in one callout.
 pub const CALLOUT_BYTES: usize = 256 << 10;
 /// Tokens that macros may add to one formula or callout.
@@ -27,4 +37,13 @@ pub const DIMENSION: u32 = 1000;
 
 pub(crate) fn past(span: Span, what: &str, limit: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Limit, span, format!("too many {what}: the limit is {limit}"))
+}
+
+/// Adds a message to a list of its kind. The first that is past the limit says that the rest are left out.
+pub(crate) fn tell(messages: &mut Vec<Error>, span: Span, message: impl FnOnce() -> Error) {
+    match messages.len() {
+        ..MESSAGES => messages.push(message()),
+        MESSAGES => messages.push(past(span, "faults like this in one file", MESSAGES).hint("the rest are not shown")),
+        _ => {}
+    }
 }

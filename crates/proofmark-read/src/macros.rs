@@ -16,6 +16,8 @@ use crate::{Error, Source, limits};
 pub struct Macros {
     preamble: Option<Arc<Macros>>,
     own: FxHashMap<String, Vec<(usize, Definition)>>,
+    /// How many definitions `own` has.
+    count: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +62,16 @@ impl Macros {
     }
 
     pub(crate) fn after(preamble: Option<Arc<Macros>>) -> Macros {
-        Macros { preamble, own: FxHashMap::default() }
+        Macros { preamble, ..Macros::default() }
+    }
+
+    /// How many tokens the macros add to a text.
+    pub(crate) fn growth(&self, text: &str, span: Span) -> usize {
+        let mut budget = limits::EXPANSION;
+        if text.len() <= limits::CALLOUT_BYTES {
+            drop(self.expanded(text, span, &mut budget));
+        }
+        limits::EXPANSION - budget
     }
 
     pub(crate) fn may_define(text: &str) -> bool {
@@ -100,25 +111,39 @@ impl Macros {
                 }
             }
             done = start + latex.len();
-            errors.extend(self.collect(&latex, Span { file, start, end: done }).err());
+            match self.collect(&latex, Span { file, start, end: done }) {
+                Err(error) if self.count == limits::MACROS => return [errors, vec![error]].concat(),
+                Err(error) => limits::tell(&mut errors, error.span, || error),
+                Ok(()) => {}
+            }
         }
         errors
     }
 
     /// Takes up the definitions in a piece of LaTeX. Pieces must come in the order of their file.
     fn collect(&mut self, latex: &str, span: Span) -> Result<()> {
-        let all: Vec<Token> = tokens(latex, span.start).collect();
-        let mut rest = all.as_slice();
-        while let Some(token) = rest.split_off_first() {
-            if DEFINERS.contains(&token.text) {
+        // Only the tokens near a definition are held at once. One that is longer could not be called anyway.
+        let (mut coming, mut near, mut at) = (tokens(latex, span.start), Vec::new(), 0);
+        loop {
+            if near.is_empty() || at > limits::EXPANSION {
+                near.drain(..std::mem::take(&mut at));
+                near.extend(coming.by_ref().take(2 * limits::EXPANSION - near.len()));
+            }
+            let Some((token, mut rest)) = near[at..].split_first() else { return Ok(()) };
+            if is_definer(token.text) {
+                if self.count == limits::MACROS {
+                    let here = Span { start: token.start, end: token.end, ..span };
+                    return Err(limits::past(here, "macros in one file", limits::MACROS));
+                }
                 let (name, definition) = definition(token, &mut rest).ok_or_else(|| malformed(token, span.file))?;
                 let known = self.find(name, usize::MAX).is_some();
                 if !(known && token.text == "\\providecommand") {
                     self.own.entry(name.to_owned()).or_default().push((token.start, definition));
+                    self.count += 1;
                 }
             }
+            at = near.len() - rest.len();
         }
-        Ok(())
     }
 
     fn find(&self, name: &str, at: usize) -> Option<&Definition> {
@@ -148,7 +173,9 @@ impl Macros {
                 body = found.call(token, &mut rest, *budget).ok_or_else(|| {
                     Error::syntax(here, format!("`{}` needs {} argument(s)", token.text, found.parameters))
                 })?;
-                *budget = budget.checked_sub(body.len() + 1).ok_or_else(|| {
+                // A long definition takes time even if it gives few tokens.
+                let length = found.body.len() + found.default.as_ref().map_or(0, String::len);
+                *budget = budget.checked_sub(body.len().max(length / 8) + 1).ok_or_else(|| {
                     limits::past(here, "tokens from macros", limits::EXPANSION)
                         .hint(format!("does `{}` call itself?", token.text))
                 })?;

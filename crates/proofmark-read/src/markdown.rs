@@ -7,7 +7,7 @@ use proofmark_term::claim::Span;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 use crate::token::is_blank;
-use crate::{Error, Source};
+use crate::{Error, Source, limits};
 
 /// The markers whose callouts are read.
 const MARKERS: [&str; 7] = ["CLAIM", "ERRATUM", "EXPERIMENT", "OPEN", "FACT", "CITED", "SETTING"];
@@ -86,7 +86,9 @@ pub fn formula_at(text: &str, at: usize) -> Option<Result<Formula, Range<usize>>
 
 /// Every callout of a file, whatever its marker.
 pub fn blocks(source: Source) -> Vec<Block> {
-    scan(Source { text: &with_line_feeds(source.text), ..source }).blocks
+    let mut blocks = Vec::new();
+    scan(Source { text: &with_line_feeds(source.text), ..source }, |block| blocks.push(block));
+    blocks
 }
 
 /// Markdown also ends a line at a lone carriage return. Each byte keeps its place.
@@ -97,11 +99,10 @@ pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Scan {
-    pub blocks: Vec<Block>,
     pub warnings: Vec<Error>,
-    /// Code and front matter, in order.
+    pub errors: Vec<Error>,
+    /// Code, front matter and what is too large to read, in order.
     pub verbatim: Vec<Range<usize>>,
 }
 
@@ -113,15 +114,64 @@ struct Regions {
     /// Where a marker is text, perhaps by mistake, with the reason.
     swallowed: Vec<(Range<usize>, &'static str)>,
     verbatim: Vec<Range<usize>>,
+    /// Where each block starts that is too large to read.
+    too_large: Vec<usize>,
 }
 
+/// The Markdown parser's tree has a node for nearly every mark, so a large file goes to it a window at a time.
 fn regions(text: &str) -> Regions {
     let skip = if text.starts_with('\u{feff}') { 3 } else { 0 };
     let mut options = Options::ENABLE_MATH;
     options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, text[skip..].starts_with("---"));
-    let mut found = Regions::default();
-    for (event, range) in Parser::new_ext(&text[skip..], options).into_offset_iter() {
-        let range = range.start + skip..range.end + skip;
+    let (mut found, mut start) = (Regions::default(), skip);
+    while start < text.len() {
+        let end = window_end(text, start);
+        let last = parse(text, start..end, options, &mut found);
+        let mostly_blank = text[start..end].trim_end().len() < (end - start) / 2;
+        let Some(last) = last.filter(|_| end < text.len() && !mostly_blank) else {
+            start = end;
+            continue;
+        };
+        // The last block may go on past the window, so the next window starts with it.
+        let resume = text[start..last].rfind('\n').map_or(start, |at| start + at + 1);
+        for list in [&mut found.quotes, &mut found.quoted, &mut found.verbatim] {
+            list.truncate(list.partition_point(|range| range.start < resume));
+        }
+        found.swallowed.truncate(found.swallowed.partition_point(|(range, _)| range.start < resume));
+        if resume > start {
+            start = resume;
+            continue;
+        }
+        let blank_line = |at: &usize| text[end + at + 1..].trim_start_matches([' ', '\t', '\r']).starts_with('\n');
+        let gap = text[end..].match_indices('\n').map(|(at, _)| at).find(blank_line);
+        start = gap.map_or(text.len(), |at| end + at + 1);
+        found.too_large.push(last);
+        found.swallowed.push((last..start, "the block that it stands in is too large"));
+        found.verbatim.push(last..start);
+    }
+    found
+}
+
+/// Where the text from `start` has as many marks as one block may have. An ordinary line is kept whole.
+fn window_end(text: &str, start: usize) -> usize {
+    if text.len() - start <= limits::MARKS {
+        return text.len();
+    }
+    let bytes = text.as_bytes();
+    let mut marks = (start..bytes.len()).filter(|at| bytes[*at].is_ascii_punctuation() || bytes[*at] == b'\n');
+    marks.nth(limits::MARKS).map_or(text.len(), |end| {
+        end + bytes[end..].iter().take(LONGEST_TEXT).position(|byte| *byte == b'\n').map_or(0, |at| at + 1)
+    })
+}
+
+/// Adds the regions of one window, and tells where its last outermost block starts.
+fn parse(text: &str, window: Range<usize>, options: Options, found: &mut Regions) -> Option<usize> {
+    let (first, mut last) = (window.start, None::<Range<usize>>);
+    for (event, range) in Parser::new_ext(&text[window], options).into_offset_iter() {
+        let range = range.start + first..range.end + first;
+        if last.as_ref().is_none_or(|last| last.end <= range.start) {
+            last = Some(range.clone());
+        }
         let block = text.get(range.clone()).unwrap_or_default();
         let swallowed = match &event {
             Event::Start(Tag::BlockQuote(_)) if found.quotes.last().is_none_or(|last| last.end <= range.start) => {
@@ -132,7 +182,9 @@ fn regions(text: &str) -> Regions {
                 found.verbatim.push(range);
                 continue;
             }
-            Event::Start(Tag::MetadataBlock(_)) => (range.start > skip).then_some("put a blank line after the `---`"),
+            Event::Start(Tag::MetadataBlock(_)) => {
+                (!matches!(&text[..range.start], "" | "\u{feff}")).then_some("put a blank line after the `---`")
+            }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => Some("four spaces before it make it code"),
             Event::Start(Tag::CodeBlock(_)) => {
                 let closed = block.trim_end().contains('\n') && block.trim_end().ends_with(['`', '~']);
@@ -152,7 +204,7 @@ fn regions(text: &str) -> Regions {
             None => found.quoted.push(range),
         }
     }
-    found
+    last.map(|last| last.start)
 }
 
 /// The item of a sorted list whose range holds the byte.
@@ -160,9 +212,10 @@ pub(crate) fn holding<T>(items: &[T], at: usize, range: impl Fn(&T) -> &Range<us
     items.get(items.partition_point(|item| range(item).end <= at)).filter(|item| range(item).start <= at)
 }
 
-pub(crate) fn scan(Source { file, text }: Source) -> Scan {
+/// Hands each callout to `found`, in order.
+pub(crate) fn scan(Source { file, text }: Source, mut found: impl FnMut(Block)) -> Scan {
     let regions = regions(text);
-    let mut scan = Scan::default();
+    let (mut warnings, mut last) = (Vec::new(), None::<Block>);
     // The quote that the last block stands in, and how many `>` its lines have.
     let mut open: Option<(usize, usize)> = None;
     let mut start = 0;
@@ -182,13 +235,15 @@ pub(crate) fn scan(Source { file, text }: Source) -> Scan {
             let quote = quote.filter(|_| exact && depth > 0 && swallowed.is_none() && !prefix.ends_with('*'));
             let meant = MARKERS.iter().find(|known| resembles(&word, known));
             if let Some(meant) = meant.filter(|meant| quote.is_none() || **meant != word) {
-                let hint = swallowed.map_or_else(|| format!("a callout opens with `> [!{meant}] name`"), str::to_owned);
-                scan.warnings.push(Error::syntax(span, "this looks like a callout, but is not read as one").hint(hint));
+                limits::tell(&mut warnings, span, || {
+                    let hint = swallowed.map_or(format!("a callout opens with `> [!{meant}] name`"), str::to_owned);
+                    Error::syntax(span, "this looks like a callout, but is not read as one").hint(hint)
+                });
             }
             if let Some(quote) = quote {
                 let heading = heading.strip_prefix(['+', '-']).unwrap_or(heading).trim_matches(is_blank);
                 let (name, title) = heading.split_once(is_blank).unwrap_or((heading, ""));
-                scan.blocks.push(Block {
+                let block = Block {
                     marker: word,
                     name: name.trim_matches('`').to_owned(),
                     title: title.trim_matches(is_blank).to_owned(),
@@ -198,14 +253,15 @@ pub(crate) fn scan(Source { file, text }: Source) -> Scan {
                     body: String::new(),
                     body_start: start,
                     stray: None,
-                });
+                };
+                last.replace(block).into_iter().for_each(&mut found);
                 open = Some((quote.start, depth));
                 continue;
             } else if meant.is_some() {
                 open = None;
             }
         }
-        let (Some((quote_start, marks)), Some(block)) = (open, scan.blocks.last_mut()) else { continue };
+        let (Some((quote_start, marks)), Some(block)) = (open, &mut last) else { continue };
         let blank = line.chars().all(|c| is_blank(c) || c == '>');
         let unbroken = block.body_start + block.body.len() == line_start;
         if unbroken && quote.is_some_and(|quote| quote.start == quote_start) && !(blank && depth < marks) {
@@ -227,15 +283,12 @@ pub(crate) fn scan(Source { file, text }: Source) -> Scan {
             open = None;
         }
     }
-    for block in &scan.blocks {
-        let claims = ["THEOREM", "LEMMA", "PROPOSITION", "COROLLARY"].contains(&block.marker.as_str());
-        if claims && block.body.contains("Let $") && block.body.contains("Then") {
-            let span = Span { end: block.heading_end, ..block.span };
-            let message = format!("`[!{}]` callouts are not checked", block.marker);
-            scan.warnings.push(Error::syntax(span, message).hint("write `[!CLAIM]` to have it checked"));
-        }
-    }
-    Scan { verbatim: regions.verbatim, ..scan }
+    last.into_iter().for_each(found);
+    let too_large = |start: usize| {
+        limits::past(Span { file, start, end: start }, "marks and line ends in one block", limits::MARKS)
+            .hint("it is not read; break it up with blank lines")
+    };
+    Scan { warnings, errors: regions.too_large.into_iter().map(too_large).collect(), verbatim: regions.verbatim }
 }
 
 /// The word of something like `[!WORD]` that opens a line, whether it is spelled exactly so, and what follows it.

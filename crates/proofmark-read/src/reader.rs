@@ -47,6 +47,7 @@ impl Reader {
             named: FxHashMap::default(),
             states: Vec::new(),
             open: Vec::new(),
+            symbols: vec![0; documents.len()],
         };
         for (at, (_, block)) in blocks.iter().enumerate() {
             batch.named.entry((block.marker == "SETTING", &block.name)).or_default().push(at);
@@ -84,13 +85,53 @@ impl Reader {
             return (document, Vec::new());
         }
         let source = Source { text: &with_line_feeds(source.text), ..source };
-        let Scan { mut blocks, warnings, verbatim } = scan(source);
+        let mut kept = Kept::default();
+        let Scan { warnings, errors, verbatim } = scan(source, |block| kept.offer(block));
+        document.errors = [errors, kept.errors].concat();
         if Macros::may_define(source.text) {
-            document.errors = document.macros.collect_from_page(source, &verbatim);
+            document.errors.extend(document.macros.collect_from_page(source, &verbatim));
         }
-        document.warnings = warnings;
-        blocks.retain(|block| block.marker == "SETTING" || callout(block).is_some());
-        (document, blocks)
+        document.warnings = [warnings, kept.warnings].concat();
+        (document, kept.blocks)
+    }
+}
+
+/// The callouts of one file that are to be read, and what is said of the others.
+#[derive(Default)]
+struct Kept {
+    blocks: Vec<Block>,
+    warnings: Vec<Error>,
+    errors: Vec<Error>,
+    /// How many have had no `Then`. Past the limit on messages these are dropped, so they crowd out no claim.
+    empty: usize,
+    /// How many others there have been.
+    full: usize,
+}
+
+impl Kept {
+    fn offer(&mut self, block: Block) {
+        let heading = Span { end: block.heading_end, ..block.span };
+        let setting = block.marker == "SETTING";
+        if setting || callout(&block).is_some() {
+            let (count, limit, what) = match setting || block.body.to_ascii_lowercase().contains("then") {
+                true => (&mut self.full, limits::CALLOUTS, "callouts in one file"),
+                false => (&mut self.empty, limits::MESSAGES, "callouts without a `Then` in one file"),
+            };
+            *count += 1;
+            if *count <= limit {
+                self.blocks.push(block);
+            } else if *count == limit + 1 {
+                self.errors.push(limits::past(heading, what, limit).hint("this one and the rest of them are not read"));
+            }
+        } else if ["THEOREM", "LEMMA", "PROPOSITION", "COROLLARY"].contains(&block.marker.as_str())
+            && block.body.contains("Let $")
+            && block.body.contains("Then")
+        {
+            limits::tell(&mut self.warnings, heading, || {
+                Error::syntax(heading, format!("`[!{}]` callouts are not checked", block.marker))
+                    .hint("write `[!CLAIM]` to have it checked")
+            });
+        }
     }
 }
 
@@ -123,6 +164,8 @@ struct Batch<'a> {
     states: Vec<State>,
     /// The blocks that are being read, each for the sake of the one before it.
     open: Vec<usize>,
+    /// For each document, the weight of its callouts so far.
+    symbols: Vec<usize>,
 }
 
 impl<'a> Batch<'a> {
@@ -148,8 +191,12 @@ impl<'a> Batch<'a> {
         let name = if block.name.is_empty() { format!("line-{}", block.line) } else { block.name.clone() };
         let title = Some(block.title.clone()).filter(|title| !title.is_empty());
         let kind = callout(block);
-        let lexer = check_heading(block, heading)
-            .and_then(|()| Lexer::new(&block.body, origin, &self.documents[document].macros).prose());
+        let macros = &self.documents[document].macros;
+        let has_room = self.symbols[document] <= limits::FILE_SYMBOLS;
+        let lexer = match has_room {
+            true => check_heading(block, heading).and_then(|()| Lexer::new(&block.body, origin, macros).prose()),
+            false => Err(limits::past(heading, "symbols in one file", limits::FILE_SYMBOLS).hint("split the file")),
+        };
         let erratum =
             lexer.as_ref().ok().filter(|_| kind == Some(Callout::Erratum)).map(|lexer| parse::erratum(lexer, heading));
         let reading = lexer.as_ref().map_err(Error::clone).and_then(|lexer| {
@@ -169,6 +216,11 @@ impl<'a> Batch<'a> {
             };
             Parser::new(Names::default(), &claims).callout(lexer, &name, block.span, heading, kind, &settings)
         });
+        self.symbols[document] += match (&lexer, &reading) {
+            (Ok(lexer), Ok(reading)) => lexer.lexemes.len() + size(&reading.claim),
+            (_, Err(error)) if error.kind == ErrorKind::Limit => limits::EXPANSION / REFUSED,
+            _ => macros.growth(&block.body, origin) / REFUSED,
+        };
         let (mut premises, mut proofs, mut context) = (None, Vec::new(), None);
         let claim = reading.and_then(|reading| {
             (proofs, context) = (reading.proofs, reading.context.map(Arc::new));
@@ -219,6 +271,16 @@ impl<'a> Batch<'a> {
             _ => Err(limits::past(span, "settings in one claim", limits::NESTING)),
         }
     }
+}
+
+/// A callout that is refused has taken time but keeps no memory, so it weighs this many times less.
+const REFUSED: usize = 8;
+
+/// The symbols of a claim, those of its settings included.
+fn size(claim: &Claim) -> usize {
+    let definitions = claim.declarations.iter().map(|declared| declared.definition.as_ref().unwrap_or(&declared.var));
+    let statements = claim.hypotheses.iter().chain(claim.steps()).map(|statement| &statement.term);
+    definitions.chain(statements).map(|term| term.size() as usize).sum()
 }
 
 const CYCLE: &str = "these settings include each other";
