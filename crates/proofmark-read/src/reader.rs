@@ -217,7 +217,7 @@ impl<'a> Batch<'a> {
             Parser::new(Names::default(), &claims).callout(lexer, &name, block.span, heading, kind, &settings)
         });
         self.symbols[document] += match (&lexer, &reading) {
-            (Ok(lexer), Ok(reading)) => lexer.lexemes.len() + size(&reading.claim),
+            (Ok(lexer), Ok(reading)) => lexer.lexemes.len() + reading.symbols,
             (_, Err(error)) if error.kind == ErrorKind::Limit => limits::EXPANSION / REFUSED,
             _ => macros.growth(&block.body, origin) / REFUSED,
         };
@@ -275,13 +275,6 @@ impl<'a> Batch<'a> {
 
 /// A callout that is refused has taken time but keeps no memory, so it weighs this many times less.
 const REFUSED: usize = 8;
-
-/// The symbols of a claim, those of its settings included.
-fn size(claim: &Claim) -> usize {
-    let definitions = claim.declarations.iter().map(|declared| declared.definition.as_ref().unwrap_or(&declared.var));
-    let statements = claim.hypotheses.iter().chain(claim.steps()).map(|statement| &statement.term);
-    definitions.chain(statements).map(|term| term.size() as usize).sum()
-}
 
 const CYCLE: &str = "these settings include each other";
 

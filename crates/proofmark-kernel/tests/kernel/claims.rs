@@ -75,6 +75,12 @@ fn no_hypothesis_helps_to_define_a_name_in_it() {
 }
 
 #[test]
+fn a_duty_has_its_definitions_written_out() {
+    let claim = claim(r"Let $x \in \mathbb{R}$. Define $y = x + 1$. Then $1/y = 1$.");
+    assert_eq!(duties(&claim).into_iter().map(|duty| duty.2.condition).collect::<Vec<_>>(), [t("(!= (+ x 1) 0)")]);
+}
+
+#[test]
 fn a_domain_must_be_defined() {
     let mut claim = claim(r"Let $x \in \mathbb{R}$ and $g : \mathbb{R} \to \mathbb{R}$. Then $x = x$.");
     claim.declarations[1].domain = vec![Some(t("(fn y (<= (/ 1 x) y))"))];
@@ -110,6 +116,7 @@ fn vacuity_rests_on_the_hypotheses_alone() {
 fn lemmas_of_one_name_do_not_hide_each_other() {
     let (k, claim) = (kernel(), claim("Then $0 = 0$."));
     let lemma = |proof: &Theorem| k.certify(&claim, proof, &[]).unwrap();
+    assert_eq!(format!("{:?}", lemma(&fact("one", &claim.statement())).grounds()), r#"{"one": Fact}"#);
     let both = k.conjoin(&["one", "two"].map(|name| lemma(&fact(name, &claim.statement())))).unwrap();
     let outer = lemma(&k.conjunct(&both, 0).unwrap());
     assert_eq!(format!("{:?}", outer.rests_on()), r#"{"one": Fact, "two": Fact}"#);

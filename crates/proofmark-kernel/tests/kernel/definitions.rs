@@ -27,6 +27,7 @@ const PROPERTIES: &[(&str, &str)] = &[
 
 #[rustfmt::skip]
 const ABBREVIATIONS: &[(&str, &str)] = &[
+    ("(Natural n)", "n"),
     ("(Min x y)", "(Neg (Max (Neg x) (Neg y)))"),
     ("(MinAll u)", "(Neg (MaxAll (Neg u)))"),
     ("(MinRange m n f)", "(Neg (MaxRange m n (Neg f)))"),

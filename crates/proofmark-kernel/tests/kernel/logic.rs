@@ -114,3 +114,8 @@ fn only_typical_outcomes_are_discharged() {
     refuses(NotFresh, wrong.map(|p| k.almost_surely(&t("w"), &given(p))));
     refuses(Shape, ["x", "(Choose (fn w p))"].map(|outcome| k.almost_surely(&t(outcome), &given("p"))));
 }
+
+#[test]
+fn a_theorem_shows_its_hypotheses() {
+    assert_eq!(format!("{:?}", given("p")), "[p] ⊢ p");
+}

@@ -18,11 +18,14 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("(^ 0 0)", "1", "0"),
     ("(^ 0 -1)", "0", "1"),
     ("(^ 2 100)", "(* 2 (^ 2 99))", "(^ 2 99)"),
+    ("(* (^ 2 200) (^ 2 200))", "(^ 2 400)", "(^ 2 200)"),
     ("(^ x 1/2)", "(Sqrt x)", "(^ x 1/3)"),
     ("(* (Sqrt x) (Sqrt x))", "(^ (Sqrt x) 2)", "x"),
     ("(+ (Sqrt 0) (Sqrt 1) (Log 1) (^ 1 x))", "2", "3"),
     ("(^ (Exp x) y)", "(Exp (* x y))", "(Exp (+ x y))"),
     ("(* (Exp x) (Exp y) (Exp (Neg x)))", "(Exp y)", "1"),
+    ("(Exp (- x x))", "1", "0"),
+    ("(* 2 (Exp x) (* 3 (Exp y)))", "(* 6 (Exp (+ x y)))", "(* 2/3 (Exp (+ x y)))"),
     ("(Log (Exp x))", "x", "(Exp (Log x))"),
     ("(Floor (* 2 n))", "(+ n n)", "(* 4 (Floor (/ n 2)))"),
     ("(Floor x)", "(Floor (+ x 0))", "x"),
@@ -39,8 +42,10 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("(Sum m n (fn k x))", "(* x (Max 0 (+ (- n m) 1)))", "(* x (+ (- n m) 1))"),
     ("(Sum m n (fn k (Exp (+ x k))))", "(* (Exp x) (Sum m n (fn k (Exp k))))", "(Sum m n (fn k (Exp k)))"),
     ("(Sum m n (fn k (* 2 x (f k))))", "(* 2 x (Sum m n f))", "(* 2 x (Sum n m f))"),
+    ("(Sum m n (fn k (+ 1 (f k))))", "(+ (Sum m n (fn k 1)) (Sum m n f))", "(Sum m n (fn k 2))"),
     ("(MaxRange m n (fn k x))", "(MaxRange m n (fn k (+ x 0)))", "x"),
     ("(Integral x y (fn z 2))", "(* 2 (- y x))", "(* 2 (Abs (- y x)))"),
+    ("(Integral x y (fn z (+ 1 (g z))))", "(+ (- y x) (Integral x y g))", "(* 2 (- y x))"),
     ("(Integral x (+ x 0) g)", "0", "(Integral x y g)"),
     ("(Expect (fn w (+ 1 (* x (X w)))))", "(+ 1 (* x (Expect X)))", "(* x (Expect X))"),
     ("(Variance X)", "(- (Expect (fn w (^ (X w) 2))) (^ (Expect X) 2))", "0"),
@@ -59,6 +64,7 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("(+ (Norm (Tuple 0 x)) (Norm (Tuple 0 0)))", "(Abs x)", "x"),
     ("(Norm a)", "(Norm (Neg a))", "(Abs (a @0))"),
     ("(at (MatMul A u) i)", "(SumAll (fn j (* (A (Pair i j)) (u j))))", "(at (MatMul (Transpose A) u) i)"),
+    ("(at (MatMul A B) (Pair i i))", "(SumAll (fn j (* (A (Pair i j)) (B (Pair j i)))))", "(* (A (Pair i i)) (B (Pair i i)))"),
     ("(Transpose (MatMul A B))", "(MatMul (Transpose B) (Transpose A))", "(MatMul (Transpose A) (Transpose B))"),
     ("(at (Expect U) i)", "(Expect (fn w (U w i)))", "(Expect (fn w (U w j)))"),
     ("(at (If p u v) i)", "(If p (u i) (v i))", "(If p (v i) (u i))"),
@@ -67,6 +73,7 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("(at (Tuple x y) @1)", "y", "(at (Tuple x y) e)"),
     ("(Pair (First s) (Second s))", "s", "(Pair (Second s) (First s))"),
     ("(Pair (First s) (Second (Pair i j)))", "(Pair (First s) j)", "s"),
+    ("(Pair (First s) (Second (Choose (fn s p))))", "(Pair (First s) (Second (Choose (fn s (And p p)))))", "s"),
     ("(< 0 n)", "(<= 1 n)", "(<= 0 n)"),
     ("(< 1 (* 2 n))", "(<= 1 n)", "(<= 2 n)"),
     ("(<= -1 (* 2 n))", "(<= 0 n)", "(<= -1 n)"),
@@ -96,12 +103,36 @@ fn equal_terms_agree_and_near_misses_do_not() {
 }
 
 #[test]
-fn work_is_bounded() {
-    for large in ["(^ (+ x y z m n k) 60)", "(^ (^ 9 9) 9000)"] {
-        assert_eq!(Kernel::new(50_000).normal(&t(large)), Err(Refusal::Exhausted));
+fn a_normal_term_stays_as_it_is() {
+    for term in ["g", "(fn x (g y))", "(fn i (at (Gradient V (fn j (u i))) i))", "(Sum m n (fn k (Exp k)))"] {
+        assert_eq!(kernel().normal(&t(term)), Ok(t(term)));
     }
+}
+
+/// Verdicts are the same everywhere only if work is counted the same. A new normal form costs 4, and a product of
+/// two monomials 1, with one more for every two atoms and every 16 bits.
+#[test]
+fn work_is_counted() {
+    let table = [
+        ("(+ x y)", 0),
+        ("(* x y z m n)", 1 + 2 + 2 + 3 + 3),
+        ("(* 1000000000 1000000000)", 2 + 4),
+        ("(^ x 0)", 3 * 4),
+    ];
+    for (term, work) in table {
+        let k = Kernel::new(1000);
+        k.polynomial(&t(term)).unwrap();
+        assert_eq!(1000 - k.fuel(), work, "{term}");
+    }
+}
+
+#[test]
+fn work_is_bounded() {
     let k = kernel();
     k.set_fuel(10);
     assert_eq!((k.spend(3), k.fuel(), k.spend(7)), (Ok(()), 7, Err(Refusal::Exhausted)));
+    for large in ["(^ (+ x y z m n k) 60)", "(^ (^ 9 9) 9000)"] {
+        assert_eq!(Kernel::new(50_000).normal(&t(large)), Err(Refusal::Exhausted));
+    }
     assert_eq!(kernel().polynomial(&t("u")), Err(Refusal::Shape));
 }

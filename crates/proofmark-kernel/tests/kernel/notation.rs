@@ -13,7 +13,7 @@ const NAMED: &[Op] = &[
     Inner, MatMul, Transpose, Sum, Product, MinRange, MaxRange, SumAll, ProductAll, MinAll, MaxAll, Sup, Inf, Limit,
     Series, Integral, Derivative, Gradient, Expect, Conditional, Probability, Variance, Events, Not, And, Or, Exists,
     Typical, Lipschitz, Convex, Continuous, Differentiable, ContinuousAt, DifferentiableAt, IntegrableOn, Tends,
-    Converges, Diverges, BoundedAbove, Measurable, Moment, SubAlgebra, Filtration,
+    Converges, Diverges, BoundedAbove, Measurable, Moment, SubAlgebra, Filtration, Natural,
 ];
 #[rustfmt::skip]
 const SIGNS: &[(&str, Op)] = &[

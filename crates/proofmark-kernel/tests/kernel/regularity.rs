@@ -137,6 +137,8 @@ fn by_domination() {
     let via = |power, by| Via::Dominated { power, by: t(by) };
     let premises = spell("(Measurable (Events) X) (as (<= (^ (Abs (X w)) 2) (Y w))) (Moment $Y 2/3)");
     check(via(2, "Y"), "(Moment X 1/3)", &premises, "");
+    let uncaptured = spell("(Measurable (Events) $X) (as (<= (^ (Abs (X w)) 1) (Y o))) (Moment (fn w (Y o)) 1)");
+    check(via(1, "(fn w (Y o))"), "(Moment (fn o (X o)) 1)", &uncaptured, "");
     refuses(Shape, [via(0, "Y"), via(1, "U"), via(1, "f")].map(|via| rule("(Moment X 1)", via)));
     refuses(Shape, ["(Measurable G X)", "(Moment U 1)"].map(|goal| rule(goal, via(1, "Y"))));
 }

@@ -11,6 +11,9 @@ use crate::{Error, limits};
 
 type Tokens<'t, 'a> = &'t [Token<'a>];
 
+/// The letters of the notes that make a relation hold in law, in probability or only somewhere.
+const WEAKER_RELATIONS: [&str; 10] = ["d", "D", "L", "law", "dist", "p", "P", "whp", "ae", "io"];
+
 /// Appends the lexemes of a formula, and tells whether it ends its sentence with a full stop.
 pub(super) fn lex<'a>(tokens: Tokens<'_, 'a>, file: usize, out: &mut Vec<Lexeme<'a>>) -> Result<bool> {
     let start = out.len();
@@ -321,8 +324,7 @@ impl<'a> Formula<'_, 'a> {
         let letters: String =
             note.iter().map(|token| token.text).filter(|text| text.len() == 1 && !"{}.".contains(text)).collect();
         let subscript = match self.out.get(start).map(|lexeme| lexeme.kind) {
-            Some(Kind::Relation(_)) if letters == "def" => false,
-            Some(Kind::Relation(_)) if !["d", "D", "L", "law", "dist"].contains(&letters.as_str()) => false,
+            Some(Kind::Relation(_)) if !WEAKER_RELATIONS.contains(&letters.as_str()) => false,
             Some(Kind::Arrow) if note.is_empty() || letters == "as" => false,
             Some(Kind::Arrow) if note.last().is_some_and(|last| ["\\infty", "∞"].contains(&last.text)) => true,
             Some(Kind::Command(_)) if owner.text == "\\underset" => true,
@@ -351,6 +353,21 @@ impl<'a> Formula<'_, 'a> {
         match name.trim_end_matches('*') {
             "aligned" | "align" | "split" | "gather" | "gathered" | "eqnarray" | "equation" | "flalign" => {}
             "multline" | "multlined" => self.stacked = true,
+            "array"
+                if begins
+                    && self.out.last().is_some_and(|last| {
+                        matches!(
+                            last.kind,
+                            Kind::Open(
+                                Bracket::Round | Bracket::Square | Bracket::Abs | Bracket::Norm | Bracket::Curly
+                            ) | Kind::Bar(_)
+                        )
+                    }) =>
+            {
+                return Err(
+                    Error::syntax(span, "an `array` in brackets is not read").hint("write `pmatrix` or `cases`")
+                );
+            }
             "alignat" | "alignedat" | "array" if begins => drop(self.skip(token, rest)?),
             "alignat" | "alignedat" | "array" => {}
             "pmatrix" | "bmatrix" | "matrix" | "smallmatrix" => self.push(side(Bracket::Matrix), "matrix", span),

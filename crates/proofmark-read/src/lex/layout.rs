@@ -7,7 +7,11 @@ use crate::error::Result;
 use crate::{Error, limits};
 
 /// Text that starts so changes what is said, and is no remark.
-const QUALIFIERS: [&str; 9] = ["in ", "on ", "as long", "so long", "up to", "under ", "subject to", "w.p", "w.h.p"];
+#[rustfmt::skip]
+const QUALIFIERS: &[&str] = &[
+    "in ", "on ", "as long", "so ", "up to", "under ", "subject to", "w.p", "w.h.p", "hence", "thus", "therefore",
+    "infinitely", "i.o.", "a.e.", "except", "approximately", "asymptotically", "mod ", "modulo", "uniformly", "weakly",
+];
 
 /// Flattens the formula that starts at `start`. In a `stacked` one, no row starts a new statement with a sign.
 pub(super) fn flatten(out: &mut Vec<Lexeme>, start: usize, stacked: bool) -> Result<()> {

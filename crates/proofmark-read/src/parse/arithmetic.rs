@@ -4,7 +4,7 @@ use proofmark_term::{Op, Rational, Sort, Term};
 
 use super::{Parser, Run, apply, describe, mixed};
 use crate::error::Result;
-use crate::lex::{Bracket, Kind};
+use crate::lex::{Bracket, Command, Kind};
 
 /// What a formula stands for. Only the first kind is a term by itself.
 #[derive(Clone)]
@@ -342,7 +342,15 @@ impl Parser<'_> {
                 if !rest.kind().starts_operand() {
                     return factors.finish(run.up_to(*rest));
                 }
-                if rest.kind() == Kind::Number && start.up_to(*rest).len() == 1 && start.kind() == Kind::Number {
+                let numeral = start.up_to(*rest).len() == 1 && start.kind() == Kind::Number;
+                let simple = [2, 5].iter().all(|at| rest.kind_at(*at) == Kind::Number)
+                    && [3, 6].iter().all(|at| rest.kind_at(*at) == Kind::Close(Bracket::Brace));
+                if numeral && simple && rest.kind() == Kind::Command(Command::Fraction) {
+                    return Err(start
+                        .before(8)
+                        .error("this may be a mixed number or a product")
+                        .hint("write `+` or `\\cdot` between them"));
+                } else if numeral && rest.kind() == Kind::Number {
                     return Err(start
                         .before(2)
                         .error("two numerals stand side by side")

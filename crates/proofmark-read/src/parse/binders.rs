@@ -29,8 +29,16 @@ pub(super) enum Purpose {
         random: bool,
     },
     Quantifier,
-    /// Under a sum, product, maximum or minimum.
-    Range,
+    /// Under a sum or product, or else a maximum or minimum.
+    Range {
+        extremum: bool,
+    },
+}
+
+impl Purpose {
+    fn is_range(self) -> bool {
+        matches!(self, Purpose::Range { .. })
+    }
 }
 
 impl Parser<'_> {
@@ -306,8 +314,17 @@ impl Parser<'_> {
         for &at in &fresh {
             for name in names(sides[at].0) {
                 let found = self.sort_from_use(name, bodies, purpose, Some(neighbour.as_ref()))?;
-                if purpose == Purpose::Range && found.sort == Sort::Int && ops == [Op::Ne] {
+                if purpose.is_range() && found.sort == Sort::Int && ops == [Op::Ne] {
                     return Err(group.error("this range has no ends").hint("write `\\sum_{j=1, j \\ne i}^n`"));
+                }
+                if purpose == (Purpose::Range { extremum: true }) && found.sort == Sort::Int && !is_counter(name) {
+                    let to_an_integer =
+                        terms.iter().flatten().any(|end| *end.sort() == Sort::Int && end.as_number().is_none());
+                    if !self.evidence(name, bodies)?.map_or(to_an_integer, |used| used.sort == Sort::Int) {
+                        return Err(group
+                            .error("it is not clear whether this runs over integers or real numbers")
+                            .hint("write `\\max_{t=0}^n` for integers, and `\\sup` or `\\inf` for real numbers"));
+                    }
                 }
                 self.enter(name, &Set::all(found.sort.clone()), group, purpose, bounds)?;
                 let bound = bounds.last_mut().expect("a variable");
@@ -325,12 +342,12 @@ impl Parser<'_> {
                         bound.guards.push(apply(*op, pair, group)?);
                     }
                 }
-                if let (Purpose::Range, true, Some(end)) = (purpose, rising && at < last, terms[ops.len()].first()) {
+                if let (true, Some(end)) = (purpose.is_range() && rising && at < last, terms[ops.len()].first()) {
                     bound.guards.push(apply(Op::Le, [x.clone(), end.clone()], group)?);
                 }
                 let from_below = |guard: &Term| match guard.as_op() {
                     Some((Op::Le | Op::Lt, [low, high]) | (Op::Ge | Op::Gt, [high, low])) if *high == x => {
-                        purpose == Purpose::Range || !may_be_negative(low)
+                        purpose.is_range() || low.as_number().is_some() || !may_be_negative(low)
                     }
                     _ => false,
                 };
@@ -369,14 +386,14 @@ impl Parser<'_> {
             return if compared.is_some() { plain(&Sort::Real) } else { unknown("\\mathbb{R}") };
         }
         let found = self.evidence(name, bodies)?;
-        if purpose == Purpose::Range
+        if purpose.is_range()
             && compared.is_some()
             && found.as_ref().is_none_or(|found| found.sort == Sort::Real)
             && bound != Some(&Sort::Real)
         {
             return Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) });
         }
-        let counter = letter.starts_with(['i', 'j', 'k', 'l', 'm', 'n', 'N']);
+        let counter = is_counter(name);
         let mut sets = self.names.indices.iter().filter(|index| !index.dimension);
         match (found, self.names.sort_of(name), compared) {
             (Some(found), ..) if found.sort != Sort::Real || !counter || compared.is_none() => Ok(found),
@@ -384,7 +401,7 @@ impl Parser<'_> {
                 plain(sort)
             }
             (_, _, Some(_)) if !counter || bound == Some(&Sort::Real) => plain(&Sort::Real),
-            (_, _, None) if purpose == Purpose::Range => match (sets.next(), sets.next()) {
+            (_, _, None) if purpose.is_range() => match (sets.next(), sets.next()) {
                 (Some(only), None) => plain(&only.sort),
                 _ => unknown("S"),
             },
@@ -424,7 +441,9 @@ impl Parser<'_> {
                 self.names.push_bound_on(&spelled, &sort, domain)
             }
         };
-        bounds.push(Bound { guards: self.guards(set, &value, group)?, value, span: group.span() });
+        let guards = self.guards(set, &value, group)?;
+        guards.iter().try_for_each(|guard| self.keep(guard, group))?;
+        bounds.push(Bound { guards, value, span: group.span() });
         Ok(())
     }
 }
@@ -432,6 +451,11 @@ impl Parser<'_> {
 /// The names of `x, y` or `(x, y)`.
 pub(super) fn names(run: Run) -> impl Iterator<Item = Run> {
     run.within(Bracket::Round).unwrap_or(run).split(Kind::Comma)
+}
+
+/// Whether the letter is one that usually counts.
+fn is_counter(name: Run) -> bool {
+    name.text().starts_with(['i', 'j', 'k', 'l', 'm', 'n', 'N'])
 }
 
 /// Whether what follows a colon is like `\mathbb{N} \to \mathbb{R}`, and no statement.

@@ -52,8 +52,8 @@ impl Names {
             Some((inner, given)) => (Some(inner), Some(given)),
             None => (Some(list), None),
         });
-        let count = |run: Option<Run>| run.map_or(0, |run| run.split(Kind::Comma).count());
-        let listed = count(inner) + count(given);
+        let count = |run: &Option<Run>| run.map_or(0, |run| run.split(Kind::Comma).count());
+        let listed = count(&inner) + count(&given);
         let mut runs: Vec<Run> = Vec::with_capacity(all);
         if let Some(lower) = scripts.lower.take() {
             runs.extend(lower.split(Kind::Comma));
@@ -76,7 +76,7 @@ impl Names {
             scripts.upper.take_if(is_index).into_iter().flat_map(|upper| enclosed.unwrap_or(upper).split(Kind::Comma)),
         );
         let upper = runs.len();
-        let finite = |list: Run| {
+        let finite = |list: &Run| {
             let numeral = list.len() == 1 && list.kind() == Kind::Number && matches!(slots(sort)[upper], Sort::Fin(_));
             let table = slots(sort)[upper];
             let tuple = listed > 1 && all - upper == 2 && matches!(table, Sort::Fin(_)) && scripts.upper.is_some();
@@ -84,22 +84,22 @@ impl Names {
                 && (numeral
                     || list.is("\\cdot")
                     || (listed > 1 && listed <= all - upper)
-                    || self.looks_finite(list)
-                    || self.is_new(list))
+                    || self.looks_finite(*list)
+                    || self.is_new(*list))
         };
         let swapped = |list: Run| {
             let unknown =
                 || self.is_new(runs[0]) && self.sort_of(list) == Some(&Sort::Int) && !self.is_dimension(slots(sort)[1]);
             lower == 1 && is_sequence(sort) && (self.looks_finite(runs[0]) || unknown())
         };
-        let bracketed = upper < all && list.is_some_and(|list| upper < needed || finite(list) || swapped(list));
+        let bracketed = upper < all && list.is_some_and(|list| upper < needed || finite(&list) || swapped(list));
         if bracketed {
             *rest = after;
             runs.extend([given, inner].into_iter().flatten().flat_map(|list| list.split(Kind::Comma)));
         }
         let mut orders = Vec::new();
         if runs.len() > 1 && (lower > 0 || upper > 0 || given.is_some()) {
-            let middle = if bracketed { upper + count(given) } else { upper };
+            let middle = if bracketed { upper + count(&given) } else { upper };
             let parts = [0..lower, lower..upper, upper..middle, middle..runs.len()];
             let first = if enclosed.is_some() { [[1, 0, 2, 3], [0, 1, 2, 3]] } else { [[0, 1, 2, 3], [1, 0, 2, 3]] };
             for order in first.into_iter().chain([[0, 1, 3, 2], [1, 0, 3, 2], [1, 2, 3, 0], [2, 3, 0, 1], [0, 2, 3, 1]])
@@ -241,7 +241,7 @@ impl Parser<'_> {
             let Some((symbol, left)) = self.names.resolve(letter, scripts) else { continue };
             let function = symbol.value.sort().as_function().is_some();
             let differentiable = || slots(symbol.value.sort()).iter().any(|slot| !slot.is_countable());
-            let stray_index = left.lower.is_some_and(|lower| !function && !lower.is("+") && !lower.is("-"));
+            let stray_index = left.lower.is_some_and(|lower| !function && !is_sign(lower));
             if stray_index || left.upper.is_some_and(|upper| upper.is("*")) || (left.primes > 0 && !differentiable()) {
                 if self.names.index(&spell(letter, scripts)).is_some() {
                     break;
@@ -269,6 +269,16 @@ impl Parser<'_> {
                     .up_to(*rest)
                     .error(message)
                     .hint("write an index as a subscript, and `e^x` as `\\exp(x)`"));
+            }
+            if !self.names.closed
+                && let Some(hidden) = self.names.hidden_in(symbol)
+            {
+                let message =
+                    format!("`{}` is defined from the `{hidden}` of `Let`, not the one that runs here", symbol.name);
+                return Err(run
+                    .before(1)
+                    .error(message)
+                    .hint(format!("make `{hidden}` a parameter of the definition, or use another letter here")));
             }
             derive.order += order;
             return Ok((Value::Term(symbol.value.clone()), left));
@@ -327,6 +337,8 @@ impl Parser<'_> {
     ) -> Result<Value> {
         match &value {
             Value::Term(f) if f.sort().as_function().is_some() => {
+                let raised_first =
+                    scripts.upper.zip(scripts.lower).is_some_and(|(upper, lower)| upper.start < lower.start);
                 let arguments = self.names.arguments(f.sort(), &mut scripts, rest);
                 let at = run.up_to(*rest);
                 let result = self.call(f, &arguments, derive, at)?;
@@ -334,10 +346,14 @@ impl Parser<'_> {
                     let count = upper.len() == 1 && upper.kind() == Kind::Number;
                     let square =
                         f.sort().index().and_then(Sort::as_pair).is_some_and(|(rows, columns)| rows == columns);
-                    if upper.kind() == Kind::Transposed || (arguments.bracketed && (!count || square)) {
+                    let of_matrix = square
+                        && (arguments.bracketed
+                            || raised_first
+                            || (!count && self.term(upper).is_ok_and(|power| *power.sort() == Sort::Int)));
+                    if upper.kind() == Kind::Transposed || (arguments.bracketed && !count) || of_matrix {
                         return Err(at
                             .error("it is not clear what this superscript applies to")
-                            .hint("write `(f(x))^n` or `(A^\\top)_{i,j}`"));
+                            .hint("write `(f(x))^n`, `(A_{i,j})^n` or `(A^2)_{i,j}`"));
                     }
                 }
                 value = Value::Term(result);
@@ -349,7 +365,7 @@ impl Parser<'_> {
         }
         let at = run.up_to(*rest);
         if let Some(lower) = scripts.lower {
-            if !lower.is("+") && !lower.is("-") {
+            if !is_sign(lower) {
                 return Err(mixed(at.span(), format!("{} has no index", describe(value.term(at)?.sort()))));
             }
             value = self.power(value, lower, at)?;
@@ -361,6 +377,10 @@ impl Parser<'_> {
         let mut holes = Vec::new();
         let mut values = Vec::with_capacity(arguments.runs.len());
         for (index, run) in arguments.runs.iter().enumerate() {
+            let sided = run.as_name().and_then(|(_, scripts)| scripts.upper).is_some_and(is_sign);
+            if sided && self.names.sort_of(*run).is_none() && slots(f.sort()).contains(&&Sort::Real) {
+                return Err(one_sided(*run));
+            }
             values.push(match run.is("\\cdot").then(|| slots(f.sort()).get(index).copied()).flatten() {
                 Some(slot) => {
                     holes.push(self.dummy("x", slot));
@@ -412,6 +432,7 @@ impl Parser<'_> {
                 Value::Unit(Unit::Ones, factors) => Ok(Value::Unit(Unit::OnesRow, factors)),
                 _ => Err(mixed(at.span(), format!("cannot transpose {}", describe(value.term(at)?.sort())))),
             },
+            _ if is_sign(upper) && at.kind() == Kind::Number => Err(one_sided(at)),
             _ if upper.is("+") => apply(Op::Max, [value.term(at)?, Term::int(0)], at).map(Value::Term),
             _ if upper.is("-") => {
                 apply(Op::Max, [apply(Op::Neg, [value.term(at)?], at)?, Term::int(0)], at).map(Value::Term)
@@ -435,6 +456,14 @@ impl Parser<'_> {
             _ => apply(Op::Pow, [value.term(at)?, self.term(upper)?], at).map(Value::Term),
         }
     }
+}
+
+fn is_sign(script: Run) -> bool {
+    script.is("+") || script.is("-")
+}
+
+fn one_sided(at: Run) -> crate::Error {
+    at.error("a one-sided limit is not supported").hint("for the positive or negative part, write `(x)^+` or `(x)^-`")
 }
 
 /// The number of elements of a finite sort.

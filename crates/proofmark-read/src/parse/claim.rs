@@ -28,6 +28,8 @@ pub(crate) struct Reading {
     pub claim: Claim,
     pub fault: Option<Error>,
     pub proofs: Vec<Span>,
+    /// The size of its terms.
+    pub symbols: usize,
     /// Only for a setting.
     pub context: Option<Context>,
 }
@@ -185,7 +187,7 @@ impl Parser<'_> {
             |index: Index| matches!(&index.sort, Sort::Index(name) if *name == index.name).then_some(index.name);
         claim.index_sorts = self.names.indices.into_iter().filter_map(abstract_sort).collect();
         claim.declarations = self.names.declarations;
-        Ok(Reading { claim, fault, proofs, context })
+        Ok(Reading { claim, fault, proofs, symbols: self.symbols, context })
     }
 
     fn include(
@@ -232,6 +234,8 @@ impl Parser<'_> {
                     self.names.add(declared.clone());
                 }
                 hypotheses.extend(setting.hypotheses.iter().cloned());
+                self.symbols += setting.declarations.len();
+                self.symbols += setting.hypotheses.iter().map(|it| it.term.size() as usize).sum::<usize>();
                 included.push(setting.clone());
                 if included.len() > crate::limits::NESTING || self.names.symbols.len() > crate::limits::NAMES {
                     return Err(crate::limits::past(*span, "settings in one claim", crate::limits::NESTING));

@@ -6,7 +6,7 @@ use proofmark_term::{Op, Sort, Term};
 use super::statement::{Links, VERBS, opens_statement};
 use super::{Parser, Run, all};
 use crate::error::Result;
-use crate::lex::{Bracket, Kind};
+use crate::lex::{Bracket, Kind, Lexeme};
 
 impl Parser<'_> {
     /// Clauses joined by "and", "or", "implies" or "iff".
@@ -18,17 +18,19 @@ impl Parser<'_> {
                 && !run.from(*at).words("if and only if")
         });
         let head = run.before(opened.map_or(run.len(), |(at, _)| at));
+        let (mut sides, mut arrows, mut rest) = (Vec::new(), Vec::new(), run);
         for (at, _) in head.outermost().filter(|(_, lexeme)| lexeme.kind == Kind::Word) {
-            let mut rest = run.from(at);
-            if rest.words("implies") {
-                rest.words("that");
-                return self.conditional(run.before(at), rest, index);
-            } else if rest.any_of(&["iff", "if and only if"]) {
-                let (left, right) = (self.condition(run.before(at))?, self.condition(rest)?);
-                let steps = [(&left, &right), (&right, &left)]
-                    .map(|(a, b)| Statement { term: a.with(Op::Implies, b), span: run.span() });
-                return Ok(Links { steps: steps.into(), ends: None });
+            let mut after = run.from(at);
+            let both_ways = after.any_of(&["iff", "if and only if"]);
+            if both_ways || after.any_of(&["implies that", "implies"]) {
+                sides.push(rest.up_to(run.from(at)));
+                arrows.push(both_ways);
+                rest = after;
             }
+        }
+        if !arrows.is_empty() {
+            sides.push(rest);
+            return self.implications(&sides, &arrows, index);
         }
         let (mut rest, mut parts) = (run, Vec::<Run>::new());
         rest.words("either");
@@ -78,6 +80,35 @@ impl Parser<'_> {
             false if each.len() == 1 => each.remove(0),
             false => Links { steps: each.into_iter().flat_map(|links| links.steps).collect(), ends: None },
         })
+    }
+
+    /// A chain of "implies" and "iff", which `both_ways` tells apart. Each link holds by itself.
+    fn implications<'r>(&mut self, sides: &[Run<'r>], both_ways: &[bool], index: Option<Run<'r>>) -> Result<Links> {
+        let joins = |lexeme: &Lexeme| {
+            matches!(lexeme.kind, Kind::Pause | Kind::Gap | Kind::Comma)
+                || lexeme.is_word("and")
+                || lexeme.is_word("or")
+        };
+        if let Some(middle) = sides[1..sides.len() - 1].iter().find(|side| side.trimmed().find(joins).is_some()) {
+            return Err(middle
+                .error("it is not clear whether one implication ends here, or the chain goes on")
+                .hint("put brackets round the parts that belong together"));
+        }
+        let mut links = Links::default();
+        for (pair, both_ways) in sides.windows(2).zip(both_ways) {
+            if !both_ways {
+                let link = self.conditional(pair[0], pair[1], index)?;
+                links.ends = link.ends.filter(|_| sides.len() == 2);
+                links.steps.extend(link.steps);
+                continue;
+            }
+            let (left, right, span) =
+                (self.condition(pair[0])?, self.condition(pair[1])?, pair[0].through(pair[1]).span());
+            let steps =
+                [(&left, &right), (&right, &left)].map(|(a, b)| Statement { term: a.with(Op::Implies, b), span });
+            links.steps.extend(steps);
+        }
+        Ok(links)
     }
 
     /// Whether a run without a relation or verb is a statement all the same.

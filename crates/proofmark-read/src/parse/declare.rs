@@ -8,7 +8,8 @@ use super::names::{Index, expect_name, spell};
 use super::property::{Property, is_suffix, properties};
 use super::run::Scripts;
 use super::sets::Set;
-use super::statement::{SUCH_THAT, surely};
+use super::statement::SUCH_THAT;
+use super::surely::surely;
 use super::{Parser, Run};
 use crate::error::Result;
 use crate::lex::{Bracket, Kind, Lexeme};
@@ -20,7 +21,7 @@ fn starts_conditions(lexeme: &Lexeme) -> bool {
 impl Parser<'_> {
     /// Declares the names of a sentence, and gives what it says of them. In a proof, `uses` may show their sorts.
     pub(super) fn declarations<'r>(&mut self, mut rest: Run<'r>, uses: Option<&[Run<'r>]>) -> Result<Vec<Statement>> {
-        let mut said = Vec::new();
+        let (whole, mut said) = (rest, Vec::new());
         loop {
             let mut items = rest.take_until(|lexeme| lexeme.is_word("be") || starts_conditions(lexeme)).trimmed();
             let start = rest;
@@ -33,11 +34,9 @@ impl Parser<'_> {
                 let bodies: Vec<Run> = [rest].into_iter().chain(uses.unwrap_or_default().iter().copied()).collect();
                 let bounds = self.items(items, nouns, &bodies, purpose, &mut said)?;
                 for property in &listed {
-                    let is_function = |bound: &&Bound| {
-                        bound.value.sort().as_function().is_some() && !bound.value.sort().is_euclidean()
-                    };
-                    let some = property.is_of_functions() && bounds.iter().any(|bound| is_function(&bound));
-                    for bound in bounds.iter().filter(|bound| !some || is_function(bound)) {
+                    let suits = |bound: &&Bound| property.suits(&bound.value);
+                    let some = bounds.iter().any(|bound| suits(&bound));
+                    for bound in bounds.iter().filter(|bound| !some || suits(bound)) {
                         let span =
                             proofmark_term::claim::Span { end: nouns.span().end.max(bound.span.end), ..bound.span };
                         said.extend(
@@ -62,8 +61,8 @@ impl Parser<'_> {
             }
             rest.words("let");
         }
-        if !self.at_outcome {
-            said.iter_mut().for_each(|statement| statement.term = surely(&statement.term));
+        for statement in said.iter_mut().filter(|_| !self.at_outcome) {
+            statement.term = surely(&statement.term, whole)?;
         }
         Ok(said)
     }
@@ -85,8 +84,7 @@ impl Parser<'_> {
             );
             let has = |words: &[&str]| words.iter().any(|word| nouns.has_word(word));
             let noun = match () {
-                _ if has(&["natural"]) => Some(Set::from_zero(Sort::Int, Op::Le)),
-                _ if has(&["integer", "integers"]) => Some(Set::all(Sort::Int)),
+                _ if has(&["natural", "integer", "integers"]) => Some(Set::all(Sort::Int)),
                 _ if has(&["sequence", "sequences", "vector", "vectors", "function", "functions", "matrix"]) => None,
                 _ => has(&["real", "reals", "number", "numbers", "constant", "constants", "variable", "variables"])
                     .then(|| Set::all(Sort::Real)),

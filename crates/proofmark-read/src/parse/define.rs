@@ -315,7 +315,7 @@ impl Parser<'_> {
         if domain.iter().flatten().any(|set| is_random(set) || variables.iter().any(|var| set.mentions(var))) {
             return Err(body.error("the set of a parameter cannot be random, or depend on another parameter"));
         }
-        Ok((function, domain))
+        self.keep(&function, body).map(|()| (function, domain))
     }
 
     /// Whether every index sort in this sort is in scope.

@@ -18,15 +18,15 @@ impl Parser<'_> {
     /// The first use of the name as an index, or else as any argument.
     pub(super) fn evidence(&mut self, variable: Run, bodies: &[Run]) -> Result<Option<Evidence>> {
         let name = expect_name(variable)?;
-        let is_it = |run: Run| name_of(run).is_some_and(|found| found == name);
+        let is_it = |run: &Run| name_of(*run).is_some_and(|found| found == name);
         let holds_it = |run: Run| {
             run.outermost().any(|(at, _)| {
-                is_it(run.from(at).before(variable.len()))
+                is_it(&run.from(at).before(variable.len()))
                     && !matches!(run.kind_at(at + variable.len()), Kind::Under | Kind::Prime)
             })
         };
         let natural = || Evidence { sort: Sort::Int, domain: Some(super::define::natural()) };
-        let mut weak = None;
+        let (mut weak, mut shifted) = (None, false);
         for body in bodies {
             self.spend(body.len() / 8, *body)?;
             for (at, lexeme) in body.lexemes().iter().enumerate() {
@@ -42,14 +42,14 @@ impl Parser<'_> {
                     }
                     Kind::Relation(Op::Eq | Op::Ne) if at > 0 => {
                         let (left, right) = (body.from(at - 1).before(1), rest.before(1));
-                        let other = if is_it(left) { Some(right) } else { is_it(right).then_some(left) };
+                        let other = if is_it(&left) { Some(right) } else { is_it(&right).then_some(left) };
                         if let Some(sort) =
                             other.and_then(|other| self.names.sort_of(other)).filter(|sort| sort.is_finite())
                         {
                             weak = weak.or(Some(Evidence { sort: sort.clone(), domain: None }));
                         }
                     }
-                    Kind::Bang if at > 0 && is_it(body.from(at - 1).before(1)) => return Ok(Some(natural())),
+                    Kind::Bang if at > 0 && is_it(&body.from(at - 1).before(1)) => return Ok(Some(natural())),
                     Kind::Name => {
                         let scripts = rest.scripts()?;
                         let letter = lexeme.text.strip_prefix("\\dot{").and_then(|inner| inner.strip_suffix('}'));
@@ -65,7 +65,7 @@ impl Parser<'_> {
                         let (slots, mut runs) = (slots(sort), arguments.runs);
                         let fits = |order: &&Vec<usize>| {
                             order.iter().zip(&slots).all(|(at, slot)| {
-                                is_it(runs[*at]) || self.names.sort_of(runs[*at]).is_none_or(|sort| sort.fits(slot))
+                                is_it(&runs[*at]) || self.names.sort_of(runs[*at]).is_none_or(|sort| sort.fits(slot))
                             })
                         };
                         if let Some(order) = arguments.orders.iter().find(fits) {
@@ -81,16 +81,22 @@ impl Parser<'_> {
                                 .filter(|run| run.len() <= variable.len()),
                         );
                         for (position, (run, slot)) in runs.iter().zip(slots).enumerate() {
-                            if is_it(*run) || (*slot == Sort::Int && holds_it(*run)) {
+                            if is_it(run) || (*slot == Sort::Int && holds_it(*run)) {
                                 let domain = self.names.domain(&symbol.value).get(position).cloned().flatten();
                                 let found = Evidence {
                                     sort: slot.clone(),
                                     domain: domain.filter(|domain| domain.domain() == slot),
                                 };
-                                if slot.is_countable() {
+                                // `u_{k+1}` of a sequence from 1 does not keep `k` from 0.
+                                let late =
+                                    found.domain.as_ref().is_some_and(|domain| *domain != super::define::natural());
+                                if late && *slot == Sort::Int && run.has(Kind::Plus) && !run.has(Kind::Minus) {
+                                    shifted = true;
+                                } else if slot.is_countable() {
                                     return Ok(Some(found));
+                                } else {
+                                    weak = weak.or(Some(found));
                                 }
-                                weak = weak.or(Some(found));
                             }
                         }
                     }
@@ -98,6 +104,6 @@ impl Parser<'_> {
                 }
             }
         }
-        Ok(weak)
+        Ok(shifted.then(natural).or(weak))
     }
 }

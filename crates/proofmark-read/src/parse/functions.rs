@@ -171,6 +171,14 @@ impl Parser<'_> {
         let round = rest.kind() == Kind::Open(Bracket::Round);
         let inside =
             brackets(&mut after).filter(|_| !(round && after.kind() == Kind::Caret && command == Command::Expect));
+        if let Some(next) = after.clone().group(Bracket::Round).filter(|_| round && command == Command::Expect)
+            && self.term(next).is_ok_and(|factor| super::is_random(&factor))
+        {
+            return Err(run
+                .through(after.take())
+                .error("it is not clear whether the second bracket is inside the expectation")
+                .hint("put the argument in square brackets"));
+        }
         let (inside, given) = match inside.and_then(|inside| inside.cut(|lexeme| lexeme.kind == Kind::Mid)) {
             Some((inside, given)) => (Some(inside), Some(self.algebra(given)?)),
             None => (inside, None),
@@ -268,7 +276,7 @@ impl Parser<'_> {
 }
 
 /// The index sort of the rows, if the sort is that of a square matrix.
-pub(super) fn square_rows(sort: &Sort) -> Option<&Sort> {
+pub(crate) fn square_rows(sort: &Sort) -> Option<&Sort> {
     let (rows, columns) = sort.index()?.as_pair()?;
     (rows == columns).then_some(rows)
 }

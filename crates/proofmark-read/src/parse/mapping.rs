@@ -2,7 +2,7 @@
 
 use proofmark_term::{Op, Sort, Term};
 
-use super::binders::{Purpose, names};
+use super::binders::{Bound, Purpose, names};
 use super::sets::Set;
 use super::{Parser, Run, bind};
 use crate::error::Result;
@@ -28,6 +28,14 @@ impl Parser<'_> {
                     &mut bounds,
                 )?;
             }
+        }
+        let natural = |bound: &Bound| {
+            *bound.value.sort() == Sort::Int && bound.guards == [Term::int(0).with(Op::Le, &bound.value)]
+        };
+        if !self.names.closed && bounds.iter().any(|bound| !bound.guards.is_empty() && !natural(bound)) {
+            return Err(parameters
+                .error("a function with `\\mapsto` is defined on a whole space")
+                .hint("write \"Define $f(x) = …$ for all $x \\in …$\""));
         }
         let variables: Vec<Term> = bounds.into_iter().map(|bound| bound.value).collect();
         let body = self.term(body)?;

@@ -36,6 +36,7 @@ mod relation;
 mod run;
 mod sets;
 mod statement;
+mod surely;
 
 use std::sync::Arc;
 
@@ -45,6 +46,7 @@ use proofmark_term::{Op, Sort, Term};
 use crate::error::Result;
 use crate::{Error, ErrorKind, limits, print};
 pub(crate) use claim::{Context, cited, erratum, included};
+pub(crate) use functions::square_rows;
 pub(crate) use names::Names;
 pub(crate) use proof::quantified;
 pub(crate) use run::Run;
@@ -58,6 +60,8 @@ pub(crate) struct Parser<'a> {
     claims: &'a dyn Fn(&str) -> Option<Arc<Claim>>,
     depth: usize,
     work: usize,
+    /// The size of the terms that the callout keeps, those of its settings included.
+    symbols: usize,
     /// Where the `ds` of an integral stands, if that is in a numerator.
     differential: Option<usize>,
     /// While a `Then` is read, a link that mixes sorts or uses an undeclared name is noted here, and reading goes on.
@@ -77,6 +81,7 @@ impl<'a> Parser<'a> {
             claims,
             depth: 0,
             work: 0,
+            symbols: 0,
             differential: None,
             faults: None,
             at_outcome: false,
@@ -111,6 +116,12 @@ impl<'a> Parser<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// Counts a term that is kept, and is no sentence.
+    fn keep(&mut self, term: &Term, at: Run) -> Result<()> {
+        self.symbols += term.size() as usize;
+        self.spend(term.size() as usize / 16, at)
     }
 
     /// Reads a part of a step that is no step itself, so that a fault in it is an error at once.

@@ -257,6 +257,23 @@ impl Names {
         })
     }
 
+    /// A variable that this defined name depends on, while a bound one of the same name hides it.
+    pub(super) fn hidden_in(&self, symbol: &Symbol) -> Option<&Name> {
+        let own = applied(&symbol.value).0;
+        let defined = self.declarations.iter().rposition(|it| it.var == *own && it.definition.is_some())?;
+        self.symbols.iter().filter(|bound| bound.bound).find_map(|bound| {
+            let alike = |other: &&Symbol| is_sequence(other.value.sort()) == is_sequence(bound.value.sort());
+            let hidden = self.symbols.iter().filter(alike).find(|other| !other.bound && other.name == bound.name)?;
+            let mut users = vec![applied(&hidden.value).0];
+            for Declaration { var, definition, .. } in &self.declarations[..=defined] {
+                if definition.as_ref().is_some_and(|value| users.iter().any(|user| value.mentions(user))) {
+                    users.push(var);
+                }
+            }
+            users[1..].contains(&own).then_some(&bound.name)
+        })
+    }
+
     pub(super) fn undeclared(&self, letter: &str, scripts: Scripts, at: Run) -> Error {
         let whole = spell(letter, Scripts { upper: scripts.upper.filter(|upper| upper.is("*")), ..scripts });
         let name = if self.find(letter, false).is_some() { &whole } else { letter };
@@ -307,7 +324,7 @@ pub(super) fn expect_name(run: Run<'_>) -> Result<Cow<'_, str>> {
 }
 
 /// The function at the head of an application, and how many arguments it has been given.
-fn applied(term: &Term) -> (&Term, usize) {
+pub(super) fn applied(term: &Term) -> (&Term, usize) {
     match term.args_of(Op::Apply) {
         Some([f, _]) => {
             let (head, given) = applied(f);

@@ -59,8 +59,10 @@ impl Parser<'_> {
             return self.limit(command, index, run, rest);
         }
         self.nested(run, |parser| {
-            let purpose =
-                if matches!(command, Command::Sup | Command::Inf) { Purpose::Quantifier } else { Purpose::Range };
+            let purpose = match command {
+                Command::Sup | Command::Inf => Purpose::Quantifier,
+                _ => Purpose::Range { extremum },
+            };
             let mut bounds = Vec::new();
             match (
                 lower.cut(|lexeme| lexeme.kind == Kind::Relation(Op::Eq)).filter(|(names, _)| !names.has(Kind::Colon)),
@@ -79,6 +81,12 @@ impl Parser<'_> {
             }
             let start = *rest;
             let body = parser.product(rest)?.term(start.up_to(*rest))?;
+            if command == Command::Product && ends_outside(&body, start.up_to(*rest), &bounds) {
+                return Err(run
+                    .up_to(*rest)
+                    .error("the last factor has no running index, so it may be meant to stand outside the product")
+                    .hint("put brackets round the whole `\\prod`, or round all that it multiplies"));
+            }
             bounds.iter().rev().try_fold(body, |body, bound| over(command, bound, &body, run.up_to(*rest)))
         })
     }
@@ -123,6 +131,17 @@ impl Parser<'_> {
         }
         apply(Op::Typical, [family(&self.condition(inside)?), Term::outcome()], inside)
     }
+}
+
+/// Whether factors that use the running variables, with no brackets round them all, end with one that does not.
+fn ends_outside(body: &Term, written: Run, bounds: &[Bound]) -> bool {
+    let runs = |term: &Term| bounds.iter().any(|bound| term.mentions(&bound.value));
+    let last = match body.as_op() {
+        Some((Op::Mul, [_, .., last])) if written.clone().take().len() < written.len() => last,
+        Some((Op::Div, [_, last])) if written.has(Kind::Slash) && last.as_number().is_none() => last,
+        _ => return false,
+    };
+    runs(body) && !runs(last)
 }
 
 /// The first and last value that the guards allow an integer, and the guards that say something else.

@@ -326,7 +326,7 @@ impl Parser<'_> {
             let item = rest.take_until(|lexeme| lexeme.kind.is_prose() || lexeme.kind == Kind::Comma);
             witnesses.push(match item.cut(|lexeme| lexeme.kind.equates()) {
                 Some((left, right)) => self.binding(left, right, Some(&Names::default().with(&self.wanted)))?.0.value,
-                None => self.term(item)?,
+                None => self.term(item).and_then(|witness| self.keep(&witness, item).map(|()| witness))?,
             });
             if !rest.separator() {
                 return rest.finish().map(|()| witnesses);

@@ -2,6 +2,7 @@
 
 use proofmark_term::{Op, Rational, Sort, Term};
 
+use super::define::natural;
 use super::sets::usual_name;
 use super::{Parser, Run, all, apply, bind, describe, for_all, is_sequence, mixed, of_outcome};
 use crate::error::Result;
@@ -34,6 +35,11 @@ pub(super) enum Adjective {
     Martingale(Op),
     Differences,
     Filtration,
+    Integer,
+    Natural,
+    /// A function that has one value, or else the same as `Deterministic`.
+    Constant,
+    Deterministic,
     /// It only says what the declaration says anyway.
     Noun,
 }
@@ -58,9 +64,10 @@ const PHRASES: &[(&[&str], Adjective)] = &[
     (&["probability distributions", "probability distribution", "probability vector", "distributions", "distribution"], Distribution),
     (&["martingale difference"], Differences), (&["martingale"], Martingale(Op::Eq)),
     (&["supermartingale"], Martingale(Op::Le)), (&["submartingale"], Martingale(Op::Ge)),
+    (&["integer", "integers"], Integer), (&["natural"], Natural), (&["constant", "constants"], Constant),
+    (&["deterministic"], Deterministic),
     (&["a", "an", "function", "functions", "map", "maps", "sequence", "sequences", "variable", "variables", "vector",
-       "vectors", "matrix", "matrices", "number", "numbers", "real", "reals", "constant", "constants", "arbitrary",
-       "fixed", "given", "deterministic", "integer", "integers", "natural"], Noun),
+       "vectors", "matrix", "matrices", "number", "numbers", "real", "reals", "arbitrary", "fixed", "given"], Noun),
 ];
 
 #[derive(Clone, Copy)]
@@ -79,7 +86,16 @@ impl Property<'_> {
             || (self.adjective == Integrable && self.place.is_none())
     }
 
-    pub fn is_of_functions(&self) -> bool {
+    /// Where it suits some items of a `Let`, it is said of those alone.
+    pub fn suits(&self, item: &Term) -> bool {
+        match self.adjective {
+            Integer | Natural => *item.sort() == Sort::Int,
+            Constant => !is_function(item),
+            _ => self.is_of_functions() && is_function(item),
+        }
+    }
+
+    fn is_of_functions(&self) -> bool {
         matches!(
             self.adjective,
             Continuous
@@ -93,6 +109,11 @@ impl Property<'_> {
                 | Monotone(_)
         )
     }
+}
+
+/// Whether it is a function, and no vector or table.
+fn is_function(term: &Term) -> bool {
+    term.sort().as_function().is_some() && !term.sort().is_euclidean()
 }
 
 pub(super) fn half() -> Term {
@@ -180,7 +201,10 @@ impl Parser<'_> {
                     Err(term) if !of_sequences => term,
                     Ok(_)
                         if !of_sequences
-                            && !matches!(property.adjective, Bounded | BoundedAbove | BoundedBelow | Monotone(_)) =>
+                            && !matches!(
+                                property.adjective,
+                                Bounded | BoundedAbove | BoundedBelow | Monotone(_) | Constant
+                            ) =>
                     {
                         self.term(subject)?
                     }
@@ -237,9 +261,23 @@ impl Parser<'_> {
         let x = self.dummy(if hint.is_empty() { usual_name(from) } else { hint }, from);
         let guard = match self.names.domain(f).first() {
             Some(domain) => domain.as_ref().map(|domain| domain.at(&x)),
-            None => is_sequence(f.sort()).then(|| Term::int(0).with(Op::Le, &x)),
+            None if is_sequence(f.sort()) => {
+                self.indexed_by(&f.at(&x), &x).unwrap_or(Some(natural())).map(|domain| domain.at(&x))
+            }
+            None => None,
         };
         Ok((x, guard.map_or(Vec::new(), |guard| guard.args_of(Op::And).map_or(vec![guard.clone()], <[Term]>::to_vec))))
+    }
+
+    /// The domain of the sequences that a term reads at this index: the first that is not all the integers.
+    fn indexed_by(&self, term: &Term, n: &Term) -> Option<Option<Term>> {
+        let own = match term.args_of(Op::Apply) {
+            Some([f, index]) if is_sequence(f.sort()) && index.mentions(n) => {
+                self.names.domain(f).first().filter(|domain| domain.is_none() || index == n).cloned()
+            }
+            _ => None,
+        };
+        own.into_iter().chain(term.children().iter().filter_map(|part| self.indexed_by(part, n))).reduce(Option::or)
     }
 
     /// States something of each value of a function, down to the values that `done` accepts.
@@ -304,6 +342,26 @@ impl Parser<'_> {
             }
         };
         let term = match property.adjective {
+            Sign(Op::Ne) if is_function(x) => {
+                return Err(at
+                    .error("this may mean somewhere or everywhere")
+                    .hint("write `f \\ne 0`, or `f(x) \\ne 0` \"for all $x$\""));
+            }
+            Sign(Op::Ne) if x.sort().is_euclidean() => apply(Op::Ne, [x.clone(), Term::zero(x.sort())], at),
+            Integer if *x.sort() == Sort::Int => return Ok(Vec::new()),
+            Integer | Natural => self.pointwise(x, |_| false, at, &mut |value| {
+                let whole = (*value.sort() != Sort::Int)
+                    .then(|| Ok(value.with(Op::Eq, &apply(Op::Floor, [value.clone()], at)?)));
+                let sign = (property.adjective == Natural).then(|| apply(Op::Le, [Term::int(0), value.clone()], at));
+                whole.into_iter().chain(sign).collect::<Result<_>>().map(all)
+            }),
+            Constant | Deterministic if super::is_random(x) => {
+                return Err(at.error("this is declared random").hint("write `X = \\mathbb{E}[X]`"));
+            }
+            Constant if is_function(x) => {
+                let ((a, inside), (b, also)) = (self.argument(x, "", at)?, self.argument(x, "y", at)?);
+                Ok(for_all(&a, &inside, &for_all(&b, &also, &x.at(&a).with(Op::Eq, &x.at(&b)))))
+            }
             Sign(op) => self.pointwise(x, |_| false, at, &mut |value| apply(op, [value.clone(), Term::int(0)], at)),
             Random => self.pointwise(x, is_value, at, &mut moment(half())),
             Integrable => self.pointwise(x, is_value, at, &mut moment(Term::int(1))),
@@ -364,7 +422,7 @@ impl Parser<'_> {
                 let signs = self.pointwise(x, |_| false, at, &mut |value| Ok(value.with(Op::Ge, &Term::int(0))))?;
                 return Ok(vec![signs, super::arithmetic::sum_over(x, Term::clone).with(Op::Eq, &Term::int(1))]);
             }
-            Noun => return Ok(Vec::new()),
+            Noun | Constant | Deterministic => return Ok(Vec::new()),
             _ => Err(unfit()),
         };
         Ok(vec![fit(term)?])

@@ -263,11 +263,31 @@ fn negated(function: &Term) -> Term {
     function.then(|value| -value)
 }
 
+/// For a `\limsup` or `\liminf`: `Sup` or `Inf`, and the sequence.
+fn limit_of_tails(x: &Term) -> Option<(Op, Term)> {
+    let tail = x.args_of(Op::Limit)?[0].body();
+    let (op @ (Op::Sup | Op::Inf), [set, f]) = tail.as_op()? else { return None };
+    let onwards = Term::bound(0, Sort::Int).with(Op::Ge, &Term::bound(1, Sort::Int));
+    (set.body() == onwards && !f.uses_bound(0)).then(|| (op, f.instantiate(&Term::int(0))))
+}
+
 /// `x < \infty` and the like, which assert that a supremum, series, limit or expectation exists, or does not.
 fn against_infinity(x: Term, op: Op, positive: bool, at: Run) -> Result<Term> {
     let finite = op == if positive { Op::Lt } else { Op::Gt };
     let signed = |f: Term| if positive || !f.sort().is_linear() { f } else { negated(&f) };
     let (test, exists) = match x.as_op() {
+        _ if let Some((extremum, f)) = limit_of_tails(&x) => match (extremum == Op::Sup) == positive {
+            // Finitely many terms make no difference, and many a sequence has none at 0.
+            true => {
+                (Op::BoundedAbove, vec![f.then(|_| Term::int(1).with(Op::Le, &Term::bound(0, Sort::Int))), signed(f)])
+            }
+            false if op == Op::Eq => return apply(Op::Diverges, [signed(f)], at),
+            false => {
+                return Err(at
+                    .error("this side of the limit is not compared with infinity")
+                    .hint("write `\\limsup … < \\infty` or `\\liminf … > -\\infty`"));
+            }
+        },
         Some((Op::Series, [first, f])) if op == Op::Eq => {
             return apply(Op::Diverges, [Term::partial_sums(first, &signed(f.clone()))], at);
         }

@@ -9,6 +9,8 @@ use crate::lex::{Bracket, Kind, Lexeme};
 use crate::token::append;
 use crate::{Error, limits};
 
+/// Give a run by reference to a closure if it is used again afterwards. Rust 1.95 may hand two closures one copy of it,
+/// so that the second sees what the first has read (rust-lang/rust#155241). `tests/closures.sh` looks for such calls.
 #[derive(Clone, Copy)]
 pub(crate) struct Run<'a> {
     all: &'a [Lexeme<'a>],

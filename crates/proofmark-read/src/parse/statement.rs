@@ -5,6 +5,7 @@ use proofmark_term::{Op, Term};
 
 use super::binders::{Bound, Purpose};
 use super::calculus::tending;
+use super::surely::surely;
 use super::{Parser, Run, all, bounded, for_all, implies, is_random, of_outcome, there_is};
 use crate::error::Result;
 use crate::lex::{Kind, Lexeme};
@@ -34,29 +35,26 @@ impl Links {
         self
     }
 
+    /// With "almost surely" round what is random.
+    fn surely(mut self, at: Run) -> Result<Links> {
+        if at.at_word("not") && self.steps.first().is_some_and(|first| denies_on_a_path(&first.term)) {
+            return Err(at
+                .error("it is not clear whether this fails almost surely, or only fails to hold almost surely")
+                .hint("start with \"almost surely,\", or write \"not (… almost surely)\""));
+        }
+        for step in &mut self.steps {
+            step.term = surely(&step.term, at)?;
+        }
+        Ok(Links { ends: self.ends.and_then(|ends| surely(&ends, at).ok()), ..self })
+    }
+
     pub fn terms(self) -> Vec<Term> {
         self.steps.into_iter().map(|step| step.term).collect()
     }
 }
 
-/// Puts "almost surely" round each part that is random, inside the quantifiers and premises that are not.
-pub(super) fn surely(term: &Term) -> Term {
-    match term.as_op() {
-        _ if !is_random(term) => term.clone(),
-        Some((op @ (Op::Forall | Op::Exists), [f])) => f.then(|body| surely(&body)).under(op),
-        Some((Op::And, parts)) => Term::op(Op::And, parts.iter().map(surely).collect::<Vec<_>>()),
-        Some((Op::Implies, [premise, body])) => {
-            let premises = premise.args_of(Op::And).unwrap_or(std::slice::from_ref(premise));
-            let (fixed, random) = premises.split_at(premises.iter().position(is_random).unwrap_or(premises.len()));
-            let body = if random.is_empty() {
-                surely(body)
-            } else {
-                of_outcome(&implies(random, body)).under(Op::AlmostSurely)
-            };
-            implies(fixed, &body)
-        }
-        _ => of_outcome(term).under(Op::AlmostSurely),
-    }
+fn denies_on_a_path(term: &Term) -> bool {
+    term.args_of(Op::Not).is_some() && is_random(term)
 }
 
 /// Drops a "for all" that a statement has only because it shares a sentence with another.
@@ -122,7 +120,8 @@ impl Parser<'_> {
     /// A whole sentence's statement. What is random in it holds almost surely, unless an outcome is fixed.
     pub(super) fn sentence(&mut self, run: Run) -> Result<Links> {
         let links = self.statement(run, None)?;
-        Ok(if self.at_outcome { links } else { links.map(surely) })
+        self.symbols += links.steps.iter().map(|step| step.term.size() as usize).sum::<usize>();
+        if self.at_outcome { Ok(links) } else { links.surely(run) }
     }
 
     pub(crate) fn proposition(&mut self, run: Run) -> Result<Term> {
@@ -245,7 +244,7 @@ impl Parser<'_> {
         }
         if rest.any_of(&SURELY) {
             rest.trimmed().finish()?;
-            return Ok(self.statement(body, index)?.map(surely));
+            return self.statement(body, index)?.surely(run);
         } else if rest.words("as") {
             if !body.has(Kind::Arrow) && !VERBS.iter().any(|verb| body.has_word(verb)) {
                 return Err(run

@@ -5,7 +5,7 @@ use proofmark_term::{Kind, Op, Rational, Sort, Term};
 
 use super::names::is_dimension;
 use super::{Level, Printer};
-use crate::parse::factorial;
+use crate::parse::{factorial, square_rows};
 
 /// What is subtracted, if the term is a negative numeral or starts with one.
 fn without_sign(term: &Term) -> Option<Term> {
@@ -153,7 +153,11 @@ impl Printer {
             }
             (Div, [a, b]) => (format!("{}/{}", self.at(a, Level::Product), self.at(b, Level::Power)), Level::Operator),
             (Pow, [base, exponent]) => {
+                // `A_{i,j}^n` would look like an entry of a power.
+                let entry = base.args_of(Apply).and_then(|args| square_rows(args[0].sort())).is_some_and(is_dimension);
+                let counts = *exponent.sort() == Sort::Int && exponent.as_number().is_none_or(Rational::is_negative);
                 let (base, exponent) = (self.at(base, Level::Atom), self.at(exponent, Level::Sum));
+                let base = if entry && counts { self.enclose("(", &base, ")") } else { base };
                 (base + &self.script('^', &exponent), Level::Power)
             }
             (Sqrt, [x]) if self.latex => (format!("\\sqrt{{{}}}", self.at(x, Level::Sum)), Level::Power),

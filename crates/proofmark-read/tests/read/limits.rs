@@ -57,3 +57,76 @@ fn large_but_ordinary() {
     assert_eq!(claim(&format!("Let $x > 0$. Then $x {chain}$.")).unwrap().steps().count(), 999);
     assert_eq!(claim(r"Then $9^{9^{9^9}} > \sum_{k=0}^{10^{12}} k$.").unwrap().steps().count(), 1);
 }
+
+/// The messages outside the claims of a page that stands between two sound claims, and whether the second is read.
+#[track_caller]
+fn around(page: &str) -> (Vec<String>, bool) {
+    let sound = |name: &str| callout(&format!("[!CLAIM] {name}"), "Then $1 < 2$.");
+    let document = read(&format!("{}{page}\n\n{}", sound("first"), sound("last")));
+    let is_read = |name: &str| document.entries.iter().any(|entry| entry.name == name && entry.claim.is_ok());
+    assert!(is_read("first"));
+    let messages = document.errors.iter().chain(&document.warnings).map(|error| error.message.clone());
+    (messages.collect(), is_read("last"))
+}
+
+#[test]
+fn many_faults_make_few_messages_and_crowd_out_no_claim() {
+    for (fault, count, message) in [
+        ("> [!CLAIM] empty\n\n", 1, "too many callouts without a `Then`"),
+        ("[CLAIM]\n\n", limits::MESSAGES + 1, "too many faults"),
+        ("> [!LEMMA]\n> Let $x$. Then\n\n", limits::MESSAGES + 1, "too many faults"),
+        ("\\def\n\n", limits::MESSAGES + 1, "too many faults"),
+    ] {
+        let (messages, read_on) = around(&fault.repeat(2 * limits::CALLOUTS));
+        assert_eq!((messages.len(), read_on), (count, true), "{fault}");
+        assert!(messages[count - 1].starts_with(message), "{fault}");
+    }
+}
+
+#[test]
+fn a_file_has_room_for_so_much() {
+    let claims = |count: usize, body: &str| callout("[!CLAIM] many", body).repeat(count);
+    assert_eq!(around(&claims(limits::CALLOUTS - 2, "Then $1 < 2$.")), (vec![], true));
+    let too_many = |what: &str, limit: usize| vec![format!("too many {what}: the limit is {limit}")];
+    let callouts = too_many("callouts in one file", limits::CALLOUTS);
+    assert_eq!(around(&claims(limits::CALLOUTS - 1, "Then $1 < 2$.")), (callouts, false));
+    assert_eq!(around(&"\\def\\a{}\n".repeat(limits::MACROS)), (vec![], true));
+    assert_eq!(
+        around(&"\\def\\a{}".repeat(limits::MACROS + 1)),
+        (too_many("macros in one file", limits::MACROS), true)
+    );
+
+    let long = format!("\\def\\a{{1{}}}\n\n", "+1".repeat(5000));
+    for body in [r"Then $\a > 0$.", r"Then $1 > 0$. Proof. Have $\a > 0$.", r"Then $\a \a \a \a \a \a > 0$."] {
+        let entries = read(&(long.clone() + &claims(400, body))).entries;
+        assert!(
+            entries[399].claim.as_ref().is_err_and(|error| error.message.contains("symbols in one file")),
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_block_that_is_too_large_is_passed_over() {
+    for piece in [">", "- ", "[", "*a\n"] {
+        let (messages, read_on) = around(&(piece.repeat(limits::MARKS + 2000) + "a"));
+        assert!(matches!(&messages[..], [only] if only.contains("marks and line ends")) && read_on, "{piece}");
+    }
+    assert_eq!(around(&"\n".repeat(2 * limits::MARKS)), (vec![], true));
+}
+
+#[test]
+fn a_large_file_is_read_like_a_small_one() {
+    let claim = callout("[!CLAIM] a", &format!("<!-- {} -->\nThen $1 < 2$.", "...\n".repeat(1000)));
+    let piece = format!("{claim}```\n\n{claim}```\n\n- item\n\n  {}\n", claim.replace("\n>", "\n  >"));
+    let document = read(&piece.repeat(300));
+    assert!(document.errors.is_empty() && document.warnings.is_empty());
+    assert_eq!((document.entries.len(), document.entries.iter().all(|entry| entry.claim.is_ok())), (600, true));
+}
+
+#[test]
+fn a_long_definition_counts_even_if_it_gives_little() {
+    let page = format!("\\def\\b#1{{{}}}\\def\\a{{\\b{{}}}}\n\n", "#1".repeat(20_000));
+    let refused = read(&(page + &callout("[!CLAIM] a", &format!("Then $1 {} = 1$.", r"\a".repeat(100)))));
+    assert_eq!(refused.entries[0].claim.as_ref().err().map(|error| error.kind), Some(ErrorKind::Limit));
+}

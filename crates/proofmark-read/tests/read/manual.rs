@@ -62,7 +62,13 @@ fn notation() {
     each_reads("claims", "Sets", 1, |_, set| format!(r"{NAMES} Let $\xi \in {set}$. Then $1 = 1$."));
     each_reads("claims", "Terms", 1, |_, term| format!(r"{NAMES} Define $\xi = {term}$. Then $1 = 1$."));
     each_reads("claims", "Properties", 1, |of, property| {
-        let subjects = [("A function", "f"), ("A random term", "X"), ("A random sequence", "Z"), ("A matrix", "M")];
+        let subjects = [
+            ("A function", "f"),
+            ("A random term", "X"),
+            ("A random sequence", "Z"),
+            ("A matrix", "M"),
+            ("A number or vector", "v"),
+        ];
         let (_, subject) = subjects.into_iter().find(|(kind, _)| *kind == of).expect(of);
         format!("{NAMES} Then ${subject}$ is {property}.")
     });
@@ -75,7 +81,6 @@ fn stated_limits() {
     let stated =
         page.lines().filter_map(|row| row.strip_suffix(" |")?.rsplit("| ").next()?.replace(',', "").parse().ok());
     let actual = [
-        FILE_BYTES,
         CALLOUT_BYTES,
         EXPANSION,
         NESTING,
@@ -85,6 +90,12 @@ fn stated_limits() {
         NAMES,
         DIGITS,
         DIMENSION as usize,
+        FILE_BYTES,
+        CALLOUTS,
+        FILE_SYMBOLS,
+        MACROS,
+        MARKS,
+        MESSAGES,
     ];
     assert_eq!(stated.collect::<Vec<usize>>(), actual);
 }
