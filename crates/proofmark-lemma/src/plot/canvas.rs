@@ -9,7 +9,10 @@ use super::Point;
 use crate::Result;
 
 pub const WIDTH: f64 = 600.0;
-pub const FONT: f64 = 15.0;
+/// Large enough to read on a phone, where a figure shrinks to three fifths. Room is left for text of this size.
+pub const FONT: f64 = 19.0;
+/// On a screen that is as wide as the figure, and on paper.
+const SMALLER_FONT: f64 = 15.5;
 /// Stands for the page's text colour.
 pub const INK: RGBColor = BLACK;
 /// Each has a contrast of 3 or more against white and against the dark themes.
@@ -24,8 +27,8 @@ pub const PALETTE: [RGBColor; 6] = [
 /// Plotters rounds to whole units, so a pixel is several.
 const UNITS: f64 = 5.0;
 /// Applies only where the file is opened by itself.
-const STANDALONE: &str = "<style>svg:root{color:#222;background:#fff}\
-    @media(prefers-color-scheme:dark){svg:root{color:#ddd;background:#1d1f21}}</style>";
+const STANDALONE: &str = "svg:root{color:#222;background:#fff}\
+    @media(prefers-color-scheme:dark){svg:root{color:#ddd;background:#1d1f21}}";
 
 pub struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
 
@@ -39,7 +42,7 @@ fn at((x, y): Point) -> (i32, i32) {
 
 /// About how wide a text is set; there are no fonts here to measure it with.
 pub fn text_width(text: &str) -> f64 {
-    text.chars().count() as f64 * FONT * 0.55
+    text.chars().count() as f64 * FONT * 0.53
 }
 
 /// One `<svg>` element on one line, which `description` names for a screen reader.
@@ -54,9 +57,10 @@ pub fn draw(height: f64, description: &str, paint: impl FnOnce(&Canvas) -> Resul
     let (_, body) = svg.split_once('>').ok_or("plotters wrote no SVG")?;
     let body = body.replace("=\"#000000\"", "=\"currentColor\"").replace(char::is_control, "");
     let title = description.replace('&', "&amp;").replace('<', "&lt;").replace(char::is_control, " ");
+    let smaller = format!("@media(min-width:{WIDTH}px){{.pm-plot text{{font-size:{}px}}}}", units(SMALLER_FONT));
     Ok(format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" role=\"img\" \
-         stroke-linejoin=\"round\"><title>{title}</title>{STANDALONE}{body}"
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" role=\"img\" class=\"pm-plot\" \
+         stroke-linejoin=\"round\"><title>{title}</title><style>{STANDALONE}{smaller}</style>{body}"
     ))
 }
 

@@ -10,7 +10,7 @@ use super::{Point, path};
 use crate::Result;
 
 const HEIGHT: f64 = 300.0;
-const ROW: f64 = FONT * 1.5;
+const ROW: f64 = FONT * 1.35;
 const SWATCH: f64 = 24.0;
 
 /// A plot of several series. Those with one label share a colour and a place in the legend, and one with an empty
@@ -158,9 +158,9 @@ impl Plot {
         let widest = y.ticks().iter().map(|(_, text)| text_width(text)).fold(0.0, f64::max);
         let margin = ROW + widest + 16.0;
         let (left, top, width, height) = match (&self.corners, self.square) {
-            (Some(_), _) => (110.0, top + ROW / 2.0, 380.0, 380.0 * 0.75_f64.sqrt()),
+            (Some(_), _) => (90.0, top + ROW, 420.0, 420.0 * 0.75_f64.sqrt()),
             (None, true) => ((WIDTH - 380.0 + margin) / 2.0, top, 380.0, 380.0),
-            (None, false) => (margin, top, WIDTH - margin - 26.0, HEIGHT),
+            (None, false) => (margin, top, WIDTH - margin - 32.0, HEIGHT),
         };
         Frame { left, top, width, height, margin, x, y }
     }
@@ -257,10 +257,16 @@ impl Frame {
 
     fn axes(&self, canvas: &Canvas, x_label: &str, y_label: &str) -> Result<()> {
         let bottom = self.top + self.height;
+        let mut taken = f64::NEG_INFINITY;
         for (value, text) in self.x.ticks() {
             let (x, _) = self.pixel((self.x.fraction(value), 0.0));
             canvas.line(&[(x, self.top), (x, bottom + 4.0)], INK.mix(0.13), 1.0)?;
-            canvas.text(&text, (x, bottom + FONT), HPos::Center)?;
+            // A number that would run into the one before it is left out.
+            let reach = text_width(&text) / 2.0 + 2.0;
+            if x - reach > taken {
+                canvas.text(&text, (x, bottom + FONT), HPos::Center)?;
+                taken = x + reach;
+            }
         }
         for (value, text) in self.y.ticks() {
             let (_, y) = self.pixel((0.0, self.y.fraction(value)));

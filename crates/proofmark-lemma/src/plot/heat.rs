@@ -57,7 +57,7 @@ impl HeatMap {
         }
         let finite = || self.rows.iter().flatten().copied().filter(|value| value.is_finite());
         let (low, high) = (finite().fold(f64::INFINITY, f64::min), finite().fold(f64::NEG_INFINITY, f64::max));
-        let cell = (((WIDTH - 2.0 * MARGIN) / columns as f64).min(84.0), (460.0 / rows as f64).min(84.0));
+        let cell = (((WIDTH - 2.0 * MARGIN) / columns as f64).min(100.0), (480.0 / rows as f64).min(100.0));
         let (width, height) = (cell.0 * columns as f64, cell.1 * rows as f64);
         let left = (WIDTH - width) / 2.0;
         let centre = |row: usize, column: usize| (left + (column as f64 + 0.5) * cell.0, (row as f64 + 0.5) * cell.1);
