@@ -1,4 +1,5 @@
-// What every page does: fits wide formulas, opens the folds that a link points into, and previews references.
+// What every page does: fits wide formulas and tables, serves the keyboard, opens the folds that a link points into,
+// and previews references.
 "use strict";
 
 (() => {
@@ -20,6 +21,49 @@
     displays.forEach((display, index) => {
       display.classList.remove("pm-measured");
       if (widths[index] > 0) display.style.setProperty("--pm-ems", widths[index].toFixed(2));
+    });
+  }
+
+  /** Marks the tables of prose, whose cells a phone sets one below another, and gives each cell its column's name. */
+  function stackTables() {
+    for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll("main table"))) {
+      const [header, ...rows] = [...table.rows].map((row) => [...row.cells]);
+      const isWordy = rows.flat().some((cell) => (cell.textContent ?? "").split(" ").length > 7);
+      if (!isWordy || table.matches(".pm-stacked, :has(th .katex)")) continue;
+      table.classList.add("pm-stacked");
+      table.classList.toggle("pm-named", header.length > 2);
+      for (const cell of rows.flat()) cell.dataset.column = header[cell.cellIndex]?.textContent ?? "";
+    }
+  }
+
+  function serveKeyboard() {
+    const main = document.querySelector("main");
+    if (!main) return;
+    const skip = Object.assign(document.createElement("button"), {
+      className: "pm-button pm-skip",
+      textContent: "Skip to the text",
+      onclick() {
+        main.tabIndex = -1;
+        main.focus({ preventScroll: true });
+        main.addEventListener("blur", () => main.removeAttribute("tabindex"), { once: true });
+      },
+    });
+    document.body.prepend(skip);
+
+    // mdBook's switch for the table of contents is a label, which no key reaches.
+    const contents = document.getElementById("mdbook-sidebar-toggle");
+    Object.assign(contents ?? {}, { tabIndex: 0, role: "button" });
+    contents?.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      contents.click();
+    });
+
+    // mdBook turns the page on an arrow key, which a formula in focus needs for scrolling.
+    main.addEventListener("keydown", (event) => {
+      const { target } = event;
+      const scrolls = target instanceof Element && target.scrollWidth > target.clientWidth;
+      if (scrolls && event.key.startsWith("Arrow")) event.stopPropagation();
     });
   }
 
@@ -172,12 +216,8 @@
       for (const proof of document.querySelectorAll("details.pm-printed")) proof.setAttribute("open", "");
       measure(document);
     });
-    // mdBook turns the page on an arrow key, which a formula in focus needs for scrolling.
-    document.querySelector("main")?.addEventListener("keydown", (event) => {
-      const { target } = event;
-      const scrolls = target instanceof Element && target.scrollWidth > target.clientWidth;
-      if (scrolls && event.key.startsWith("Arrow")) event.stopPropagation();
-    });
+    stackTables();
+    serveKeyboard();
     offerPreviews();
   }
 

@@ -142,12 +142,13 @@ impl Pen<'_> {
     }
 }
 
-/// Whether a sentence deserves a line of its own: a conclusion that has no display, or what is said of a statement.
+/// Whether a sentence deserves a line of its own: a conclusion that has no display, an assumption, a definition,
+/// or what is said of a statement.
 fn starts_line(text: &str) -> bool {
     let is_displayed =
         |rest: &str| ["$$", r"\[", r"\begin"].iter().any(|opening| rest.trim_start().starts_with(opening));
     text.strip_prefix("Then").is_some_and(|rest| !is_displayed(rest))
-        || ["Step ", "Counterexample", "Reference"].iter().any(|word| text.starts_with(word))
+        || ["Assume", "Define", "Step ", "Counterexample", "Reference"].iter().any(|word| text.starts_with(word))
 }
 
 /// The sentences that open a line with "By", in a text whose formulas are covered.

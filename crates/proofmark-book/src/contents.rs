@@ -6,7 +6,7 @@ use proofmark::{Project, Source};
 use proofmark_read::{Document, Entry};
 
 use crate::html::{anchor, folder, page_of};
-use crate::latex::prepare;
+use crate::latex::targets;
 use crate::outline::{Atom, Outline};
 use crate::passage::Passage;
 
@@ -38,6 +38,16 @@ impl<'a> Chapter<'a> {
 
     pub fn has_claims(&self) -> bool {
         !self.document.entries.is_empty()
+    }
+
+    /// Whether it has no callout, directive, equation number or label, so that no claim or caption can depend on it.
+    pub fn is_plain(&self) -> bool {
+        let is_plain = |(_, atom): &(_, Atom)| match atom {
+            Atom::Formula { latex, display } => targets(latex, *display).is_none(),
+            _ => false,
+        };
+        let has_callouts = self.has_claims() || !self.document.settings.is_empty() || !self.ledger.is_empty();
+        !has_callouts && self.outline.atoms.iter().all(is_plain)
     }
 }
 
@@ -153,7 +163,7 @@ impl<'a> Contents<'a> {
             match atom {
                 _ if new.ledger.iter().any(|entry| (entry.span.start..entry.span.end).contains(&bytes.start)) => {}
                 Atom::Formula { latex, display } => {
-                    let found = prepare(latex, *display);
+                    let Some(found) = targets(latex, *display) else { continue };
                     for number in &found.numbers {
                         self.add(By::Phrase, &format!("({number})"), target("eq", number));
                     }

@@ -16,6 +16,9 @@ use crate::pen::Pen;
 use crate::press::Press;
 use crate::standing::Standing;
 
+const UNTESTED: &str = "<p class=\"pm-aside\">No counterexample was found. The tests of an experiment run when the \
+    book is built, so they say nothing of a changed one.</p>";
+
 /// What a run found.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
@@ -99,8 +102,13 @@ impl<'a> Edition<'a> {
                 answer.html += &self.press.fill(&(pen.callouts() + &pen.diagnostics(edited.notices())));
             });
         }
-        let verdicts = self.findings.reports.iter().map(|report| Standing::of(report, &[]).look().words);
-        answer.summary = format!("Verdict: {}", verdicts.collect::<Vec<_>>().join("; "));
+        let standings = self.findings.reports.iter().map(|report| Standing::of(report, &self.findings.results.checks));
+        let standings: Vec<Standing> = standings.collect();
+        if standings.contains(&Standing::Untested) {
+            answer.html += UNTESTED;
+        }
+        let verdicts: Vec<&str> = standings.iter().map(|standing| standing.look().words).collect();
+        answer.summary = format!("Verdict: {}", verdicts.join("; "));
         if self.findings.reports.is_empty() {
             answer.summary = "There is no claim in this text.".into();
         }

@@ -5,7 +5,7 @@ use proofmark_results::{Check, Method, Outcome};
 
 use crate::contents::By;
 use crate::html::{encode, escape, fold, labelled, series, wrap};
-use crate::pen::Pen;
+use crate::pen::{Pen, glue};
 use crate::standing::Standing;
 
 /// A step shows how each of its first reasons reads there, and only names the others.
@@ -38,7 +38,7 @@ impl Pen<'_> {
             _ => "The statement".into(),
         };
         let outcome = match (&example.reads, example.step) {
-            (Some(reads), _) => format!("{step} then reads {}, which is false.", self.computed(reads)),
+            (Some(reads), _) => format!("{step} then reads {}", glue(self.computed(reads), ",").0 + " which is false."),
             (None, Some(_)) => format!("{step} is then false."),
             (None, None) => "A term is then undefined.".into(),
         };
@@ -188,14 +188,6 @@ impl Pen<'_> {
         let findings = check.findings.iter().map(|finding| wrap(r#"div class="pm-aside""#, &self.sentence(finding)));
         format!("<li>{title}{}</li>", findings.collect::<String>())
     }
-}
-
-/// A page without the folds of evidence, which are most of its size and are not printed.
-pub fn without_evidence(html: &str) -> String {
-    let mut parts = html.split(r#"<details class="pm-fold pm-evidence">"#);
-    let first = parts.next();
-    // Such a fold is the last thing in its box.
-    first.into_iter().chain(parts.map(|part| part.find("</div></section>").map_or(part, |end| &part[end..]))).collect()
 }
 
 /// A message that opens with a word, and not with a variable, gets a capital.

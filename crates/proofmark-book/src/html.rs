@@ -114,7 +114,7 @@ pub(crate) fn table(header: &[String], rows: impl IntoIterator<Item = Vec<String
 
 /// A table with plain words for a header. On a phone its rows wrap, and their cells name their columns.
 pub(crate) fn listing(class: &str, header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    grid(&format!(r#" class="pm-listing {class}""#), header, rows, |column| {
+    grid(&format!(r#" class="pm-listing pm-stacked {class}""#), header, rows, |column| {
         format!(r#" data-column="{}""#, header[column])
     })
 }

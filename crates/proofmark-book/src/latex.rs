@@ -81,6 +81,12 @@ pub fn prepare(formula: &str, display: bool) -> Prepared {
     prepared
 }
 
+/// The prepared formula, if it has a number or a label. Most have neither, which a glance shows.
+pub fn targets(formula: &str, display: bool) -> Option<Prepared> {
+    let may_have = display || formula.contains(r"\label") || formula.contains(r"\tag");
+    may_have.then(|| prepare(formula, display)).filter(|found| !(found.numbers.is_empty() && found.labels.is_empty()))
+}
+
 /// The label, if the formula is nothing but a reference to one.
 pub fn reference(formula: &str) -> Option<&str> {
     let formula = formula.trim();

@@ -17,6 +17,7 @@ mod listings;
 #[cfg(feature = "mdbook")]
 pub mod mdbook;
 mod outline;
+mod paper;
 mod passage;
 mod pen;
 mod press;
@@ -25,6 +26,6 @@ mod standing;
 
 pub use contents::{Chapter, Contents};
 pub use edition::{Answer, Edition, Fault, Findings};
-pub use evidence::without_evidence;
 pub use html::{escape, resolve};
+pub use paper::without_folds;
 pub use press::Press;

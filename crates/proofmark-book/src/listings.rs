@@ -70,13 +70,15 @@ impl Pen<'_> {
     fn library(&self) -> String {
         let rows = self.edition.contents.chapters.iter().filter(|chapter| chapter.built_in).map(|chapter| {
             let claims = &chapter.document.entries;
-            let marked = |callout| claims.iter().filter(|claim| claim.callout == callout).count().to_string();
+            let marked = |callout| claims.iter().filter(|claim| claim.callout == callout).count();
             let reports = claims.iter().filter_map(|claim| self.edition.report(chapter, claim));
             let proved = reports.filter(|report| report.verdict == Verdict::Proved).count();
             let title = format!(r#"<a href="{}">{}</a>"#, self.address(chapter), self.sentence(chapter.title()));
-            vec![title, marked(Callout::Fact), marked(Callout::Cited), proved.to_string()]
+            let counts = [marked(Callout::Fact), marked(Callout::Cited), proved];
+            let counts = counts.map(|count| if count > 0 { count.to_string() } else { String::new() });
+            [title].into_iter().chain(counts).collect()
         });
-        listing("pm-counts", &["Subject", "Basic facts", "Cited theorems", "Proved lemmas"], rows)
+        listing("pm-named", &["Subject", "Basic facts", "Cited theorems", "Proved lemmas"], rows)
     }
 }
 

@@ -325,7 +325,7 @@ impl<'a> Pen<'a> {
 }
 
 /// Joins a formula to the punctuation that opens `rest`, lest a line begin with that. Also gives the bytes taken.
-fn glue(formula: String, rest: &str) -> (String, usize) {
+pub fn glue(formula: String, rest: &str) -> (String, usize) {
     match rest.chars().next() {
         Some(sign @ ('.' | ',' | ';' | ':' | '?')) => (format!(r#"<span class="pm-glued">{formula}{sign}</span>"#), 1),
         _ => (formula, 0),

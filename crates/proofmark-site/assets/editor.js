@@ -21,28 +21,35 @@
     const source = /** @type {HTMLTextAreaElement} */ (part("textarea"));
     const [status, switches, answer] = [part("[role=status]"), part("fieldset > div"), part(".pm-answer")];
     let original = "";
+    let shown = "";
     let edition = 0;
     let timer = 0;
 
     /** Until the answer comes, the verdict on show is not this text's. */
     function outdate() {
+      clearTimeout(timer);
       edition += 1;
       root.ariaBusy = "true";
       status.textContent = "Checking…";
       source.rows = Math.min(22, source.value.split("\n").length + 1);
     }
 
-    /** @param {number[]} off */
-    async function check(off) {
-      clearTimeout(timer);
-      outdate();
+    /**
+     * @param {number[]} off
+     * @param {boolean} advice Whether to look for a missing premise. That is slow, so it follows the verdict.
+     */
+    async function check(off, advice = false) {
+      if (!advice) outdate();
       const asked = edition;
-      const request = { ask: "check", claim: claim || null, text: source.value, off, page: proofmarkEngine.page };
+      const { page } = proofmarkEngine;
+      const request = { ask: "check", claim: claim || null, text: source.value, off, advice, page };
       const reply = await proofmarkEngine.ask(root, request);
       if (!reply || asked !== edition) return;
+      if (advice && (reply.error || reply.html === shown)) return;
+      if (!advice && reply.passed === false) timer = window.setTimeout(() => check(off, true), 300);
       root.ariaBusy = "false";
       status.textContent = reply.error ?? reply.summary;
-      answer.innerHTML = reply.html ?? "";
+      answer.innerHTML = shown = reply.html ?? "";
       answer.dispatchEvent(new Event("proofmark-typeset"));
       /** @type {string[]} */
       const hypotheses = reply.hypotheses ?? [];
@@ -58,13 +65,13 @@
     function setText(text) {
       source.value = text;
       source.dispatchEvent(new Event("input", { bubbles: true }));
+      check([]);
     }
 
     source.addEventListener("input", () => {
       outdate();
       for (const box of switches.querySelectorAll("input")) box.checked = true;
-      clearTimeout(timer);
-      timer = window.setTimeout(() => check([]), 120);
+      timer = window.setTimeout(() => check([]), 80);
     });
     switches.addEventListener("change", () => {
       check([...switches.querySelectorAll("input")].flatMap((box, index) => (box.checked ? [] : [index])));

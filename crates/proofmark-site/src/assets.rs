@@ -1,6 +1,7 @@
 //! The files under `proofmark/` in the built book: styles, scripts, fonts, and the checker for the browser.
 
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::process::Command;
 
@@ -35,7 +36,7 @@ impl Assets {
         });
         let mut scripts = SCRIPTS.to_owned();
         if let Some(module) = wasm::module(root)? {
-            files.insert(MODULE.into(), packed("module", &module));
+            files.insert(MODULE.into(), packed_module(&module, &root.join("target/web"))?);
             scripts += LIVE_SCRIPTS;
         }
         files.insert("proofmark/book.css".into(), [&faces, STYLES, LIVE_STYLES].concat().into());
@@ -96,6 +97,20 @@ fn fonts(cache: &Path) -> Result<(Files, String)> {
         );
     }
     Ok((files, faces))
+}
+
+/// Compressing takes a second or two, so the script is kept beside the module that it was made from.
+fn packed_module(module: &[u8], cache: &Path) -> Result<Vec<u8>> {
+    let mut hasher = DefaultHasher::new();
+    module.hash(&mut hasher);
+    let (file, stamp) = (cache.join("module.js"), format!("// {:016x}\n", hasher.finish()));
+    // The stamp comes last, so a file that was cut short has none.
+    if let Some(script) = fs::read(&file).ok().as_deref().and_then(|kept| kept.strip_suffix(stamp.as_bytes())) {
+        return Ok(script.into());
+    }
+    let script = packed("module", module);
+    fs::write(file, [&script, stamp.as_bytes()].concat())?;
+    Ok(script)
 }
 
 /// A script that hands compressed data to `engine.js`.

@@ -8,9 +8,9 @@ use std::sync::OnceLock;
 
 use mdbook_driver::MDBook;
 use mdbook_driver::book::{self, BookItem};
-use proofmark::Project;
+use proofmark::{Project, Verdict};
 use proofmark_book::mdbook::{slashed, write_chapters};
-use proofmark_book::{Chapter, Contents, Edition, Fault, Press, without_evidence};
+use proofmark_book::{Chapter, Contents, Edition, Fault, Findings, Press, without_folds};
 use proofmark_verify::CHAPTERS;
 use serde_json::json;
 use walkdir::WalkDir;
@@ -99,8 +99,13 @@ impl<'a> Site<'a> {
         if self.assets.get().is_none() {
             let _ = self.assets.set(Assets::gather(&self.options.root)?);
         }
-        let chapters: Vec<_> = chapters(&run.project).map(|chapter| json!([chapter.path, chapter.source])).collect();
-        let book = json!({ "ask": "open", "chapters": chapters, "seed": self.seed });
+        let chapters = chapters(&run.project).filter(|chapter| !chapter.is_plain());
+        let chapters: Vec<_> = chapters.map(|chapter| json!([chapter.path, chapter.source])).collect();
+        let Findings { reports, results, .. } = &run.findings;
+        let supported = reports.iter().filter(|report| report.verdict == Verdict::Supported);
+        let supported: Vec<&String> = supported.map(|report| &report.claim).collect();
+        let support: Vec<_> = results.checks.iter().filter(|check| supported.contains(&&check.claim)).collect();
+        let book = json!({ "ask": "open", "chapters": chapters, "support": support, "seed": self.seed });
         Ok(self.assets.get().map(|assets| assets.with_book(&book.to_string())).unwrap_or_default())
     }
 
@@ -110,7 +115,7 @@ impl<'a> Site<'a> {
             (Ok(html), Some(assets)) if path.ends_with(".html") && path != "toc.html" => {
                 let head = format!("{}{head}</head>", assets.head(&"../".repeat(path.matches('/').count())));
                 let html = html.replacen("</head>", &head, 1);
-                self.press.fill(&if path == "print.html" { without_evidence(&html) } else { html }).into_bytes().into()
+                self.press.fill(&if path == "print.html" { without_folds(&html) } else { html }).into_bytes().into()
             }
             _ => bytes.into(),
         }

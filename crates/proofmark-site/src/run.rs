@@ -33,7 +33,9 @@ impl Run {
     /// All that `verify` does, and the values, tables and figures.
     pub fn complete(options: &Options, lemmas: &[Lemma], seed: u64) -> Result<Run> {
         let (project, lecture) = (load(&options.root)?, lecture(options)?);
-        let verification = verify(&project, lemmas, &Settings { seed, filter: None, options: DETAIL }, |_, _| ());
+        // Advice on the errata would double the time. Pages show it only for a claim that fails, which always gets it.
+        let settings = Settings { seed, filter: None, options: proofmark::Options { advice: false, ..DETAIL } };
+        let verification = verify(&project, lemmas, &settings, |_, _| ());
         let uncovered = lecture.iter().flat_map(|lecture| check_lecture(lecture, &verification.ledger).1);
         verification.warnings.iter().cloned().chain(uncovered).for_each(|warning| eprintln!("{warning}\n"));
         let (mut results, unmade) = illustrate(&project, lemmas, seed);

@@ -11,17 +11,13 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// The crate that lists the book's live figures and exports the module's functions.
 const CRATE: &str = "book-live";
 const EXPORTS: [&str; 4] = ["memory", "reserve", "answer", "reply"];
-/// Small code, but for the crates in which the time is spent.
-const SETTINGS: [&str; 11] = [
+/// Small code, but for the simulator, whose lanes must be inlined.
+const SETTINGS: [&str; 7] = [
     r#"profile.web.inherits="release""#,
     r#"profile.web.opt-level="z""#,
     r#"profile.web.lto="fat""#,
     r#"profile.web.codegen-units=1"#,
     r#"profile.web.panic="abort""#,
-    r#"profile.web.package.num-bigint.opt-level="s""#,
-    r#"profile.web.package.proofmark-term.opt-level="s""#,
-    r#"profile.web.package.proofmark-kernel.opt-level="s""#,
-    r#"profile.web.package.proofmark-prove.opt-level="s""#,
     r#"profile.web.package.proofmark-simulate.opt-level=3"#,
     r#"target.wasm32-unknown-unknown.rustflags=["-C", "target-feature=+simd128"]"#,
 ];
@@ -49,6 +45,8 @@ pub fn module(root: &Path) -> Result<Option<Vec<u8>>> {
         .args(SETTINGS.iter().flat_map(|setting| ["--config", setting]))
         // The reader and the prover recurse on terms.
         .args(["--", "-C", "link-arg=-zstack-size=16777216"])
+        // Otherwise each call and address is padded to five bytes.
+        .args(["-C", "strip=symbols", "-C", "link-arg=--compress-relocations"])
         .env("RUSTC", rustc)
         .current_dir(root)
         .status()?;

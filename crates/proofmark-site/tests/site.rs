@@ -74,6 +74,9 @@ fn a_build_shows_its_own_run_and_a_failed_one_changes_nothing() {
     }
     assert!(!good.contains("data-pm="));
 
+    let print = repository.page("print.html");
+    assert!(print.contains("checked on instances") && print.contains("The seed is") && !print.contains("<details"));
+
     let lecture = repository.page("the-lecture-itself.html");
     let order = ["<h2>1 Squares", "&lt;i&gt;this", "y = x^2", "</span> definition</span>", "and go on"];
     let places = order.map(|part| lecture.find(part).expect(part));

@@ -7,9 +7,10 @@
 //! assert!(reply.contains(r#""summary":"Verdict: refuted""#));
 //! ```
 
-use proofmark::{Options, Project, Source};
-use proofmark_book::{Chapter, Contents, Edition, Findings, Press};
+use proofmark::{Options, Project, Source, Verdict};
+use proofmark_book::{Answer, Chapter, Contents, Edition, Findings, Press};
 use proofmark_lemma::{Lemma, Result, Run};
+use proofmark_results::Check;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -17,8 +18,13 @@ use serde_json::{Value, json};
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "kebab-case")]
 enum Request {
-    /// Comes first, with the path and the source of each chapter.
-    Open { chapters: Vec<(String, Source)>, seed: u64 },
+    /// Comes first, with the path and the source of each chapter, and the checks that support the book's experiments.
+    Open {
+        chapters: Vec<(String, Source)>,
+        #[serde(default)]
+        support: Vec<Check>,
+        seed: u64,
+    },
     /// The sentences of a claim of the book.
     Source { claim: String },
     /// Checks text in the place of a claim, or after the whole book, without the hypotheses in `off`.
@@ -27,6 +33,9 @@ enum Request {
         text: String,
         #[serde(default)]
         off: Vec<usize>,
+        /// Whether to look for a missing premise too, which takes longer than the verdict.
+        #[serde(default)]
+        advice: bool,
         page: String,
     },
     /// Draws a figure with its sliders at these values.
@@ -43,6 +52,7 @@ struct Book {
     project: &'static Project,
     contents: Contents<'static>,
     run: Run,
+    support: Vec<Check>,
 }
 
 impl Engine {
@@ -57,32 +67,30 @@ impl Engine {
     }
 
     fn reply(&mut self, request: &[u8]) -> Result<Value> {
-        let nothing = Findings::default();
         match (serde_json::from_slice(request)?, &self.book) {
-            (Request::Open { chapters, seed }, _) => {
-                self.book = Some(Book::open(chapters, seed));
+            (Request::Open { chapters, support, seed }, _) => {
+                self.book = Some(Book::open(chapters, support, seed));
                 Ok(json!({}))
             }
             (_, None) => Err("no book is open".into()),
             (Request::Source { claim }, Some(book)) => Ok(json!({ "text": book.source(&claim)?.1 })),
-            (Request::Check { claim, text, off, page }, Some(book)) => {
-                let marker = claim.as_deref().map(|claim| book.source(claim)).transpose()?.map(|(marker, _)| marker);
-                let place = claim.and_then(|claim| book.project.find(&claim));
-                let edited = book.project.edited(place, &callout(marker.as_deref(), &text), &off);
-                let findings =
-                    Findings { reports: edited.check_all(Options { advice: true, reasons: true }), ..nothing };
-                let answer = Edition::new(&book.contents, &findings, &self.press).answer(&page, &edited, &off);
+            (Request::Check { claim, text, off, advice, page }, Some(book)) => {
+                let (edited, findings) = book.check(claim.as_deref(), &text, &off, advice)?;
+                let Answer { html, hypotheses, summary } =
+                    Edition::new(&book.contents, &findings, &self.press).answer(&page, &edited, &off);
                 let verdicts: Vec<_> =
                     findings.reports.iter().map(|report| json!([report.claim, report.verdict])).collect();
-                Ok(
-                    json!({ "html": answer.html, "hypotheses": answer.hypotheses, "summary": answer.summary, "verdicts": verdicts }),
-                )
+                let passed = findings.reports.iter().all(|report| report.passed);
+                Ok(json!({
+                    "html": html, "hypotheses": hypotheses, "summary": summary, "verdicts": verdicts, "passed": passed
+                }))
             }
             (Request::Draw { figure, values, page }, Some(book)) => {
                 let lemma = self.lemmas.iter().find(|lemma| !lemma.sliders(&figure).is_empty());
                 let drawn = lemma
                     .ok_or("this figure is not among those built for the browser")?
                     .draw(&figure, &book.run, &values)?;
+                let nothing = Findings::default();
                 let caption = Edition::new(&book.contents, &nothing, &self.press).caption(&page, &drawn.caption);
                 Ok(json!({ "svg": drawn.svg, "caption": caption }))
             }
@@ -92,13 +100,33 @@ impl Engine {
 
 impl Book {
     /// A worker opens one book and keeps it to the end.
-    fn open(chapters: Vec<(String, Source)>, seed: u64) -> Book {
+    fn open(chapters: Vec<(String, Source)>, support: Vec<Check>, seed: u64) -> Book {
         let (paths, sources): (Vec<String>, Vec<Source>) = chapters.into_iter().unzip();
         let (project, library) = &*Box::leak(Box::new((Project::new(sources), Project::built_in())));
         let chapters = paths.into_iter().zip(project.documents());
         let chapters = chapters.map(|(path, (source, document))| Chapter::new(path, source, document));
         let claims = (0..project.names().len()).filter_map(|index| project.claim(index).cloned());
-        Book { project, contents: Contents::new(chapters.collect(), library), run: Run::new(claims, seed) }
+        Book { project, contents: Contents::new(chapters.collect(), library), run: Run::new(claims, seed), support }
+    }
+
+    /// No lemma crate's check runs here. An experiment keeps those of the book for as long as it is not changed.
+    fn check(&self, claim: Option<&str>, text: &str, off: &[usize], advice: bool) -> Result<(Project, Findings)> {
+        let (marker, original) = claim.map(|claim| self.source(claim)).transpose()?.unzip();
+        let place = claim.and_then(|claim| self.project.find(claim));
+        let edited = self.project.edited(place, &callout(marker.as_deref(), text), off);
+        let mut findings =
+            Findings { reports: edited.check_all(Options { advice, reasons: true }), ..Findings::default() };
+        if let [report] = &mut findings.reports[..]
+            && report.verdict == Verdict::Undecided
+            && off.is_empty()
+            && original.as_deref() == Some(text.trim_end())
+        {
+            findings.results.checks.extend(self.support.iter().filter(|check| check.claim == report.claim).cloned());
+            if !findings.results.checks.is_empty() {
+                report.verdict = Verdict::Supported;
+            }
+        }
+        Ok((edited, findings))
     }
 
     fn source(&self, claim: &str) -> Result<(String, String)> {

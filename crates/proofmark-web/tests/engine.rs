@@ -18,12 +18,32 @@ const CHAPTER: &str = r"
 > [!CLAIM] mended
 > In the setting `small`.
 > Then $x^2 \le x$.
+
+> [!ERRATUM] with-example
+> In the setting `small`.
+> Then $2x \le 1$.
+> Step 1 is false.
+> Repaired by `halved`.
+> Counterexample: $x := 1$.
+
+> [!CLAIM] halved
+> In the setting `small`.
+> Then $2x \le 2$.
+
+> [!EXPERIMENT] tried
+> In the setting `small`.
+> Then $x^3 \le 2$.
 ";
 
 fn opened() -> impl FnMut(Value) -> Value {
     let mut engine = Engine::new(Vec::new());
     let mut ask = move |request: Value| serde_json::from_str(&engine.answer(request.to_string().as_bytes())).unwrap();
-    ask(json!({ "ask": "open", "chapters": [["a.md", Source::new("src/a.md", CHAPTER)]], "seed": 1 }));
+    let support = json!([{
+        "claim": "tried", "source": "", "lemma": "cubes", "title": "at a half", "bindings": "", "method": "exact",
+        "outcome": "passed", "steps": [0], "findings": [], "false_pass": 0, "false_failure": 0
+    }]);
+    let chapters = json!([["a.md", Source::new("src/a.md", CHAPTER)]]);
+    ask(json!({ "ask": "open", "chapters": chapters, "support": support, "seed": 1 }));
     ask
 }
 
@@ -38,6 +58,23 @@ fn an_erratum_can_be_mended() {
     assert_eq!(ask(json!({ "ask": "source", "claim": "as-printed" }))["text"], text);
     assert_eq!(ask(check("as-printed", text, &[]))["summary"], "Verdict: refuted");
     assert_eq!(ask(check("as-printed", &text.replace("\\ge", "\\le"), &[]))["summary"], "Verdict: proved");
+}
+
+#[test]
+fn an_erratum_with_its_own_counterexample_does_not_miss_a_later_repair() {
+    let mut ask = opened();
+    let source = ask(json!({ "ask": "source", "claim": "with-example" }));
+    let reply = ask(check("with-example", source["text"].as_str().unwrap(), &[]));
+    assert_eq!((&reply["summary"], &reply["passed"]), (&json!("Verdict: refuted"), &json!(true)));
+}
+
+#[test]
+fn an_experiment_keeps_its_support_only_while_it_is_unchanged() {
+    let (mut ask, text) = (opened(), "In the setting `small`.\nThen $x^3 \\le 2$.");
+    assert_eq!(ask(check("tried", text, &[]))["summary"], "Verdict: checked on instances");
+    assert_eq!(ask(check("tried", &text.replace('2', "3"), &[]))["summary"], "Verdict: untested");
+    assert_eq!(ask(check("tried", text, &[0]))["summary"], "Verdict: untested");
+    assert_eq!(ask(check("tried", text, &[1]))["summary"], "Verdict: refuted");
 }
 
 #[test]
