@@ -11,6 +11,7 @@ import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const built = path.join(root, "target/book");
+export const PHONE = { viewport: { width: 375, height: 700 } };
 
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };

@@ -44,6 +44,48 @@ test("one click switches off a hypothesis of a shared setting", async (t) => {
   assert.equal(await verdict(page), "proved");
 });
 
+test("a hint follows the verdict", async (t) => {
+  const claim = "Let $x, \\epsilon \\in \\mathbb{R}$. Then $|\\epsilon x| \\le \\epsilon |x|$.";
+  const page = await open(t, `playground.html#${new URLSearchParams({ claim })}`);
+  assert.equal(await verdict(page), "refuted");
+  await page.locator(".pm-answer").getByText("holds if").waitFor();
+});
+
+test("each claim of the book, unedited, gets the verdict on its badge and no complaint", async (t) => {
+  const page = await open(t, "playground.html");
+  /** @type {number[]} */
+  const times = [];
+  for (const chapter of await chaptersWith('data-claim="')) {
+    const boxes = await page.evaluate(
+      (html) =>
+        [...new DOMParser().parseFromString(html, "text/html").querySelectorAll("[data-claim]")].map((box) => ({
+          claim: box.getAttribute("data-claim"),
+          badge: box.querySelector(".pm-badge")?.lastChild?.textContent?.trim(),
+          isErratum: box.querySelector("h6")?.textContent?.startsWith("Erratum"),
+        })),
+      readFileSync(path.join(built, chapter), "utf8"),
+    );
+    for (const { claim, badge, isErratum } of boxes) {
+      const { text, reply, time } = await page.evaluate(async (claim) => {
+        const { text } = await proofmarkEngine.ask(null, { ask: "source", claim });
+        const start = performance.now();
+        const reply = await proofmarkEngine.ask(null, { ask: "check", claim, text, page: "playground.html" });
+        return { text, reply, time: performance.now() - start };
+      }, claim);
+      assert.equal(reply.summary ?? reply.error, `Verdict: ${badge}`, `${claim}`);
+      // An erratum that is offered as a claim to be mended fails, as it should.
+      assert.equal(reply.passed, !isErratum || text.includes("Repaired by"), `${claim}`);
+      times.push(Math.round(time));
+    }
+  }
+  assert.ok(times.length >= 200);
+  times.sort((a, b) => a - b);
+  const [median, slow] = [0.5, 0.9].map((share) => times[Math.floor(share * times.length)]);
+  t.diagnostic(
+    `${times.length} claims: median ${median} ms, nine in ten within ${slow} ms, all within ${times.at(-1)} ms`,
+  );
+});
+
 test("a link from the playground brings its claim along, as text", async (t) => {
   const page = await open(t, "playground.html", { permissions: ["clipboard-read", "clipboard-write"] });
   assert.equal(await verdict(page), "proved");
@@ -110,11 +152,10 @@ test("the browser's verdicts are the command's on all the cases", async (t) => {
   assert.ok(compared >= 193);
 });
 
-// The aim is 1.5 MB, and they are a little over it. This keeps them from growing unnoticed.
-test("the checker and the sources come to under 1.8 MB compressed", (t) => {
+test("the checker and the sources come to under 1.5 MB compressed", (t) => {
   const sizes = ["module.js", "sources.js"].map(
     (name) => gzipSync(readFileSync(path.join(built, "proofmark", name))).length,
   );
   t.diagnostic(`${sizes.join(" + ")} bytes`);
-  assert.ok(sizes[0] + sizes[1] < 1_800_000);
+  assert.ok(sizes[0] + sizes[1] < 1_500_000);
 });

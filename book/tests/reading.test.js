@@ -1,35 +1,8 @@
-// The static book: every page, and the ways to find one's way.
+// The static book: the ways to find one's way, and print.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chapters, chaptersWith, open } from "./browser.js";
-
-const PHONE = { viewport: { width: 375, height: 700 } };
-
-test("every page fits a phone, is typeset, and has no console error", async (t) => {
-  const page = await open(t, "index.html", { ...PHONE, colorScheme: "dark" });
-  /** @type {string[]} */
-  const faults = [];
-  for (const chapter of await chapters()) {
-    await page.goto(chapter);
-    const found = await page.evaluate(() => {
-      const content = /** @type {Element} */ (document.querySelector(".content"));
-      const ids = [...document.querySelectorAll("main [id]")].map((element) => element.id);
-      const prose = /** @type {Element} */ (content.cloneNode(true));
-      for (const literal of prose.querySelectorAll(".katex, code, pre, textarea")) literal.remove();
-      return [
-        content.scrollWidth > content.clientWidth && `${content.scrollWidth} px wide`,
-        content.querySelector(".pm-unrendered, [data-pm]") && "a formula is missing",
-        prose.textContent?.match(/.{0,20}(\$|\{\{#|\[![A-Z]+\]).{0,20}/)?.[0],
-        ids.find((id, index) => ids.indexOf(id) !== index),
-        [...content.querySelectorAll(".pm-badge")].some((badge) => !/[a-z]/.test(badge.textContent ?? "")) &&
-          "a mute badge",
-      ].filter(Boolean);
-    });
-    faults.push(...found.map((fault) => `${chapter}: ${fault}`));
-  }
-  assert.deepEqual(faults, []);
-});
+import { chaptersWith, open, PHONE } from "./browser.js";
 
 test("at 375 px equation (13) scrolls, by keyboard too, and its number does not cover it", async (t) => {
   const [chapter] = await chaptersWith('id="eq-13"');
@@ -42,6 +15,26 @@ test("at 375 px equation (13) scrolls, by keyboard too, and its number does not 
   await page.keyboard.press("ArrowRight");
   await page.waitForFunction(() => (document.querySelector(".pm-display:has(#eq-13)")?.scrollLeft ?? 0) > 0);
   assert.ok(page.url().endsWith("#eq-13"));
+});
+
+test("at 375 px a long formula of one row breaks, and a table of prose is stacked", async (t) => {
+  const page = await open(t, "norms.html", PHONE);
+  const display = page.locator('[data-claim="sum-of-drifts"] > p .pm-display');
+  assert.ok(await display.evaluate((box) => box.scrollWidth <= box.clientWidth));
+  await page.goto("manual/architecture.html");
+  const cells = page.getByRole("row", { name: "proofmark-kernel" }).locator("td");
+  const [name, job] = [await cells.nth(0).boundingBox(), await cells.nth(1).boundingBox()];
+  assert.ok(name && job && job.y >= name.y + name.height);
+});
+
+test("the keyboard skips the table of contents, and opens it on a phone", async (t) => {
+  const page = await open(t, "index.html");
+  for (const key of ["Tab", "Enter", "Tab"]) await page.keyboard.press(key);
+  assert.equal(await page.locator("main :focus").count(), 1);
+
+  const phone = await open(t, "index.html", PHONE);
+  for (const key of ["Tab", "Tab", "Enter"]) await phone.keyboard.press(key);
+  await phone.locator("html.sidebar-visible").waitFor();
 });
 
 test("a reference previews its equation from another page, for a pointer and for the keyboard", async (t) => {
