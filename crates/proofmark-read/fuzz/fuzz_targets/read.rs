@@ -1,6 +1,6 @@
 //! No page makes the reader or the printer panic or hang, and every span lies on the page.
 //!
-//! In `crates/proofmark-read`: `cargo +nightly fuzz run read fuzz/corpus/read ../../tests/cases -- -timeout=2`.
+//! `run.sh` seeds it and runs it.
 
 #![no_main]
 

@@ -61,7 +61,7 @@ impl<'a> Formula<'_, 'a> {
         let whole = *rest;
         let token = rest.split_off_first().expect("a token");
         let span = self.span(token);
-        if token.text.as_bytes()[0].is_ascii_digit() || (token.text == "." && !alone && joined_digit(rest)) {
+        if is_digit(token) || (token.text == "." && !alone && joined_digit(rest)) {
             return self.number(whole, rest, alone);
         }
         self.depth += 1;
@@ -167,7 +167,7 @@ impl<'a> Formula<'_, 'a> {
     }
 
     fn script(&mut self, token: &Token<'a>, rest: &mut Tokens<'_, 'a>) -> Result<()> {
-        let (start, digit) = (self.out.len(), rest.first().filter(|next| next.text.as_bytes()[0].is_ascii_digit()));
+        let (start, digit) = (self.out.len(), rest.first().filter(|next| is_digit(next)));
         self.push(if token.text == "^" { Kind::Caret } else { Kind::Under }, token.text, self.span(token));
         self.braced(token, rest)?;
         if digit.is_some() && joined_digit(rest) {
@@ -209,7 +209,9 @@ impl<'a> Formula<'_, 'a> {
                 let before = *rest;
                 optional(rest);
                 self.all(&before[..before.len() - rest.len()])?;
-                if token.text == "\\sqrt" || rest.first().is_none_or(|next| next.text != "(") {
+                if rest.first().is_some_and(is_digit) && joined_digit(&rest[1..]) {
+                    return Err(Error::syntax(span, "a root takes only the first digit").hint("write `\\sqrt{16}`"));
+                } else if token.text == "\\sqrt" || rest.first().is_none_or(|next| next.text != "(") {
                     self.braced(token, rest)?;
                 }
             }
@@ -452,7 +454,11 @@ impl<'a> Formula<'_, 'a> {
 }
 
 fn joined_digit(rest: Tokens) -> bool {
-    rest.first().is_some_and(|next| !next.spaced && next.text.as_bytes()[0].is_ascii_digit())
+    rest.first().is_some_and(|next| !next.spaced && is_digit(next))
+}
+
+fn is_digit(token: &Token) -> bool {
+    token.text.as_bytes()[0].is_ascii_digit()
 }
 
 fn is_script(text: &str) -> bool {

@@ -166,6 +166,13 @@ impl<'a> Lexer<'a> {
         Span { file: self.origin.file, start: self.origin.start + range.start, end: self.origin.start + range.end }
     }
 
+    /// Whether the nearest quantifier is a "for all", so that "and all" only goes on with its list.
+    fn is_universal(&self) -> bool {
+        let mut near = self.lexemes[self.current.lexemes.start..].iter().rev().take(limits::WORDS);
+        let quantifier = |lexeme: &&Lexeme| ["for", "some", "there"].iter().any(|word| lexeme.is_word(word));
+        near.find(quantifier).is_some_and(|lexeme| lexeme.is_word("for"))
+    }
+
     fn is_fresh(&self) -> bool {
         self.current.lexemes.start == self.lexemes.len()
     }
@@ -218,7 +225,8 @@ impl<'a> Lexer<'a> {
             }
             'a' | 'e'
                 if ["all", "every", "each"].contains(&word)
-                    && self.lexemes.last().is_some_and(|last| last.is_word("and")) =>
+                    && self.lexemes.last().is_some_and(|last| last.is_word("and"))
+                    && self.is_universal() =>
             {
                 self.at += word.len()
             }

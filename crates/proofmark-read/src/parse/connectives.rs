@@ -4,13 +4,16 @@ use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Sort, Term};
 
 use super::statement::{Links, VERBS, opens_statement};
-use super::{Parser, Run, all};
+use super::{Parser, Run, all, is_random};
 use crate::error::Result;
 use crate::lex::{Bracket, Kind, Lexeme};
 
 impl Parser<'_> {
     /// Clauses joined by "and", "or", "implies" or "iff".
     pub(super) fn connected<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+        if let Some(links) = self.side_by_side(run, index)? {
+            return Ok(links);
+        }
         let opened = run.outermost().find(|(at, lexeme)| {
             *at > 0
                 && lexeme.kind == Kind::Word
@@ -61,8 +64,8 @@ impl Parser<'_> {
                 subject = subject.or(Some(piece));
                 continue;
             }
+            and |= after.up_to(rest).has_word("and") || (or && joined && !alternative);
             or |= alternative;
-            and |= after.up_to(rest).has_word("and");
         }
         if or && parts.len() == 1 || (or && and && parts.len() > 2) {
             return Err(run
@@ -80,6 +83,39 @@ impl Parser<'_> {
             false if each.len() == 1 => each.remove(0),
             false => Links { steps: each.into_iter().flat_map(|links| links.steps).collect(), ends: None },
         })
+    }
+
+    /// Two statements that no implication reaches across: a semicolon parts them, or ", and if" follows the first.
+    pub(super) fn side_by_side<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Option<Links>> {
+        let arrow = |lexeme: &Lexeme| ["then", "implies", "iff"].iter().any(|word| lexeme.is_word(word));
+        let quantifies = |at: usize| {
+            run.kind_at(at - 1) == Kind::Word && opens_statement(run.from(at)) && !run.from(at).at_word("if")
+        };
+        let head =
+            run.before(run.outermost().skip(1).map(|(at, _)| at).find(|at| quantifies(*at)).unwrap_or(run.len()));
+        let first_arrow = head.find(arrow);
+        // The premise of an "if" starts there, but that of an arrow may reach back.
+        let reaches_back = first_arrow.is_some_and(|at| !run.from(at).at_word("then"));
+        for (at, lexeme) in head.outermost().skip(1) {
+            let (mut rest, implied) = (run.from(at), first_arrow.is_some_and(|arrow| arrow < at));
+            let comma = rest.eat(Kind::Pause) || rest.eat(Kind::Comma);
+            let and = rest.words("and");
+            let another = implied && and && rest.at_word("if") && !rest.clone().words("if and only if");
+            let parted = (lexeme.text == ";" && (implied || !run.at_word("if"))) || (another && comma && and);
+            let listed = || run.before(at).has(Kind::Pause) || run.before(at).has(Kind::Comma);
+            if parted {
+                let mut links = self.statement(run.before(at), index)?;
+                links.steps.extend(self.statement(rest, index)?.steps);
+                return Ok(Some(Links { ends: None, ..links }));
+            } else if another || (comma && and && reaches_back && !implied && !listed() && !run.at_word("if")) {
+                return Err(run
+                    .from(at)
+                    .up_to(rest)
+                    .error("it is not clear whether the implication reaches across this")
+                    .hint("part two statements with a semicolon, or put brackets round what belongs together"));
+            }
+        }
+        Ok(None)
     }
 
     /// A chain of "implies" and "iff", which `both_ways` tells apart. Each link holds by itself.
@@ -129,7 +165,13 @@ impl Parser<'_> {
         if let Some(inside) = grouped(run) {
             self.statement(inside, index)
         } else if rest.words("not") {
-            Ok(Links::one(!self.condition(rest)?, run))
+            let denied = self.condition(rest)?;
+            if is_random(&denied) && !self.at_outcome && !self.embedded {
+                return Err(run
+                    .error("it is not clear whether this fails almost surely, or only fails to hold almost surely")
+                    .hint("start with \"almost surely,\", or write \"not (… almost surely)\""));
+            }
+            Ok(Links::one(!denied, run))
         } else if rest.any_of(&["true", "false"]) {
             rest.finish().map(|()| Links::one(Term::truth(run.at_word("true")), run))
         } else if let Some(verb) = run.find(|lexeme| VERBS.iter().any(|verb| lexeme.is_word(verb))) {

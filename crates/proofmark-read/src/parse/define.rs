@@ -3,9 +3,9 @@
 use proofmark_term::claim::Declaration;
 use proofmark_term::{Op, Sort, Term};
 
+use super::arguments::slots;
 use super::arithmetic::Value;
 use super::binders::{Bound, Purpose};
-use super::call::slots;
 use super::names::{Index, expect_name, name_of, spell};
 use super::run::Scripts;
 use super::sets::Set;
@@ -195,7 +195,7 @@ impl Parser<'_> {
         Ok((spell(head.letter, kept).into_owned(), parameters))
     }
 
-    fn bound_among<'b>(&self, name: Run, bounds: &'b [Bound]) -> Option<&'b Bound> {
+    pub(super) fn bound_among<'b>(&self, name: Run, bounds: &'b [Bound]) -> Option<&'b Bound> {
         let symbol = self.names.find(&name_of(name)?, false)?;
         bounds.iter().find(|bound| bound.value == symbol.value)
     }

@@ -2,7 +2,7 @@
 
 use proofmark_term::{Op, Sort, Term};
 
-use super::call::slots;
+use super::arguments::slots;
 use super::names::{expect_name, name_of};
 use super::{Parser, Run};
 use crate::error::Result;

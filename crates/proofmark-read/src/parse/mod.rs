@@ -14,9 +14,11 @@
 //! factor     = (name | numeral | brackets | function | operator limits product) { scripts | arguments | "!" }
 //! ```
 
+mod arguments;
 mod arithmetic;
 mod binders;
 mod bindings;
+mod bounds;
 mod brackets;
 mod calculus;
 mod call;
@@ -68,6 +70,8 @@ pub(crate) struct Parser<'a> {
     faults: Option<Vec<Error>>,
     /// Whether a proof has fixed an outcome.
     at_outcome: bool,
+    /// Whether this stands in a premise or a term, and is not itself stated.
+    embedded: bool,
     /// Whether this is what a "there exists" or an `Obtain` says of its witnesses.
     of_witnesses: bool,
     /// The variables that the goal of a proof asks witnesses for.
@@ -85,6 +89,7 @@ impl<'a> Parser<'a> {
             differential: None,
             faults: None,
             at_outcome: false,
+            embedded: false,
             of_witnesses: false,
             wanted: Vec::new(),
         }
@@ -126,9 +131,9 @@ impl<'a> Parser<'a> {
 
     /// Reads a part of a step that is no step itself, so that a fault in it is an error at once.
     fn strictly<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let faults = self.faults.take();
+        let outer = (self.faults.take(), std::mem::replace(&mut self.embedded, true));
         let result = read(self);
-        self.faults = faults;
+        (self.faults, self.embedded) = outer;
         result
     }
 

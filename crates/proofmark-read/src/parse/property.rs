@@ -127,7 +127,7 @@ pub(super) fn is_suffix(run: Run, word: &str) -> bool {
 
 /// Takes properties for as long as there are any.
 pub(super) fn properties<'r>(rest: &mut Run<'r>) -> Result<Vec<Property<'r>>> {
-    let mut found = Vec::new();
+    let mut found: Vec<Property> = Vec::new();
     loop {
         let mut next = *rest;
         let separated = !found.is_empty() && next.separator();
@@ -169,6 +169,11 @@ pub(super) fn properties<'r>(rest: &mut Run<'r>) -> Result<Vec<Property<'r>>> {
         if rest.any_of(&["at", "on"]) || (rest.words("between") && !rest.formula().is_empty() && rest.words("and")) {
             rest.formula();
             property.place = Some(start.up_to(*rest));
+        }
+        // "Continuous and convex on $[0, 1]$" says both of the interval.
+        if start.at_word("on") && property.is_of_functions() {
+            let earlier = found.iter_mut().rev().take_while(|earlier| earlier.place.is_none());
+            earlier.filter(|earlier| earlier.is_of_functions()).for_each(|earlier| earlier.place = property.place);
         }
         found.push(Property { run: run.up_to(*rest), ..property });
     }

@@ -320,7 +320,14 @@ impl Parser<'_> {
                 return Err(item.error("dots stand only for consecutive integers"));
             }
         }
-        Ok(Some((items[0], after.trimmed())))
+        let last = after.trimmed();
+        if last.len() == 1 && last.kind() == Kind::Number && items[0].kind() != Kind::Minus {
+            let end = self.term(last)?;
+            if first.as_number().map_or(last.is("0") || last.is("1"), |first| Some(first) > end.as_number()) {
+                return Err(run.error("dots count upwards").hint("start with the least"));
+            }
+        }
+        Ok(Some((items[0], last)))
     }
 
     /// What stands between `\{` and `\}`.

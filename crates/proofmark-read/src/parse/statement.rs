@@ -37,11 +37,6 @@ impl Links {
 
     /// With "almost surely" round what is random.
     fn surely(mut self, at: Run) -> Result<Links> {
-        if at.at_word("not") && self.steps.first().is_some_and(|first| denies_on_a_path(&first.term)) {
-            return Err(at
-                .error("it is not clear whether this fails almost surely, or only fails to hold almost surely")
-                .hint("start with \"almost surely,\", or write \"not (… almost surely)\""));
-        }
         for step in &mut self.steps {
             step.term = surely(&step.term, at)?;
         }
@@ -51,10 +46,6 @@ impl Links {
     pub fn terms(self) -> Vec<Term> {
         self.steps.into_iter().map(|step| step.term).collect()
     }
-}
-
-fn denies_on_a_path(term: &Term) -> bool {
-    term.args_of(Op::Not).is_some() && is_random(term)
 }
 
 /// Drops a "for all" that a statement has only because it shares a sentence with another.
@@ -158,6 +149,9 @@ impl Parser<'_> {
             } else if rest.any_of(&FOR_ALL) || rest.words("for") {
                 parser.leading(rest, index, run, false)
             } else if rest.words("if") {
+                if let Some(links) = parser.side_by_side(run, index)? {
+                    return Ok(links);
+                }
                 let mut open = 1;
                 let then = rest.cut(|word| {
                     open += i32::from(word.is_word("if")) - i32::from(word.is_word("then"));
@@ -212,6 +206,15 @@ impl Parser<'_> {
             return Err(rest.error("a comma must end these conditions, and a statement follow it"));
         }
         rest.eat(Kind::Colon);
+        if let Some((first, _)) =
+            rest.cut(|lexeme| lexeme.kind == Kind::Pause).filter(|_| !exists && !rest.has(Kind::Word))
+            && let [(subject, _), _] = first.sides()[..]
+            && self.bound_among(subject, &bounds).is_some()
+        {
+            return Err(first
+                .error("this may be a condition, or a part of what is stated")
+                .hint("write \"with … and …,\" for conditions, and \"and\" between statements"));
+        }
         rest.any_of(&["we have that", "we have", "it holds that"]);
         let links = match exists {
             true if rest.is_empty() => Links::default(),
@@ -241,6 +244,12 @@ impl Parser<'_> {
                 .before(2)
                 .error("this may belong to the condition before it, or to the whole statement")
                 .hint("put the condition in brackets with it, or a comma before it"));
+        }
+        if matches!(places[..], [.., before, _] if run.from(before).any_of(&GIVEN)) && rest.clone().any_of(&GIVEN) {
+            return Err(rest
+                .before(1)
+                .error("it is not clear where the condition before this one ends")
+                .hint("put a comma before the \"and\" that starts a new statement"));
         }
         if rest.any_of(&SURELY) {
             rest.trimmed().finish()?;

@@ -50,7 +50,8 @@ fn refused() {
 /// Sentences with pieces of others spliced in give a well-scoped claim or a placed error.
 #[test]
 fn spliced() {
-    let all: Vec<_> = cases(include_str!("accepted.txt")).chain(cases(include_str!("refused.txt"))).collect();
+    let tables = [include_str!("accepted.txt"), include_str!("accepted.txt"), include_str!("refused.txt")];
+    let all: Vec<_> = tables.into_iter().flat_map(cases).collect();
     let rounds = std::env::var("SPLICES").map_or(30_000, |rounds| rounds.parse().unwrap());
     let mut seed = Seed(1);
     let mut accepted = 0;
