@@ -146,9 +146,8 @@ impl Parser<'_> {
                     .error(message)
                     .hint("write an index as a subscript, and `e^x` as `\\exp(x)`"));
             }
-            if !self.names.closed
-                && let Some(hidden) = self.names.hidden_in(symbol)
-            {
+            let (hidden, work) = if self.names.closed { (None, 0) } else { self.names.hidden_in(symbol) };
+            if let Some(hidden) = hidden {
                 let message =
                     format!("`{}` is defined from the `{hidden}` of `Let`, not the one that runs here", symbol.name);
                 return Err(run
@@ -157,7 +156,8 @@ impl Parser<'_> {
                     .hint(format!("make `{hidden}` a parameter of the definition, or use another letter here")));
             }
             derive.order += order;
-            return Ok((Value::Term(symbol.value.clone()), left));
+            let value = Value::Term(symbol.value.clone());
+            return self.spend(work / 8, run).map(|()| (value, left));
         }
         let without_power = Scripts { upper: None, ..scripts };
         let power = Scripts { upper: scripts.upper, ..Scripts::default() };

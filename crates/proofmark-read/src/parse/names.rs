@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use proofmark_term::claim::{Claim, Declaration};
 use proofmark_term::{Name, Op, Sort, Term};
+use rustc_hash::FxHashSet;
 
 use super::run::Scripts;
 use super::{Run, is_sequence, natural_number};
@@ -257,21 +258,28 @@ impl Names {
         })
     }
 
-    /// A variable that this defined name depends on, while a bound one of the same name hides it.
-    pub(super) fn hidden_in(&self, symbol: &Symbol) -> Option<&Name> {
-        let own = applied(&symbol.value).0;
-        let defined = self.declarations.iter().rposition(|it| it.var == *own && it.definition.is_some())?;
-        self.symbols.iter().filter(|bound| bound.bound).find_map(|bound| {
-            let alike = |other: &&Symbol| is_sequence(other.value.sort()) == is_sequence(bound.value.sort());
-            let hidden = self.symbols.iter().filter(alike).find(|other| !other.bound && other.name == bound.name)?;
-            let mut users = vec![applied(&hidden.value).0];
-            for Declaration { var, definition, .. } in &self.declarations[..=defined] {
-                if definition.as_ref().is_some_and(|value| users.iter().any(|user| value.mentions(user))) {
-                    users.push(var);
+    /// A variable that this name is defined from, while a bound one of the same name hides it; and the work done.
+    pub(super) fn hidden_in(&self, symbol: &Symbol) -> (Option<Name>, usize) {
+        let shadows = |symbol: &&Symbol| symbol.value.as_var().is_some_and(|name| name.contains('\0'));
+        let hiding: Vec<&Symbol> = self.symbols.iter().filter(shadows).collect();
+        if hiding.is_empty() {
+            return (None, 0);
+        }
+        let (mut used, mut work) = (FxHashSet::from_iter([applied(&symbol.value).0.clone()]), self.declarations.len());
+        for Declaration { var, definition, .. } in self.declarations.iter().rev() {
+            let Some(value) = definition.as_ref().filter(|_| used.contains(var)) else { continue };
+            work += value.size() as usize;
+            for var in value.free_vars() {
+                let sequence = is_sequence(at_outcome(&var).sort());
+                let hides =
+                    |bound: &&&Symbol| var.as_var() == Some(&bound.name) && is_sequence(bound.value.sort()) == sequence;
+                if let Some(bound) = hiding.iter().find(hides) {
+                    return (Some(bound.name.clone()), work);
                 }
+                used.insert(var);
             }
-            users[1..].contains(&own).then_some(&bound.name)
-        })
+        }
+        (None, work)
     }
 
     pub(super) fn undeclared(&self, letter: &str, scripts: Scripts, at: Run) -> Error {

@@ -36,10 +36,13 @@ fn refusals() {
     ];
     let lists: String = (0..100).map(|depth| format!("\n{}1. Have $x = x$.", "   ".repeat(depth))).collect();
     let names: String = (0..2000).map(|count| format!("Let $y_{{{count}}} > 0$. ")).collect();
-    let bodies = formulas
-        .map(|formula| format!("Then ${formula} = 0$."))
-        .into_iter()
-        .chain([format!("Then $x = x$. Proof.{lists}"), names]);
+    let chain: String = (1..900).map(|count| format!("Define $y_{{{count}}} = y_{{{}}} + 1$. ", count - 1)).collect();
+    let hidden = format!("Define $y_{{0}} = 1$. {chain} Then ${}0 > 0$ for all $x > 0$.", "y_{899} + ".repeat(5000));
+    let bodies = formulas.map(|formula| format!("Then ${formula} = 0$.")).into_iter().chain([
+        format!("Then $x = x$. Proof.{lists}"),
+        names,
+        hidden,
+    ]);
     for body in bodies {
         let page =
             callout("[!CLAIM] large", &format!("Let $x > 0$. {body}")) + &callout("[!CLAIM] next", "Then $1 < 2$.");
