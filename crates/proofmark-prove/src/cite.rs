@@ -356,9 +356,14 @@ impl Prover<'_> {
         for schema in context.schemas.clone().iter().filter(|schema| !is_regularity(&schema.conclusion)) {
             let existential = schema.conclusion.args_of(Op::Exists).is_some();
             let blind = schema.vars.iter().any(|var| !schema.patterns.iter().any(|(_, pattern)| pattern.mentions(var)));
-            if existential != goal.args_of(Op::Exists).is_some() || !(blind || existential || schema.distance < FAR) {
+            if existential != goal.args_of(Op::Exists).is_some() {
                 continue;
             }
+            // Any other schema is instantiated by its terms, unless the goal is exactly an instance of it.
+            let tolerance = match blind || existential || schema.distance < FAR {
+                true => 1 + u32::from(existential) + schema.conclusion.size() / 16,
+                false => 0,
+            };
             let found = Matcher { prover: self, vars: &schema.vars }.extend(
                 &Match::new(&schema.vars),
                 &schema.conclusion,
@@ -366,7 +371,7 @@ impl Prover<'_> {
             );
             let outcome = |var: &Term| context.outcomes.last().filter(|_| *var.sort() == Sort::Outcome).cloned();
             let values = schema.vars.iter().zip(found.values).map(|(var, value)| value.or_else(|| outcome(var)));
-            if found.misses <= 1 + u32::from(existential) + schema.conclusion.size() / 16
+            if found.misses <= tolerance
                 && let Some(instance) =
                     values.collect::<Option<Vec<_>>>().and_then(|values| self.instance(schema, &values))
             {

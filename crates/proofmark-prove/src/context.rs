@@ -64,6 +64,8 @@ pub(crate) struct Context {
     pub seeking: Vec<Term>,
     /// Whether what is being learned is routine.
     pub defining: bool,
+    /// Whether norms, maxima, sums and the like are left closed, so that only the hypotheses speak of them.
+    pub shallow: bool,
     /// How many searches for side conditions this one is inside.
     pub asides: u8,
     /// How many sums, integrals and expectations have been entered.

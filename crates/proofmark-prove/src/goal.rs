@@ -36,6 +36,9 @@ impl Prover<'_> {
         if let Some(falsehood) = &context.absurd {
             return self.by_contradiction(goal, falsehood);
         }
+        if let Some(theorem) = self.divergence(context, goal) {
+            return Some(theorem);
+        }
         let p = view(goal);
         let theorem = match p.as_op() {
             Some((And, parts)) => {

@@ -6,7 +6,7 @@ use proofmark_term::{Op, Sort, Term};
 use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::{conjuncts, view, walk};
+use crate::shape::{any_part, conjuncts, view, walk};
 
 /// Proves a case, and is told the value that the variable has in it.
 type Case<'a> = &'a dyn Fn(&mut Context, &Term, &Term) -> Option<Theorem>;
@@ -87,12 +87,14 @@ impl Prover<'_> {
         starts
     }
 
-    /// Induction on a variable that ends a range in the goal, if there is one.
+    /// Induction on a variable that ends a range in the goal, or counts its steps, if there is one.
     pub fn guess_induction(&self, context: &mut Context, goal: &Term, stage: Stage) -> Option<Theorem> {
         let mut candidates: Vec<Term> = Vec::new();
         walk(goal, &mut |part| {
             let end = match part.as_op() {
                 Some((Op::Sum | Op::Product, [_, last, _]) | (Op::Pow, [_, last])) => last,
+                // A sequence that the goal also reads at a numeral is compared with its start.
+                Some((Op::Apply, [f, index])) if *f.domain() == Sort::Int && reads_at_a_numeral(goal, f) => index,
                 _ => return,
             };
             let counters = end.free_vars().into_iter().filter(|var| *var.sort() == Sort::Int);
@@ -103,4 +105,8 @@ impl Prover<'_> {
             self.share(parts, || self.induct(context, goal, k, &|context, goal, _| self.prove(context, goal, stage)))
         })
     }
+}
+
+fn reads_at_a_numeral(term: &Term, f: &Term) -> bool {
+    any_part(term, &|part| part.args_of(Op::Apply).is_some_and(|args| args[0] == *f && args[1].as_number().is_some()))
 }

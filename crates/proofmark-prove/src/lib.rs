@@ -9,6 +9,7 @@ mod arithmetic;
 mod attempt;
 mod cite;
 mod context;
+mod detour;
 mod effort;
 mod explain;
 mod facts;

@@ -17,8 +17,17 @@ macro_rules! files {
 }
 
 /// The built-in Markdown files, by name. Their claims are pushed first, as group 0.
-pub const LIBRARY: &[(&str, &str)] =
-    files!["basic-facts.md", "cited-theorems.md", "elementary.md", "sums.md", "limits.md", "series.md", "gronwall.md"];
+pub const LIBRARY: &[(&str, &str)] = files![
+    "basic-facts.md",
+    "cited-theorems.md",
+    "elementary.md",
+    "sums.md",
+    "limits.md",
+    "series.md",
+    "growth.md",
+    "gronwall.md",
+    "inequalities.md"
+];
 
 #[derive(Clone, Default)]
 pub struct Library {

@@ -297,7 +297,10 @@ impl Prover<'_> {
         inner.guides = guides.clone();
         self.share(2, || self.lift(&mut inner, stage));
         let reach = Reach { rows: reach(stage).rows.min(500) * 2 / 3, ..reach(stage) };
-        let rows = self.share(3, || inner.system.products(self, &guides, reach));
+        let mut rows = self.share(3, || inner.system.products(self, &guides, reach));
+        // A hypothesis that gives a body a weight is carried out as it stands, and multiplied outside.
+        let stated = inner.grounds.iter().filter(|ground| stage > 1 && !ground.routine && ground.distance <= 2);
+        rows.extend(stated.filter_map(|ground| ground.row.clone()).filter(|row| !row.poly.is_linear()).take(4));
         let bodies = atoms
             .iter()
             .filter(|(_, distance)| *distance <= stage)
@@ -366,6 +369,20 @@ impl Prover<'_> {
             .filter(closed_form)
             .for_each(|atom| simple.extend((!simple.contains(&atom)).then_some(atom)));
         restated.extend(simple.into_iter().take(3));
+        let goal = context.grounds.iter().find(|ground| ground.distance == 0).and_then(|ground| ground.row.clone());
+        let in_goal = |atom: Atom| {
+            Operator::of(&self.term(atom)).is_some() && goal.iter().any(|goal| goal.poly.atoms().any(|own| own == atom))
+        };
+        for row in lifted.iter().filter(|row| stage > 1 && row.poly.atoms().any(in_goal)) {
+            let new = strangers(context, row);
+            if operator.op == Op::Sum {
+                self.telescopes(context, operator, &new);
+            }
+            // An equation trades a sum of the goal for a few others.
+            if row.relation == Op::Eq && stage > 2 && new.len() <= 3 && restated.len() < 8 {
+                restated.extend(new);
+            }
+        }
         let mut counts: FxHashMap<Atom, usize> = FxHashMap::default();
         let known = context.system.rows.iter().flat_map(|row| row.poly.atoms());
         known.chain(restated.iter().copied()).for_each(|atom| *counts.entry(atom).or_default() += 2);

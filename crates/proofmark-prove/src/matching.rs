@@ -123,6 +123,9 @@ impl Matcher<'_> {
         let (other, args) = target.as_op().unwrap_or((Events, &[]));
         let number = target.sort().is_number();
         match (op, parts, other, args) {
+            (Add | Sub, [p, c], _, [t, d]) if op == other && c == d && c.as_number().is_some() => {
+                self.unify(found, p, t)
+            }
             (Add, [p, c], ..) | (Add, [c, p], ..) if number && c.as_number().is_some() => {
                 self.tidy(found, p, target - c)
             }

@@ -30,7 +30,7 @@ impl Prover<'_> {
         if stage > 0 {
             self.saturate(context, stage)?;
         }
-        if whole && stage > 0 && self.closed(context).is_none() {
+        if whole && stage > 0 && !context.shallow && self.closed(context).is_none() {
             self.limited(self.kernel.fuel() / 3 * 2, || self.merge_goal(context, stage));
         }
         // An indicator in the goal is best taken case by case.
@@ -42,7 +42,7 @@ impl Prover<'_> {
         {
             return Some(found);
         }
-        if stage > 0 {
+        if stage > 0 && !context.shallow {
             let before = context.size();
             let terms = context.terms.len();
             if (whole || stage > 1) && !by_cases {

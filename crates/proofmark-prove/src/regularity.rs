@@ -7,7 +7,7 @@ use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::matching::{Match, Matcher};
 use crate::prover::Prover;
-use crate::shape::{events, factors, is_regularity, spine};
+use crate::shape::{events, factors, is_regularity, product, spine};
 
 fn function_place(op: Op) -> usize {
     match op {
@@ -15,6 +15,23 @@ fn function_place(op: Op) -> usize {
         Op::IntegrableOn => 2,
         _ => 0,
     }
+}
+
+/// The factors of a normal term, with the part of each exponential that is free of `x` by itself.
+fn parted(term: &Term, x: &Term) -> Vec<Term> {
+    let split = |factor: &Term| match factor.args_of(Op::Exp) {
+        Some([exponent]) => {
+            let (moving, fixed) =
+                Polynomial::read(exponent).partition(|monomial| monomial.iter().any(|atom| atom.mentions(x)));
+            [moving, fixed]
+                .iter()
+                .filter(|part| part.terms().len() > 0)
+                .map(|part| part.to_term().under(Op::Exp))
+                .collect()
+        }
+        _ => vec![factor.clone()],
+    };
+    factors(term).iter().flat_map(split).collect()
 }
 
 impl Prover<'_> {
@@ -41,12 +58,32 @@ impl Prover<'_> {
             }
             _ => {}
         }
+        if op == Lipschitz {
+            self.share(4, || self.lipschitz_sign(context, theorem));
+        }
         if op == Convex {
             // Supporting lines, which the facts call up, say the same more usefully.
             context.known.insert(self.normal(p)?, theorem.clone());
             return Some(());
         }
         self.learn(context, &self.restate(theorem, &expand(p)?)?, distance)
+    }
+
+    /// A Lipschitz constant is not negative, since the domain has two points.
+    fn lipschitz_sign(&self, context: &mut Context, theorem: &Theorem) -> Option<()> {
+        let [f, constant] = theorem.statement().children() else { return None };
+        let sign = Term::int(0).with(Op::Le, constant);
+        self.evident(context, &sign, 1).is_none().then_some(())?;
+        let (mut aside, mut one) = (Context::default(), Term::int(1));
+        if let Some(index) = f.domain().index() {
+            let any = Term::binder("i".into(), index.clone(), Term::truth(true)).under(Op::Choose);
+            one = Term::binder("i".into(), index.clone(), one);
+            self.learn(&mut aside, &self.fact("coordinate-bound", &[one.clone(), any])?, 1)?;
+        }
+        let all = self.restate(theorem, &expand(theorem.statement())?)?;
+        let pair = [one, Term::zero(f.domain())].iter().try_fold(all, |all, x| self.kernel.specialize(&all, x).ok())?;
+        self.learn(&mut aside, &pair, 1)?;
+        self.learn(context, &self.prove(&mut aside, &sign, 1)?, crate::context::FAR)
     }
 
     pub fn regularity(&self, context: &mut Context, goal: &Term, stage: Stage) -> Option<Theorem> {
@@ -185,7 +222,7 @@ impl Prover<'_> {
     fn via_parts(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
         if let Some([f, order]) = p.args_of(Op::Moment) {
             let x = self.fresh_for(f);
-            if f.at(&x).args_of(Op::Mul).is_some() {
+            if parted(&f.at(&x), &x).len() > 1 {
                 return self.holder(context, f, order.as_number()?, stage);
             }
             if let Some(Via::Composition { outer, inner }) = self.construction(p) {
@@ -237,10 +274,10 @@ impl Prover<'_> {
             })
         };
         let bounded = |factor: &Term| !factor.mentions(&x) || factor.args_of(Op::Indicator).is_some();
-        let (easy, hard): (Vec<Term>, Vec<Term>) = factors(&body).iter().cloned().partition(bounded);
+        let (easy, hard): (Vec<Term>, Vec<Term>) = parted(&body, &x).into_iter().partition(bounded);
         let mut parts: Vec<(Term, Rational)> = easy.iter().map(|factor| (factor.clone(), Rational::ZERO)).collect();
         if !easy.is_empty() {
-            parts.push((crate::shape::product(hard), order.clone()));
+            parts.push((product(hard), order.clone()));
         } else {
             let even = order / &Rational::from(hard.len() as i64);
             let evenly = hard.iter().all(|factor| has(context, factor, &even).is_some());
@@ -325,13 +362,16 @@ impl Prover<'_> {
                 .filter(|side| side.sort().is_euclidean())
             {
                 let other = self.normal(&side.length())?;
-                if !crate::shape::any_part(&other, &|part| {
-                    *part == own
-                        || spine(part).0 == spine(&own).0
-                            && *part != *spine(part).0
-                            && part.sort().is_euclidean()
-                            && spine(part).1.iter().zip(spine(&own).1).all(|(a, b)| *a == b)
-                }) && *side != Term::int(0)
+                let may_bound = own.args_of(Op::Exp).is_none() || !other.mentions(&x);
+                if may_bound
+                    && !crate::shape::any_part(&other, &|part| {
+                        *part == own
+                            || spine(part).0 == spine(&own).0
+                                && *part != *spine(part).0
+                                && part.sort().is_euclidean()
+                                && spine(part).1.iter().zip(spine(&own).1).all(|(a, b)| *a == b)
+                    })
+                    && *side != Term::int(0)
                 {
                     bounds.extend([(1, side.length()), (2, side.length())]);
                 }
@@ -342,6 +382,17 @@ impl Prover<'_> {
             let total =
                 bounds.iter().fold(Polynomial::constant(Rational::ONE).to_term(), |total, (_, bound)| total + bound);
             bounds = vec![(1, total)];
+        }
+        // The exponential of a bounded term is below that of its bound.
+        if let (Some([exponent]), Some((_, bound))) =
+            (f.at(&x).args_of(Op::Exp), bounds.first().filter(|(_, bound)| !bound.mentions(&x)))
+        {
+            let size = |atom: &Term| if atom.mentions(&x) { bound.clone() } else { atom.under(Op::Abs) };
+            let terms = Polynomial::read(exponent)
+                .terms()
+                .map(|(monomial, c)| Term::number(c.abs()) * product(monomial.iter().map(size)))
+                .collect::<Vec<_>>();
+            bounds = vec![(1, Term::op(Op::Add, terms).under(Op::Exp))];
         }
         bounds.into_iter().take(4).find_map(|(power, bound)| {
             let mut guarded = self.branch(context)?;

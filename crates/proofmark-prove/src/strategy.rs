@@ -38,6 +38,9 @@ impl Prover<'_> {
         if let Some(known) = context.known.get(&self.normal(goal)?) {
             return self.restate(known, goal);
         }
+        if let Some(theorem) = self.divergence(context, goal) {
+            return Some(theorem);
+        }
         let (p, stage) = (view(goal), scope.report.effort.stage());
         let variable = hints.induction.as_ref().filter(|_| induct).and_then(|name| scope.named(name));
         let by_induction = |context: &mut Context, k: &Term| {
@@ -60,7 +63,15 @@ impl Prover<'_> {
             Some((Op::Forall, [f])) if f.domain().as_pair().is_none() => {
                 let (mut scope, x) = (scope.clone(), self.fresh_for(f));
                 scope.define(&Term::var(hint(f), f.domain().clone()), x.clone());
-                self.kernel.generalize(&x, &self.open_goal(&scope, context, &f.at(&x), hints, induct)?).ok()?
+                // Induction on a variable of the claim is tried at each `x`, and then for all of them at once.
+                let own = variable.filter(|k| self.claim().variables().any(|own| own == k));
+                let mut whole = own.as_ref().and_then(|_| self.branch(context));
+                let parts = if own.is_some() { 2 } else { 1 };
+                let each = self.share(parts, || self.open_goal(&scope, context, &f.at(&x), hints, induct));
+                match each {
+                    Some(each) => self.kernel.generalize(&x, &each).ok()?,
+                    None => by_induction(whole.as_mut()?, &own?)?,
+                }
             }
             Some((Op::Implies, [premise, rest])) => {
                 self.assume(context, premise, 1)?;
@@ -100,6 +111,9 @@ impl Prover<'_> {
         self.share(3, || self.finish_goal(context, goal, 2))
             .or_else(|| self.share(5, || with_lemmas(context)))
             .or_else(|| self.share(4, || self.guess_induction(context, goal, 2)))
+            .or_else(|| self.share(4, || self.by_roots(context, goal)))
+            .or_else(|| self.share(6, || self.shallowly(context, goal)))
+            .or_else(|| self.share(2, || self.by_events(context, goal)))
             .or_else(|| self.share(2, || self.finish_between(context, goal, 3, 3)))
             .or_else(|| self.share(3, || self.guess_induction(context, goal, 3)))
             .or_else(|| self.finish_between(context, goal, 4, stage))

@@ -192,15 +192,28 @@ impl Prover<'_> {
 
     /// The value of `var` at which `pattern` is `target`, if the pattern is `c·var + rest` for a numeral `c`.
     pub fn solve(&self, pattern: &Term, var: &Term, target: &Term) -> Option<Term> {
+        if let Some(index) = pattern.sort().index().filter(|_| pattern != var && pattern.sort() == var.sort()) {
+            let i = self.named("i", index);
+            let entry = target
+                .sort()
+                .fits(var.sort())
+                .then(|| self.solve_linear(&pattern.at(&i), &var.at(&i), var, &target.at(&i)))?;
+            return self.normal(&Term::lambda(&i, &entry?));
+        }
         if !pattern.sort().is_number() || pattern == var {
             return (target.sort().fits(var.sort()) && self.same(pattern, var)).then(|| target.clone());
         }
+        self.solve_linear(pattern, var, var, target).filter(|value| value.sort().fits(var.sort()))
+    }
+
+    /// The same for `unknown`, which is `var` or one of its coordinates.
+    fn solve_linear(&self, pattern: &Term, unknown: &Term, var: &Term, target: &Term) -> Option<Term> {
         let polynomial = self.kernel.polynomial(pattern).ok()?;
         let (own, rest) = polynomial.partition(|monomial| monomial.iter().any(|atom| atom.mentions(var)));
         let [(monomial, scale)] = own.terms().collect::<Vec<_>>()[..] else { return None };
         let value =
             self.kernel.polynomial(target).ok()?.plus(&rest.negated()).scaled(&(&Rational::ONE / scale)).to_term();
-        (*monomial == [var.clone()] && value.sort().fits(var.sort())).then_some(value)
+        (*monomial == [unknown.clone()]).then_some(value)
     }
 
     /// Values that make a guard tight or a bracket vanish, then the variables and numerals at hand.

@@ -22,10 +22,30 @@ impl Prover<'_> {
         if let Some(chosen) = self.share(2, || self.by_choice(&mut context, goal, stage)) {
             return Some(chosen);
         }
+        self.share(4, || self.eventual_signs(&mut context, f));
         self.witnesses(&context, f)?.iter().take(10).find_map(|witness| {
             let proof = self.share(3, || self.prove(&mut context, &f.at(witness), stage.min(2)))?;
             self.witnessed(goal, witness, &proof)
         })
+    }
+
+    /// Learns that the inequalities which are to hold from some index on do so, where their limits are strict.
+    fn eventual_signs(&self, context: &mut Context, f: &Term) -> Option<()> {
+        let has_limit = context.properties.iter().any(|known| known.statement().args_of(Op::Tends).is_some());
+        (*f.domain() == Sort::Int && has_limit && context.seeking.is_empty()).then_some(())?;
+        let (start, n) = (self.fresh_for(f), self.named("n", &Sort::Int));
+        for part in conjuncts(&f.at(&start)) {
+            let Some([onwards]) = part.args_of(Op::Forall).filter(|f| *f[0].domain() == Sort::Int) else { continue };
+            let mut p = onwards.at(&n);
+            while let Some([_, rest]) = p.args_of(Op::Implies) {
+                p = rest.clone();
+            }
+            if let Some((Op::Le | Op::Lt, [a, b])) = view(&p).as_op().filter(|_| !p.mentions(&start)) {
+                let fact = self.fact("positive-from-some-index", &[Term::lambda(&n, &(b - a))]);
+                fact.and_then(|fact| self.detach(context, &fact, 1)).and_then(|late| self.learn(context, &late, 1));
+            }
+        }
+        Some(())
     }
 
     /// `∃f. ∀x. p(x, f(x))`, from `∀x. ∃y. p(x, y)`.
@@ -72,6 +92,7 @@ impl Prover<'_> {
             {
                 let likeness = matcher.extend(&Match::new(&vars), &body, &other.at(&self.fresh_for(other))).misses;
                 ranked.push((likeness, other.under(Op::Choose)));
+                ranked.extend(x.sort().is_number().then(|| (likeness + 4, other.under(Op::Choose) + Term::int(1))));
             }
         }
         for part in conjuncts(&body).iter().map(view).filter(|part| part.mentions(x)) {
@@ -88,6 +109,13 @@ impl Prover<'_> {
                 }
                 Some((Op::Eq, [a, b] | [b, a])) if a == x && !b.mentions(x) => ranked.push((0, b.clone())),
                 _ => {}
+            }
+            if part.args_of(Op::Forall).is_some() && *x.sort() == Sort::Real {
+                ranked.extend(
+                    self.stated_bound(context, &part)
+                        .into_iter()
+                        .flat_map(|bound| [(6, bound.clone()), (6, -&bound), (7, &bound * &bound)]),
+                );
             }
             // "From some index on": past the root of what is compared.
             if let Some([onwards]) =
@@ -127,6 +155,19 @@ impl Prover<'_> {
         let mut witnesses: Vec<Term> = Vec::new();
         ranked.into_iter().for_each(|(_, value)| witnesses.extend((!witnesses.contains(&value)).then_some(value)));
         self.spend(1).map(|()| witnesses)
+    }
+
+    /// The sizes of the fixed bounds that the hypotheses put on the functions of a statement, added up.
+    fn stated_bound(&self, context: &Context, p: &Term) -> Option<Term> {
+        let mut bounds: Vec<Term> = Vec::new();
+        for schema in &context.schemas {
+            let Some((Op::Le | Op::Lt, sides)) = schema.conclusion.as_op() else { continue };
+            let is_fixed = |side: &&Term| !schema.vars.iter().any(|var| side.mentions(var));
+            if schema.conclusion.free_vars().iter().any(|var| var.sort().as_function().is_some() && p.mentions(var)) {
+                bounds.extend(sides.iter().filter(is_fixed).map(|side| side.under(Op::Abs)));
+            }
+        }
+        (!bounds.is_empty()).then(|| Term::op(Op::Add, bounds))
     }
 
     /// The root of a term that is linear in `x`.

@@ -50,6 +50,16 @@ fn witnesses_bounds_and_earlier_claims_are_found() {
 }
 
 #[test]
+fn limits_and_series_follow_from_orders_and_bounds() {
+    assert_proved(&attempts(include_str!("limits.md")));
+}
+
+#[test]
+fn a_step_may_need_a_detour() {
+    assert_proved(&attempts(include_str!("steps.md")));
+}
+
+#[test]
 fn unsound_proofs_leave_a_gap() {
     for (name, attempt) in attempts(include_str!("unsound.md")) {
         assert!(attempt.theorem.is_none() && !attempt.gaps.is_empty(), "{name}");

@@ -3,6 +3,7 @@
 use proofmark_kernel::{Polynomial, Theorem};
 use proofmark_term::{Kind, Op, Sort, Term};
 
+use crate::algebra::{Atom, Poly};
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
@@ -44,15 +45,16 @@ impl Prover<'_> {
 
     pub(super) fn detach_aside(&self, context: &mut Context, rule: &Theorem) -> Option<Theorem> {
         let premises = crate::shape::conjuncts(&rule.statement().children()[0]);
-        let prove = |premise: &Term| match crate::shape::is_regularity(premise) {
-            true => self.prove(context, premise, 1),
-            false => {
-                self.prove(context, premise, 0).or_else(|| self.aside(context, |aside| self.prove(aside, premise, 2)))
-            }
-        };
-        self.kernel
-            .detach(rule, &self.kernel.conjoin(&premises.iter().map(prove).collect::<Option<Vec<_>>>()?).ok()?)
-            .ok()
+        let proofs =
+            premises.iter().map(|premise| self.side_condition(context, premise)).collect::<Option<Vec<_>>>()?;
+        self.kernel.detach(rule, &self.kernel.conjoin(&proofs).ok()?).ok()
+    }
+
+    pub(super) fn side_condition(&self, context: &mut Context, p: &Term) -> Option<Theorem> {
+        match crate::shape::is_regularity(p) {
+            true => self.prove(context, p, 1),
+            false => self.prove(context, p, 0).or_else(|| self.aside(context, |aside| self.prove(aside, p, 2))),
+        }
     }
 
     /// `(a, b)` with `term = a·x + b`.
@@ -91,6 +93,19 @@ impl Prover<'_> {
                         .filter(|moved| !candidates.iter().any(|(other, _)| other == moved))
                         .map(|moved| (moved, distance)),
                 );
+            }
+            // An exponential beside an unknown function may be the integrating factor of an equation for another.
+            for (atom, distance) in atoms.iter().filter(|_| stage > 1 || equation) {
+                let body = atom.children()[2].at(&s);
+                let factor =
+                    factors(&body).iter().find(|part| part.args_of(Op::Exp).is_some() && has_op(&body, Op::Apply));
+                let solved = context
+                    .properties
+                    .iter()
+                    .filter_map(|known| Some(&known.statement().args_of(Op::Differentiable)?[0]));
+                let solved = solved
+                    .filter(|f| f.sort() == &Sort::function(Sort::Real, Sort::Real) && velocity(context, f).is_some());
+                candidates.extend(solved.filter_map(|f| Some((factor? * f.at(&s), *distance))).take(2));
             }
             for (antiderivative, distance) in candidates.into_iter().take(8) {
                 self.fundamental(context, &operator.range, &Term::lambda(&s, &antiderivative), distance);
@@ -132,22 +147,42 @@ impl Prover<'_> {
                 return None;
             }
         };
-        if !f.body().sort().is_number() {
-            return self.call_proving(
-                context,
-                "displacement",
-                &[&ends[..], std::slice::from_ref(f)].concat(),
-                distance + 1,
-                1,
-            );
-        }
-        self.fundamental(context, &ends, f, distance);
-        let goal = context.grounds.iter().find(|ground| ground.distance == 0)?.row.clone()?;
+        let goal = context.grounds.iter().find(|ground| ground.distance == 0).and_then(|ground| ground.row.clone());
+        let goal = goal.map_or_else(Poly::default, |row| row.poly.clone());
         let (s, late) = (self.named("s", &Sort::Real), |part: &Term| reads_at(part, &ends[1]));
-        let own = goal.poly.0.iter().filter(|(mono, _)| mono.0.iter().any(|atom| any_part(&self.term(*atom), &late)));
-        let moved =
-            self.write(&own.cloned().collect()).rewrite(&mut |part, _| late(part).then(|| part.children()[0].at(&s)));
-        self.fundamental(context, &ends, &Term::lambda(&s, &moved), distance)
+        let at_any_time = |term: &Term| term.rewrite(&mut |part, _| late(part).then(|| part.children()[0].at(&s)));
+        let own = goal.0.iter().filter(|(mono, _)| mono.0.iter().any(|atom| any_part(&self.term(*atom), &late)));
+        let own: Poly = own.cloned().collect();
+        let moved = Term::lambda(&s, &at_any_time(&self.write(&own)));
+        if f.body().sort().is_number() {
+            return self.fundamental(context, &ends, &moved, distance);
+        }
+        let norms: Vec<Term> =
+            own.atoms().filter_map(|atom| Some(self.term(atom).args_of(Op::Norm)?[0].clone())).collect();
+        for path in norms.iter().map(at_any_time) {
+            let start = self.normal(&Term::lambda(&s, &path).at(&ends[0]).under(Op::Norm))?;
+            if context.distance(&start) == 0 && !context.near_op(0, Op::Integral).is_empty() {
+                let speed = path.rewrite(&mut |part, _| {
+                    Some(velocity(context, &part.args_of(Op::Apply).filter(|_| reads_at(part, &s))?[0])?.at(&s))
+                });
+                let still = path.rewrite(&mut |part, _| reads_at(part, &s).then(|| Term::zero(part.sort())));
+                let values = [&ends[..], &[path.clone(), speed - still].map(|v| Term::lambda(&s, &v))].concat();
+                return self.call_proving(context, "growth-by-velocity", &values, 1, 1);
+            }
+        }
+        // A function of the path that is to decay like an exponential of the goal.
+        let rate = |atom: Atom| {
+            Some(self.affine(&self.term(atom).args_of(Op::Exp)?[0], ends[1].as_var().map(|_| &ends[1])?)?.0)
+        };
+        if let Some(rate) = goal.atoms().find_map(rate).filter(|_| norms.is_empty()) {
+            let values = [ends[0].clone(), ends[1].clone(), Term::lambda(&s, &rate), Term::int(0), moved];
+            return self.call_proving(context, "gronwall-differential", &values, 1, 2);
+        }
+        let values = [&ends[..], std::slice::from_ref(f)].concat();
+        let by_velocity = velocity(context, f).and_then(|v| {
+            self.call_proving(context, "displacement-by-velocity", &[&values[..], &[v]].concat(), distance.max(1), 1)
+        });
+        by_velocity.or_else(|| self.call_proving(context, "displacement", &values, distance + 1, 1))
     }
 
     fn fundamental(&self, context: &mut Context, ends: &[Term], f: &Term, distance: Distance) -> Option<()> {
@@ -215,4 +250,12 @@ impl Prover<'_> {
 /// Whether the term is a function of a real number, applied to this one.
 fn reads_at(term: &Term, point: &Term) -> bool {
     term.args_of(Op::Apply).is_some_and(|args| args[1] == *point && *args[0].domain() == Sort::Real)
+}
+
+/// The function that a hypothesis gives as the derivative of `f`.
+fn velocity(context: &Context, f: &Term) -> Option<Term> {
+    context.schemas.iter().find_map(|schema| {
+        let ([s], [slope, value]) = (schema.vars.as_slice(), schema.conclusion.args_of(Op::Eq)?) else { return None };
+        (slope.args_of(Op::Derivative)? == [f.clone(), s.clone()]).then(|| Term::lambda(s, value))
+    })
 }

@@ -36,6 +36,11 @@ impl Prover<'_> {
             (Exp, _) => self.call(context, "exp-tangent", args, next),
             (Log, _) => self.call(context, "log-tangent", args, next),
             (Pow, _) => self.power_sign(context, args, next),
+            (Abs, [x]) if let [(a, c), (b, d)] = Polynomial::read(x).terms().collect::<Vec<_>>()[..] => {
+                let maximum = |monomial: &[Term]| product(monomial.to_vec()).args_of(MaxAll).map(|f| f[0].clone());
+                let values = [maximum(a)?, maximum(b)?];
+                (c + d).is_zero().then(|| self.call(context, "difference-of-maxima", &values, next))?
+            }
             (OperatorNorm, _) => self.call(context, "operator-norm-sign", args, next),
             (Indicator, [event]) => {
                 let atom = Mono::of(self.atom(term));
@@ -282,6 +287,12 @@ impl Prover<'_> {
         for (a, b, distance) in self.pairs(context, "logarithms", &logarithms, stage) {
             self.call(context, "log-order", &[a.children()[0].clone(), b.children()[0].clone()], distance + 1);
         }
+        for (a, b, distance) in self.pairs(context, "log steps", &context.near_op(1, Op::Log), stage) {
+            let values = [a.children()[0].clone(), b.children()[0].clone()];
+            if values[0].as_number().is_none() && self.normal(&(&values[0] - &values[1]))?.as_number().is_some() {
+                self.call(context, "log-concave", &values, distance + 1);
+            }
+        }
         for (a, b, distance) in self.pairs(context, "log tangents", &central(&logarithms), stage) {
             let (x, y) = (&a.children()[0], &b.children()[0]);
             self.call(context, "log-concave", &[x.clone(), y.clone()], distance + 1);
@@ -298,20 +309,7 @@ impl Prover<'_> {
                 }
             }
         }
-        // Where the goal has logarithms, a hypothesis that compares two products is read in logarithms too.
-        let stated =
-            context.grounds.iter().filter(|ground| !ground.routine && ground.distance <= 2 && ground.distance > 0);
-        let wanted = stage > 1 && logarithms.iter().any(|(_, distance)| *distance == 0);
-        for row in stated
-            .filter_map(|ground| ground.row.clone())
-            .filter(|row| wanted && row.poly.0.len() == 2)
-            .collect::<Vec<_>>()
-        {
-            let (large, small): (Vec<_>, Vec<_>) = row.poly.0.iter().cloned().partition(|(_, c)| c.is_positive());
-            if row.poly.atoms().any(|atom| self.term(atom).args_of(Op::Pow).is_some()) {
-                self.call(context, "log-order", &[self.write(&Poly(small).negated()), self.write(&Poly(large))], 1);
-            }
-        }
+        self.in_logarithms(context, stage);
         // A logarithm in the goal is compared with the exponential of the rest.
         let goals = context.grounds.iter().filter(|ground| ground.distance == 0 && stage > 1);
         for row in goals.filter_map(|ground| ground.row.clone()).filter(|row| row.poly.0.len() <= 4).collect::<Vec<_>>()
@@ -327,6 +325,20 @@ impl Prover<'_> {
             }
         }
         Some(())
+    }
+
+    /// Where the goal or a hypothesis has logarithms, one that compares two products of powers is read in them too.
+    pub(super) fn in_logarithms(&self, context: &mut Context, stage: Stage) {
+        let stated = context.grounds.iter().filter(|ground| stage > 1 && !ground.routine && ground.distance <= 2);
+        let rows: Vec<Row> = stated.filter_map(|ground| ground.row.clone()).collect();
+        let has = |row: &Row, op| row.poly.atoms().any(|atom| self.term(atom).args_of(op).is_some());
+        let wanted = !context.near_op(if context.shallow { 1 } else { 0 }, Op::Log).is_empty();
+        for row in rows.iter().filter(|row| wanted && row.poly.0.len() == 2) {
+            let (large, small): (Vec<_>, Vec<_>) = row.poly.0.iter().cloned().partition(|(_, c)| c.is_positive());
+            if large.len() == 1 && (has(row, Op::Pow) || context.shallow && has(row, Op::Exp)) {
+                self.call(context, "log-order", &[self.write(&Poly(small).negated()), self.write(&Poly(large))], 1);
+            }
+        }
     }
 
     /// A convex function lies above a line through each of its near points.

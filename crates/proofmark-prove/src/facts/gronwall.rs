@@ -110,12 +110,13 @@ impl Prover<'_> {
         let u = Term::lambda(v, &now);
         let mut ends: Vec<Term> = Vec::new();
         for (slot, pattern) in &schema.patterns {
-            let near = context.arguments.get(slot).into_iter().flatten().filter(|(_, distance)| *distance == 0);
+            let near =
+                context.arguments.get(slot).into_iter().flatten().filter(|(_, distance)| *distance < stage.min(2));
             ends.extend(near.filter_map(|(argument, _)| self.solve(pattern, v, argument)));
         }
         ends.retain(|end| {
             self.normal(&u.at(end)).is_some_and(|value| {
-                Polynomial::read(&value).terms().flat_map(|(m, _)| m).any(|atom| context.distance(atom) == 0)
+                Polynomial::read(&value).terms().flat_map(|(m, _)| m).any(|atom| context.distance(atom) < stage.min(2))
             })
         });
         for end in ends.iter().take(2) {

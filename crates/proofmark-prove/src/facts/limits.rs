@@ -1,15 +1,19 @@
 //! Limits that do not follow from those of a sequence's parts.
 
 use proofmark_kernel::{Polynomial, Theorem, expand};
-use proofmark_term::{Op, Rational, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 
+use super::growth::is_explicit;
+use super::series::partial_sums;
+use crate::algebra::Poly;
 use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::{factors, has_op, product, spine, view, walk};
+use crate::schema::Schema;
+use crate::shape::{any_part, factors, has_op, product, spine, view, walk};
 
 /// A library lemma that gives a limit, with its values.
-type Use = (&'static str, Vec<Term>);
+pub(super) type Use = (&'static str, Vec<Term>);
 
 impl Prover<'_> {
     /// `Converges(f)`, followed by `Limit(f) = l` where a lemma gives the value.
@@ -23,14 +27,16 @@ impl Prover<'_> {
             self.standard_limits(f, &n, &body),
             self.series(context, f, &n, &body),
             self.sandwiches(context, f, &n, stage),
+            self.contractions(context, f),
         ];
-        let found = uses.concat().into_iter().find_map(|(name, values)| {
-            let limit = self.share(2, || self.detach_aside(context, &self.fact(name, &values)?))?;
-            let shown = view(limit.statement());
-            self.restate(&limit, &expand(&shown).unwrap_or_else(|| shown.with(Op::And, &Term::truth(true))))
+        let by_lemma = |(name, values): Use| self.share(2, || self.detach_aside(context, &self.fact(name, &values)?));
+        let found = uses.concat().into_iter().find_map(by_lemma).or_else(|| match partial_sums(&body, &n) {
+            Some((first, g)) => self.series_by_order(context, "summable-by-order", first, g),
+            None => is_explicit(&body, &n).then(|| self.limit_by_order(context, &n, &body))?,
         });
         context.seeking.pop();
-        found
+        let shown = view(found.as_ref()?.statement());
+        self.restate(&found?, &expand(&shown).unwrap_or_else(|| shown.with(Op::And, &Term::truth(true))))
     }
 
     /// Geometric sequences, reciprocals, quotients of linear terms and shifted sequences.
@@ -48,6 +54,13 @@ impl Prover<'_> {
                 uses.extend(self.affine(below, n).map(|(slope, offset)| ("reciprocal-limit", vec![slope, offset])));
                 uses.push(("reciprocal-of-growing", vec![Term::lambda(n, below)]));
             }
+            Some((op @ (Op::Exp | Op::Div), [.., x])) if let Some((part, slope, offset)) = self.moving_part(x, n) => {
+                let lemma = if op == Op::Exp { "decay-of-divergent" } else { "reciprocal-of-divergent" };
+                uses.push((lemma, vec![Term::lambda(n, &part), slope, offset]));
+            }
+            Some((Op::Mul, _)) if !is_explicit(body, n) => {
+                uses.extend(bounded_factors(body, n).into_iter().map(|pair| ("bounded-times-null", pair.into())));
+            }
             Some((Op::Mul, parts)) => {
                 uses.extend(
                     self.cancel_index(parts, n)
@@ -56,19 +69,43 @@ impl Prover<'_> {
             }
             _ => {}
         }
-        let mut shift = None;
+        let mut place = None;
         walk(body, &mut |part| match part.as_op() {
-            Some((Op::Sum, [_, last, _])) if last.depth() == 0 => shift = self.normal(&(last - n + Term::int(1))),
+            Some((Op::Sum, [_, last, _])) if last.depth() == 0 => place = self.normal(&(last + Term::int(1))),
             Some((Op::Apply | Op::Pow, [_, index]))
                 if index.depth() == 0 && index.mentions(n) && index.sort() == n.sort() =>
             {
-                shift = shift.take().or_else(|| self.normal(&(index - n)));
+                place = place.take().or_else(|| Some(index.clone()));
             }
             _ => {}
         });
-        let shift = shift.filter(|gap| fixed(gap) && *gap != Term::int(0));
-        uses.extend(shift.map(|gap| ("limit-of-shift", vec![Term::lambda(n, &f.at(&(n - &gap))), gap])));
+        uses.extend(
+            place.filter(|place| place != n && place.mentions(n)).and_then(|place| self.reindexed(f, n, &place)),
+        );
         uses
+    }
+
+    /// The sequence as the terms of another at `place`.
+    fn reindexed(&self, f: &Term, n: &Term, place: &Term) -> Option<Use> {
+        let gap = self.normal(&(place - n))?;
+        if !gap.mentions(n) {
+            return Some(("limit-of-shift", vec![Term::lambda(n, &f.at(&(n - &gap))), gap]));
+        }
+        let (k, last) = (self.fresh_for(f), self.normal(&(place - Term::int(1)))?);
+        let body = self.normal(&f.at(n))?.rewrite(&mut |part, _| match part {
+            _ if part == place => Some(k.clone()),
+            _ => (*part == last).then(|| &k - Term::int(1)),
+        });
+        (!body.mentions(n)).then(|| ("limit-of-subsequence", vec![Term::lambda(&k, &body), Term::lambda(n, place)]))
+    }
+
+    /// `(a, c, b)` with `term = c·a + b`, where `a` is the one atom that depends on `n`, and is not explicit.
+    fn moving_part(&self, term: &Term, n: &Term) -> Option<(Term, Term, Term)> {
+        let polynomial = Polynomial::read(term);
+        let part = polynomial.terms().flat_map(|(monomial, _)| monomial).find(|atom| !is_explicit(atom, n))?;
+        let [offset, slope] = &self.poly(term)?.in_powers_of(self.atom(part))[..] else { return None };
+        let (slope, offset) = (self.write(slope), self.write(offset));
+        (!slope.mentions(n) && !offset.mentions(n)).then(|| (part.clone(), slope, offset))
     }
 
     /// A product with `n/(a·n + b)` in it, written as `(1 - b/(a·n + b))/a`.
@@ -81,73 +118,50 @@ impl Prover<'_> {
         Some(product(parts))
     }
 
-    /// Partial sums, tails of a series, and terms of a series that is known to converge.
-    fn series(&self, context: &Context, f: &Term, n: &Term, body: &Term) -> Vec<Use> {
-        let summand = |sums: &Term| {
-            let [first, _, g] = sums.body().args_of(Op::Sum)?.to_vec().try_into().ok()?;
-            (first.depth() + g.depth() == 0).then_some((first, g))
+    /// Each hypothesis of the form `f(k + 1) ≤ q·f(k) + b(k)`.
+    fn contractions(&self, context: &Context, f: &Term) -> Vec<Use> {
+        let contraction = |schema: &Schema| {
+            let (k, slack) = &self.recursion(schema)?;
+            let (now, next) = (f.at(k), f.at(&(k + Term::int(1))));
+            let (own, later) = (self.weight_in(slack, &now)?, -self.weight_in(slack, &next)?);
+            let rest = self.normal(&((self.write(slack) - &own * now + &later * next) / &later))?;
+            let ratio = Some(own / later).filter(|ratio| !ratio.mentions(k))?;
+            Some(("shrinking-limit", vec![f.clone(), ratio, Term::lambda(k, &rest)]))
         };
-        let stated = context.schemas.iter().filter(|schema| schema.vars.is_empty());
-        let known: Vec<(Term, Term)> =
-            stated.filter_map(|schema| summand(&schema.conclusion.args_of(Op::Converges)?[0])).collect();
-        let mut uses: Vec<Use> = Vec::new();
-        match body.as_op() {
-            Some((Op::Sum, [first, last, g]))
-                if !first.mentions(n) && !g.mentions(n) && self.same(last, &(n - Term::int(1))) =>
-            {
-                let k = self.fresh_for(g);
-                let term = g.at(&k);
-                if let Some([ratio, _]) = term.args_of(Op::Pow).filter(|args| args[1] == k && !args[0].mentions(&k)) {
-                    uses.push(("geometric-series", vec![ratio.clone(), first.clone()]));
-                }
-                for (start, other) in &known {
-                    match other == g {
-                        true => uses.push(("series-from-later", vec![g.clone(), start.clone(), first.clone()])),
-                        false if *first == Term::int(0) && start == first => {
-                            uses.push(("summable-by-comparison", vec![g.clone(), other.clone(), Term::int(1)]));
-                        }
-                        false => {}
-                    }
-                }
-                if known.len() > 1 && known.iter().all(|(start, _)| start == first && *first == Term::int(0)) {
-                    let total = Term::op(Op::Add, known.iter().map(|(_, other)| other.clone()).collect::<Vec<_>>());
-                    uses.push(("summable-by-comparison", vec![g.clone(), total, Term::int(1)]));
-                }
-                if !has_op(&term, Op::Apply)
-                    && factors(&term).iter().filter(|factor| factor.args_of(Op::Div).is_some()).count() > 1
-                {
-                    uses.push(("inverse-squares", vec![g.clone(), first.clone()]));
-                }
+        context.schemas.iter().filter_map(|schema| contraction(schema)).collect()
+    }
+
+    /// What a monomial is multiplied by in a polynomial, if it occurs there.
+    pub(super) fn weight_in(&self, poly: &Poly, monomial: &Term) -> Option<Term> {
+        let value = self.poly(monomial)?;
+        let weight: Poly =
+            poly.0.iter().filter_map(|(mono, c)| Some((mono.over(&value.0.first()?.0)?, c.clone()))).collect();
+        (!weight.0.is_empty()).then(|| self.write(&weight))
+    }
+
+    /// The index of a hypothesis that compares numbers for all indices, and the larger side less the smaller.
+    pub(super) fn recursion(&self, schema: &Schema) -> Option<(Term, Poly)> {
+        match (schema.vars.as_slice(), schema.conclusion.as_op()?) {
+            ([k], (Op::Le | Op::Eq, [small, large])) if *k.sort() == Sort::Int && small.sort().is_number() => {
+                Some((k.clone(), self.poly(&(large - small))?))
             }
-            Some((Op::Limit, [sums]))
-                if let Some((_, g)) = summand(sums).filter(|(first, g)| first == n && !g.mentions(n)) =>
-            {
-                uses.extend(
-                    known
-                        .iter()
-                        .filter(|(_, other)| *other == g)
-                        .map(|(start, _)| ("tails-vanish", vec![g.clone(), start.clone()])),
-                );
-            }
-            _ => {
-                let own = known.iter().filter(|(_, g)| self.same(g, f) || self.same(g, &f.then(|x| &x * &x)));
-                uses.extend(own.map(|(start, g)| {
-                    (
-                        if self.same(g, f) { "terms-vanish" } else { "square-summable-terms-vanish" },
-                        vec![f.clone(), start.clone()],
-                    )
-                }));
-            }
+            _ => None,
         }
-        uses
     }
 
     /// The bounds that the hypotheses put on a sequence, from below and above or on its distance from a point.
     fn sandwiches(&self, context: &Context, f: &Term, n: &Term, stage: Stage) -> Vec<Use> {
-        let value = f.at(n);
+        let whole = self.normal(&f.at(n)).unwrap_or(Term::int(0));
+        let (explicit, unknown): (Vec<Term>, Vec<Term>) =
+            factors(&whole).iter().cloned().partition(|part| is_explicit(part, n));
+        let (weight, value) = (product(explicit), product(unknown));
         let (mut lower, mut upper) = (Vec::new(), Vec::new());
         let mut gather = || {
-            let own = self.normal(&value).filter(|own| stage > 0 && spine(own).0.as_var().is_some())?;
+            let own = self.normal(&value).filter(|own| stage > 0 && !is_explicit(own, n))?;
+            let about = |atom: &Term| match spine(&own).0 {
+                head if head.as_var().is_some() => atom.mentions(head),
+                _ => any_part(atom, &|part| *part == own),
+            };
             let mut inner = self.branch(context)?;
             inner.forget_goal();
             let before = (inner.grounds.len(), inner.clauses.len());
@@ -157,7 +171,7 @@ impl Prover<'_> {
             for bound in stated.chain(inner.clauses[before.1..].iter().filter_map(|clause| clause.literals.last())) {
                 let Some((Op::Le | Op::Lt, [a, b])) = bound.as_op() else { continue };
                 let slack = self.kernel.polynomial(&(b - a)).ok()?;
-                let (with, rest) = slack.partition(|monomial| monomial.iter().any(|atom| atom.mentions(spine(&own).0)));
+                let (with, rest) = slack.partition(|monomial| monomial.iter().any(about));
                 let [(monomial, weight)] = with.terms().collect::<Vec<_>>()[..] else { continue };
                 let ([atom], limit) = (&monomial[..], rest.scaled(&(&Rational::from(-1) / weight)).to_term()) else {
                     continue;
@@ -181,10 +195,25 @@ impl Prover<'_> {
             Some(())
         };
         gather();
+        lower.extend((lower.is_empty() && !upper.is_empty()).then(|| Term::int(0)));
         let pairs = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)));
         pairs
             .take(4)
-            .map(|(low, high)| ("sandwich", vec![f.clone(), Term::lambda(n, low), Term::lambda(n, high)]))
+            .map(|(low, high)| {
+                ("sandwich", vec![f.clone(), Term::lambda(n, &(&weight * low)), Term::lambda(n, &(&weight * high))])
+            })
             .collect()
     }
+}
+
+/// The ways to read a product in `n` as a weight times a factor that the hypotheses may bound.
+pub(super) fn bounded_factors(term: &Term, n: &Term) -> Vec<[Term; 2]> {
+    let parts = factors(term);
+    let (explicit, unknown): (Vec<Term>, Vec<Term>) = parts.iter().cloned().partition(|part| is_explicit(part, n));
+    let split = |weight: Vec<Term>, factor: Term| [product(weight), factor].map(|part| Term::lambda(n, &part));
+    if explicit.iter().any(|part| part.mentions(n)) {
+        return Vec::from_iter((!unknown.is_empty()).then(|| split(explicit, product(unknown))));
+    }
+    let places = (0..parts.len()).filter(|place| unknown.len() > 1 && parts[*place].mentions(n));
+    places.take(3).map(|place| split([&parts[..place], &parts[place + 1..]].concat(), parts[place].clone())).collect()
 }

@@ -3,11 +3,15 @@
 mod calculus;
 mod elementary;
 mod gronwall;
+mod growth;
 mod limits;
+mod matrices;
+mod passage;
 mod power;
 mod probability;
 mod ranges;
 mod rewrite;
+mod series;
 mod spans;
 mod triangle;
 mod vectors;
@@ -21,6 +25,9 @@ use crate::prover::Prover;
 
 impl Prover<'_> {
     pub fn call_up(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        if context.shallow {
+            return self.call_up_for_numbers(context, stage);
+        }
         self.as_written(context, stage);
         self.rewrite_terms(context, stage);
         for (term, distance) in context.near(stage + 2, |term| term.as_op().is_some_and(|(op, _)| op != Op::Apply)) {
@@ -45,10 +52,34 @@ impl Prover<'_> {
         self.supporting_lines(context, stage);
         self.triangles(context, stage);
         self.vectors(context, stage);
+        self.multiply_equations(context, stage);
         self.ranges(context, stage);
         self.calculus(context, stage);
         self.gronwall(context, stage);
+        self.pass_to_limits(context, stage);
         self.congruence(context, stage);
+        self.spend(context.terms.len())
+    }
+
+    /// Only signs, and the algebra of quotients, roots, powers and logarithms.
+    fn call_up_for_numbers(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        use Op::*;
+        self.rewrite_terms(context, stage);
+        for (term, distance) in
+            context.near(stage, |term| matches!(term.as_op(), Some((Div | Sqrt | Exp | Log | Pow | Norm, _))))
+        {
+            if context.first_time("define", std::slice::from_ref(&term)) {
+                context.defining = true;
+                self.define(context, &term, distance);
+                context.defining = false;
+                self.power(context, &term, distance, 1);
+                self.exponentials(context, &term, distance, 1);
+            }
+        }
+        for (a, b, _) in self.pairs(context, "log tangents", &context.near_op(0, Log), stage) {
+            self.call(context, "log-concave", &[a.children()[0].clone(), b.children()[0].clone()], 1);
+        }
+        self.in_logarithms(context, stage);
         self.spend(context.terms.len())
     }
 

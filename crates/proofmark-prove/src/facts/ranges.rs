@@ -3,11 +3,12 @@
 use proofmark_kernel::{Operator, Polynomial};
 use proofmark_term::{Op, Rational, Sort, Term};
 
+use crate::algebra::Atom;
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::lift::Family;
 use crate::prover::Prover;
-use crate::shape::{factors, product, walk};
+use crate::shape::{factors, has_op, product, walk};
 use crate::trigger::{Slot, slots};
 
 impl Prover<'_> {
@@ -175,6 +176,21 @@ impl Prover<'_> {
             self.learn(context, &self.kernel.reindex(atom, &(a - c), false).ok()?, distance)?;
         }
         Some(())
+    }
+
+    /// Telescopes each of these sums whose terms, one step back, are those of others among them.
+    pub fn telescopes(&self, context: &mut Context, operator: &Operator, atoms: &[Atom]) {
+        let k = self.named("k", &Sort::Int);
+        for atom in atoms.iter().map(|atom| self.term(*atom)) {
+            let Some((_, f)) = Operator::of(&atom).filter(|(own, f)| own == operator && has_op(&f.at(&k), Op::Apply))
+            else {
+                continue;
+            };
+            let earlier = Term::lambda(&k, &f.at(&(&k - Term::int(1))));
+            if self.poly(&operator.apply(&earlier)).is_some_and(|sum| sum.atoms().all(|atom| atoms.contains(&atom))) {
+                self.call_proving(context, "telescope", &[&operator.range[..], &[earlier]].concat(), 1, 0);
+            }
+        }
     }
 
     /// Moves each operator among the factors of the body outside.

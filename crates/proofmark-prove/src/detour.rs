@@ -1,0 +1,81 @@
+//! Other ways to a goal, for when denying it and calling up facts has failed.
+
+use proofmark_kernel::Theorem;
+use proofmark_term::{Op, Term};
+
+use crate::context::Context;
+use crate::prover::Prover;
+use crate::shape::walk;
+
+impl Prover<'_> {
+    /// Many steps only combine their hypotheses, and opening each norm or maximum would bury those.
+    pub fn shallowly(&self, context: &Context, goal: &Term) -> Option<Theorem> {
+        goal.args_of(Op::Le).or(goal.args_of(Op::Lt))?;
+        let mut context = self.branch(context)?;
+        context.shallow = true;
+        self.share(2, || self.finish_between(&mut context, goal, 2, 3))
+            .or_else(|| self.guess_induction(&mut context, goal, 2))
+    }
+
+    /// Goes through the two values of an indicator in the goal, with each written in its place.
+    pub fn by_events(&self, context: &Context, goal: &Term) -> Option<Theorem> {
+        let mut found = None;
+        walk(goal, &mut |part| {
+            found = found.or(part.args_of(Op::Indicator).filter(|_| part.depth() == 0).map(|_| part))
+        });
+        let (indicator, event) = (found?, &found?.children()[0]);
+        let definition = self.kernel.definition(indicator).ok()?;
+        let case = |(place, case): (usize, Term)| {
+            let (mut context, holds) = (self.branch(context)?, self.kernel.assume(&case).ok()?);
+            let mut equations = vec![self.kernel.detach(&self.kernel.conjunct(&definition, place).ok()?, &holds).ok()?];
+            match case.args_of(Op::Eq) {
+                Some([a, b]) if a.as_var().is_some() && a.sort() == b.sort() && a.sort().is_finite() => {
+                    equations.push(holds)
+                }
+                _ => self.assume(&mut context, &case, 1)?,
+            }
+            Some((
+                case,
+                self.limited(self.kernel.fuel() / 4 * (2 + place as u64), || {
+                    self.after_replacing(&mut context, goal, &equations)
+                })?,
+            ))
+        };
+        let cases = [(1, event.clone()), (2, !event)].into_iter().map(case).collect::<Option<Vec<_>>>()?;
+        self.join_cases(&self.either(event, 0)?.theorem, &cases, goal)
+    }
+
+    /// Proves the goal with the left side of each equation in turn replaced by its right side.
+    fn after_replacing(&self, context: &mut Context, goal: &Term, equations: &[Theorem]) -> Option<Theorem> {
+        let Some((equation, later)) = equations.split_first() else {
+            return self.by_events(context, goal).or_else(|| self.prove(context, goal, 2));
+        };
+        let from = &equation.statement().children()[0];
+        let z = self.named("z", from.sort());
+        let template = Term::lambda(&z, &goal.rewrite(&mut |part, _| (part == from).then(|| z.clone())));
+        let same = self.kernel.congruence(&template, equation).ok()?;
+        let proof = self.after_replacing(context, &same.statement().children()[1], later)?;
+        self.kernel.detach(&self.direction(&same, false)?, &proof).ok()
+    }
+
+    /// `a² ≤ b²` from `|a| ≤ b`, where both sides are written as squares.
+    pub fn by_roots(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
+        let roots = goal.args_of(Op::Le)?.iter().map(written_root).collect::<Option<Vec<_>>>()?;
+        self.restate(&self.detach(context, &self.fact("square-order", &roots)?, 2)?, goal)
+    }
+}
+
+fn written_root(square: &Term) -> Option<Term> {
+    let half = |exponent: &Term| exponent.as_number()?.to_i64().filter(|n| n % 2 == 0).map(|n| Term::int(n / 2));
+    match square.as_op() {
+        Some((Op::Pow, [base, exponent])) => Some(base.with(Op::Pow, &half(exponent)?)),
+        Some((Op::Exp, [x])) => Some((x / Term::int(2)).under(Op::Exp)),
+        Some((op @ (Op::Mul | Op::Div), parts)) => {
+            Some(Term::op(op, parts.iter().map(written_root).collect::<Option<Vec<_>>>()?))
+        }
+        _ => {
+            let n = square.as_number()?.to_i64()?;
+            n.checked_isqrt().filter(|root| root * root == n).map(Term::int)
+        }
+    }
+}
