@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::Instant;
 
-use clap::Parser;
-use proofmark::{Kind, Options, Project, Report, Verdict, files};
-use proofmark_read::print;
-use proofmark_soak::mutate::{Change, Mutant, mutants};
+use clap::{Args, Parser};
+use proofmark::{Kind, Options, Project, files};
+use proofmark_soak::smt;
 use proofmark_soak::soak::Soak;
-use proofmark_soak::{smt, stream};
-use rand::seq::SliceRandom;
+use proofmark_soak::survey::{Drawn, Tally, draw};
 use rayon::prelude::*;
 
 /// Tries to make the checker lie. RAYON_NUM_THREADS limits the threads; the results do not depend on it.
@@ -34,15 +34,27 @@ enum Command {
         print: Option<u64>,
     },
     /// Change each proved claim a little, and list the mutants that are not refuted
-    Mutate {
-        #[arg(default_value = "book/src", value_name = "FILE|FOLDER")]
-        paths: Vec<PathBuf>,
-        /// The most mutants of each kind for one claim
-        #[arg(long, default_value_t = 2, value_name = "N")]
-        most: usize,
-        #[arg(long, default_value_t = 0)]
-        seed: u64,
-    },
+    Mutate(Mutate),
+}
+
+#[derive(Args)]
+struct Mutate {
+    #[arg(default_value = "book/src", value_name = "FILE|FOLDER")]
+    paths: Vec<PathBuf>,
+    /// The most mutants of each kind for one claim
+    #[arg(long, default_value_t = 2, value_name = "N")]
+    most: usize,
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Change only the claim of this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// Try only the mutants that this output of an earlier run lists as undecided
+    #[arg(long, value_name = "FILE")]
+    again: Option<PathBuf>,
+    /// List the refuted mutants too
+    #[arg(long)]
+    all: bool,
 }
 
 /// Prints a line. A closed pipe loses the line, not the exit code.
@@ -60,7 +72,7 @@ fn main() -> ExitCode {
                 (0..shown).for_each(|number| say(run.text(number)));
                 Ok(true)
             }
-            Command::Mutate { paths, most, seed } => mutate(&paths, most, seed),
+            Command::Mutate(run) => mutate(&run),
         })
     });
     outcome.map(|passed| ExitCode::from(u8::from(!passed))).unwrap_or_else(|message| {
@@ -87,61 +99,44 @@ fn soak(run: Soak, count: usize) -> bool {
     tally.faults.is_empty() && tally.total() >= count
 }
 
-fn mutate(paths: &[PathBuf], most: usize, seed: u64) -> Result<bool, String> {
-    let project = Project::new(files::load(paths).map_err(|error| error.to_string())?);
-    let originals = project.check_all(Options::default());
-    let (mut verdicts, mut faults, mut claims) = (Vec::new(), 0, 0);
-    for (index, original) in originals.iter().enumerate() {
-        let Some(claim) = project.claim(index).filter(|_| original.kind == Kind::Claim && original.passed) else {
-            continue;
-        };
-        let mut all = mutants(claim);
-        all.shuffle(&mut stream(seed, index as u64));
-        all.sort_by_key(|mutant| mutant.change);
-        let chosen: Vec<&Mutant> =
-            all.chunk_by(|a, b| a.change == b.change).flat_map(|kind| kind.iter().take(most)).collect();
-        let check = |mutant: &&Mutant| project.check_variant(index, mutant.claim.clone(), Options::default());
-        for (mutant, report) in chosen.iter().zip(chosen.par_iter().map(check).collect::<Vec<_>>()) {
-            faults += list(&project, mutant, &report);
-            verdicts.push(report.verdict);
+fn mutate(run: &Mutate) -> Result<bool, String> {
+    let start = Instant::now();
+    let project = Project::new(files::load(&run.paths).map_err(|error| error.to_string())?);
+    let drawn = choose(&project, run)?;
+    let (count, claims) = (drawn.len(), drawn.chunk_by(|a, b| a.index == b.index).count());
+    say(format_args!("trying {count} mutants of {claims} claims"));
+    let tally = Mutex::new(Tally::default());
+    drawn.into_iter().par_bridge().map(Drawn::check).for_each(|checked| {
+        let mut tally = tally.lock().expect("printing does not panic");
+        tally.add(&checked);
+        checked.faults().for_each(say);
+        if run.all || !checked.is_caught() {
+            say(&checked);
         }
-        claims += 1;
-    }
-    if verdicts.is_empty() {
-        return Err("there is no proved claim to mutate".to_owned());
-    }
-    let count = |wanted: &[Verdict]| verdicts.iter().filter(|verdict| wanted.contains(verdict)).count();
-    let undecided = count(&[Verdict::Undecided]);
-    say(format_args!(
-        "{} mutants of {claims} claims: {} refuted, {} ill-formed, {} proved, {undecided} undecided ({:.1}% decided), \
-         {faults} disagreements or panics",
-        verdicts.len(),
-        count(&[Verdict::Refuted]),
-        count(&[Verdict::IllFormed]),
-        count(&[Verdict::Proved, Verdict::Vacuous]),
-        100.0 * (verdicts.len() - undecided) as f64 / verdicts.len() as f64,
-    ));
-    Ok(faults == 0)
+        if tally.total().is_multiple_of(100) && tally.total() < count {
+            say(format_args!("so far {} of {count}: {tally}", tally.total()));
+        }
+    });
+    let tally = tally.into_inner().expect("printing does not panic");
+    say(format_args!("{count} mutants of {claims} claims in {} s: {tally}", start.elapsed().as_secs()));
+    Ok(tally.faults == 0)
 }
 
-/// Lists a mutant that was not caught, and counts the checker's own faults on it.
-fn list(project: &Project, mutant: &Mutant, report: &Report) -> usize {
-    let faults: Vec<_> = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_internal()).collect();
-    faults.iter().for_each(|fault| say(&fault.rendered));
-    let (heading, preposition) = match (report.verdict, mutant.change) {
-        (Verdict::Refuted | Verdict::IllFormed, _) => return faults.len(),
-        (Verdict::Undecided, Change::DropHypothesis) => ("undecided", "without"),
-        (Verdict::Undecided, _) => ("undecided", "as"),
-        (_, Change::DropHypothesis) => ("unused", "without"),
-        _ => ("slack", "as"),
-    };
-    let place = project.place(mutant.span);
-    say(format_args!(
-        "{heading:>9} {} ({}:{}) {preposition} {}",
-        report.claim,
-        place.file,
-        place.line,
-        print::text(&mutant.term)
-    ));
-    faults.len()
+/// The mutants that the options ask for, of the claims that are proved.
+fn choose<'a>(project: &'a Project, run: &Mutate) -> Result<Vec<Drawn<'a>>, String> {
+    let read = |path: &PathBuf| std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()));
+    let earlier = run.again.as_ref().map(read).transpose()?;
+    let find = |name: &String| project.find(name).ok_or_else(|| format!("there is no claim named `{name}`"));
+    let mut indices = run.only.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+    if indices.is_empty() {
+        indices.extend(0..project.names().len());
+    }
+    let mut drawn: Vec<Drawn> = indices.iter().flat_map(|index| draw(project, *index, run.most, run.seed)).collect();
+    drawn.retain(|it| earlier.as_ref().is_none_or(|output| it.is_undecided_in(output)));
+    indices.retain(|index| drawn.iter().any(|it| it.index == *index));
+    let originals = project.check_each(&indices, Options::default(), |_| ());
+    let proved = indices.iter().zip(originals).filter(|(_, report)| report.kind == Kind::Claim && report.passed);
+    let proved: Vec<usize> = proved.map(|(index, _)| *index).collect();
+    drawn.retain(|it| proved.contains(&it.index));
+    if drawn.is_empty() { Err("there is no mutant of a proved claim to try".to_owned()) } else { Ok(drawn) }
 }
