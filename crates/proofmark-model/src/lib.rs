@@ -23,10 +23,12 @@
 //! | `machine` | runs terms, on exact values or on floats | yes |
 //! | `exact` | quantifiers, integrals, limits and recursions on exact values | yes |
 //! | `program`, `model` | fit an instance to a claim, and report | yes |
+//! | `countable` | reads a random claim on one infinite space | yes |
 //! | `complete` | solves hypotheses for variables | no |
 //! | `search` | builds and shrinks examples, guided by floats | only on its last check, `confirm` |
 
 mod complete;
+mod countable;
 mod exact;
 mod instance;
 mod machine;

@@ -152,11 +152,12 @@ impl std::error::Error for Error {}
 /// Values that meet every hypothesis of a claim.
 #[derive(Clone, Debug)]
 pub struct Example {
+    /// On the countable space it has only the variables that are not random; `equations` has them all.
     pub instance: Instance,
     /// Ready to print, in the order of declaration: the values that are not random, and the recursions of random ones.
     /// Their terms have `Fin` sorts.
     pub equations: Vec<Equation>,
-    /// Absent if the claim has nothing random.
+    /// Absent unless the claim has something random, on a finite space.
     pub outcomes: Option<Outcomes>,
     /// Whether some variable could only be made zero, or every random variable constant.
     pub plain: bool,

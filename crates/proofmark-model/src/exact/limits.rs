@@ -2,7 +2,7 @@
 
 use proofmark_term::Op;
 
-use super::quantify::Range;
+use super::quantify::{Range, Test};
 use super::{Exact, Mode, Val};
 use crate::machine::code::{Code, Shape};
 use crate::machine::{Domain, Env, Machine, Run, Stop, Task, Value};
@@ -14,17 +14,20 @@ const NO_BOUND: Stop = Stop::Unknown("a supremum could not be found");
 impl Machine<Exact> {
     /// The value of a body for all large integers, and the limit of each of its numbers.
     fn eventually(&mut self, body: &Code, env: &Env<Exact>) -> Run<(Val, Vec<Limit>)> {
+        self.in_the_end(|this, n| this.at(body, env, Value::Number(n.clone())))
+    }
+
+    /// The same for any work on an integer.
+    pub(super) fn in_the_end(&mut self, mut work: impl FnMut(&mut Self, &Expr) -> Run<Val>) -> Run<(Val, Vec<Limit>)> {
         let (start, needed) = (self.horizon() + 8, std::mem::replace(&mut self.domain.needs_tails, true));
         let result = self.scoped(|this| {
             let (var, n) = this.domain.fresh(true)?;
+            this.domain.ring.context.large |= var.bit();
             this.domain.ring.assume_order(&start.into(), &n, false);
             let settle = |exact: &mut Exact, value: &Expr, _| {
                 exact.ring.eventual_sign(value, var).map(Signs::of_order).ok_or(NO_LIMIT)
             };
-            let value = match this.settling(&[var], |this| this.at(body, env, Value::Number(n.clone())), settle) {
-                Err(Stop::Undefined) => return Err(NO_LIMIT),
-                value => value?,
-            };
+            let value = this.settling(&[var], |this| work(this, &n), settle)?;
             let limits = value.numbers().iter().map(|x| this.domain.ring.limit(x, var)).collect::<Option<_>>();
             Ok((value, limits.ok_or(NO_LIMIT)?))
         });
@@ -71,7 +74,7 @@ impl Machine<Exact> {
     }
 
     /// The body of an extremum at a point of its set, negated for an infimum.
-    fn member(&mut self, task: &Task<Exact>, x: Val) -> Run<Option<Expr>> {
+    pub(super) fn member(&mut self, task: &Task<Exact>, x: Val) -> Run<Option<Expr>> {
         if !self.at(&task.binder.body, task.env, x.clone())?.into_truth()? {
             return Ok(None);
         }
@@ -84,6 +87,11 @@ impl Machine<Exact> {
             (Some(value), Some(bound)) => this.domain.compare(Op::Le, &value, bound, true),
             _ => Ok(true),
         };
+        self.holds_on(range, test)
+    }
+
+    /// Whether the test is shown to pass on the whole range.
+    fn holds_on(&mut self, range: &Range, test: Test) -> Run<bool> {
         match self.decide_all(range.clone(), Mode::Establish, test) {
             Err(Stop::Unknown(_)) => Ok(false),
             other => other,
@@ -125,7 +133,11 @@ impl Machine<Exact> {
                 return Ok(true);
             }
         }
-        Err(NO_BOUND)
+        if self.escapes(task, &range)? { Ok(false) } else { Err(NO_BOUND) }
+    }
+
+    fn is_empty(&mut self, task: &Task<Exact>, range: &Range) -> Run<bool> {
+        self.holds_on(range, &mut |this, x| Ok(!this.at(&task.binder.body, task.env, x)?.into_truth()?))
     }
 
     /// The points at which the derivative of a body of one real variable is seen to vanish.
@@ -168,8 +180,12 @@ impl Machine<Exact> {
             }
         }
         let best = values.into_iter().reduce(|a, b| self.domain.ring.max(&a, &b));
-        let best = best.ok_or(if listed.is_some() { Stop::Outside } else { NO_BOUND })?;
-        (listed.is_some() || self.stays_below(task, &range, Some(&best))?).then_some(()).ok_or(NO_BOUND)?;
-        Ok(if task.op == Op::Inf { best.negate() } else { best })
+        match best {
+            Some(best) if listed.is_some() || self.stays_below(task, &range, Some(&best))? => {
+                Ok(if task.op == Op::Inf { best.negate() } else { best })
+            }
+            None if listed.is_some() || self.is_empty(task, &range)? => Err(Stop::Outside),
+            _ => Err(if self.escapes(task, &range)? { Stop::Outside } else { NO_BOUND }),
+        }
     }
 }

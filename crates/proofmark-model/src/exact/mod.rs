@@ -8,9 +8,12 @@ mod functions;
 mod leap;
 mod limits;
 mod pieces;
+mod product;
 mod quantify;
 mod recursion;
+mod rough;
 mod watch;
+mod witness;
 
 use std::rc::Rc;
 
@@ -39,9 +42,11 @@ pub struct Exact {
     pub tails: FxHashMap<(usize, u32), Option<Val>>,
     /// Whether such formulas are looked for on a large space too.
     needs_tails: bool,
+    /// Whether the nearest "for all" is being tried at a value, in the hope that it fails there.
+    seeking: bool,
 }
 
-/// What to do about a goal "for all" that could not be established.
+/// What to do about a "for all" that could not be established.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Mode {
     /// Give up at once.
@@ -51,6 +56,10 @@ pub enum Mode {
     Explain,
     /// Try many values, and if none fails let it pass as sampled.
     Sample,
+    /// Show that it fails, at a value or far along a sequence of them.
+    Decide,
+    /// The same, without an attempt to establish it first.
+    Break,
 }
 
 impl Exact {
@@ -61,11 +70,24 @@ impl Exact {
             Ok(known.within(signs))
         } else if value.is_closed() {
             Err(OVERLAP)
+        } else if let Some(var) = self.ring.context.large_variable(value)
+            && let Some(sign) = self.ring.eventual_sign(value, var).map(Signs::of_order)
+        {
+            self.ring.assume(value, sign).then_some(sign.within(signs)).ok_or(TOO_DEEP)
         } else if expected && self.ring.proves_signs(value, signs, true) {
             Ok(true)
+        } else if let Some((_, inside)) = self.ring.innermost_abs(value, u64::MAX).filter(|own| self.is_unknown(&own.1))
+        {
+            // Of unknown terms only linear facts are of use, so their corners come first.
+            Err(Stop::Fork(inside, Signs::NOT_NEGATIVE))
         } else {
             Err(Stop::Fork(value.clone(), signs))
         }
+    }
+
+    /// Whether the value is made of terms that are known only by their recursion.
+    fn is_unknown(&self, value: &Expr) -> bool {
+        value.atoms().iter().all(|id| matches!(self.ring.atom(*id), Atom::Term { .. }))
     }
 
     fn require(&mut self, value: &Expr, signs: Signs) -> Run<()> {
@@ -239,8 +261,20 @@ impl Domain for Exact {
             Forall => machine.for_all(task).map(Value::Truth),
             Sum | Product | MinRange | MaxRange => machine.long_range(task),
             Integral => machine.integral(task),
-            IntegrableOn => machine.integral(task).map(|_| Value::Truth(true)),
-            Derivative | Gradient | ContinuousAt | DifferentiableAt => machine.local(task),
+            IntegrableOn => match machine.integral(task) {
+                Err(Stop::Outside) => Ok(Value::Truth(false)),
+                integral => integral.map(|_| Value::Truth(true)),
+            },
+            Derivative | Gradient | ContinuousAt | DifferentiableAt => match machine.local(task) {
+                Err(Stop::Unknown(_)) if machine.is_rough(task)? => {
+                    if matches!(task.op, Derivative | Gradient) {
+                        Err(Stop::Outside)
+                    } else {
+                        Ok(Value::Truth(false))
+                    }
+                }
+                smooth => smooth,
+            },
             Lipschitz | Convex => machine.property(task),
             Limit | Tends | Converges | Diverges => machine.limit(task),
             Floor => machine.passage(task).map(Value::Number),
@@ -255,6 +289,7 @@ impl Domain for Exact {
     }
 
     fn beyond(machine: &mut Machine<Exact>, path: (usize, u32), index: &Expr) -> Run<Val> {
-        machine.far_term(path, index)
+        let term = machine.far_term(path, index)?;
+        Ok(machine.as_product(path, index)?.unwrap_or(term))
     }
 }

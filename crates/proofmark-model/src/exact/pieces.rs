@@ -2,6 +2,7 @@
 
 use proofmark_term::Op;
 
+use super::rough::has_pole;
 use super::{Exact, TOO_DEEP, Val};
 use crate::machine::{Domain, Machine, Run, Stop, Task, Value};
 use crate::symbolic::{Expr, Signs, Var};
@@ -125,9 +126,11 @@ impl Exact {
     /// The formula is defined strictly between the ends; it must stay bounded up to them.
     fn integrate_formula(&mut self, value: &Expr, var: Var, [from, to]: [&Expr; 2]) -> Run<Expr> {
         for (inside, signs) in self.ring.poles(value, var).ok_or(NO_FORM)? {
-            for end in [from, to] {
+            for (end, side) in [(from, 1), (to, -1)] {
                 let there = self.ring.substitute(&inside, var, end).ok_or(NO_FORM)?;
-                self.branch(&there, signs, true)?.then_some(()).ok_or(NO_FORM)?;
+                if !self.branch(&there, signs, true)? {
+                    return Err(if has_pole(&mut self.ring, value, var, end, side) { Stop::Outside } else { NO_FORM });
+                }
             }
         }
         self.ring.integral(value, var, from, to).ok_or(NO_FORM)

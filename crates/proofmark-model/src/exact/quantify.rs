@@ -1,9 +1,9 @@
 //! "For all" over the integers, the reals and vectors. It is true by listing or by proof, and false by a witness.
 
-use proofmark_term::Rational;
+use proofmark_term::{Op, Rational};
 
 use super::{Exact, Mode, TOO_DEEP, Val};
-use crate::machine::code::{Binder, Shape};
+use crate::machine::code::{Binder, Code, Shape};
 use crate::machine::{Domain, Env, Machine, Run, Stop, Task, Value};
 use crate::symbolic::{Expr, Signs, Var};
 
@@ -11,7 +11,8 @@ const MOST_LISTED: i64 = 20_000;
 /// The work for one proof on a small space.
 const PROOF_WORK: u64 = 600_000;
 const MOST_CASES: u32 = 48;
-const NOT_ESTABLISHED: Stop = Stop::Unknown("a statement about infinitely many values could not be established");
+pub(super) const NOT_ESTABLISHED: Stop =
+    Stop::Unknown("a statement about infinitely many values could not be established");
 
 pub(super) type Test<'a> = &'a mut dyn FnMut(&mut Machine<Exact>, Val) -> Run<bool>;
 
@@ -65,13 +66,25 @@ impl Machine<Exact> {
     pub(super) fn for_all(&mut self, task: &Task<Exact>) -> Run<bool> {
         let range = self.range(task.binder, task.env)?;
         let test = &mut |this: &mut Self, value| this.at(&task.binder.body, task.env, value)?.into_truth();
+        let (seeking, symbolic) = (self.domain.seeking, self.domain.ring.context.has_variables());
         let mode = match self.domain.mode {
+            _ if seeking && task.binder.chained && symbolic => Mode::Break,
             // The binder around this one will look for the witness.
-            _ if (task.goal || task.binder.chained) && self.domain.ring.context.has_variables() => Mode::Establish,
-            _ if !task.goal => Mode::Explain,
+            _ if (task.goal || task.binder.chained) && symbolic => Mode::Establish,
+            _ if !task.goal => Mode::Decide,
             mode => mode,
         };
-        self.decide_all(range, mode, test)
+        self.domain.seeking = mode == Mode::Break;
+        // Where a statement has to fail for all values of the variables round it, it mostly does so far out, and
+        // that is quicker to see than that it has no proof. A denied "there exists" needs its witness chosen with care.
+        let inner = task.env.get(0).is_some();
+        let hopeful = mode == Mode::Decide && inner && !matches!(task.binder.body, Code::Op { op: Op::Not, .. });
+        let result = match hopeful.then(|| self.fails_far_out(&range, &[], test)) {
+            None | Some(Ok(false)) => self.decide_all(range, mode, test),
+            Some(failure) => failure.map(|_| false),
+        };
+        self.domain.seeking = seeking;
+        result
     }
 
     pub(super) fn decide_all(&mut self, mut range: Range, mode: Mode, test: Test) -> Run<bool> {
@@ -104,18 +117,10 @@ impl Machine<Exact> {
             return Ok(true);
         }
         let mut hints = Vec::new();
-        if self.establish(&range, last_listed, test, &mut hints)? {
+        if mode != Mode::Break && self.establish(&range, last_listed, test, &mut hints)? {
             return Ok(true);
         }
-        let mut doubt = NOT_ESTABLISHED;
-        for value in if mode == Mode::Explain { self.candidates(&range, &hints, false) } else { Vec::new() } {
-            match test(self, value) {
-                Err(fork @ Stop::Fork(..)) if matches!(doubt, Stop::Unknown(_)) => doubt = fork,
-                Ok(true) | Err(Stop::Fork(..) | Stop::Unknown(_)) => {}
-                other => return other,
-            }
-        }
-        Err(doubt)
+        if mode == Mode::Establish { Err(NOT_ESTABLISHED) } else { self.find_witness(&range, mode, &hints, test) }
     }
 
     /// Tries for a proof, and leaves work for the search for a witness.
@@ -191,88 +196,6 @@ impl Machine<Exact> {
         }
         cases.depth -= 1;
         covered
-    }
-
-    /// Values to try. They need not lie in the range, since the test has the guard.
-    pub(super) fn candidates(&mut self, range: &Range, hints: &[Expr], dense: bool) -> Vec<Val> {
-        let fraction = |(n, d): (i64, i64)| Expr::from(Rational::new(n, d));
-        let usual = [
-            (0, 1),
-            (1, 1),
-            (-1, 1),
-            (2, 1),
-            (1, 2),
-            (-2, 1),
-            (3, 1),
-            (-1, 2),
-            (10, 1),
-            (1, 10),
-            (-10, 1),
-            (1000, 1),
-            (1, 1000),
-            (-1000, 1),
-        ];
-        let (horizon, ring) = (self.horizon(), &mut self.domain.ring);
-        let mut values: Vec<Expr> = hints.iter().take(6).cloned().collect();
-        let nudges = [(1, 1), (-1, 1), (1, 1000), (-1, 1000)].map(fraction);
-        values.extend(hints.iter().take(3).flat_map(|hint| nudges.clone().map(|nudge| ring.add(hint, &nudge))));
-        // A witness may have to outgrow the variable around it, or its inverse.
-        if let Some(outer) = ring.context.vars.last().copied().filter(|_| !dense) {
-            let y = ring.variable(outer);
-            let inverse = (ring.signs(&y) == Signs::POSITIVE).then(|| ring.inverse(&y)).flatten();
-            for size in inverse.into_iter().chain([ring.abs(&y)]) {
-                let large = ring.plus(&size, horizon).scale(&64.into());
-                values.extend([y.scale(&Rational::new(1, 64)), large]);
-            }
-        }
-        let [low, high] = [0, 1].map(|side| range.bounds[side].last().map(|(end, _)| end.clone()));
-        match (&range.shape, low, high) {
-            (Shape::Table(..), ..) => {
-                let sample = |round: usize| {
-                    let mut place = 0;
-                    Value::build(&range.shape, &mut |integer| {
-                        place += 1;
-                        let (n, d) = usual
-                            [(round * place + round / 5 * place * place) % if round < 12 { 7 } else { usual.len() }];
-                        Ok(fraction((n, if integer { 1 } else { d })))
-                    })
-                };
-                return (0..if dense { 12 } else { 20 }).map(sample).filter_map(Result::ok).collect();
-            }
-            (Shape::Real, Some(low), Some(high)) => {
-                let width = ring.sub(&high, &low);
-                let shares = [0, 16, 8, 4, 12, 2, 14, 6, 10]
-                    .into_iter()
-                    .map(|n| (n, 16))
-                    .chain([(1, 1000), (999, 1000)].into_iter().filter(|_| !dense));
-                values.extend(shares.map(|(n, d)| ring.add(&low, &width.scale(&Rational::new(n, d)))));
-            }
-            (shape @ (Shape::Real | Shape::Integer), low, high) => {
-                let offsets: Vec<Expr> = match shape {
-                    Shape::Integer if dense => (1..=8).chain([-1, -2]).map(Expr::from).collect(),
-                    Shape::Integer => [0, 1, -1, 2, 3, horizon + 1, 4, 5, -2, 10, 30, 200].map(Expr::from).into(),
-                    _ => usual[..if dense { 11 } else { usual.len() }].iter().copied().map(fraction).collect(),
-                };
-                let (base, downward) = (low.clone().or(high.clone()), low.is_none() && high.is_some());
-                let outward = |offset: &&Expr| base.is_none() || offset.rational().is_some_and(|x| !x.is_negative());
-                let start = base.clone().unwrap_or(Expr::ZERO);
-                values.extend(
-                    offsets
-                        .iter()
-                        .filter(outward)
-                        .map(|offset| if downward { ring.sub(&start, offset) } else { ring.add(&start, offset) }),
-                );
-            }
-            _ => return Vec::new(),
-        }
-        let mut kept: Vec<Expr> = Vec::new();
-        for value in values {
-            let value = if range.shape == Shape::Integer { ring.floor(&value) } else { value };
-            if !kept.contains(&value) {
-                kept.push(value);
-            }
-        }
-        kept.into_iter().map(Value::Number).collect()
     }
 
     /// Runs `work` again and again, each time with the sign that `settle` finds for a value that mentions one of

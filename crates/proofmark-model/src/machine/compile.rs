@@ -7,7 +7,7 @@ use proofmark_term::{Kind, Name, Need, Op, Sort, Term};
 use rustc_hash::FxHashMap;
 
 use super::code::{Binder, Code, Origin, Shape, Slot};
-use super::spell::{bounds, spelled_out};
+use super::spell::{bounds, guards, spelled_out};
 use crate::number::to_float;
 
 const MOST_ENTRIES: u32 = 1 << 16;
@@ -137,9 +137,9 @@ impl Compiler {
     }
 
     /// A binder whose variable matters only where the guard holds.
-    fn guarded(&mut self, f: &Term, guard: Option<&Term>, goal: bool) -> Box<Binder> {
+    fn guarded(&mut self, f: &Term, guard: &Term, goal: bool) -> Box<Binder> {
         let mut binder = self.binder(f, goal);
-        for (upper, limit, strict) in guard.map(bounds).unwrap_or_default() {
+        for (upper, limit, strict) in bounds(guard) {
             binder.bounds[usize::from(upper)].push((self.term(&limit), strict));
         }
         binder
@@ -160,9 +160,7 @@ impl Compiler {
     }
 
     fn for_all(&mut self, f: &Term, goal: bool) -> Code {
-        let body = f.body();
-        let guard = body.args_of(Op::Implies).map(|parts| &parts[0]).or(body.args_of(Op::Not).map(|parts| &parts[0]));
-        let mut binder = self.guarded(f, guard, goal);
+        let mut binder = self.guarded(f, &Term::op(Op::And, guards(&f.body())), goal);
         let inner = match &mut binder.body {
             Code::Op { op: Op::Implies, args, .. } => &mut args[1],
             body => body,
@@ -195,6 +193,8 @@ impl Compiler {
                     Op::MinRange | Op::MaxRange | Op::Choose => Need::NonEmpty,
                     Op::Sup | Op::Inf => Need::Bounded,
                     Op::Limit | Op::Series => Need::Convergent,
+                    Op::Derivative | Op::Gradient => Need::Differentiable,
+                    Op::Integral => Need::Integrable,
                     _ => return self.operator(term, *op, args),
                 };
                 Code::Partial { need, body: self.operator(term, *op, args).into(), origin: self.origin(term) }
@@ -333,7 +333,7 @@ impl Compiler {
                 return self.cached(&[term], Code::Bind { op, args, binder, result, goal: false });
             }
             (Sup | Inf | BoundedAbove, [set, f]) => {
-                let set = self.guarded(set, Some(&set.body()), false);
+                let set = self.guarded(set, &set.body(), false);
                 let code = Code::Extremum { op, set, body: self.inside(f, Compiler::term).into() };
                 return self.cached(&[term], code);
             }

@@ -63,7 +63,8 @@ impl<D: Domain> Machine<D> {
         }
     }
 
-    /// Later parts are read only while the earlier ones leave the result open, so they may rely on those.
+    /// Later parts are read only while the earlier ones leave the result open, so they may rely on those. A part
+    /// that is not decided does not hide a later one that settles the whole.
     fn connective(&mut self, op: Op, args: &[Code], env: &Env<D>) -> Run<Value<D>> {
         let truth = match (op, args) {
             (Op::Events, _) => return Ok(Value::Algebra(super::Algebra::Before(self.paths.depth()))),
@@ -72,14 +73,18 @@ impl<D: Domain> Machine<D> {
             (Op::Implies, _) => D::truth(true),
             _ => {
                 let flip = |truth| if op == Op::Or { D::not(truth) } else { truth };
-                let mut all = D::truth(true);
+                let (mut all, mut doubt) = (D::truth(true), None);
                 for part in args {
-                    all = D::and(all, flip(self.decide(part, env)?));
+                    match self.decide(part, env) {
+                        Err(unknown @ Stop::Unknown(_)) => doubt = Some(unknown),
+                        Err(Stop::Undefined) if let Some(unknown) = doubt => return Err(unknown),
+                        truth => all = D::and(all, flip(truth?)),
+                    }
                     if !D::holds(all) {
                         break;
                     }
                 }
-                flip(all)
+                doubt.filter(|_| D::holds(all)).map_or(Ok(flip(all)), Err)?
             }
         };
         Ok(Value::Truth(truth))

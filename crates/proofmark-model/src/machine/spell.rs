@@ -94,6 +94,30 @@ pub fn ordered(term: &Term) -> Option<(&Term, &Term, bool)> {
     }
 }
 
+/// Statements without which the body of a "for all" is true. Of the guards of a "for all" just inside, those count
+/// that compare two variables or numbers from outside it.
+pub fn guards(body: &Term) -> Vec<Term> {
+    let own = |guard: &Term| conjuncts(guard).into_iter().cloned().collect::<Vec<_>>();
+    match body.as_op() {
+        Some((Op::Not, [guard])) => own(guard),
+        Some((Op::Implies, [guard, rest])) => {
+            let inner = if rest.args_of(Op::Forall).is_some() { guards(rest) } else { Vec::new() };
+            [own(guard), inner].concat()
+        }
+        Some((Op::Forall, [f])) => {
+            let outer = |guard: &Term| {
+                ordered(guard).is_some() && !guard.uses_bound(0) && guard.children().iter().all(|side| side.size() == 1)
+            };
+            guards(&f.body())
+                .iter()
+                .filter(|guard| outer(guard))
+                .map(|guard| guard.instantiate(&Term::int(0)))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// What a guard says of the nearest bound variable: whether it is an upper bound, the bound as a term outside the
 /// binder, and whether it is strict.
 pub fn bounds(guard: &Term) -> Vec<(bool, Term, bool)> {

@@ -178,7 +178,7 @@ impl Model {
 }
 
 /// A variable with a name that the claim does not declare.
-fn fresh(claim: &Claim, wish: &str, sort: Sort, others: &[Term]) -> Term {
+pub(super) fn fresh(claim: &Claim, wish: &str, sort: Sort, others: &[Term]) -> Term {
     let spare: &[&str] = if sort == Sort::Int { &["j", "l", "i"] } else { &["u", "v", "w", "y"] };
     let vars = || claim.declarations.iter().map(|declared| &declared.var).chain(others);
     let mut names = [wish]
@@ -199,8 +199,29 @@ fn verbatim(claim: &Claim, left: &Term, right: &Term, condition: Option<Term>) -
             let x = fresh(claim, hint(from), from.clone(), &left.free_vars());
             verbatim(claim, &left.at(&x), &right.at(&x), condition)
         }
-        None => Row { left: left.clone(), condition, cells: Cells::Values(vec![right.clone()]) },
+        None => Row { left: left.clone(), condition, cells: Cells::Values(vec![tidy(right)]) },
     }
+}
+
+/// The term without the zeros and ones that a family leaves in it, and with `(k - 1) + 2` as `k + 1`.
+fn tidy(term: &Term) -> Term {
+    let Some((op, args)) = term.as_op() else { return term.clone() };
+    let is = |term: &Term, value: i64| *term == Term::int(value);
+    let args: Vec<Term> = args.iter().map(tidy).collect();
+    let short = match (op, &args[..]) {
+        (Op::Add | Op::Sub, [x, zero]) | (Op::Add, [zero, x]) if is(zero, 0) => Some(x.clone()),
+        (Op::Mul, [x, one] | [one, x]) if is(one, 1) => Some(x.clone()),
+        (Op::Mul, [x, minus] | [minus, x]) if is(minus, -1) => Some(-x),
+        (Op::Mul, [zero, _] | [_, zero]) if is(zero, 0) && term.sort().is_number() => Some(zero.clone()),
+        (Op::Add, [before, added])
+            if let (Some([k, less]), Some(added)) = (before.args_of(Op::Sub), added.as_number())
+                && let Some(shift) = less.as_number().map(|less| added - less).filter(|shift| !shift.is_negative()) =>
+        {
+            Some(tidy(&(k + Term::number(shift))))
+        }
+        _ => None,
+    };
+    short.or_else(|| Term::try_op(op, args).ok()).unwrap_or_else(|| term.clone())
 }
 
 /// Whether a term has none of the search's own names.

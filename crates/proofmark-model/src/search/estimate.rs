@@ -18,6 +18,9 @@ const NODES: [(f64, f64); 5] = [
     (0.953_089_922_969_332, 0.118_463_442_528_094_5),
 ];
 
+/// A function that passes this just beside a landmark is taken to have a pole there.
+const HUGE: f64 = 2e4;
+
 /// Where a sequence seems to go.
 enum Trend {
     Settles(Float),
@@ -53,6 +56,7 @@ impl Machine<Guide> {
             }
             Floor => self.first_passage(task, 200).map(Value::Number),
             Integral => self.quadrature(task),
+            ContinuousAt | DifferentiableAt if self.domain.rough => truth(self.slope(task, 0).is_ok()),
             IntegrableOn | ContinuousAt | DifferentiableAt => truth(true),
             Derivative => self.slope(task, 0),
             Gradient => Value::table((0..task.args[0].entries()?.len()).map(|axis| self.slope(task, axis))),
@@ -85,6 +89,9 @@ impl Machine<Guide> {
                     }
                     Some(Trend::Settles(limit)) => values.push(limit),
                     _ => {}
+                }
+                if self.domain.rough && values.iter().any(|x| if task.op == Inf { -x.value } else { x.value } > HUGE) {
+                    return if task.op == BoundedAbove { truth(false) } else { Err(Stop::Outside) };
                 }
                 let best =
                     values.into_iter().reduce(|a, b| if (a.value < b.value) == (task.op == Inf) { a } else { b });
@@ -180,10 +187,18 @@ impl Machine<Guide> {
         points
             .extend(probes.iter().filter(|x| !integer || x.fract() == 0.0 && x.abs() <= 40.0).map(|x| Float::from(*x)));
         points.extend(marks.into_iter().take(if integer { 0 } else { 2 }));
+        points.extend(self.beside_landmarks().into_iter().filter(|_| !integer));
         if !task.goal && ends[1].is_none() && task.op == Op::Forall {
             points.push(if integer { 40.0 } else { 4096.0 }.into());
         }
         Ok(points.into_iter().map(Value::Number).collect())
+    }
+
+    /// Where a rough function shows its poles.
+    fn beside_landmarks(&self) -> Vec<Float> {
+        let marks = self.domain.landmarks.iter().take(if self.domain.rough { 2 } else { 0 });
+        let marks = marks.filter_map(|place| self.domain.parameter(*place).ok());
+        marks.flat_map(|mark| [1e-5, -1e-5].map(|gap| Float { value: mark.value + gap, ..mark })).collect()
     }
 
     fn quadrature(&mut self, task: &Task<Guide>) -> Run<Val> {
@@ -192,6 +207,11 @@ impl Machine<Guide> {
         let panels = if self.domain.nesting == 0 { 3 } else { 1 };
         let (width, mut sum) = ((to.value - from.value) / f64::from(panels), Value::zero(task.result)?);
         self.at(body, task.env, Value::Number(from))?;
+        for x in self.beside_landmarks().into_iter().filter(|x| (x.value - from.value) * (x.value - to.value) < 0.0) {
+            if self.at(body, task.env, Value::Number(x))?.numbers().iter().any(|height| height.value.abs() > HUGE) {
+                return Err(Stop::Outside);
+            }
+        }
         for (panel, (node, weight)) in (0..panels).flat_map(|panel| NODES.map(|node| (f64::from(panel), node))) {
             let height =
                 self.at(body, task.env, Value::Number(Float { value: from.value + width * (panel + node), uses }))?;
@@ -202,9 +222,10 @@ impl Machine<Guide> {
         Ok(sum)
     }
 
-    /// A central difference along one axis.
+    /// A central difference along one axis. A rough function has none where its second difference is large.
     fn slope(&mut self, task: &Task<Guide>, axis: usize) -> Run<Val> {
         const STEP: f64 = 1.0 / 65536.0;
+        let rough = self.domain.rough;
         let mut side = |step: f64| {
             let mut places = 0..;
             let x = task.args[0].map(&mut |x| {
@@ -213,6 +234,12 @@ impl Machine<Guide> {
             self.at(&task.binder.body, task.env, x)
         };
         let (after, before) = (side(STEP)?, side(-STEP)?);
+        if rough {
+            let mut rows = side(0.0)?.numbers().into_iter().zip(after.numbers().into_iter().zip(before.numbers()));
+            if rows.any(|(x, (a, b))| (a.value + b.value - 2.0 * x.value).abs() > STEP * 0.01 * (1.0 + x.value.abs())) {
+                return Err(Stop::Outside);
+            }
+        }
         self.domain.blur = self.domain.blur.max(1e-7);
         after.zip(&before, &mut |a, b| Float { value: (a.value - b.value) / (2.0 * STEP), uses: a.uses | b.uses })
     }
@@ -234,6 +261,7 @@ impl Machine<Guide> {
                     settles(fraction_near(z, 1e-8).map_or(z, |near| to_float(&near)))
                 }
                 () if (early - late).abs() < 1e-4 && late.abs() < 0.9999 => settles(z + (z - y) * late / (1.0 - late)),
+                () if x * y * z == 0.0 && (x + y + z).abs() < 0.7 * (a + b + c).abs() => settles(0.0),
                 () if late < -0.995 => {
                     if late < -1.005 {
                         Trend::Grows(true)
@@ -257,6 +285,21 @@ impl Machine<Guide> {
             }
         };
         self.domain.blur = self.domain.blur.max(1e-7);
-        Ok((values[0].clone(), (0..columns[0].len()).map(trend).collect()))
+        let mut trends: Vec<Trend> = (0..columns[0].len()).map(trend).collect();
+        if let ([Trend::Grows(up)], [last]) = (&trends[..], &columns[6][..])
+            && *up == (last.value < 0.0)
+            && self.creeps_to_zero(body, task)
+        {
+            trends[0] = Trend::Settles(Float { value: 0.0, ..*last });
+        }
+        Ok((values[0].clone(), trends))
+    }
+
+    /// Whether a formula that can be read far out falls there at least like `1 / log n`.
+    fn creeps_to_zero(&mut self, body: &Code, task: &Task<Guide>) -> bool {
+        let closed = self.slots.iter().all(|slot| !slot.recursive);
+        let mut at =
+            |n: f64| Some(self.at(body, task.env, Value::Number(n.into())).ok()?.as_number().ok()?.value.abs());
+        closed && at(1e5).zip(at(1e10)).is_some_and(|(near, far)| far < 0.55 * near)
     }
 }

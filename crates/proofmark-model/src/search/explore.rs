@@ -3,6 +3,7 @@
 use super::confirm::{Suspicion, Verdict};
 use super::guide::{Record, TIE};
 use super::parameter::Taste;
+use super::template::Style;
 use super::trial::{Constraint, Reading, Standing, Trial};
 use crate::exact::Mode;
 use crate::{Counterexample, Fault, Finding};
@@ -31,6 +32,8 @@ pub struct Explorer<'a, 'b> {
     exact_work: u64,
     only_undefined: bool,
     doubts: u32,
+    /// How many more starts go to the exact evaluator whatever the guide says of the aimed step.
+    blind_looks: u32,
     summit: Option<Summit>,
 }
 
@@ -42,7 +45,11 @@ impl<'a, 'b> Explorer<'a, 'b> {
         let statements =
             definitions.chain(steps).map(|(suspicion, term)| (suspicion, trial.constraint(&term))).collect();
         let aimed = aimed.filter(|_| !only_undefined).map(|aimed| aimed + problem.definitions.len());
-        Explorer { trial, statements, aimed, exact_work, only_undefined, doubts: 0, summit: None }
+        Explorer { trial, statements, aimed, exact_work, only_undefined, doubts: 0, blind_looks: 0, summit: None }
+    }
+
+    pub fn with_blind_looks(self, blind_looks: u32) -> Self {
+        Explorer { blind_looks, ..self }
     }
 
     /// A climb that keeps gaining is given up to four times the work.
@@ -86,7 +93,10 @@ impl<'a, 'b> Explorer<'a, 'b> {
     fn start(&mut self, wild: bool) -> Standing {
         let random = &mut self.trial.random;
         let (plain, tame) = (random.pick(&[5, 20, 20, 50]), random.pick(&[0, 0, 60, 100]));
-        self.trial.taste = Taste { plain, tame, wild: if wild { random.pick(&[0, 10, 30, 60]) } else { 0 } };
+        self.trial.taste = match self.trial.template.style {
+            Style::Free => Taste { plain, tame, wild: if wild { random.pick(&[0, 10, 30, 60]) } else { 0 } },
+            style => random.pick(&style.tastes()),
+        };
         self.trial.restart()
     }
 
@@ -138,6 +148,13 @@ impl<'a, 'b> Explorer<'a, 'b> {
                     .pursue(suspicion, Some(&statement).filter(|_| !unsure))
                     .map_or(Ok(None), |found| Err(found.into()));
             }
+            if Some(place) == self.aimed && self.summit.is_none() && self.blind_looks > 0 {
+                self.blind_looks -= 1;
+                let work = self.exact_work / 4;
+                if self.trial.confirm(suspicion, work).is_some() {
+                    return self.pursue(suspicion, None).map_or(Ok(None), |found| Err(found.into()));
+                }
+            }
             if let (Reading::Margin(margin), true) = (reading, Some(place) == self.aimed) {
                 result = Some((margin, self.trial.weakest()));
             }
@@ -159,14 +176,16 @@ impl<'a, 'b> Explorer<'a, 'b> {
                 let reading = trial.read(&statement.code);
                 reading.is_faulty() && undefined == (reading == Reading::Undefined)
             }
-            _ => false,
+            _ => standing == Standing::Met,
         };
         let first = confirm(trial);
         // Simple values also meet equations exactly where rounded ones just miss.
-        trial.shrink(if first.is_some() { 300_000 } else { 3_000 }, looks_right);
+        if statement.is_some() || matches!(suspicion, Suspicion::Hypothesis) {
+            trial.shrink(if first.is_some() { 300_000 } else { 3_000 }, looks_right);
+        }
         let shrunk = if trial.values() == original { None } else { confirm(trial) };
         let verdict = shrunk.or_else(|| {
-            // The guide was misled on the way: go again, and confirm each move.
+            // The guide cannot tell, or was misled on the way: go again, and confirm each move.
             let mut best = first?;
             trial.restore(&original);
             trial.shrink(600_000, |trial, standing| {

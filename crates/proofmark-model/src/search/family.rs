@@ -19,6 +19,10 @@ pub struct Wishes {
     pub flow: bool,
     /// Whether inequalities bind it at all points, which few but quadratics can be shown to meet.
     pub bound_everywhere: bool,
+    /// Whether the hypotheses make it continuous.
+    pub continuous: bool,
+    /// Whether it is to have a corner, or where that is allowed a jump or a pole.
+    pub rough: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -34,6 +38,8 @@ enum Curve {
     Bump,
     Wave,
     Ramp,
+    Jump,
+    Pole,
 }
 
 pub struct Builder<'a> {
@@ -44,6 +50,8 @@ pub struct Builder<'a> {
     pub richness: usize,
     /// Whether sequences need a behaviour at infinity.
     pub asymptotic: bool,
+    /// Whether most of them differ between even and odd indices.
+    pub interleaves: bool,
     /// Where the values of the present variable lie.
     pub range: Parameter,
     /// How many first terms of a sequence need values of their own.
@@ -101,7 +109,7 @@ pub fn assemble(sort: &Sort, mut number: impl FnMut(usize) -> Term) -> Term {
     }
 }
 
-fn square(x: &Term) -> Term {
+pub(super) fn square(x: &Term) -> Term {
     x.with(Op::Pow, &Term::int(2))
 }
 
@@ -168,7 +176,7 @@ impl Builder<'_> {
     }
 
     /// A coefficient of a value: it has the sign that the values must have, but not their size.
-    fn coefficient(&mut self, sort: &Sort) -> Term {
+    pub(super) fn coefficient(&mut self, sort: &Sort) -> Term {
         let (range, [(low, open), (high, _)]) = (self.range, self.range.ends);
         self.range = match (low >= 0.0, high <= 0.0) {
             _ if self.wishes.convex => Parameter::between(0.0, f64::INFINITY, false),
@@ -224,53 +232,7 @@ impl Builder<'_> {
         })
     }
 
-    /// A sequence inside another value, with its first terms written as cases.
-    fn sequence(&mut self, sort: &Sort) -> Term {
-        let listed = if sort.is_linear() { self.named_terms.max(self.random.below(3)) } else { 0 };
-        let (rest, k) = (self.formula(sort), Term::var("#k", Sort::Int));
-        let case = |rest, place| Term::op(Op::If, [k.with(Op::Eq, &Term::int(place as i64)), self.value(sort), rest]);
-        let body = (0..listed).rev().fold(rest.at(&k), case);
-        bind(&k, &body)
-    }
-
-    /// A function of an integer that is defined from 0 on.
-    pub fn formula(&mut self, sort: &Sort) -> Term {
-        let kind = match sort {
-            _ if !sort.is_linear() => 0,
-            _ if *sort != sort.widen() => self.random.pick(&[0, 1]),
-            _ if self.asymptotic => {
-                self.random.pick(&[0, 2, 2, 3, 3, 3, 4, 5, 6, 7, 1, 8, 9, 1][..8 + 3 * self.richness])
-            }
-            _ => self.random.pick(&[0, 0, 0, 0, 1, 2, 2, 3, 5, 7, 4, 6][..4 + 4 * self.richness]),
-        };
-        let base = if matches!(kind, 0 | 1 | 5) { self.value(sort) } else { self.coefficient(sort) };
-        let k = Term::var("#argument", Sort::Int);
-        let next = &k + Term::int(1);
-        let body = match kind {
-            0 => base,
-            1 => base + &k * self.coefficient(sort),
-            2 => self.between(0.0, if self.asymptotic { 1.0 } else { 4.0 }, true).with(Op::Pow, &k) * base,
-            3 => base / if self.random.percent(50) { next } else { &k + self.between(1.0, f64::INFINITY, false) },
-            4 => base / square(&next),
-            5 if self.random.percent(50) => base + self.real_like(sort) / next,
-            5 => base + self.between(0.0, 1.0, true).with(Op::Pow, &k) * self.real_like(sort),
-            6 => base / next.under(Op::Sqrt),
-            9 => {
-                Term::op(
-                    Op::Sum,
-                    [Term::int(1), k, Term::binder("l".into(), Sort::Int, Term::int(1) / Term::bound(0, Sort::Int))],
-                ) * base
-            }
-            7 => Term::int(-1).with(Op::Pow, &k) * base + self.value(sort),
-            _ => {
-                Term::int(-1).with(Op::Pow, &k) * base
-                    / if self.random.percent(50) { next } else { next.under(Op::Sqrt) }
-            }
-        };
-        lambda(&Sort::Int, |_| body)
-    }
-
-    fn real_like(&mut self, sort: &Sort) -> Term {
+    pub(super) fn real_like(&mut self, sort: &Sort) -> Term {
         let range = std::mem::replace(&mut self.range, Parameter::REAL);
         let value = self.value(sort);
         self.range = range;
@@ -279,7 +241,11 @@ impl Builder<'_> {
 
     /// A function of one number. With the wish for it, each kind up to `Hyperbola` is convex.
     fn curve(&mut self, z: &Term, sort: &Sort, kind: Curve) -> Term {
+        // What is added to a curve may be 0 where the values may not.
+        let range = self.range;
+        self.range.ends = range.ends.map(|(end, open)| (end, open && self.richness == 0));
         let offset = self.offset(sort);
+        self.range = range;
         let one = Term::int(1);
         offset
             + match kind {
@@ -301,6 +267,16 @@ impl Builder<'_> {
                 Curve::Bump => self.real_like(sort) / (one + square(&(z - self.landmark()))),
                 Curve::Wave => z * self.real_like(sort) / (one + square(z)),
                 Curve::Ramp => self.ramp(z) * self.real_like(sort),
+                Curve::Jump => {
+                    let side = self.random.pick(&[Op::Gt, Op::Ge, Op::Eq]);
+                    z.with(side, &self.landmark()).under(Op::Indicator) * self.coefficient(sort)
+                        + z * self.offset_like(sort)
+                }
+                Curve::Pole => {
+                    let gap = z - self.landmark();
+                    let height = one / if self.random.percent(50) { square(&gap) } else { gap.clone() };
+                    Term::op(Op::If, [gap.with(Op::Eq, &Term::int(0)), Term::int(0), height]) * self.coefficient(sort)
+                }
             }
     }
 
@@ -335,7 +311,10 @@ impl Builder<'_> {
             Bump,
             Wave,
         ];
-        let Wishes { smooth, convex, flow, bound_everywhere } = self.wishes;
+        let Wishes { smooth, convex, flow, bound_everywhere, continuous, rough } = self.wishes;
+        if rough {
+            return if continuous { Kink } else { self.random.pick(&[Kink, Jump, Jump, Pole]) };
+        }
         if flow && self.random.percent(80) {
             return self.random.pick(&[Exponential, Exponential, Exponential, Line, Quadratic]);
         }
@@ -394,6 +373,7 @@ impl Builder<'_> {
             }
             let x = &inputs[(place + turn) % inputs.len()];
             let shape = match kind {
+                _ if self.wishes.rough => (x - self.landmark()).under(Op::Abs),
                 0 | 1 => x.clone(),
                 _ if self.wishes.smooth => (Term::int(1) + square(x)).under(Op::Sqrt),
                 2 | 3 => (x - self.landmark()).under(Op::Abs),

@@ -50,20 +50,25 @@ impl Draft<'_> {
             assemble(&sort, |i| if steady { rates[i].1.clone() } else { &rates[i].0 * (&inputs[i] - &rates[i].1) });
         self.give(h, Vec::new(), lambda(&sort, |_| field));
         self.settled.extend(bound.map(|(place, _)| place));
-        let solution = |start: &[Term], time: &Term| {
+        let solution = |start: &[Term], time: &Term, bounces: bool| {
             let coordinate = |elapsed: &Term, i: usize| match &rates[i] {
                 (_, speed) if steady => &start[i] + speed * elapsed,
                 (rate, rest) => rest + (&start[i] - rest) * (rate * elapsed).under(Op::Exp),
             };
             let s = Term::var("#s", Sort::Real);
-            bind(&s, &assemble(&sort, |i| coordinate(&(&s - time), i)))
+            let elapsed = if bounces { (&s - time).under(Op::Abs) } else { &s - time };
+            bind(&s, &assemble(&sort, |i| coordinate(&elapsed, i)))
         };
         for (x, _) in flows.iter().filter(|(_, own)| own == h) {
             let takes_start = x.sort().as_function().is_some_and(|(_, to)| !to.is_euclidean());
+            // A curve that turns back has no derivative there, so it leaves the equation undefined.
+            let bounces = self.roughens(x);
             let value = match self.problem.clauses.iter().find_map(|(_, clause)| initial_condition(clause, x)) {
-                _ if takes_start => lambda(&sort, |_| solution(&inputs, &Term::int(0))),
-                Some((time, state)) => solution(&coordinates(&self.finite(state)), &self.finite(time)),
-                None => solution(&inputs.iter().map(|_| self.builder.real()).collect::<Vec<_>>(), &Term::int(0)),
+                _ if takes_start => lambda(&sort, |_| solution(&inputs, &Term::int(0), bounces)),
+                Some((time, state)) => solution(&coordinates(&self.finite(state)), &self.finite(time), bounces),
+                None => {
+                    solution(&inputs.iter().map(|_| self.builder.real()).collect::<Vec<_>>(), &Term::int(0), bounces)
+                }
             };
             if self.value_of(x).is_none() {
                 self.give(x, Vec::new(), value);

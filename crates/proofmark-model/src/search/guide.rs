@@ -49,6 +49,8 @@ pub struct Guide {
     pub probes: Vec<f64>,
     /// Parameters at whose values it is sampled too.
     pub landmarks: Vec<usize>,
+    /// Whether functions may have corners, jumps or poles at those values.
+    pub rough: bool,
     pub(super) in_goal: bool,
     /// The largest term added up since the goal began.
     pub(super) scale: f64,

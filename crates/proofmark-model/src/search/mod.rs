@@ -3,6 +3,7 @@
 //! Each round builds a template, and moves its parameters by what the float guide says. A point that looks like a
 //! counterexample goes to the exact evaluator, which alone decides; one that it confirms is shrunk and confirmed again.
 
+mod choice;
 mod climb;
 mod confirm;
 mod describe;
@@ -10,7 +11,9 @@ mod estimate;
 mod explore;
 mod family;
 mod flow;
+mod formula;
 mod guide;
+mod heavy;
 mod parameter;
 mod problem;
 mod random;
@@ -31,6 +34,9 @@ use trial::{Standing, Trial};
 
 /// The work that a template is taken to cost beyond its compilation.
 const SETUP: u64 = 2_000;
+
+/// How many rounds of a search keep to small sizes and plain families.
+const PLAIN_ROUNDS: usize = 12;
 
 /// How much work a search may do: some milliseconds, or some tenths of a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +72,9 @@ pub fn refute(claim: &Claim, effort: Effort) -> Option<Counterexample> {
 
 /// Like [`refute`], but for these steps only, and for the definitions and hypotheses.
 pub fn refute_steps(claim: &Claim, steps: &[usize], effort: Effort) -> Option<Counterexample> {
-    search(&Problem::new(claim, steps), effort, false)
+    let problem = Problem::new(claim, steps);
+    let is_patient = || effort == Effort::Full && problem.is_small();
+    search(&problem, effort, false).or_else(|| is_patient().then(|| heavy::search(claim, steps))?)
 }
 
 /// Looks only for values that leave a term undefined.
@@ -94,16 +102,14 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
         } else {
             (1, 0)
         };
-        let (plan, still) = (Plan { size, richness, style, guards: &[] }, style == Style::Still);
+        let (plan, still) = (Plan { size, richness, style, rough: false, guards: &[] }, style == Style::Still);
         let mut trial = Trial::new(&problem, template(&problem, &mut random, &plan), &[], random)?;
         trial.deadline = effort.budget().min(150_000);
-        let tastes =
-            if still { [(100, 0), (0, 100), (50, 50), (80, 20)] } else { [(0, 100), (0, 100), (0, 50), (50, 50)] };
-        for (share, tame) in tastes {
+        for taste in style.tastes() {
             if trial.work() > trial.deadline {
                 break;
             }
-            trial.taste = Taste { plain: if round < 2 && !still { 0 } else { share }, wild: 0, tame };
+            trial.taste = if round < 2 && !still { Taste { plain: 0, ..taste } } else { taste };
             if trial.restart() != Standing::Met || !still && !trial.enliven() && plain.is_some() {
                 continue;
             }
@@ -127,24 +133,36 @@ fn search(problem: &Problem, effort: Effort, only_undefined: bool) -> Option<Cou
     problem.is_small().then_some(())?;
     let (mut work, mut probes, mut best) = (0, Vec::new(), None::<(u64, Counterexample)>);
     let (mut budget, mut largest) = (effort.budget() / if only_undefined { 4 } else { 1 }, problem.largest_size());
+    let demanding = problem.asymptotic || problem.claim.hypotheses.len() > 10;
+    let (has_functions, mut varied) = (problem.claim.variables().any(|var| problem.may_be_rough(var)), false);
     for round in 0_usize.. {
         let mut random = Random(round as u64);
         let aimed = round.checked_rem(problem.targets.len()).map(|place| (place + round / 6) % problem.targets.len());
         let guards = aimed.map_or(&[][..], |aimed| &problem.targets[aimed].guards);
         let (size, richness) = match round {
-            0..12 => (1 + round as u32 % 2, usize::from(round >= 4)),
+            0..PLAIN_ROUNDS => (1 + round as u32 % 2, usize::from(round >= 4)),
             30.. if round % 9 == 0 => ([4, 12, 5, 40][round / 9 % 4], 0),
             _ => (random.pick(&[1, 1, 1, 1, 2, 2, 2, 2, 3]), random.pick(&[0, 1, 2, 2])),
         };
+        // Where the hypotheses are hard to meet, some rounds start from the templates of a model.
+        let style = match round % 10 {
+            _ if round < PLAIN_ROUNDS || !demanding => Style::Free,
+            2 | 6 => Style::Still,
+            3 | 9 => Style::Calm,
+            _ => Style::Free,
+        };
         let plan = Plan {
-            size: size.min(largest),
+            size: if style == Style::Free { size.min(largest) } else { 1 },
             richness: if best.is_some() { richness / 2 } else { richness },
-            style: Style::Free,
+            style,
+            rough: round >= PLAIN_ROUNDS && round % 7 < 2 && has_functions,
             guards,
         };
+        let elusive = round >= PLAIN_ROUNDS && aimed.is_some_and(|aimed| problem.targets[aimed].is_elusive());
         let mut trial = Trial::new(problem, template(problem, &mut random, &plan), guards, random)?;
         trial.machine.domain.probes = std::mem::take(&mut probes);
         let found = Explorer::new(&mut trial, aimed, effort.exact(), only_undefined)
+            .with_blind_looks(if elusive { 2 } else { 0 })
             .run((4_000 + 1_000 * round as u64).min(60_000));
         work += trial.work() + SETUP;
         if let Some((length, found)) = found.map(|found| (length(&found.example), found)) {
@@ -153,8 +171,8 @@ fn search(problem: &Problem, effort: Effort, only_undefined: bool) -> Option<Cou
             best = best.filter(|(shortest, _)| *shortest <= length).or(Some((length, found)));
         }
         let short = best.as_ref().is_some_and(|(length, _)| *length <= 6 * problem.declarations.len() as u64);
-        let exhausted =
-            trial.values().is_empty() && round >= 24 * problem.declarations.len().min(1) + problem.targets.len();
+        varied |= !trial.values().is_empty();
+        let exhausted = !varied && round >= 24 * problem.declarations.len().min(1) + problem.targets.len();
         if short || exhausted || work > budget && round > 0 {
             break;
         }

@@ -4,7 +4,7 @@ use proofmark_term::claim::{Claim, Declaration, Span};
 use proofmark_term::{Op, Rational, Sort, Term};
 
 use super::family::Wishes;
-use crate::complete::{Clause, clauses};
+use crate::complete::{Clause, clauses, unrandom};
 use crate::machine::compile::{layers, spine};
 use crate::machine::spell::{conjuncts, ordered};
 use crate::number::to_float;
@@ -19,6 +19,11 @@ pub struct Target {
 }
 
 impl Target {
+    /// Whether floats say little of it: it is about limits, or says that something exists.
+    pub fn is_elusive(&self) -> bool {
+        has_op(&self.body, &LIMITS) || has_op(&self.body, &[Op::Exists])
+    }
+
     pub fn guarded(&self) -> Term {
         Term::op(Op::And, self.guards.clone()).with(Op::Implies, &self.body)
     }
@@ -47,6 +52,10 @@ pub fn has(term: &Term, test: &impl Fn(&Term) -> bool) -> bool {
 
 pub fn has_op(term: &Term, ops: &[Op]) -> bool {
     has(term, &|term| term.as_op().is_some_and(|(op, _)| ops.contains(&op)))
+}
+
+fn applies(term: &Term, ops: &[Op], var: &Term) -> bool {
+    term.mentions(var) && has(term, &|part| part.as_op().is_some_and(|(op, _)| ops.contains(&op) && part.mentions(var)))
 }
 
 pub const LIMITS: [Op; 8] =
@@ -182,27 +191,46 @@ impl<'a> Problem<'a> {
 
     /// What the hypotheses ask of a function.
     pub fn wishes(&self, var: &Term) -> Wishes {
-        let applies = |term: &Term, ops: &[Op]| {
-            has(term, &|part| {
-                part.as_op().is_some_and(|(op, args)| ops.contains(&op) && args.iter().any(|arg| arg.mentions(var)))
-            })
-        };
         let own = || self.clauses.iter().map(|(_, clause)| clause).filter(|clause| clause.body.mentions(var));
         let everywhere =
             || own().filter(|clause| clause.vars.iter().any(|x| x.sort().is_euclidean() && *x.sort() != Sort::Int));
         let of_time = var.sort().as_function().is_some_and(|(from, _)| *from == Sort::Real);
         Wishes {
-            smooth: own().any(|clause| {
-                applies(&clause.body, &[Op::Differentiable, Op::DifferentiableAt, Op::Derivative, Op::Gradient])
-            }),
-            convex: own().any(|clause| applies(&clause.body, &[Op::Convex])),
+            continuous: self.states(var, &[Op::Continuous, Op::ContinuousAt, Op::Lipschitz, Op::Convex]),
+            rough: false,
+            smooth: self.states(var, &[Op::Differentiable, Op::DifferentiableAt, Op::Derivative, Op::Gradient]),
+            convex: self.states(var, &[Op::Convex]),
             flow: of_time
                 && everywhere().any(|clause| {
-                    clause.body.args_of(Op::Eq).is_some() && applies(&clause.body, &[Op::Derivative, Op::Integral])
+                    clause.body.args_of(Op::Eq).is_some() && applies(&clause.body, &[Op::Derivative, Op::Integral], var)
                 }),
-            bound_everywhere: everywhere()
-                .any(|clause| ordered(&clause.body).is_some() || clause.body.args_of(Op::Eq).is_some()),
+            bound_everywhere: everywhere().any(|clause| match ordered(&clause.body) {
+                Some((low, high, true)) if spine(high).0 == var => low.as_number().is_none(),
+                order => order.is_some() || clause.body.args_of(Op::Eq).is_some(),
+            }),
         }
+    }
+
+    /// Whether a hypothesis has one of these operators, on a term with this variable.
+    pub fn states(&self, var: &Term, ops: &[Op]) -> bool {
+        self.clauses.iter().any(|(_, clause)| applies(&clause.body, ops, var))
+    }
+
+    /// Whether a variable is a function of real numbers that no hypothesis declares differentiable.
+    pub fn may_be_rough(&self, var: &Term) -> bool {
+        unrandom(var.sort()).as_function().is_some_and(|(from, _)| from.is_euclidean() && *from != Sort::Int)
+            && !self.states(var, &[Op::Differentiable, Op::DifferentiableAt])
+    }
+
+    /// Whether there is a filtration, and a random sequence that need not follow it.
+    pub fn has_unadapted_sequence(&self) -> bool {
+        let vars = || self.claim.variables().map(|var| (var, layers(var.sort())));
+        let is_adapted = |var: &Term| {
+            let mut stated = self.clauses.iter().filter_map(|(_, clause)| clause.body.args_of(Op::Measurable));
+            stated.any(|args| args[0].args_of(Op::Events).is_none() && args[1].mentions(var))
+        };
+        vars().any(|(_, (_, sequence, entry))| sequence && *entry == Sort::Algebra)
+            && vars().any(|(var, (random, sequence, _))| random && sequence && !is_adapted(var))
     }
 
     /// An earlier function that an inequality ties to this one as if this were its gradient.

@@ -36,7 +36,10 @@ impl Draft<'_> {
             .declarations
             .iter()
             .any(|own| own.var == *var && own.domain.get(usize::from(random)).is_some_and(Option::is_some));
-        let delay = match self.delay(var) {
+        let known = self.delay(var);
+        let depth = if self.ignorant && known.is_some() { 0 } else { depth };
+        let delay = match known {
+            _ if self.ignorant => depth as i64,
             Some(delay) => delay + self.head_start as i64,
             None => self.builder.random.pick(&[1, 0]),
         };
@@ -44,6 +47,7 @@ impl Draft<'_> {
         let length = match solved {
             Some(solution) => solution.open,
             _ if !natural || self.style != Style::Free && named == 0 && !(random && depth > 0) => 0,
+            _ if random && self.ignorant => dice.pick(&[0, 1, 3]),
             _ if random => (depth as i64 + 1 - delay).max(0) as usize,
             _ if self.builder.asymptotic => dice.pick(&[0, 0, 0, 1, 2, 3]).max(named),
             _ => dice.pick(&[2, 1, 3, 0, 0, 2, 4, 5][..2 + 3 * self.builder.richness]).max(named),

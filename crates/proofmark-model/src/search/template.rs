@@ -3,7 +3,7 @@
 use proofmark_term::{Op, Rational, Sort, Term};
 
 use super::family::{Builder, Wishes, coordinates, lambda};
-use super::parameter::Parameter;
+use super::parameter::{Parameter, Taste};
 use super::problem::Problem;
 use super::random::Random;
 use crate::complete::{Clause, Solution, bind, unrandom};
@@ -17,6 +17,8 @@ pub struct Template {
     pub landmarks: Vec<usize>,
     /// The hypotheses that hold for all values of the parameters, so that the guide may skip them.
     pub settled: Vec<usize>,
+    pub style: Style,
+    pub rough: bool,
 }
 
 pub(super) struct Draft<'a> {
@@ -26,7 +28,12 @@ pub(super) struct Draft<'a> {
     pub settled: Vec<usize>,
     /// How many draws the filtration knows at time 0.
     pub head_start: usize,
+    /// Whether it never learns anything.
+    pub ignorant: bool,
     pub style: Style,
+    pub rough: bool,
+    /// The sequences of choices, which the hypotheses about them pick among a few values.
+    pub choices: Vec<Term>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,17 +45,29 @@ pub enum Style {
     Still,
 }
 
+impl Style {
+    /// Ways to draw the parameters that often meet the hypotheses, the likeliest first.
+    pub fn tastes(self) -> [Taste; 4] {
+        let still = [(100, 0), (0, 100), (50, 50), (80, 20)];
+        let shares = if self == Style::Still { still } else { [(0, 100), (0, 100), (0, 50), (50, 50)] };
+        shares.map(|(plain, tame)| Taste { plain, wild: 0, tame })
+    }
+}
+
 pub struct Plan<'a> {
     /// The size of most index sorts, and the most of any.
     pub size: u32,
     /// From 0, for the plainest families, up to 2.
     pub richness: usize,
     pub style: Style,
+    /// Whether functions get corners, jumps and poles where the hypotheses allow them.
+    pub rough: bool,
     /// Those of the step that is aimed at.
     pub guards: &'a [Term],
 }
 
-pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, style, guards }: &Plan) -> Template {
+pub fn template(problem: &Problem, random: &mut Random, plan: &Plan) -> Template {
+    let Plan { size, richness, style, rough, guards } = *plan;
     let mut instance = Instance::default();
     for name in &problem.claim.index_sorts {
         instance.sizes.push((
@@ -61,8 +80,11 @@ pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, 
         instance.space.draws.truncate(usize::from(style == Style::Calm));
     }
     let head_start = usize::from(instance.space.draws.len() > 1 && random.percent(25));
+    let ignorant = richness > 0 && problem.has_unadapted_sequence() && random.percent(40);
     let (space, asymptotic) = (instance.space.clone(), problem.asymptotic);
+    let interleaves = asymptotic && richness == 2 && random.percent(25);
     let builder = Builder {
+        interleaves,
         random,
         space,
         parameters: Vec::new(),
@@ -80,9 +102,20 @@ pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, 
             .collect(),
         wishes: Wishes::default(),
     };
-    let mut draft = Draft { problem, builder, instance, settled: Vec::new(), head_start, style };
+    let mut draft = Draft {
+        problem,
+        builder,
+        instance,
+        settled: Vec::new(),
+        head_start,
+        ignorant,
+        style,
+        rough,
+        choices: Vec::new(),
+    };
     draft.solve_flows();
     draft.solve_passages();
+    draft.solve_choices();
     let solutions = draft.solve_equations();
     // A random variable needs to know its σ-algebra.
     let mut vars: Vec<&Term> = problem
@@ -105,6 +138,8 @@ pub fn template(problem: &Problem, random: &mut Random, &Plan { size, richness, 
         parameters: draft.builder.parameters,
         landmarks: draft.builder.landmarks,
         settled: draft.settled,
+        style,
+        rough,
     }
 }
 
@@ -172,8 +207,15 @@ impl Draft<'_> {
     /// Solves most equations for one variable each, and some inequalities between sequences as if they were equations.
     fn solve_equations(&mut self) -> Vec<(Term, Solution)> {
         let (problem, mut solutions) = (self.problem, Vec::<(Term, Solution)>::new());
-        for (_, clause) in &problem.clauses {
+        for (_, stated) in &problem.clauses {
+            let limit = as_equation(stated);
+            let clause = limit.as_ref().unwrap_or(stated);
             let (left, right, chance) = match (clause.body.args_of(Op::Eq), ordered(&clause.body)) {
+                _ if clause.guards.iter().any(|guard| self.choices.iter().any(|own| guard.mentions(own))) => continue,
+                // A limit that is one number is also found by moving that number.
+                (Some([left, right]), _) if limit.is_some() && clause.vars.is_empty() => {
+                    (left, right, 25 * self.builder.richness)
+                }
                 (Some([left, right]), _) => (left, right, if self.builder.richness == 0 { 100 } else { 85 }),
                 (_, Some((low, high, false)))
                     if !clause.vars.is_empty() && low.as_number().or(high.as_number()).is_none() =>
@@ -243,16 +285,20 @@ impl Draft<'_> {
         })
     }
 
+    pub(super) fn roughens(&mut self, var: &Term) -> bool {
+        self.rough && self.problem.may_be_rough(var) && self.builder.random.percent(70)
+    }
+
     fn assign(&mut self, var: &Term, solutions: &[&Solution]) {
-        self.builder.wishes = self.problem.wishes(var);
+        self.builder.wishes = Wishes { rough: self.roughens(var), ..self.problem.wishes(var) };
         let centre =
             self.builder.random.choose(&self.problem.special_points(var)).filter(|_| self.builder.random.percent(75));
         self.builder.centre = centre.map_or(Vec::new(), |point| coordinates(&self.finite(&point)));
         let sort = self.finite(var).sort().clone();
         let (random, sequence, entry) = layers(&sort);
         if sequence && *entry == Sort::Algebra {
-            let head_start = Term::int(self.head_start as i64);
-            return self.give(var, Vec::new(), lambda(&Sort::Int, |k| Space::filtration().at(&(k + head_start))));
+            let time = |k: &Term| if self.ignorant { Term::int(0) } else { k + Term::int(self.head_start as i64) };
+            return self.give(var, Vec::new(), lambda(&Sort::Int, |k| Space::filtration().at(&time(k))));
         }
         let solved = solutions.iter().find(|solution| solution.only.is_none());
         let value = solved.filter(|solution| solution.guard.is_none()).map(|solution| self.finite(&solution.value));
@@ -308,6 +354,13 @@ impl Draft<'_> {
         }
         self.builder.random_value(sort, &draws)
     }
+}
+
+/// `l = lim f` for `f → l`, where `l` is a variable or one of its values.
+fn as_equation(clause: &Clause) -> Option<Clause> {
+    let [f, limit] = clause.body.args_of(Op::Tends)? else { return None };
+    spine(limit).0.as_var()?;
+    Some(Clause { body: Term::try_op(Op::Eq, [limit.clone(), f.under(Op::Limit)]).ok()?, ..clause.clone() })
 }
 
 /// The function that is `inside` where the guard holds, and `outside` elsewhere.

@@ -74,6 +74,7 @@ impl<'a> Trial<'a> {
         let names: Vec<Name> = template.parameters.iter().filter_map(|(var, _)| var.as_var().cloned()).collect();
         let (mut machine, compiler) = load(&problem.declarations, &template.instance, &names, Guide::default()).ok()?;
         (machine.domain.parameters, machine.domain.landmarks) = (vec![0.0; names.len()], template.landmarks.clone());
+        machine.domain.rough = template.rough;
         let mut slot_uses: Vec<u64> = machine.slots.iter().map(|slot| slot.parameters).collect();
         for _ in 0..slot_uses.len().min(6) {
             slot_uses = machine

@@ -74,7 +74,9 @@ impl Ring {
             Atom::Integral { body, .. } => self.integral_atom(body, x, &new[1]),
             Atom::Sum { body, first, .. } => self.sum_atom(&body, first, x)?,
             Atom::Term { path, coordinate, .. } => self.of(Atom::Term { path, coordinate, index: x.clone() }),
-            Atom::Boxed(_) | Atom::Var(_) | Atom::Eigenvalue(_) => self.of(Atom::Boxed(x.clone())),
+            Atom::Boxed(_) | Atom::Var(_) | Atom::Offset { .. } | Atom::Eigenvalue(_) => {
+                self.of(Atom::Boxed(x.clone()))
+            }
         })
     }
 
@@ -376,7 +378,8 @@ impl Ring {
                 .collect();
             let rest = ring.collect(rest);
             let conditions = ring.poles(&rest, var)?;
-            conditions.iter().all(|(inside, signs)| ring.proves_signs(inside, *signs, false)).then_some(())
+            let thorough = rest.atoms().iter().any(|id| matches!(ring.atom(*id), Atom::Log(_)));
+            conditions.iter().all(|(inside, signs)| ring.proves_signs(inside, *signs, thorough)).then_some(())
         };
         self.for_integers_from(body, first, conditions).is_some()
     }

@@ -13,6 +13,8 @@ pub struct Context {
     solved: Vec<(Var, Expr)>,
     pub(super) ranges: Vec<(Var, Interval)>,
     pub vars: Vec<Var>,
+    /// One bit for each variable that is as large as need be, given those before it.
+    pub large: u64,
     /// Contexts with the same stamp assume the same.
     pub stamp: u64,
 }
@@ -29,6 +31,11 @@ impl Context {
 
     pub fn size(&self) -> usize {
         self.facts.len()
+    }
+
+    /// The latest variable of a value, if it is a large one.
+    pub fn large_variable(&self, value: &Expr) -> Option<Var> {
+        self.vars.iter().rfind(|var| value.mentions(**var)).copied().filter(|var| self.large & var.bit() != 0)
     }
 
     pub fn has_variables(&self) -> bool {

@@ -71,7 +71,7 @@ impl Ring {
             }
             Atom::Sum { body, first, end: None } => self.apart(|ring| ring.enclose_series(body, *first, bits)),
             Atom::Eigenvalue(matrix) => self.enclose_eigenvalue(matrix, bits).unwrap_or_default(),
-            Atom::Sum { .. } | Atom::Term { .. } => Interval::default(),
+            Atom::Sum { .. } | Atom::Offset { .. } | Atom::Term { .. } => Interval::default(),
         }
     }
 

@@ -65,6 +65,11 @@ pub enum Atom {
         first: i64,
         end: Option<Expr>,
     },
+    /// The limit of `Σ_{first ≤ k < n} body - a log n`, for a body that differs from `a / k` by a convergent series.
+    Offset {
+        body: Expr,
+        first: i64,
+    },
     /// The largest eigenvalue of a symmetric matrix without variables, given by rows.
     Eigenvalue(Vec<Expr>),
     /// One coordinate of a term of a sequence that is known only by its recursion.
@@ -80,7 +85,7 @@ impl Atom {
     pub fn arguments(&self) -> Vec<&Expr> {
         use Atom::*;
         match self {
-            Var(_) | Eigenvalue(_) => Vec::new(),
+            Var(_) | Offset { .. } | Eigenvalue(_) => Vec::new(),
             Sqrt(x) | Abs(x) | Alternating(x) | Exp(x) | Inverse(x) | Log(x) | Floor(x) | Boxed(x) => vec![x],
             Integral { from, to, .. } => vec![from, to],
             Sum { end, .. } => end.iter().collect(),

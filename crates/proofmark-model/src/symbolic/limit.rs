@@ -28,6 +28,11 @@ impl Leading {
     fn constant(coefficient: Expr) -> Leading {
         Leading { coefficient, rate: Expr::ZERO, power: Rational::ZERO, logs: Rational::ZERO }
     }
+
+    /// `(n log n)^-order`. For order 1, a series converges just if its terms are smaller.
+    fn edge(order: i64) -> Leading {
+        Leading { power: (-order).into(), logs: (-order).into(), ..Leading::constant(Expr::ONE) }
+    }
 }
 
 impl Ring {
@@ -54,12 +59,42 @@ impl Ring {
         if let Some(limit) = self.by_continuity(value, var) {
             return Some(Limit::Finite(limit));
         }
-        let leading = self.leading(value, var)?;
+        let Some(leading) = self.leading(value, var) else {
+            return match self.with_logarithms(value, var) {
+                Some(near) => self.steady_limit(&near, var),
+                None => self.outweighed(value, var),
+            };
+        };
         Some(match self.compare(&leading, &Leading::constant(Expr::ONE))? {
             Ordering::Less => Limit::Finite(Expr::ZERO),
             Ordering::Equal => Limit::Finite(leading.coefficient),
             Ordering::Greater => Limit::Infinite(self.strict_sign(&leading.coefficient)?.is_gt()),
         })
+    }
+
+    /// The limit of `a x + b`, where `b` has a finite one and the atom `x` has no leading term: it is a sum that
+    /// diverges, or an exponential that outweighs every power.
+    fn outweighed(&mut self, value: &Expr, var: Var) -> Option<Limit> {
+        let grows = |id: &Id| matches!(self.atom(*id), Atom::Exp(_) | Atom::Sum { .. });
+        let id = value.atoms().into_iter().filter(|id| self.vars_of(*id) & var.bit() != 0).rfind(grows)?;
+        let (parts, 0) = self.by_powers(value, id) else { return None };
+        let [rest, factor] = &parts[..] else { return None };
+        let size = self.leading(factor, var).filter(|size| size.rate.is_zero())?;
+        let rises = match self.atom(id).clone() {
+            Atom::Exp(x) => {
+                let exponent = self.leading(&x, var).filter(|own| own.rate.is_zero() && own.power.is_positive())?;
+                self.strict_sign(&exponent.coefficient)?.is_gt().then_some(true)
+            }
+            Atom::Sum { body, first, end: Some(end) } if !factor.mentions(var) => {
+                self.slope(&end, var)?;
+                let term = self.for_integers_from(&body, first, |ring, value, k| ring.leading(value, k))?;
+                self.compare(&term, &Leading::edge(1))?.is_ge().then_some(())?;
+                Some(self.strict_sign(&term.coefficient)?.is_gt())
+            }
+            _ => return None,
+        };
+        let (rest, positive) = (self.finite_limit(rest, var)?, self.strict_sign(&size.coefficient)?.is_gt());
+        Some(rises.map_or(Limit::Finite(rest), |rises| Limit::Infinite(rises == positive)))
     }
 
     fn finite_limit(&mut self, value: &Expr, var: Var) -> Option<Expr> {
@@ -104,12 +139,7 @@ impl Ring {
                     let (value, alternates) = ring.without_alternation(value, k)?;
                     let leading = ring.leading(&value, k)?;
                     // With alternating signs, Leibniz's test: such a function is monotone from some point on.
-                    let edge = Leading {
-                        power: (-i64::from(!alternates)).into(),
-                        logs: (-i64::from(!alternates)).into(),
-                        ..Leading::constant(Expr::ONE)
-                    };
-                    ring.compare(&leading, &edge)?.is_lt().then_some(())
+                    ring.compare(&leading, &Leading::edge(i64::from(!alternates)))?.is_lt().then_some(())
                 };
                 self.for_integers_from(&body, first, summable)?;
                 Some(self.of(Atom::Sum { body, first, end: None }))
@@ -155,8 +185,13 @@ impl Ring {
 
     /// The sign that the value has from some point on.
     pub fn eventual_sign(&mut self, value: &Expr, var: Var) -> Option<Ordering> {
-        let leading = self.leading(value, var)?;
-        self.strict_sign(&leading.coefficient)
+        if let Some(leading) = self.leading(value, var) {
+            return self.strict_sign(&leading.coefficient);
+        }
+        match self.with_logarithms(value, var).and_then(|near| self.steady_limit(&near, var))? {
+            Limit::Finite(limit) => self.strict_sign(&limit),
+            limit => Some(if limit == Limit::Infinite(true) { Ordering::Greater } else { Ordering::Less }),
+        }
     }
 
     /// `None` also if the leading terms cancel.
@@ -222,25 +257,78 @@ impl Ring {
                     && let Atom::Log(base) = self.atom(id).clone()
                 {
                     self.leading(&base, var).and_then(|inner| self.raise(&inner, &term.1))?
+                } else if let [(id, 1)] = term.0[..]
+                    && let Some(logarithm) = self.harmonic(id, var)
+                {
+                    let power = self.exp(&logarithm.scale(&term.1));
+                    self.leading(&power, var)?
                 } else {
                     self.finite_limit(&part, var).map(|limit| Leading::constant(self.exp(&limit)))?
                 };
                 self.times(&all, &factor, 1)
             }),
-            Atom::Sum { body, first, end: Some(end) } if self.affine(&end, var)?.0 == Expr::ONE => {
+            Atom::Sum { body, first, end: Some(end) } => {
+                let reach = Leading { power: Rational::ONE, ..Leading::constant(self.slope(&end, var)?) };
                 let term = self.for_integers_from(&body, first, |ring, value, k| ring.leading(value, k))?;
-                let raised = &term.power + &Rational::ONE;
-                (term.rate.is_zero() && !raised.is_negative() && term.logs.is_zero()).then(|| match raised.is_zero() {
-                    true => Leading { power: raised, logs: Rational::ONE, ..term },
-                    false => Leading {
-                        coefficient: term.coefficient.scale(&(&Rational::ONE / &raised)),
-                        power: raised,
-                        ..term
-                    },
-                })
+                let (power, logs) = (&term.power + &Rational::ONE, &term.logs + &Rational::ONE);
+                // As for the integral, the first exponent that is not -1 goes up by 1.
+                let (raised, logs) = if power.is_zero() { (logs.clone(), logs) } else { (power.clone(), term.logs) };
+                (term.rate.is_zero() && raised.is_positive()).then_some(())?;
+                let size = Leading { coefficient: term.coefficient.scale(&(&Rational::ONE / &raised)), logs, ..one };
+                let growth = self.raise(&reach, &power)?;
+                self.times(&size, &growth, 1)
             }
             _ => None,
         }
+    }
+
+    /// The slope of the end of a sum, if that is a rising line.
+    fn slope(&mut self, end: &Expr, var: Var) -> Option<Expr> {
+        self.affine(end, var).map(|line| line.0).filter(|slope| slope.rational().is_some_and(Rational::is_positive))
+    }
+
+    /// `a log n + c`, for a sum whose terms are `a / k` up to a convergent series. The difference tends to 0.
+    fn harmonic(&mut self, id: Id, var: Var) -> Option<Expr> {
+        let Atom::Sum { body, first, end: Some(end) } = self.atom(id).clone() else { return None };
+        let slope = self.slope(&end, var)?;
+        let weight = self.for_integers_from(&body, first, |ring, value, k| {
+            // Where x - 1 is about a / k, log x differs from it by about its square.
+            let value = match value.atoms()[..] {
+                [id] if let Atom::Log(x) = ring.atom(id).clone()
+                    && *value == ring.monomial(vec![(id, 1)]) =>
+                {
+                    ring.plus(&x, -1)
+                }
+                _ => value.clone(),
+            };
+            let (term, index) = (ring.leading(&value, k)?, ring.variable(k));
+            let harmonic = ring.div(&term.coefficient, &index)?;
+            let rest = ring.sub(&value, &harmonic);
+            if !rest.is_zero() {
+                let rest = ring.leading(&rest, k)?;
+                ring.compare(&rest, &Leading::edge(1))?.is_lt().then_some(())?;
+            }
+            ring.compare(&term, &Leading::edge(1))?.is_gt().then(|| term.coefficient.rational().cloned())?
+        })?;
+        let n = self.variable(var);
+        let (growth, stretch) = (self.of(Atom::Log(n)), self.log(&slope));
+        let (logarithm, offset) = (self.add(&growth, &stretch), self.of(Atom::Offset { body, first }));
+        Some(self.add(&logarithm.scale(&weight), &offset))
+    }
+
+    /// The value with each harmonic sum that is a term of it replaced by its logarithm, if there is one.
+    fn with_logarithms(&mut self, value: &Expr, var: Var) -> Option<Expr> {
+        let mut near = value.clone();
+        for (monomial, coefficient) in value.terms().iter() {
+            if let [(id, 1)] = monomial[..]
+                && let Some(logarithm) = self.harmonic(id, var)
+            {
+                let sum = self.monomial(monomial.clone());
+                let error = self.sub(&logarithm, &sum).scale(coefficient);
+                near = self.add(&near, &error);
+            }
+        }
+        (near != *value).then_some(near)
     }
 
     fn raise(&mut self, base: &Leading, exponent: &Rational) -> Option<Leading> {

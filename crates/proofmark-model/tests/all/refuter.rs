@@ -8,7 +8,7 @@ use proofmark_term::claim::Claim;
 use crate::claim;
 
 /// The example meets the hypotheses, and breaks the step, when it is checked afresh.
-fn recheck(claim: &Claim, found: &Counterexample) {
+pub fn recheck(claim: &Claim, found: &Counterexample) {
     let report = Model::new(claim, &found.example.instance).unwrap().check();
     if let Fault::False { step, point, .. } = &found.fault {
         assert!(report.hypotheses.iter().all(Finding::holds), "{}: {:?}", claim.name, report.hypotheses);

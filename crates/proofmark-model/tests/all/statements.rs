@@ -3,7 +3,7 @@
 use crate::{model, word};
 
 /// Each row is a statement, with any definitions before a `;`.
-fn expect(wanted: &[&str], rows: &[&str]) {
+pub fn expect(wanted: &[&str], rows: &[&str]) {
     let finding = |row: &str| {
         let (definitions, statement) = row.rsplit_once(';').unwrap_or(("", row));
         word(
