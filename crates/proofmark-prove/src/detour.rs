@@ -48,7 +48,8 @@ impl Prover<'_> {
     /// Proves the goal with the left side of each equation in turn replaced by its right side.
     fn after_replacing(&self, context: &mut Context, goal: &Term, equations: &[Theorem]) -> Option<Theorem> {
         let Some((equation, later)) = equations.split_first() else {
-            return self.by_events(context, goal).or_else(|| self.prove(context, goal, 2));
+            let simpler = self.by_events(context, goal).or_else(|| self.share(2, || self.prove(context, goal, 2)));
+            return simpler.or_else(|| self.shallowly(context, goal));
         };
         let from = &equation.statement().children()[0];
         let z = self.named("z", from.sort());
@@ -56,6 +57,16 @@ impl Prover<'_> {
         let same = self.kernel.congruence(&template, equation).ok()?;
         let proof = self.after_replacing(context, &same.statement().children()[1], later)?;
         self.kernel.detach(&self.direction(&same, false)?, &proof).ok()
+    }
+
+    /// That two vectors differ, from what would follow if one could replace the other.
+    pub fn tell_apart(&self, context: &Context, goal: &Term) -> Option<Theorem> {
+        let [a, b] = goal.args_of(Op::Ne).filter(|sides| sides[0].sort().index().is_some())? else { return None };
+        let mut context = self.branch(context)?;
+        self.assume(&mut context, &a.with(Op::Eq, b), 0)?;
+        self.mention(&mut context, &(a - b), 0)?;
+        let denial = self.kernel.discharge(&a.with(Op::Eq, b), &self.refute(&mut context, 1..=2)?).ok()?;
+        self.restate(&denial, goal)
     }
 
     /// `a² ≤ b²` from `|a| ≤ b`, where both sides are written as squares.

@@ -38,7 +38,9 @@ impl Prover<'_> {
         if let Some(known) = context.known.get(&self.normal(goal)?) {
             return self.restate(known, goal);
         }
-        if let Some(theorem) = self.divergence(context, goal) {
+        if let Some(theorem) =
+            self.divergence(context, goal).or_else(|| self.share(2, || self.tell_apart(context, goal)))
+        {
             return Some(theorem);
         }
         let (p, stage) = (view(goal), scope.report.effort.stage());

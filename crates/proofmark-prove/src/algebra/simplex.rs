@@ -147,7 +147,7 @@ impl Simplex {
                 if let Ok(place) = column.terms.binary_search_by_key(&parameter, |(found, _)| *found) {
                     let weight = &column.terms.remove(place).1 * &scale;
                     column.add(&weight, &row);
-                    work += cost + column.terms.len() / 4;
+                    work += cost * (1 + (weight.bits() as usize / 48).pow(2) * 4) + column.terms.len() / 4;
                 }
             }
             self.checked = 0;

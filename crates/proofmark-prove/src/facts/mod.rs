@@ -2,6 +2,7 @@
 
 mod calculus;
 mod elementary;
+mod exponential;
 mod gronwall;
 mod growth;
 mod limits;
@@ -61,17 +62,20 @@ impl Prover<'_> {
         self.spend(context.terms.len())
     }
 
-    /// Only signs, and the algebra of quotients, roots, powers and logarithms.
+    /// Only signs and upper bounds, and the algebra of quotients, roots, powers and logarithms.
     fn call_up_for_numbers(&self, context: &mut Context, stage: Stage) -> Option<()> {
         use Op::*;
         self.rewrite_terms(context, stage);
-        for (term, distance) in
-            context.near(stage, |term| matches!(term.as_op(), Some((Div | Sqrt | Exp | Log | Pow | Norm, _))))
+        for (term, distance) in context
+            .near(stage, |term| matches!(term.as_op(), Some((Div | Sqrt | Exp | Log | Pow | Norm | Abs | MaxAll, _))))
         {
             if context.first_time("define", std::slice::from_ref(&term)) {
                 context.defining = true;
                 self.define(context, &term, distance);
                 context.defining = false;
+                if distance == 0 && term.args_of(Abs).is_some() {
+                    self.attained(context, &term, distance, 1);
+                }
                 self.power(context, &term, distance, 1);
                 self.exponentials(context, &term, distance, 1);
             }

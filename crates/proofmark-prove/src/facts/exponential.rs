@@ -1,0 +1,222 @@
+//! Exponentials and logarithms: their tangents, their order, and sums that become products.
+
+use proofmark_kernel::{Operator, Polynomial};
+use proofmark_term::{Op, Rational, Term};
+
+use crate::algebra::{Mono, Poly, Row};
+use crate::context::{Context, Distance};
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::shape::{factors, product};
+
+impl Prover<'_> {
+    pub(super) fn exponentials(
+        &self,
+        context: &mut Context,
+        term: &Term,
+        distance: Distance,
+        stage: Stage,
+    ) -> Option<()> {
+        let next = distance + 1;
+        // Second-order bounds are for a function that is compared with a polynomial, and otherwise a last resort.
+        let alone = context.near(0, |other| matches!(other.as_op(), Some((Op::Exp | Op::Log, _)))).len() <= 1;
+        let curved = stage > 2 || stage > 1 && alone && distance == 0;
+        match term.as_op()? {
+            (Op::Exp, [x]) => {
+                self.call(context, "exp-near-zero", std::slice::from_ref(x), next);
+                if curved {
+                    self.call(context, "exp-second-order", std::slice::from_ref(x), next);
+                    self.call(context, "exp-quadratic-bound", std::slice::from_ref(x), next);
+                }
+                if stage > 1 && x.as_number().is_some() {
+                    self.call(context, "euler-number", &[], next);
+                }
+                let exponent = Polynomial::read(x);
+                if let [(monomial, weight)] = exponent.terms().collect::<Vec<_>>()[..] {
+                    if let [log] = &monomial[..]
+                        && let Some([base]) = log.args_of(Op::Log)
+                    {
+                        self.call(context, "exp-of-log", std::slice::from_ref(base), next);
+                    }
+                    if let Some(at) = monomial.iter().position(|atom| atom.args_of(Op::Log).is_some()) {
+                        let power =
+                            product([&monomial[..at], &monomial[at + 1..]].concat()) * Term::number(weight.clone());
+                        self.call(context, "power-as-exp", &[monomial[at].children()[0].clone(), power], next);
+                    }
+                } else if let Some((log, _)) =
+                    exponent.terms().find(|(m, _)| m.iter().any(|atom| atom.args_of(Op::Log).is_some()))
+                {
+                    let (own, rest) = exponent.partition(|monomial| monomial == log);
+                    self.split_exponential(context, &own.to_term(), &rest.to_term(), distance);
+                }
+                Some(())
+            }
+            (Op::Log, [x]) => {
+                self.call(context, "log-sign", std::slice::from_ref(x), next);
+                if curved {
+                    self.call(context, "log-second-order", std::slice::from_ref(x), next);
+                }
+                self.split_logarithm(context, x, distance.max(1))
+            }
+            _ => None,
+        }
+    }
+
+    /// Takes one factor out of the argument of a logarithm.
+    fn split_logarithm(&self, context: &mut Context, x: &Term, distance: Distance) -> Option<()> {
+        let polynomial = Polynomial::read(x);
+        let (scale, common, rest) = polynomial.factor(|_| true);
+        let rest = rest.as_constant().is_none().then(|| rest.to_term());
+        // The normal form may have turned a factor round, as in `-1/(γ - 1)`.
+        let mut sign_of = |factor: &Term| {
+            Term::int(if self.evident(context, &factor.with(Op::Lt, &Term::int(0)), 1).is_some() { -1 } else { 1 })
+        };
+        let out = |factor: Term| Some([self.normal(&(x / &factor))?, factor, x.clone()]);
+        let values = match (x.as_op(), x.as_number()) {
+            (_, Some(number)) if !number.is_integer() => {
+                let below = Term::number(&Rational::ONE / &number.gcd(&Rational::ONE));
+                [x.clone(), below.clone(), x * below]
+            }
+            (_, Some(number)) => out(Term::int(number.to_i64().and_then(|n| (2..100.min(n)).find(|p| n % p == 0))?))?,
+            (Some((Op::Pow, args)), _) => return self.call(context, "log-of-power", args, distance),
+            (Some((Op::Sqrt, args)), _) => return self.call(context, "log-of-root", args, distance),
+            _ if scale.abs() != Rational::ONE => out(Term::number(scale.abs()))?,
+            _ if common.len() + usize::from(rest.is_some()) > 1 => {
+                let sign = sign_of(&common[0]);
+                let other = product(common[1..].iter().cloned().chain(rest).chain([Term::number(scale), sign.clone()]));
+                [self.normal(&(sign * &common[0]))?, self.normal(&other)?, x.clone()]
+            }
+            _ => {
+                let reciprocal = polynomial.terms().flat_map(|(m, _)| m).find_map(|atom| atom.args_of(Op::Div))?;
+                let sign = sign_of(&reciprocal[1]);
+                [x.clone(), &sign * &reciprocal[1], sign * self.cancelled(x, &reciprocal[1])?]
+            }
+        };
+        self.call(context, "log-of-product", &values, distance)
+    }
+
+    /// `x·p` with the `1/p` in `x` cancelled.
+    fn cancelled(&self, x: &Term, p: &Term) -> Option<Term> {
+        let parts = self.poly(x)?.in_powers_of(self.atom(&(Term::int(1) / p)));
+        let [without, with] = parts.as_slice() else { return None };
+        self.normal(&(self.write(without) * p + self.write(with)))
+    }
+
+    /// `e^{a+b} = e^a·e^b`, between the atoms.
+    fn split_exponential(&self, context: &mut Context, a: &Term, b: &Term, distance: Distance) -> Option<()> {
+        let power = |x: &Term| self.poly(&x.under(Op::Exp));
+        self.learn_identity(context, &power(&(a + b))?, &power(a)?.times(&power(b)?), distance.max(1))
+    }
+
+    /// Order, tangents and products among the near exponentials, and among the near logarithms.
+    pub(super) fn compare_exponentials(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let powers = context.near_op(stage, Op::Exp);
+        let central = |terms: &[(Term, Distance)]| {
+            terms.iter().filter(|(_, distance)| distance + 2 <= stage).cloned().collect::<Vec<_>>()
+        };
+        for (a, b, distance) in self.pairs(context, "exponentials", &powers, stage) {
+            let (x, y) = (a.children()[0].clone(), b.children()[0].clone());
+            self.call(context, "exp-order", &[x.clone(), y.clone()], distance + 1);
+            let (gap, sum) = (self.normal(&(&x - &y).under(Op::Exp))?, self.normal(&(&x + &y).under(Op::Exp))?);
+            let back = self.normal(&(&y - &x).under(Op::Exp))?;
+            let shorter = |part: &Term, whole: &Term| context.distance(part) <= stage + 1 || part.size() < whole.size();
+            let splits = [
+                (shorter(&gap, &a), &x - &y, &y),
+                (shorter(&back, &b), &y - &x, &x),
+                (sum == Term::int(1), x.clone(), &y),
+            ];
+            for (_, first, second) in splits.iter().filter(|(wanted, ..)| *wanted) {
+                self.split_exponential(context, first, second, distance + 1);
+            }
+        }
+        for (a, b, distance) in self.pairs(context, "tangents", &central(&powers), stage) {
+            self.call(context, "exp-convex", &[a.children()[0].clone(), b.children()[0].clone()], distance + 1);
+        }
+        for (power, distance) in powers.iter().filter(|(_, distance)| stage > 1 && *distance < stage) {
+            let exponent = Polynomial::read(&power.children()[0]);
+            if let Some((first, _)) = exponent.terms().next().filter(|_| (2..=3).contains(&exponent.terms().len())) {
+                let (own, rest) = exponent.partition(|monomial| monomial == first);
+                self.split_exponential(context, &own.to_term(), &rest.to_term(), distance + 1);
+            }
+        }
+        let mut logarithms = context.near_op(stage, Op::Log);
+        if !logarithms.is_empty() {
+            // The logarithm of an exponential is its exponent, so this compares a logarithm with an exponent.
+            logarithms.extend(powers.iter().map(|(power, distance)| (power.under(Op::Log), *distance)));
+        }
+        for (a, b, distance) in self.pairs(context, "logarithms", &logarithms, stage) {
+            self.call(context, "log-order", &[a.children()[0].clone(), b.children()[0].clone()], distance + 1);
+        }
+        self.tangents_at_means(context, stage);
+        for (a, b, distance) in self.pairs(context, "log steps", &context.near_op(1, Op::Log), stage) {
+            let values = [a.children()[0].clone(), b.children()[0].clone()];
+            if values[0].as_number().is_none() && self.normal(&(&values[0] - &values[1]))?.as_number().is_some() {
+                self.call(context, "log-concave", &values, distance + 1);
+            }
+        }
+        for (a, b, distance) in self.pairs(context, "log tangents", &central(&logarithms), stage) {
+            let (x, y) = (&a.children()[0], &b.children()[0]);
+            self.call(context, "log-concave", &[x.clone(), y.clone()], distance + 1);
+            for (top, bottom) in [(x, y), (y, x)] {
+                if let Some(quotient) =
+                    self.poly(top)?.over(&self.poly(bottom)?).filter(|_| bottom.as_number().is_none())
+                {
+                    self.call(
+                        context,
+                        "log-of-product",
+                        &[self.write(&quotient), bottom.clone(), top.clone()],
+                        distance + 1,
+                    );
+                }
+            }
+        }
+        self.in_logarithms(context, stage);
+        // A logarithm in the goal is compared with the exponential of the rest.
+        let goals = context.grounds.iter().filter(|ground| ground.distance == 0 && stage > 1);
+        for row in goals.filter_map(|ground| ground.row.clone()).filter(|row| row.poly.0.len() <= 4).collect::<Vec<_>>()
+        {
+            let own = |(log, _): &&(Term, Distance)| row.poly.coefficient(&Mono::of(self.atom(log))).is_some();
+            let Some((log, _)) = logarithms.iter().filter(own).max_by_key(|(log, _)| log.size()) else { continue };
+            let weight = row.poly.coefficient(&Mono::of(self.atom(log)))?;
+            let rest = self.normal(&(log - self.write(&row.poly) / Term::number(weight.clone())).under(Op::Exp))?;
+            if !powers.is_empty() || stage > 2 {
+                self.mention(context, &rest, 1)?;
+                self.call(context, "log-order", &[log.children()[0].clone(), rest], 1);
+                self.call(context, "exp-of-log", log.children(), 1);
+            }
+        }
+        Some(())
+    }
+
+    /// The logarithm of a sum in the goal lies on a tangent that is above the other logarithms.
+    fn tangents_at_means(&self, context: &mut Context, stage: Stage) {
+        let logarithms = context.near_op(1, Op::Log);
+        let is_mean = |log: &Term| {
+            let x = &log.children()[0];
+            x.args_of(Op::Add).is_some_and(|terms| terms.iter().all(|term| term.as_number().is_none()))
+                || factors(x).iter().any(|factor| Operator::of(factor).is_some())
+        };
+        for (mean, _) in logarithms.iter().filter(|(log, distance)| stage > 1 && *distance == 0 && is_mean(log)).take(2)
+        {
+            for (other, _) in
+                logarithms.iter().filter(|(log, _)| !is_mean(log) && log.children()[0].as_number().is_none()).take(4)
+            {
+                self.call(context, "log-below-tangent", &[mean.children()[0].clone(), other.children()[0].clone()], 1);
+            }
+        }
+    }
+
+    /// Where the goal or a hypothesis has logarithms, one that compares two products of powers is read in them too.
+    pub(super) fn in_logarithms(&self, context: &mut Context, stage: Stage) {
+        let stated = context.grounds.iter().filter(|ground| stage > 1 && !ground.routine && ground.distance <= 2);
+        let rows: Vec<Row> = stated.filter_map(|ground| ground.row.clone()).collect();
+        let has = |row: &Row, op| row.poly.atoms().any(|atom| self.term(atom).args_of(op).is_some());
+        let wanted = !context.near_op(if context.shallow { 1 } else { 0 }, Op::Log).is_empty();
+        for row in rows.iter().filter(|row| wanted && row.poly.0.len() == 2) {
+            let (large, small): (Vec<_>, Vec<_>) = row.poly.0.iter().cloned().partition(|(_, c)| c.is_positive());
+            if large.len() == 1 && (has(row, Op::Pow) || context.shallow && has(row, Op::Exp)) {
+                self.call(context, "log-order", &[self.write(&Poly(small).negated()), self.write(&Poly(large))], 1);
+            }
+        }
+    }
+}
