@@ -12,8 +12,14 @@ pub use game::Game;
 pub use logit::LogitPlay;
 use proofmark_lemma::Lemma;
 
+/// The figure that has sliders, and nothing else: all that the browser needs of this crate.
+pub fn live() -> Lemma {
+    let lemma = Lemma::new("fictitious-play").figure("logit-play", figures::logit_play);
+    lemma.slider("temperature", r"\tau", 0.02..=0.4, 0.005, 0.1)
+}
+
 pub fn lemma() -> Lemma {
-    let mut lemma = Lemma::new("fictitious-play")
+    let mut lemma = live()
         .instance(
             "frequency-update",
             "a short history",
@@ -56,7 +62,5 @@ pub fn lemma() -> Lemma {
         .figure("shapley", figures::shapley)
         .table("shapley-runs", figures::shapley_runs)
         .figure("logit-threshold", figures::threshold)
-        .figure("logit-play", figures::logit_play)
-        .slider("temperature", r"\tau", 0.02..=0.4, 0.005, 0.1)
         .on_file(own_game::read)
 }

@@ -13,8 +13,21 @@ use windows::WINDOWS;
 const LONG_STEP: &str = r"$d := 2$, $h(x) := (x_2, 1)$, $L := 1$, $X^n(s) := (s^2/2, s)$, $n := 0$, $m := 2$,
     $X_0 := 0$, $\epsilon_0 := 1/100$, $\epsilon_l := 1$, $\mu_l := (\epsilon_l / 2, 0)$";
 
+/// The figure that has sliders, and nothing else: all that the browser needs of this crate.
+pub fn live() -> Lemma {
+    Lemma::new("interpolation")
+        .figure("figure-1", |run| {
+            let orbit = Orbit { exponent: run.slider("exponent")?, noise: run.slider("noise")? };
+            figure_1(run, orbit, run.slider("n")? as usize, run.slider("T")?)
+        })
+        .slider("n", "n", 1.0..=200.0, 1.0, 20.0)
+        .slider("T", "T", 0.2..=2.0, 0.1, 0.7)
+        .slider("exponent", r"\text{step exponent } p", 0.55..=1.0, 0.05, 0.9)
+        .slider("noise", r"\text{noise } \sigma", 0.0..=2.0, 0.1, 1.5)
+}
+
 pub fn lemma() -> Lemma {
-    let mut lemma = Lemma::new("interpolation");
+    let mut lemma = live();
     for claim in ["solution-from-both-ends", "interpolation-split", "interpolation-in-a-step", "interpolation-error"] {
         for window in WINDOWS {
             lemma = lemma.instance(claim, window.title, &window.with(r"$k := m - 1$, $\lambda := 2/3$"));
@@ -26,14 +39,6 @@ pub fn lemma() -> Lemma {
         .instance("interpolation-error", "a long step after a short one", &format!("{LONG_STEP}, {midway}"))
         .experiment("unrolled-recursion", "the path of Figure 1", orbit::RECURSION, orbit::follow)
         .figure("long-step", long_step)
-        .figure("figure-1", |run| {
-            let orbit = Orbit { exponent: run.slider("exponent")?, noise: run.slider("noise")? };
-            figure_1(run, orbit, run.slider("n")? as usize, run.slider("T")?)
-        })
-        .slider("n", "n", 1.0..=200.0, 1.0, 20.0)
-        .slider("T", "T", 0.2..=2.0, 0.1, 0.7)
-        .slider("exponent", r"\text{step exponent } p", 0.55..=1.0, 0.05, 0.9)
-        .slider("noise", r"\text{noise } \sigma", 0.0..=2.0, 0.1, 1.5)
 }
 
 /// The iterates, and the solution from iterate `n` for a time `length`, inside the band that the book proves.
