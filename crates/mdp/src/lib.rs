@@ -15,6 +15,7 @@ mod model;
 mod rounded;
 mod solve;
 mod synchronous;
+mod walk;
 
 pub use asynchronous::Asynchronous;
 pub use model::{Mdp, Outcome};

@@ -27,11 +27,23 @@ class RobbinsMonro:
 
 @dataclass
 class LogitPlay:
-    """scores[i, a, b] is player i's payoff for their action a against b, over the temperature."""
+    """scores[i, a, b] is player i's payoff for their action a against b, less that of their first action, over the
+    temperature. The first action thus has weight 1, and no score is large enough to overflow.
+    """
 
     paths: int
     steps: int
     scores: Floats
+
+    def forms(self) -> Floats:
+        """The peers keep running sums of the frequencies, without the last. Each later action's expected score is
+        affine in the rival's: these are its factors, and then its constant.
+        """
+        return -np.diff(self.scores[:, 1:], axis=2, append=0.0)
+
+    def frequencies(self, sums: Floats) -> Floats:
+        """From running sums by player, action and path."""
+        return np.diff(sums, axis=1, prepend=0.0, append=1.0).reshape(-1, self.paths).T
 
 
 @dataclass

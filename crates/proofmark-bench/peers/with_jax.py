@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax, random
 
-from problems import LogitPlay, QLearning, RobbinsMonro, Runner
+from problems import Floats, LogitPlay, QLearning, RobbinsMonro, Runner
 
 jax.config.update("jax_enable_x64", True)
 
@@ -49,27 +49,26 @@ def robbins_monro(problem: RobbinsMonro) -> Runner:
 def logit_play(problem: LogitPlay) -> Runner:
     actions = problem.scores.shape[1]
 
-    def reply(scores: Array, rival: Array, draws: Array) -> Array:
-        logits = sum(scores[:, b, None] * rival[b] for b in range(actions))
-        weights = jnp.exp(logits - jnp.max(logits, axis=0))
-        sums = [weights[0]]
-        for action in range(1, actions):
-            sums.append(sums[-1] + weights[action])
-        taken = sum((draws * sums[-1] >= below).astype(jnp.int32) for below in sums[:-1])
-        return jnp.arange(actions)[:, None] == taken
+    def reply(forms: Floats, rival: Array, draws: Array) -> Array:
+        """For each action but the last, whether it or an earlier one is taken."""
+        sums = [jnp.ones(problem.paths)]
+        for form in forms:
+            sums.append(sums[-1] + jnp.exp(form[-1] + sum(form[b] * rival[b] for b in range(actions - 1))))
+        return draws * sums[-1] < jnp.stack(sums[:-1])
 
     def simulate(key: Array) -> Array:
-        scores = jnp.asarray(problem.scores)
+        first, second = problem.forms()
 
         def step(n: Array, shares: tuple[Array, Array]) -> tuple[Array, Array]:
             (p, q), draws = shares, random.uniform(random.fold_in(key, n), (2, problem.paths))
             size = 1 / (n + 2)
-            return p + size * (reply(scores[0], q, draws[0]) - p), q + size * (reply(scores[1], p, draws[1]) - q)
+            return p + size * (reply(first, q, draws[0]) - p), q + size * (reply(second, p, draws[1]) - q)
 
-        opening = jnp.zeros((actions, problem.paths)).at[0].set(1)
-        return jnp.concatenate(lax.fori_loop(0, problem.steps, step, (opening, opening))).T
+        opening = jnp.ones((actions - 1, problem.paths))
+        return jnp.stack(lax.fori_loop(0, problem.steps, step, (opening, opening)))
 
-    return runner(simulate)
+    run = runner(simulate)
+    return lambda: problem.frequencies(run())
 
 
 def q_learning(problem: QLearning) -> Runner:

@@ -38,34 +38,29 @@ def robbins_monro(problem: RobbinsMonro) -> Runner:
 
 
 def logit_play(problem: LogitPlay) -> Runner:
-    actions = problem.scores.shape[1]
+    last = problem.scores.shape[1] - 1
 
     @compiled
-    def run(rng: np.random.Generator, scores: Floats, paths: int, steps: int) -> Floats:
-        shares, weights, taken = np.zeros((paths, 2, actions)), np.empty(actions), np.empty(2, dtype=np.int64)
-        shares[:, :, 0] = 1
+    def run(rng: np.random.Generator, forms: Floats, paths: int, steps: int) -> Floats:
+        sums, weights, draws = np.ones((paths, 2, last)), np.empty((2, last)), np.empty(2)
         for n in range(steps):
             size = 1 / (n + 2)
             for path in range(paths):
                 for player in range(2):
-                    highest, total = -1e300, 0.0
-                    for a in range(actions):
-                        score = 0.0
-                        for b in range(actions):
-                            score += scores[player, a, b] * shares[path, 1 - player, b]
-                        weights[a], highest = score, max(highest, score)
-                    for a in range(actions):
-                        total += math.exp(weights[a] - highest)
-                        weights[a] = total
-                    draw, taken[player] = rng.random() * total, 0
-                    for a in range(actions - 1):
-                        taken[player] += draw >= weights[a]
+                    total = 1.0
+                    for a in range(last):
+                        score = forms[player, a, last]
+                        for b in range(last):
+                            score += forms[player, a, b] * sums[path, 1 - player, b]
+                        weights[player, a] = total
+                        total += math.exp(score)
+                    draws[player] = rng.random() * total
                 for player in range(2):
-                    for a in range(actions):
-                        shares[path, player, a] += size * ((taken[player] == a) - shares[path, player, a])
-        return shares.reshape(paths, -1)
+                    for a in range(last):
+                        sums[path, player, a] += size * ((draws[player] < weights[player, a]) - sums[path, player, a])
+        return sums.transpose(1, 2, 0)
 
-    return lambda: run(generator(), problem.scores, problem.paths, problem.steps)
+    return lambda: problem.frequencies(run(generator(), problem.forms(), problem.paths, problem.steps))
 
 
 def q_learning(problem: QLearning) -> Runner:

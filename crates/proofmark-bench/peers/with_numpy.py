@@ -31,20 +31,16 @@ def robbins_monro(problem: RobbinsMonro) -> Runner:
 
 def logit_play(problem: LogitPlay) -> Runner:
     def run() -> Floats:
-        rng, actions = generator(), problem.scores.shape[1]
-        shares = np.zeros((2, actions, problem.paths))
-        shares[:, 0] = 1
-        labels = np.arange(actions)[:, None]
+        rng, actions, forms = generator(), problem.scores.shape[1], problem.forms()
+        # The last running sum stays 1, and so does the first weight.
+        sums, weights = np.ones((2, 2, actions, problem.paths))
         for n in range(problem.steps):
-            weights = problem.scores @ shares[::-1]
-            weights -= weights.max(axis=1, keepdims=True)
-            np.exp(weights, out=weights)
+            np.exp(forms @ sums[::-1], out=weights[:, 1:])
             for action in range(1, actions):
                 weights[:, action] += weights[:, action - 1]
             draws = rng.random((2, 1, problem.paths)) * weights[:, -1:]
-            taken = (draws >= weights[:, :-1]).sum(axis=1, keepdims=True)
-            shares += ((taken == labels) - shares) * (1 / (n + 2))
-        return shares.reshape(-1, problem.paths).T
+            sums[:, :-1] += ((draws < weights[:, :-1]) - sums[:, :-1]) * (1 / (n + 2))
+        return problem.frequencies(sums[:, :-1])
 
     return run
 

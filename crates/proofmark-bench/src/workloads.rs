@@ -107,9 +107,7 @@ impl<const NONLINEAR: bool, const GAUSSIAN: bool> Process for RobbinsMonro<NONLI
         let ([x, y], [[a, b], [c, d]]) = (*state, self.matrix);
         let (e, [u, v]) = (step.size, noise);
         *state = if NONLINEAR {
-            // The root and the quotient do not wait for each other.
-            let square = 1.0 + x * x + y * y;
-            let damping = square.sqrt() * (1.0 / square);
+            let damping = (1.0 + x * x + y * y).inverse_sqrt();
             [(x + u) + (e * a * x + e * b * y) * damping, (y + v) + (e * c * x + e * d * y) * damping]
         } else {
             [(1.0 + e * a) * x + e * b * y + u, e * c * x + (1.0 + e * d) * y + v]

@@ -1,10 +1,11 @@
 //! Running many paths of a process.
 //!
 //! Paths are split into batches, which threads share out. A batch moves through time in stretches: the step sizes
-//! of a stretch are computed once, then each lane of paths crosses it with its state in registers.
+//! of a stretch are computed once, then its lanes cross it a few at a time.
 
 use std::ops::Range;
 
+use crate::lane::position;
 use crate::unit::Task;
 use crate::{Lane, Process, Random, Samples, Scalar, Step, Unit};
 
@@ -66,7 +67,7 @@ impl Ensemble {
 /// If `times` decreases anywhere.
 pub fn trace<P: Process>(process: &P, seed: u64, path: usize, times: &[usize]) -> Vec<Vec<f64>> {
     let batch = Batch { process, seed, paths: path..path + 1, times };
-    batch.run(Scalar).iter().map(|samples| samples.row(0)).collect()
+    batch.run(Scalar::default()).iter().map(|samples| samples.row(0)).collect()
 }
 
 struct Batch<'a, P> {
@@ -93,14 +94,16 @@ impl<P: Process> Task for Batch<'_, P> {
             while now < time {
                 sizes.clear();
                 sizes.extend((now..time.min(now + STEPS_IN_A_STRETCH)).map(|n| self.process.step_size(n)));
-                groups = groups.into_iter().map(|group| advance(lane, self.process, now, &sizes, group)).collect();
+                groups
+                    .chunks_mut(P::LANES_AT_ONCE.max(1))
+                    .for_each(|groups| advance(lane, self.process, now, &sizes, groups));
                 now += sizes.len();
             }
             let mut samples = Samples::new(time);
             for (group, (state, _)) in groups.iter().enumerate() {
                 let live = L::WIDTH.min(self.paths.len() - group * L::WIDTH);
                 for (index, value) in self.process.observe(state).into_iter().enumerate() {
-                    samples.column_mut(index).extend((0..live).map(|path| value.get(path)));
+                    samples.column_mut(index).extend((0..live).map(|path| value.get(position::<L>(path))));
                 }
             }
             record.push(samples);
@@ -112,16 +115,16 @@ impl<P: Process> Task for Batch<'_, P> {
 /// The paths of one lane.
 type Group<P, L> = (<P as Process>::State<L>, Random<L>);
 
-/// The hot loop. It owns the state, so that the compiler can keep it in registers.
-fn advance<P: Process, L: Lane>(lane: L, process: &P, from: usize, sizes: &[f64], group: Group<P, L>) -> Group<P, L> {
+/// The hot loop.
+fn advance<P: Process, L: Lane>(lane: L, process: &P, from: usize, sizes: &[f64], groups: &mut [Group<P, L>]) {
     lane.enter(
         #[inline(always)]
         move || {
-            let (mut state, mut random) = group;
             for (offset, &size) in sizes.iter().enumerate() {
-                process.step(Step { n: from.wrapping_add(offset), size }, &mut state, &mut random);
+                for (state, random) in groups.iter_mut() {
+                    process.step(Step { n: from.wrapping_add(offset), size }, state, random);
+                }
             }
-            (state, random)
         },
     )
 }

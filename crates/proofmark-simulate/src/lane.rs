@@ -18,6 +18,12 @@ pub trait Primitives: Copy + Send + Sync + 'static {
 
     /// Runs `work` in a function that may use this lane's instructions.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+    /// The same lane, for the paths from `first` on.
+    fn starting_at(self, first: usize) -> Self;
+    /// The paths whose numbers are multiples of four.
+    fn every_fourth(self) -> Self::Flags;
+    /// For each path, the entry that the top 12 bits of `at` number.
+    fn look_up(self, table: &[f64; 1 << 12], at: &Self::Floats) -> Self::Floats;
 
     fn splat(self, x: f64) -> Self::Floats;
     fn get(x: &Self::Floats, lane: usize) -> f64;
@@ -34,6 +40,7 @@ pub trait Primitives: Copy + Send + Sync + 'static {
     fn both(a: Self::Flags, b: Self::Flags) -> Self::Flags;
     fn either(a: Self::Flags, b: Self::Flags) -> Self::Flags;
     fn not(a: Self::Flags) -> Self::Flags;
+    fn any(a: Self::Flags) -> bool;
     fn select(flags: Self::Flags, yes: Self::Floats, no: Self::Floats) -> Self::Floats;
 
     fn to_bits(a: Self::Floats) -> Self::Words;
@@ -42,11 +49,17 @@ pub trait Primitives: Copy + Send + Sync + 'static {
     fn get_word(x: &Self::Words, lane: usize) -> u64;
     fn set_word(x: &mut Self::Words, lane: usize, value: u64);
     fn wrapping_add(a: Self::Words, b: Self::Words) -> Self::Words;
+    fn wrapping_sub(a: Self::Words, b: Self::Words) -> Self::Words;
     fn and(a: Self::Words, b: Self::Words) -> Self::Words;
     fn or(a: Self::Words, b: Self::Words) -> Self::Words;
     fn xor(a: Self::Words, b: Self::Words) -> Self::Words;
     fn shl(a: Self::Words, by: u32) -> Self::Words;
     fn shr(a: Self::Words, by: u32) -> Self::Words;
+}
+
+/// Where a lane holds the `path`-th of its paths. They are dealt in turn to its four registers.
+pub fn position<L: Lane>(path: usize) -> usize {
+    path % 4 * (L::WIDTH / 4) + path / 4
 }
 
 /// Defines always-inlined methods from one line each.
@@ -57,8 +70,10 @@ macro_rules! inlined {
 }
 
 /// One path at a time, in plain `f64`.
-#[derive(Clone, Copy, Debug)]
-pub struct Scalar;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scalar {
+    is_fourth: bool,
+}
 
 impl Lane for Scalar {
     const WIDTH: usize = 1;
@@ -73,7 +88,14 @@ impl Primitives for Scalar {
         work()
     }
 
+    #[inline(always)]
+    fn look_up(self, table: &[f64; 1 << 12], at: &f64) -> f64 {
+        table[(at.to_bits() >> 52) as usize]
+    }
+
     inlined! {
+        starting_at(self, first: usize) -> Self = Scalar { is_fourth: first.is_multiple_of(4) };
+        every_fourth(self) -> bool = self.is_fourth;
         splat(self, x: f64) -> f64 = x;
         get(x: &f64, _: usize) -> f64 = *x;
         set(x: &mut f64, _: usize, value: f64) = *x = value;
@@ -88,6 +110,7 @@ impl Primitives for Scalar {
         both(a: bool, b: bool) -> bool = a & b;
         either(a: bool, b: bool) -> bool = a | b;
         not(a: bool) -> bool = !a;
+        any(a: bool) -> bool = a;
         select(flag: bool, yes: f64, no: f64) -> f64 = if flag { yes } else { no };
         to_bits(a: f64) -> u64 = a.to_bits();
         from_bits(a: u64) -> f64 = f64::from_bits(a);
@@ -95,6 +118,7 @@ impl Primitives for Scalar {
         get_word(x: &u64, _: usize) -> u64 = *x;
         set_word(x: &mut u64, _: usize, value: u64) = *x = value;
         wrapping_add(a: u64, b: u64) -> u64 = a.wrapping_add(b);
+        wrapping_sub(a: u64, b: u64) -> u64 = a.wrapping_sub(b);
         and(a: u64, b: u64) -> u64 = a & b;
         or(a: u64, b: u64) -> u64 = a | b;
         xor(a: u64, b: u64) -> u64 = a ^ b;
@@ -137,7 +161,20 @@ impl<S: Simd> Primitives for Wide<S> {
         self.0.vectorize(work)
     }
 
+    #[inline(always)]
+    fn look_up(self, table: &[f64; 1 << 12], at: &Self::Floats) -> Self::Floats {
+        // The indices are read from memory, which is quicker than taking registers apart.
+        let [a, b, c, d] = std::hint::black_box(at);
+        let at = [a, b, c, d];
+        each!(at => S::f64s::from_fn(self.0, #[inline(always)] |i| table[(at[i].to_bits() >> 52) as usize]))
+    }
+
     inlined! {
+        starting_at(self, _: usize) -> Self = self;
+        every_fourth(self) -> Self::Flags = {
+            let holds = [true, false, false, false];
+            each!(holds => S::mask64s::splat(self.0, holds))
+        };
         splat(self, x: f64) -> Self::Floats = [S::f64s::splat(self.0, x); 4];
         get(x: &Self::Floats, lane: usize) -> f64 = x[lane / Self::REGISTER][lane % Self::REGISTER];
         set(x: &mut Self::Floats, lane: usize, value: f64) = x[lane / Self::REGISTER][lane % Self::REGISTER] = value;
@@ -152,6 +189,7 @@ impl<S: Simd> Primitives for Wide<S> {
         both(a: Self::Flags, b: Self::Flags) -> Self::Flags = each!(a, b => a & b);
         either(a: Self::Flags, b: Self::Flags) -> Self::Flags = each!(a, b => a | b);
         not(a: Self::Flags) -> Self::Flags = each!(a => !a);
+        any(a: Self::Flags) -> bool = (a[0] | a[1] | a[2] | a[3]).any_true();
         select(flags: Self::Flags, yes: Self::Floats, no: Self::Floats) -> Self::Floats =
             each!(flags, yes, no => flags.select(yes, no));
         to_bits(a: Self::Floats) -> Self::Words = each!(a => a.bitcast());
@@ -160,6 +198,7 @@ impl<S: Simd> Primitives for Wide<S> {
         get_word(x: &Self::Words, lane: usize) -> u64 = x[lane / Self::REGISTER][lane % Self::REGISTER];
         set_word(x: &mut Self::Words, lane: usize, value: u64) = x[lane / Self::REGISTER][lane % Self::REGISTER] = value;
         wrapping_add(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a + b);
+        wrapping_sub(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a - b);
         and(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a & b);
         or(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a | b);
         xor(a: Self::Words, b: Self::Words) -> Self::Words = each!(a, b => a ^ b);

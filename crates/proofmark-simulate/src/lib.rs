@@ -38,10 +38,12 @@
 //! assert_eq!(estimate.judge(Interval::at_most(0.09)), Outcome::Outside);
 //! ```
 
+mod alias;
 mod confidence;
 mod ensemble;
 mod lane;
 pub mod math;
+mod normal;
 mod process;
 mod random;
 mod real;
@@ -49,6 +51,7 @@ mod samples;
 mod stream;
 mod unit;
 
+pub use alias::{Slot, alias_slots};
 pub use confidence::{Budget, Estimate, Interval, Outcome, SampleError, Tails};
 pub use ensemble::{Ensemble, trace};
 pub use lane::{Lane, Scalar};

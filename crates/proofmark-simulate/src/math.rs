@@ -1,10 +1,12 @@
-//! Branch-free elementary functions that give the same bits on every platform, unlike those of `std`.
+//! Elementary functions that give the same bits on every platform, unlike those of `std`.
 //!
-//! The polynomials are Chebyshev interpolants, lowest degree first. Results are within a few units in the last place.
+//! Polynomials are listed lowest degree first, and the long ones are Chebyshev interpolants. Results are within a few
+//! units in the last place, unless their name says otherwise.
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
-use crate::{Lane, Real};
+use crate::real::MANTISSA_BITS;
+use crate::{Lane, Mask, Real};
 
 /// (e^r - 1 - r) / r² for |r| ≤ ln(2)/2.
 const EXP: [f64; 10] = [
@@ -29,33 +31,20 @@ const ATANH: [f64; 7] = [
     0.15331721600556042,
     0.14616449685043406,
 ];
-/// sin(πt/2) / t, in t², for |t| ≤ 1/2.
-#[allow(clippy::approx_constant)]
-const SIN: [f64; 7] = [
-    1.5707963267948966,
-    -0.6459640975062443,
-    0.07969262624604301,
-    -0.004681754132340976,
-    0.0001604411507421909,
-    -3.59864335298231e-06,
-    5.633933781537854e-08,
-];
-/// cos(πt/2), in t², for |t| ≤ 1/2.
-const COS: [f64; 7] = [
-    1.0,
-    -1.2337005501361513,
-    0.25366950789986475,
-    -0.02086348073494657,
-    0.000919259950041661,
-    -2.520013526428479e-05,
-    4.6552961874867623e-07,
-];
+/// 2^r for |r| ≤ 1/2, with the least relative error.
+const ROUGH_EXP: [f64; 4] = [0.999928043521823, 0.6932610001566616, 0.2426116337953899, 0.05517186934791442];
+/// A bound on the relative error of [`Real::rough_exp2`].
+pub const ROUGH_EXP_ERROR: f64 = 8e-5;
+
+/// These bits, less half those of x, are a number g with xg² within 7% of 1.
+const INVERSE_SQRT_BITS: u64 = 0x5fe6_eb50_c7b5_37a9;
+/// For such t, t² + bt + a is k/√t to within 1 part in 40,000. These are a, b and k.
+const INVERSE_SQRT: [f64; 3] = [4.99756749251252, -3.3344686844941935, 2.6630982397296563];
 
 /// ln 2 in two parts. The first has 32 bits, so its product with an exponent is exact.
 const LN_2_HIGH: f64 = f64::from_bits(LN_2.to_bits() & !0x1f_ffff);
 const LN_2_LOW: f64 = (LN_2 - LN_2_HIGH) + 2.3190468138462996e-17;
 
-const MANTISSA_BITS: u32 = 52;
 const EXPONENT_BIAS: f64 = 1023.0;
 /// From here to its double, the mantissa of an `f64` counts in whole numbers.
 const TWO_TO_52: f64 = (1u64 << MANTISSA_BITS) as f64;
@@ -86,27 +75,61 @@ impl<L: Lane> Real<L> {
     #[inline(always)]
     pub fn exp(self) -> Self {
         let x = self.max(-709.0).min(710.0);
-        // Adding 2^52 rounds x / ln 2 to a whole number k, and leaves the exponent field of 2^k in the low bits.
-        let shifted = x * LOG2_E + (TWO_TO_52 + EXPONENT_BIAS);
-        let k = shifted - (TWO_TO_52 + EXPONENT_BIAS);
+        let [k, power_of_two] = (x * LOG2_E).nearest_power_of_two();
         let r = x - k * LN_2_HIGH - k * LN_2_LOW;
-        let power_of_two = Self::from_bits(self.lane, L::shl(shifted.bits(), MANTISSA_BITS));
         (r * r * r.polynomial(&EXP) + r + 1.0) * power_of_two
+    }
+
+    /// 2^x for |x| ≤ 1000, to within [`ROUGH_EXP_ERROR`] of its size, in a third of the work. It serves to settle
+    /// most comparisons, and leave the close ones to [`Real::exp`].
+    #[inline(always)]
+    pub fn rough_exp2(self) -> Self {
+        let [k, power_of_two] = self.nearest_power_of_two();
+        let (r, [a, b, c, d]) = (self - k, ROUGH_EXP);
+        (a + r * (b + r * (c + r * d))) * power_of_two
+    }
+
+    /// The nearest whole number k, and 2^k.
+    #[inline(always)]
+    fn nearest_power_of_two(self) -> [Self; 2] {
+        // Adding 2^52 rounds, and leaves the exponent field of 2^k in the low bits.
+        let shifted = self + (TWO_TO_52 + EXPONENT_BIAS);
+        [shifted - (TWO_TO_52 + EXPONENT_BIAS), Self::from_bits(self.lane, L::shl(shifted.bits(), MANTISSA_BITS))]
+    }
+
+    /// 1/√x. A root and a quotient keep the processor's divider busy while its multipliers wait, so the paths whose
+    /// numbers are multiples of four improve a guess instead. Their result may differ in the last two bits.
+    #[inline(always)]
+    pub fn inverse_sqrt(self) -> Self {
+        let [a, b, k] = INVERSE_SQRT;
+        let guess = L::wrapping_sub(self.lane.word(INVERSE_SQRT_BITS), L::shr(self.bits(), 1));
+        let guess = Self::from_bits(self.lane, guess);
+        let t = self * guess * guess;
+        let guess = guess * (t * (t + b) + a);
+        // 1/√x = guess / √(k² - r), and four terms of the series in r are enough.
+        let (r, q) = (k * k - self * guess * guess, 1.0 / (k * k));
+        let improved = guess * (1.0 / k + r * (0.5 * q / k + r * (0.375 * q * q / k + r * (0.3125 * q * q * q / k))));
+        let fourth = Mask { lane: self.lane, flags: self.lane.every_fourth() };
+        let usual = self.ge(f64::MIN_POSITIVE) & self.le(f64::MAX);
+        if (fourth & !usual).any() {
+            std::hint::cold_path();
+            return (fourth & usual).select(improved, 1.0 / std::hint::black_box(self).sqrt());
+        }
+        fourth.select(improved, 1.0 / self.sqrt())
     }
 
     /// The natural logarithm.
     #[inline(always)]
     pub fn ln(self) -> Self {
         let subnormal = self.lt(f64::MIN_POSITIVE);
-        let ln = Self::ln_of_reduced(subnormal.select(self * TWO_TO_52, self).reduce_for_ln())
-            - subnormal.select(52.0 * LN_2, 0.0);
+        let ln = subnormal.select(self * TWO_TO_52, self).ln_of_normal() - subnormal.select(52.0 * LN_2, 0.0);
         let not_positive = self.equals(0.0).select(f64::NEG_INFINITY, f64::NAN);
         self.gt(0.0).select(self.lt(f64::INFINITY).select(ln, self), not_positive)
     }
 
-    /// k and s = (m - 1)/(m + 1), where x = 2^k m with m in [1/√2, √2). x must be positive, finite and not subnormal.
+    /// k ln 2 + 2 atanh(s), where x = 2^k m with m in [1/√2, √2), and s = (m - 1)/(m + 1).
     #[inline(always)]
-    pub(crate) fn reduce_for_ln(self) -> [Self; 2] {
+    fn ln_of_normal(self) -> Self {
         let lane = self.lane;
         let low_end = FRAC_1_SQRT_2.to_bits();
         let moved = L::wrapping_add(self.bits(), lane.word(1f64.to_bits() - low_end));
@@ -114,21 +137,9 @@ impl<L: Lane> Real<L> {
         let k = Self::from_bits(lane, exponent) - (TWO_TO_52 + EXPONENT_BIAS);
         let mantissa = L::and(moved, lane.word((1 << MANTISSA_BITS) - 1));
         let m = Self::from_bits(lane, L::wrapping_add(mantissa, lane.word(low_end)));
-        [k, (m - 1.0) / (m + 1.0)]
-    }
-
-    /// ln x = k ln 2 + 2 atanh(s).
-    #[inline(always)]
-    pub(crate) fn ln_of_reduced([k, s]: [Self; 2]) -> Self {
+        let s = (m - 1.0) / (m + 1.0);
         let z = s * s;
         k * LN_2 + s * (z * z.polynomial(&ATANH) + 2.0)
-    }
-
-    /// The sine and cosine of `self` quarter turns, for `self` in [-1/2, 1/2].
-    #[inline(always)]
-    pub(crate) fn sin_cos_of_quarter_turns(self) -> (Self, Self) {
-        let z = self * self;
-        (self * z.polynomial(&SIN), z.polynomial(&COS))
     }
 
     /// Horner's rule on the even and the odd terms apart, which halves the chain of dependent operations.

@@ -18,6 +18,10 @@ pub trait Process: Sync {
     /// What is carried from step to step, such as `[Real<L>; 2]`.
     type State<L: Lane>;
 
+    /// How many lanes take each step before any takes the next. The processor overlaps their work, as long as their
+    /// states fit in its nearest cache, so a large state is quicker with 1. The results are the same.
+    const LANES_AT_ONCE: usize = 8;
+
     /// The step size at time `n`. It is computed once for many paths, so it may be costly.
     fn step_size(&self, _n: usize) -> f64 {
         1.0

@@ -4,6 +4,7 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, DivAssign, Mul, MulAssign, Ne
 
 use crate::{Lane, Scalar};
 
+pub(crate) const MANTISSA_BITS: u32 = 52;
 pub(crate) const SIGN_BIT: u64 = 1 << 63;
 
 /// One `f64` for each path. Arithmetic mixes freely with plain `f64`, which stands for the same value on all paths.
@@ -16,8 +17,8 @@ pub struct Real<L: Lane> {
 /// One truth value for each path. Paths cannot branch apart, so both alternatives are computed and one is selected.
 #[derive(Clone, Copy)]
 pub struct Mask<L: Lane> {
-    lane: L,
-    flags: L::Flags,
+    pub(crate) lane: L,
+    pub(crate) flags: L::Flags,
 }
 
 /// A [`Real`] or an `f64`.
@@ -55,13 +56,19 @@ impl<L: Lane> Real<L> {
         Real { lane, values: L::from_bits(bits) }
     }
 
+    /// The number from `low` up to its double whose mantissa is the low 52 bits of `words`. `low` is a power of two.
+    #[inline(always)]
+    pub(crate) fn from_mantissa(lane: L, low: f64, words: L::Words) -> Self {
+        Self::from_bits(lane, L::or(L::and(words, lane.word((1 << MANTISSA_BITS) - 1)), lane.word(low.to_bits())))
+    }
+
     /// `value` on every path of the same lane as `self`.
     #[inline(always)]
     pub fn constant(self, value: f64) -> Self {
         self.with(self.lane.splat(value))
     }
 
-    /// The value on one path, for `path < L::WIDTH`.
+    /// The value on one path, for `path < L::WIDTH`. A lane has its own order of paths.
     #[inline(always)]
     pub fn get(&self, path: usize) -> f64 {
         L::get(&self.values, path)
@@ -128,6 +135,13 @@ impl<L: Lane> Mask<L> {
         Real { lane: self.lane, values: L::select(self.flags, yes.spread(self.lane), no.spread(self.lane)) }
     }
 
+    /// Whether the condition holds on some path of the lane. Use it only to skip work that would change nothing,
+    /// or the results will depend on which paths share a lane.
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        L::any(self.flags)
+    }
+
     /// 1 where the condition holds, 0 elsewhere.
     #[inline(always)]
     pub fn indicator(self) -> Real<L> {
@@ -138,7 +152,7 @@ impl<L: Lane> Mask<L> {
 impl From<f64> for Real<Scalar> {
     #[inline(always)]
     fn from(values: f64) -> Self {
-        Real { lane: Scalar, values }
+        Real { lane: Scalar::default(), values }
     }
 }
 

@@ -6,6 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use crate::Lane;
+use crate::lane::position;
 
 /// A seed of its own for the part of a run that is called `label`.
 pub fn derive_seed(seed: u64, label: &str) -> u64 {
@@ -27,7 +28,7 @@ impl<L: Lane> Streams<L> {
         for path in 0..L::WIDTH {
             let mut source = Xoshiro256PlusPlus::seed_from_u64(key.wrapping_add((first + path) as u64));
             for words in &mut state {
-                L::set_word(words, path, source.next_u64());
+                L::set_word(words, position::<L>(path), source.next_u64());
             }
         }
         Streams(state)
@@ -54,7 +55,7 @@ mod tests {
 
     #[test]
     fn the_stream_is_xoshiro256_plus_plus() {
-        let mut ours = Streams::new(crate::Scalar, 5, 0);
+        let mut ours = Streams::new(crate::Scalar::default(), 5, 0);
         let bytes: Vec<u8> = ours.0.iter().flat_map(|word| word.to_le_bytes()).collect();
         let mut reference = Xoshiro256PlusPlus::from_seed(bytes.try_into().unwrap());
         for _ in 0..1000 {

@@ -19,6 +19,7 @@ impl Process for Everything {
     #[inline(always)]
     fn step<L: Lane>(&self, step: Step, [x, y]: &mut [Real<L>; 2], random: &mut Random<L>) {
         let drift = (-*x * *x).exp() - (1.0 + y.abs()).ln() - *x / (1.0 + *y * *y).sqrt();
+        let drift = drift + (0.5 + *x * *x).inverse_sqrt() - (-y.abs()).rough_exp2();
         let rare = random.uniform().lt(0.1) & !x.ge(1.0) | y.le(-2.0) | x.equals(0.0);
         *x += step.size * (drift + random.gaussian() + rare.indicator());
         *y += step.size * (x.max(-0.5).min(*y + 1.0) - *y + random.sign());
@@ -56,7 +57,7 @@ fn every_vector_unit_agrees_with_plain_arithmetic() {
 fn the_bits_are_the_same_on_every_platform() {
     let samples = Ensemble::new(1, 100).run(&Everything, 500);
     let digest = bits(&samples).into_iter().fold(0u64, |digest, word| digest.rotate_left(7) ^ word);
-    assert_eq!(digest, 17485267356687145834);
+    assert_eq!(digest, 9070867589837639737);
 }
 
 #[test]
