@@ -31,6 +31,36 @@ def kink(steps: int) -> Fraction:
     return x
 
 
+def momentum(steps: int) -> Fraction:
+    x, v = Fraction(3), Fraction(0)
+    for n in range(steps):
+        v = v / 2 - Fraction(1, n + 2) * max(-1, min(1, x))
+        x += v
+    return x
+
+
+def quantile(steps: int) -> Fraction:
+    x, samples = Fraction(0), (Fraction(4, 3), Fraction(2, 3))
+    for n in range(steps):
+        x += Fraction(-1 if x > samples[n % 2] else 3, 4 * (n + 2))
+    return x
+
+
+def riccati(steps: int) -> Fraction:
+    x = Fraction(1)
+    for n in range(steps):
+        x = Fraction(n + 3, n + 2) - 1 / (1 + x)
+    return x
+
+
+def kinked_tree(depth: int) -> Fraction:
+    level, zero = [Fraction(1)], Fraction(0)
+    for n in range(depth):
+        step, keep = Fraction(1, n + 2), Fraction(n + 1, n + 2)
+        level = [max(zero, kept + shift) for kept in (keep * x for x in level) for shift in (step, -step)]
+    return sum((x * x for x in level), zero) / len(level)
+
+
 def tree(depth: int) -> Fraction:
     level = [Fraction(1)]
     for n in range(depth):
@@ -42,6 +72,7 @@ def tree(depth: int) -> Fraction:
 
 if __name__ == "__main__":
     sys.set_int_max_str_digits(0)
-    work, size = {"line": line, "plane": plane, "kink": kink, "tree": tree}[sys.argv[1]], int(sys.argv[2])
+    works = (line, plane, kink, momentum, quantile, riccati, tree, kinked_tree)
+    work, size = next(work for work in works if work.__name__ == sys.argv[1]), int(sys.argv[2])
     seconds = min(timeit.repeat(lambda: work(size), number=1, repeat=5))
     json.dump({"seconds": seconds, "value": str(work(size))}, sys.stdout)

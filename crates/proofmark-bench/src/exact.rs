@@ -19,7 +19,7 @@ struct Calculation {
     term: &'static str,
 }
 
-const CALCULATIONS: [Calculation; 4] = [
+const CALCULATIONS: &[Calculation] = &[
     Calculation {
         title: "2000 linear steps on the line",
         peer: ("line", 2000),
@@ -46,10 +46,43 @@ const CALCULATIONS: [Calculation; 4] = [
         term: "x_{2000}",
     },
     Calculation {
+        title: "2000 clipped steps with momentum",
+        peer: ("momentum", 2000),
+        hypotheses: r"Let $x, v : \mathbb{N} \to \mathbb{R}$. Assume $x_0 = 3$ and $v_0 = 0$.
+            Assume $v_{n+1} = v_n/2 - \frac{1}{n+2} \max(-1, \min(1, x_n))$ for all $n \in \mathbb{N}$.
+            Assume $x_{n+1} = x_n + v_{n+1}$ for all $n \in \mathbb{N}$.",
+        noise: None,
+        term: "x_{2000}",
+    },
+    Calculation {
+        title: "2000 steps towards a quantile",
+        peer: ("quantile", 2000),
+        hypotheses: r"Let $x : \mathbb{N} \to \mathbb{R}$. Assume $x_0 = 0$.
+            Assume $x_{n+1} = x_n + \frac{1}{n+2} (3/4 - \mathbb{1}[x_n > 1 + (-1)^n/3])$ for all $n \in \mathbb{N}$.",
+        noise: None,
+        term: "x_{2000}",
+    },
+    Calculation {
+        title: "2000 steps of a Riccati recursion",
+        peer: ("riccati", 2000),
+        hypotheses: r"Let $x : \mathbb{N} \to \mathbb{R}$. Assume $x_0 = 1$.
+            Assume $x_{n+1} = \frac{x_n}{1 + x_n} + \frac{1}{n+2}$ for all $n \in \mathbb{N}$.",
+        noise: None,
+        term: "x_{2000}",
+    },
+    Calculation {
         title: "A mean square on a tree of 16384 paths",
         peer: ("tree", 14),
         hypotheses: r"Let $x, \mu : \mathbb{N} \to \mathbb{R}$ be random. Assume $x_0 = 1$.
             Assume $x_{n+1} = x_n + \frac{1}{n+2} (-x_n + (1 + x_n/3) \mu_n)$ for all $n \in \mathbb{N}$.",
+        noise: Some(r"\mu_n := \xi_n"),
+        term: r"\mathbb{E}[x_{14}^2]",
+    },
+    Calculation {
+        title: "The same for a projected recursion",
+        peer: ("kinked_tree", 14),
+        hypotheses: r"Let $x, \mu : \mathbb{N} \to \mathbb{R}$ be random. Assume $x_0 = 1$.
+            Assume $x_{n+1} = \max(0, x_n + \frac{1}{n+2} (\mu_n - x_n))$ for all $n \in \mathbb{N}$.",
         noise: Some(r"\mu_n := \xi_n"),
         term: r"\mathbb{E}[x_{14}^2]",
     },
@@ -62,7 +95,7 @@ struct Answer {
 }
 
 pub fn run(report: Report) -> Result<()> {
-    for calculation in &CALCULATIONS {
+    for calculation in CALCULATIONS {
         let (name, size) = calculation.peer;
         let theirs: Answer = Python::plain().run("exact.py", &[name, &size.to_string()], "")?;
         let (seconds, value) = proofmark::with_large_stack(|| fastest(5, || evaluate(calculation)))?;
