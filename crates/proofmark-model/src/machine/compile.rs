@@ -160,6 +160,13 @@ impl Compiler {
     }
 
     fn for_all(&mut self, f: &Term, goal: bool) -> Code {
+        if self.shape(f.domain()) == Shape::Other && f.domain().is_linear() {
+            // Nothing is established for all functions, but the statement may be false or undefined at 0.
+            let args = self.all(&[f.clone(), Term::zero(f.domain())]);
+            let at_zero = Code::Op { op: Op::Apply, args, sizes: [0; 3] };
+            let rest = Code::Unsupported("there is no procedure for all functions");
+            return Code::Op { op: Op::And, args: vec![at_zero, rest], sizes: [0; 3] };
+        }
         let mut binder = self.guarded(f, &Term::op(Op::And, guards(&f.body())), goal);
         let inner = match &mut binder.body {
             Code::Op { op: Op::Implies, args, .. } => &mut args[1],

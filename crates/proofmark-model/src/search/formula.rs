@@ -3,6 +3,7 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::family::{Builder, lambda, square};
+use super::parameter::exact;
 use crate::complete::bind;
 
 impl Builder<'_> {
@@ -20,6 +21,13 @@ impl Builder<'_> {
         if self.interleaves && self.richness > 0 && sort.is_linear() && *sort == sort.widen() && self.random.percent(80)
         {
             return self.interleaved(sort);
+        }
+        if self.asymptotic
+            && self.richness > 0
+            && *sort == Sort::Real
+            && let Some(formula) = self.towards_an_end()
+        {
+            return formula;
         }
         let kind = match sort {
             _ if !sort.is_linear() => 0,
@@ -59,6 +67,18 @@ impl Builder<'_> {
             }
         };
         lambda(&Sort::Int, |_| body)
+    }
+
+    /// Now and then, a sequence that tends to an end of its range other than 0.
+    fn towards_an_end(&mut self) -> Option<Term> {
+        let [(low, _), (high, _)] = self.range.ends;
+        let (end, inward) = [(high, -1), (low, 1)].into_iter().find(|(end, _)| end.is_finite() && *end != 0.0)?;
+        self.random.percent(20).then_some(())?;
+        let (gap, squared) = (self.between(0.0, high - low, true), self.random.percent(60));
+        Some(lambda(&Sort::Int, |k| {
+            let next = k + Term::int(1);
+            Term::number(exact(end, &[])) + Term::int(inward) * gap / if squared { square(&next) } else { next }
+        }))
     }
 
     /// One plain formula at the even indices, and another or 0 at the odd ones, or the other way round.

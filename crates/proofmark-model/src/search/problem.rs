@@ -233,6 +233,13 @@ impl<'a> Problem<'a> {
             && vars().any(|(var, (random, sequence, _))| random && sequence && !is_adapted(var))
     }
 
+    /// Whether there are two random variables or more, and no σ-algebra that they have to fit.
+    pub fn may_have_copies(&self) -> bool {
+        let sorts = || self.claim.variables().map(|var| layers(var.sort()));
+        sorts().filter(|(random, sequence, _)| *random && !sequence).count() > 1
+            && sorts().all(|(.., entry)| *entry != Sort::Algebra)
+    }
+
     /// An earlier function that an inequality ties to this one as if this were its gradient.
     pub fn potential(&self, var: &Term) -> Option<&Term> {
         let (from, _) = var

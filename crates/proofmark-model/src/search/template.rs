@@ -2,7 +2,7 @@
 
 use proofmark_term::{Op, Rational, Sort, Term};
 
-use super::family::{Builder, Wishes, coordinates, lambda};
+use super::family::{Builder, Wishes, coordinates, lambda, tuple};
 use super::parameter::{Parameter, Taste};
 use super::problem::Problem;
 use super::random::Random;
@@ -34,6 +34,8 @@ pub(super) struct Draft<'a> {
     pub rough: bool,
     /// The sequences of choices, which the hypotheses about them pick among a few values.
     pub choices: Vec<Term>,
+    /// If the random variables are independent copies: the table of values that each so far takes on its draw.
+    pub copies: Option<Vec<Term>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,6 +81,10 @@ pub fn template(problem: &Problem, random: &mut Random, plan: &Plan) -> Template
     if style != Style::Free {
         instance.space.draws.truncate(usize::from(style == Style::Calm));
     }
+    let copies = richness > 0 && style == Style::Free && problem.may_have_copies() && random.percent(15);
+    if copies {
+        instance.space.draws = vec![instance.space.draws[0].clone(); 2];
+    }
     let head_start = usize::from(instance.space.draws.len() > 1 && random.percent(25));
     let ignorant = richness > 0 && problem.has_unadapted_sequence() && random.percent(40);
     let (space, asymptotic) = (instance.space.clone(), problem.asymptotic);
@@ -112,6 +118,7 @@ pub fn template(problem: &Problem, random: &mut Random, plan: &Plan) -> Template
         style,
         rough,
         choices: Vec::new(),
+        copies: copies.then(Vec::new),
     };
     draft.solve_flows();
     draft.solve_passages();
@@ -343,6 +350,14 @@ impl Draft<'_> {
                 return lambda(&Sort::Int, |k| Term::int(1) / (k + Term::int(1)));
             }
             return self.builder.formula(entry);
+        }
+        if let Some(tables) = self.copies.as_mut().filter(|_| random) {
+            let space = &self.instance.space;
+            let shared = tables.iter().find(|table| table.sort().as_function().is_some_and(|(_, to)| to == sort));
+            let table =
+                shared.cloned().unwrap_or_else(|| tuple(space.draws[0].iter().map(|_| self.builder.value(sort))));
+            tables.push(table.clone());
+            return table.at(&space.branch((tables.len() - 1) % 2));
         }
         let mut draws = if random {
             self.known_draws(var).unwrap_or((0..self.instance.space.draws.len()).collect())

@@ -132,7 +132,7 @@ impl Ring {
         Some(sum)
     }
 
-    /// The first terms, and the rest by the integral test or the ratio test.
+    /// The first terms, and the rest by the integral test, for the body or for a power that is larger.
     fn enclose_series(&mut self, body: &Expr, first: i64, bits: u32) -> Option<Interval> {
         let cut = first + i64::from(bits.min(160)) / 2;
         let mut sum = Interval::integers(0, 0);
@@ -140,7 +140,10 @@ impl Ring {
             let term = self.substitute(body, Var::DUMMY, &k.into())?;
             sum = sum.add(&self.enclose(&term, 64), 64);
         }
-        let rest = self.series_tail(body, cut)?;
+        let rest = self.series_tail(body, cut).or_else(|| {
+            let larger = self.dominant_power(body, cut)?;
+            self.series_tail(&larger, cut)
+        })?;
         Some(sum.add(&self.enclose(&rest, 64).hull(&Interval::integers(0, 0)), 64))
     }
 

@@ -183,6 +183,19 @@ impl Ring {
         })
     }
 
+    /// `c k^p` in [`Var::DUMMY`], such that from `first` on the body lies between it and 0.
+    pub(super) fn dominant_power(&mut self, body: &Expr, first: i64) -> Option<Expr> {
+        self.for_integers_from(body, Some(first).filter(|first| *first > 1)?, |ring, value, var| {
+            let (term, k) = (ring.leading(value, var)?, ring.variable(var));
+            let factor = term.coefficient.rational()? * &2.into();
+            let (share, power) = (value.scale(&(&Rational::ONE / &factor)), ring.real_power(&k, &term.power.into()));
+            let room = ring.sub(&power, &share);
+            (ring.proves(&share, false) && ring.proves(&room, false)).then_some(())?;
+            let dummy = ring.variable(Var::DUMMY);
+            ring.substitute(&power.scale(&factor), var, &dummy)
+        })
+    }
+
     /// The sign that the value has from some point on.
     pub fn eventual_sign(&mut self, value: &Expr, var: Var) -> Option<Ordering> {
         if let Some(leading) = self.leading(value, var) {

@@ -15,6 +15,8 @@ fn slow_series_and_products_are_decided() {
             r"$\sum_{n \ge 0} \frac{1}{(n + 2) \log(n + 2)} = \infty$",
             r"$\sum_{n \ge 0} \frac{1}{(n + 2) (\log(n + 2))^2} < \infty$",
             r"$\sum_{n \ge 0} \frac{1}{\sqrt{n + 2} \log(n + 2)} = \infty$",
+            r"$0.98 < \sum_{k=1}^\infty \frac{1}{k (k + 1)}$",
+            r"$\sum_{k=1}^\infty \frac{1}{k (k + 1)} < 1.02$",
             r"$\sum_{k=n+1}^{2n} \frac{1}{k} \to \log 2$ as $n \to \infty$",
             r"$\sum_{k=1}^{n} \frac{1}{k} - \log n$ converges as $n \to \infty$",
             r"$\prod_{k=1}^n (1 + \frac{1}{k^2})$ converges as $n \to \infty$",
@@ -36,6 +38,7 @@ fn slow_series_and_products_are_decided() {
         ],
     );
     expect(&["inconclusive"], &[r"$\sum_{k=1}^{n} \frac{1}{k} - \log n \to 0$ as $n \to \infty$"]);
+    expect(&["inconclusive", "fails"], &[r"$\sum_{k=1}^\infty \frac{1}{k (k + 1)} \ne 1$"]);
     expect(&["undefined"], &[r"$\sum_{n \ge 0} \frac{1}{n^2} < \infty$"]);
 }
 
@@ -78,6 +81,9 @@ fn a_witness_may_lie_far_out_or_close_to_a_point() {
         (bounded(r"\frac{1}{x}", r"x \in (0, 1)"), bounded(r"\frac{1}{x + 10^{-9}}", r"x \in (0, 1)")),
         (bounded(r"e^{-x}", r"x \in RR"), bounded(r"e^{-x}", r"x \in [-50, 0]")),
     ];
+    expect(&["undefined"], &[r"there exists $x : NN \to RR$ such that $x_{-1} = 0$"]);
+    expect(&["holds"], &[r"there exists $x : NN \to RR$ such that $x_1 = 0$"]);
+    expect(&["inconclusive"], &[r"there exists $x : NN \to RR$ such that $x_1 = 1$"]);
     expect(&["fails"], &rows.each_ref().map(|(wrong, _)| &**wrong));
     expect(&["holds", "inconclusive"], &rows.each_ref().map(|(_, right)| &**right));
 }
@@ -124,6 +130,8 @@ fn false_claims_about_limits_and_existence_are_refuted() {
         Then there exists $C \in RR$ such that $|a_n| \le \frac{C}{n+1}$ for all $n \in NN$.",
         r"Let $a : NN \to RR$. Assume $a_n \ge 0$ for all $n \in NN$. Assume $n a_n \to 0$.
         Then $\sum_{n \ge 0} a_n < \infty$.",
+        r"Let $u, r : NN \to RR$. Assume $u_n \ge 0$, $0 \le r_n < 1$ and $u_{n+1} \le r_n u_n$ for all $n \in NN$.
+        Then $u_n \to 0$.",
         r"Let $f : RR \to RR$. Assume $f(0) < 0 < f(1)$. Then there exists $c \in [0, 1]$ such that $f(c) = 0$.",
         r"Let $f : RR \to RR$. Then there exists $B \in RR$ such that $f(x) \le B$ for all $x \in [0, 1]$.",
         r"Let $f : RR \to RR$ and $x : NN \to RR$. Assume $x_n \to 0$. Then $f(x_n) \to f(0)$.",

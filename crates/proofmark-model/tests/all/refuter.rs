@@ -74,6 +74,9 @@ fn hard_kinds_of_false_claim_are_refuted() {
         r"Let $n \in NN$. Let $FF_n$ be a filtration. Let $D : NN \to RR$ be adapted. Assume $n \ge 4$.
         Assume $EE[D_{k+1} \mid FF_k] = 0$ and $|D_k| \le 1$ for all $k \in NN$. Then $EE[(\sum_{k=1}^n D_k)^2] \le n - 1$.",
         r"Let $X \in RR$ be random. Assume $X \ge 0$ and $EE[X] = 1$. Then $PP(X \ge 1/2) \ge 1/20$.",
+        // Independent copies.
+        r"Let $X, Y \in RR$ be random. Assume $EE[X] = EE[Y]$, $EE[X^2] = EE[Y^2]$ and $EE[X Y] = EE[X] EE[Y]$.
+        Then $EE[(X - Y)^2] = \operatorname{Var}(X)$.",
         // A narrow region on a curved surface.
         r"Let $a, b, c \in RR$. Assume $a^2 + b^2 + c^2 = 1$. Then $a b + b c + c a \le 0.99$.",
         // An integral equation.

@@ -10,6 +10,8 @@ use proofmark_term::claim::{Callout, Claim, Span};
 
 use crate::project::{Item, Standing};
 
+const FEW_HYPOTHESES: usize = 10;
+
 /// A claim that could be read, and the library in which it stands unless it is blocked.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
@@ -166,11 +168,18 @@ impl<'a> Subject<'a> {
 
     fn find_model(&self, found: &mut Findings, patient: bool) {
         found.model = model::find_model(self.claim, model::Effort::Quick);
-        if found.model.is_none() && patient {
+        if found.model.is_some() || !patient {
+            return;
+        }
+        // A few hypotheses with no quick model mostly contradict each other; many are mostly just hard to meet.
+        let contradiction = || self.slot().and_then(|slot| self.library.contradiction(slot));
+        let few = self.claim.hypotheses.len() <= FEW_HYPOTHESES;
+        found.contradiction = few.then(contradiction).flatten();
+        if found.contradiction.is_none() {
             found.model = model::find_model(self.claim, model::Effort::Full);
         }
-        if found.model.is_none() && patient {
-            found.contradiction = self.slot().and_then(|slot| self.library.contradiction(slot));
+        if found.model.is_none() && !few {
+            found.contradiction = contradiction();
         }
     }
 
