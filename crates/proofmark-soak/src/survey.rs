@@ -41,10 +41,14 @@ impl<'a> Drawn<'a> {
         output.lines().any(|line| line.starts_with(&start) && line.ends_with(&end))
     }
 
+    /// A changed step that stays undecided in the claim's place is tried again as a consequence of the claim.
     pub fn check(self) -> Checked<'a> {
         let start = Instant::now();
-        let report = self.project.check_variant(self.index, self.mutant.claim.clone(), Options::default());
-        Checked { drawn: self, report, time: start.elapsed() }
+        let check = |variant| self.project.check_variant(self.index, variant, Options::default());
+        let report = check(self.mutant.claim.clone());
+        let original = self.project.claim(self.index).filter(|_| report.verdict == Verdict::Undecided);
+        let sequel = original.and_then(|original| self.mutant.after(original)).map(check);
+        Checked { drawn: self, report, sequel, time: start.elapsed() }
     }
 }
 
@@ -52,6 +56,8 @@ impl<'a> Drawn<'a> {
 pub struct Checked<'a> {
     drawn: Drawn<'a>,
     report: Report,
+    /// The report of the second attempt, if there was one.
+    sequel: Option<Report>,
     time: Duration,
 }
 
@@ -60,9 +66,15 @@ impl Checked<'_> {
         matches!(self.report.verdict, Verdict::Refuted | Verdict::IllFormed)
     }
 
+    /// Whether it was proved only from the original claim.
+    fn follows(&self) -> bool {
+        self.sequel.as_ref().is_some_and(|report| report.verdict == Verdict::Proved)
+    }
+
     /// The checker's own faults on it.
     pub fn faults(&self) -> impl Iterator<Item = &str> {
-        self.report.diagnostics.iter().filter(|it| it.is_internal()).map(|fault| fault.rendered.as_str())
+        let diagnostics = self.sequel.iter().chain([&self.report]).flat_map(|report| &report.diagnostics);
+        diagnostics.filter(|it| it.is_internal()).map(|fault| fault.rendered.as_str())
     }
 }
 
@@ -72,7 +84,7 @@ impl fmt::Display for Checked<'_> {
         let heading = match (self.report.verdict, mutant.change) {
             (Verdict::Refuted, _) => "refuted",
             (Verdict::IllFormed, _) => "undefined",
-            (Verdict::Undecided, _) => "undecided",
+            (Verdict::Undecided, _) if !self.follows() => "undecided",
             (_, Change::DropHypothesis) => "unused",
             _ => "slack",
         };
@@ -87,6 +99,8 @@ pub struct Tally {
     pub refuted: usize,
     pub ill_formed: usize,
     pub proved: usize,
+    /// Proved only from the original claim.
+    pub following: usize,
     pub undecided: usize,
     pub faults: usize,
 }
@@ -97,24 +111,27 @@ impl Tally {
             Verdict::Refuted => &mut self.refuted,
             Verdict::IllFormed => &mut self.ill_formed,
             Verdict::Proved | Verdict::Vacuous => &mut self.proved,
+            _ if checked.follows() => &mut self.following,
             _ => &mut self.undecided,
         } += 1;
         self.faults += checked.faults().count();
     }
 
     pub fn total(&self) -> usize {
-        self.refuted + self.ill_formed + self.proved + self.undecided
+        self.refuted + self.ill_formed + self.proved + self.following + self.undecided
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Tally { refuted, ill_formed, proved, undecided, faults } = self;
-        let decided = 100.0 * (self.total() - undecided) as f64 / self.total() as f64;
+        let Tally { refuted, ill_formed, proved, following, undecided, faults } = self;
+        let share = |left: usize| 100.0 * (self.total() - left) as f64 / self.total() as f64;
+        let (decided, alone) = (share(*undecided), share(undecided + following));
         write!(
             f,
-            "{refuted} refuted, {ill_formed} ill-formed, {proved} proved, {undecided} undecided \
-             ({decided:.1}% decided), {faults} disagreements or panics"
+            "{refuted} refuted, {ill_formed} ill-formed, {proved} proved, {following} proved from the original, \
+             {undecided} undecided ({decided:.1}% decided, {alone:.1}% without the original), \
+             {faults} disagreements or panics"
         )
     }
 }

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use proofmark_soak::mutate::{Change, mutants};
+
 const CLAIMS: &str = r"> [!CLAIM] square
 > Let $x \ge 1$ and $y \ge 0$. Then $x \le x^2$.
 
@@ -25,7 +27,7 @@ fn mutants_are_counted_listed_and_tried_again() {
     let (code, all) = mutate(&folder, &["--all"]);
     assert_eq!(code, Some(0), "{all}");
     assert!(all.starts_with("trying 6 mutants of 1 claims"), "{all}");
-    assert!(all.contains("3 refuted, 0 ill-formed, 3 proved, 0 undecided (100.0% decided)"), "{all}");
+    assert!(all.contains("3 refuted, 0 ill-formed, 3 proved, 0 proved from the original, 0 undecided"), "{all}");
     let unused = all.lines().find(|line| line.ends_with("without y ≥ 0")).unwrap();
     assert!(unused.starts_with("   unused square (claims.md:2, "), "{unused}");
     assert!(!mutate(&folder, &[]).1.contains("  refuted square"));
@@ -37,5 +39,15 @@ fn mutants_are_counted_listed_and_tried_again() {
     for options in [["--only", "wrong"], ["--only", "absent"], ["--again", "absent.txt"]] {
         let (code, message) = mutate(&folder, &options);
         assert!(code == Some(2) && message.starts_with("error: "), "{message}");
+    }
+}
+
+#[test]
+fn only_a_changed_step_is_put_after_its_original() {
+    let original = proofmark_read::read(CLAIMS).entries.remove(0).claim.unwrap();
+    for mutant in mutants(&original) {
+        let steps = mutant.after(&original).map(|claim| claim.steps().map(|step| step.term.clone()).collect());
+        let both = vec![original.conclusions[0].steps[0].term.clone(), mutant.term];
+        assert_eq!(steps, (mutant.change != Change::DropHypothesis).then_some(both));
     }
 }
