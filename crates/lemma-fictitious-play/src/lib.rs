@@ -15,7 +15,7 @@ use proofmark_lemma::Lemma;
 /// The figure that has sliders, and nothing else: all that the browser needs of this crate.
 pub fn live() -> Lemma {
     let lemma = Lemma::new("fictitious-play").figure("logit-play", figures::logit_play);
-    lemma.slider("temperature", r"\tau", 0.02..=0.4, 0.005, 0.1)
+    lemma.slider("temperature", r"\text{temperature } \tau", 0.02..=0.4, 0.005, 0.1)
 }
 
 pub fn lemma() -> Lemma {

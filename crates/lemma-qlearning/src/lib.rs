@@ -13,8 +13,8 @@ use proofmark_lemma::Lemma;
 pub fn live() -> Lemma {
     Lemma::new("qlearning")
         .figure("lake-learning", lake::learning)
-        .slider("exponent", r"\omega", 0.5..=1.0, 0.05, 0.6)
-        .slider("discount", r"\gamma", 0.5..=0.99, 0.01, 0.95)
+        .slider("exponent", r"\text{step exponent } \omega", 0.5..=1.0, 0.05, 0.6)
+        .slider("discount", r"\text{discount } \gamma", 0.5..=0.99, 0.01, 0.95)
 }
 
 pub fn lemma() -> Lemma {

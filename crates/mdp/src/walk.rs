@@ -26,8 +26,8 @@ pub struct Walk {
     states: u32,
     /// Each state has 2 to this power of slots.
     slot_bits: u32,
-    /// A slot is one word, so that a step is one look-up and the rest is done on vector registers. From the top: whether
-    /// the state is never left, the share of its first move in 31 bits, and where its second and first moves lead.
+    /// A slot is one word, so that a step is one look-up and the rest is done on vector registers. From the top:
+    /// whether the state is never left, the first move's share in 31 bits, and where the second and the first lead.
     slots: Vec<u64>,
 }
 

@@ -1,9 +1,9 @@
 //! Normal numbers by a ziggurat whose layers lie wholly under the curve, as in McFarland's variant.
 //!
 //! A random word picks one of 4096 equal shares of the area under exp(-x²/2) with its top bits, and a place across it
-//! with the other 52. All but a few shares are rectangles, so the number is a table entry times a uniform one. The others
-//! stand for what the rectangles leave uncovered, which is sampled by rejection, one path at a time. Either way the
-//! number depends on its word alone.
+//! with the other 52. All but a few shares are rectangles, so the number is a table entry times a uniform one. The
+//! others stand for what the rectangles leave uncovered, which is sampled by rejection, one path at a time. Either way
+//! the number depends on its word alone.
 
 use std::f64::consts::FRAC_PI_2;
 use std::sync::LazyLock;

@@ -5,7 +5,8 @@ use proofmark_term::Rational;
 
 use crate::{Instance, Model, Space};
 
-/// The term at `LAST = last`, asked for at once and after every earlier one, each with whether every recursion can leap there.
+/// The term at `LAST = last`, asked for at once and after every earlier one. With each,
+/// whether all recursions can leap there.
 fn both_ways(text: &str, noise: Option<&str>, term: &str, last: usize) -> [(Option<Rational>, bool); 2] {
     let text = format!("> [!CLAIM] test\n> {} Then $0 = 0$.\n", text.replace('\n', " "));
     let claim = proofmark_read::read(&text).entries.remove(0).claim.unwrap_or_else(|error| panic!("{}", error.message));
@@ -68,11 +69,13 @@ fn where_floats_cannot_tell_the_side() {
 
 #[test]
 fn over_vectors_systems_and_earlier_terms() {
-    let plane = r"Let $x : \mathbb{N} \to \mathbb{R}^2$. Define $h(y) = (1 - y_1/2 - |y_2|, y_1 - \max(y_1, y_2)/3)$ for all $y \in \mathbb{R}^2$.
+    let plane = r"Let $x : \mathbb{N} \to \mathbb{R}^2$.
+        Define $h(y) = (1 - y_1/2 - |y_2|, y_1 - \max(y_1, y_2)/3)$ for all $y \in \mathbb{R}^2$.
         Assume $x_0 = (1/7, 0)$. Assume $x_{n+1} = x_n + \frac{1}{n + 2} h(x_n)$ for all $n \in \mathbb{N}$.";
     assert_leaps(plane, None, r"\|x_{LAST}\|_1", 300);
     let system = r"Let $x, v : \mathbb{N} \to \mathbb{R}$. Assume $x_0 = 1$ and $v_0 = 0$.
-        Assume $v_{n+1} = v_n/2 - \frac{1}{n + 2} \min(x_n, 1/2)$ and $x_{n+1} = x_n + v_{n+1}$ for all $n \in \mathbb{N}$.";
+        Assume $v_{n+1} = v_n/2 - \frac{1}{n + 2} \min(x_n, 1/2)$
+        and $x_{n+1} = x_n + v_{n+1}$ for all $n \in \mathbb{N}$.";
     assert_leaps(system, None, "x_{LAST} - v_{LAST}", 300);
     let momentum = r"Let $x : \mathbb{N} \to \mathbb{R}$. Assume $x_0 = 1$ and $x_1 = 2$.
         Assume $x_{n+2} = x_{n+1} - \frac{1}{n + 3} |x_{n+1}| + (x_{n+1} - x_n)/2$ for all $n \in \mathbb{N}$.";
@@ -99,7 +102,8 @@ fn a_step_that_stands_alone_is_not_missed() {
 #[test]
 fn over_a_tree() {
     let tree = r"Let $x, \mu : \mathbb{N} \to \mathbb{R}$ be random. Assume $x_0 = 1$.
-        Assume $x_{n+1} = x_n + \frac{1}{n + 2} (-|x_n|/2 + \max(x_n + \mu_n, 0)/3 + 2 \mu_n)$ for all $n \in \mathbb{N}$.";
+        Assume $x_{n+1} = x_n + \frac{1}{n + 2} (-|x_n|/2 + \max(x_n + \mu_n, 0)/3 + 2 \mu_n)$
+        for all $n \in \mathbb{N}$.";
     assert_leaps(tree, Some(r"\mu_n := \xi_n"), r"\mathbb{E}[x_{LAST}^3 \mu_2]", 10);
 }
 
