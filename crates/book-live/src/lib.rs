@@ -7,8 +7,9 @@ use std::cell::RefCell;
 use proofmark_lemma::Lemma;
 use proofmark_web::Engine;
 
+/// A crate's whole `lemma()` would do, but would bring the code of all its experiments along.
 fn lemmas() -> Vec<Lemma> {
-    vec![lemma_fictitious_play::lemma(), lemma_interpolation::lemma(), lemma_qlearning::lemma()]
+    vec![lemma_fictitious_play::live(), lemma_interpolation::live(), lemma_qlearning::live()]
 }
 
 thread_local! {

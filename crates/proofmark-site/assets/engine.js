@@ -4,7 +4,7 @@
 // unlike `fetch`, both work in a book opened from disk.
 "use strict";
 
-/** @type {Record<string, string>} The scripts `module.js` and `sources.js` each leave their data here. */
+/** @type {Record<string, string>} The scripts `module.js` and `sources.js` leave their data here, in base 64. */
 const proofmarkData = {};
 
 // biome-ignore lint/correctness/noUnusedVariables: the editor and the sliders use it
@@ -28,10 +28,31 @@ const proofmarkEngine = (() => {
       const length = wasm.answer();
       return JSON.parse(new TextDecoder().decode(new Uint8Array(wasm.memory.buffer, wasm.reply() >>> 0, length)));
     }
+    /** @param {Record<string, string>} parts */
+    function open(parts) {
+      /** @type {(name: string) => Uint8Array<ArrayBuffer>} */
+      const bytes = (name) => {
+        const text = atob(parts[name]);
+        return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+      };
+      /** @type {(module: BufferSource) => any} */
+      const start = (module) => new WebAssembly.Instance(new WebAssembly.Module(module), imports).exports;
+      const unpacker = start(bytes("unpacker"));
+      /** @param {string} name */
+      function unpack(name) {
+        const packed = bytes(name);
+        const from = unpacker.reserve(packed.length);
+        new Uint8Array(unpacker.memory.buffer).set(packed, from);
+        const to = unpacker.unpack();
+        if (!to) throw new Error(`${name}.js is damaged`);
+        return new Uint8Array(unpacker.memory.buffer, to, new DataView(packed.buffer).getUint32(5, true));
+      }
+      wasm = start(unpack("module"));
+      return call(unpack("sources"));
+    }
     self.onmessage = ({ data }) => {
       try {
-        if (data.module) wasm = /** @type {any} */ (new WebAssembly.Instance(data.module, imports).exports);
-        postMessage(call(data.sources ?? new TextEncoder().encode(JSON.stringify(data))));
+        postMessage(data.module ? open(data) : call(new TextEncoder().encode(JSON.stringify(data))));
       } catch (error) {
         postMessage({ error: `The checker stopped (${error}).`, fatal: true });
       }
@@ -39,19 +60,15 @@ const proofmarkEngine = (() => {
   }
 
   /** @param {string} name */
-  async function load(name) {
-    await new Promise((onload, reject) => {
+  function load(name) {
+    return new Promise((onload, reject) => {
       const onerror = () => reject(new Error("The checker could not be loaded."));
       document.head.append(
         Object.assign(document.createElement("script"), { src: `${folder}${name}.js`, onload, onerror }),
       );
     });
-    const packed = await fetch(`data:application/zlib;base64,${proofmarkData[name]}`);
-    return new Response(packed.body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
   }
 
-  /** @type {{module: WebAssembly.Module, sources: Uint8Array} | undefined} */
-  let parts;
   /** @type {Worker | undefined} */
   let worker;
   /** @typedef {{asker: unknown, request: object, resolve(answer: any): void}} Job */
@@ -85,13 +102,10 @@ const proofmarkEngine = (() => {
 
   /** @param {object} request */
   async function run(request) {
-    if (!parts) {
-      const [module, sources] = await Promise.all([load("module"), load("sources")]);
-      parts = { module: await WebAssembly.compile(module), sources: new Uint8Array(sources) };
-    }
+    await Promise.all(["module", "sources"].filter((name) => !proofmarkData[name]).map(load));
     if (!worker) {
       worker = new Worker(URL.createObjectURL(new Blob([`(${work})()`], { type: "text/javascript" })));
-      const opened = await send(parts);
+      const opened = await send(proofmarkData);
       if (opened.fatal) return opened;
     }
     return send(request);

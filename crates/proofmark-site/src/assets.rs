@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use miniz_oxide::deflate::compress_to_vec_zlib;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use proofmark_book::assets::{KATEX_VERSION, SCRIPTS, STYLES, katex_link, published_katex};
 
 use crate::render::{Files, read_folder};
@@ -22,6 +23,9 @@ const SERIF: &str = "@fontsource-variable/source-serif-4";
 const SERIF_VERSION: &str = "5.3.2";
 const KATEX_STYLES: &str = "proofmark/katex/katex.min.css";
 const MODULE: &str = "proofmark/module.js";
+/// Presets of LZMA.
+const QUICK: u32 = 2;
+const THOROUGH: u32 = 6;
 
 pub struct Assets {
     files: Files,
@@ -35,8 +39,9 @@ impl Assets {
             Default::default()
         });
         let mut scripts = SCRIPTS.to_owned();
-        if let Some(module) = wasm::module(root)? {
-            files.insert(MODULE.into(), packed_module(&module, &root.join("target/web"))?);
+        if let Some(wasm::Modules { checker, unpacker }) = wasm::modules(root)? {
+            let checker = packed_module(&checker, &root.join("target/web"))?;
+            files.insert(MODULE.into(), [script("unpacker", &unpacker), script("module", &checker)].concat());
             scripts += LIVE_SCRIPTS;
         }
         files.insert("proofmark/book.css".into(), [&faces, STYLES, LIVE_STYLES].concat().into());
@@ -45,12 +50,12 @@ impl Assets {
     }
 
     /// All the files. `book` is the request that opens the book in the browser's checker.
-    pub fn with_book(&self, book: &str) -> Files {
+    pub fn with_book(&self, book: &str) -> Result<Files> {
         let mut files = self.files.clone();
         if files.contains_key(MODULE) {
-            files.insert("proofmark/sources.js".into(), packed("sources", book.as_bytes()));
+            files.insert("proofmark/sources.js".into(), script("sources", &packed(book.as_bytes(), QUICK)?));
         }
-        files
+        Ok(files)
     }
 
     /// The tags for a page from which `up` leads to the top of the book.
@@ -99,21 +104,29 @@ fn fonts(cache: &Path) -> Result<(Files, String)> {
     Ok((files, faces))
 }
 
-/// Compressing takes a second or two, so the script is kept beside the module that it was made from.
+/// Packing takes some seconds, so the result is kept beside the module that it was made from.
 fn packed_module(module: &[u8], cache: &Path) -> Result<Vec<u8>> {
     let mut hasher = DefaultHasher::new();
     module.hash(&mut hasher);
-    let (file, stamp) = (cache.join("module.js"), format!("// {:016x}\n", hasher.finish()));
+    let (file, stamp) = (cache.join("module.packed"), hasher.finish().to_le_bytes());
     // The stamp comes last, so a file that was cut short has none.
-    if let Some(script) = fs::read(&file).ok().as_deref().and_then(|kept| kept.strip_suffix(stamp.as_bytes())) {
-        return Ok(script.into());
+    if let Some(kept) = fs::read(&file).ok().as_deref().and_then(|kept| kept.strip_suffix(&stamp)) {
+        return Ok(kept.into());
     }
-    let script = packed("module", module);
-    fs::write(file, [&script, stamp.as_bytes()].concat())?;
-    Ok(script)
+    let packed = packed(module, THOROUGH)?;
+    fs::write(file, [&packed[..], &stamp].concat())?;
+    Ok(packed)
 }
 
-/// A script that hands compressed data to `engine.js`.
-fn packed(name: &str, data: &[u8]) -> Vec<u8> {
-    format!("proofmarkData.{name} = \"{}\";\n", BASE64_STANDARD.encode(compress_to_vec_zlib(data, 9))).into()
+/// As `proofmark-unpack` takes it.
+fn packed(data: &[u8], preset: u32) -> Result<Vec<u8>> {
+    let options = LzmaOptions::with_preset(preset);
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(data.len() as u64))?;
+    writer.write_all(data)?;
+    Ok(writer.finish()?)
+}
+
+/// A script that hands data to `engine.js`.
+fn script(name: &str, data: &[u8]) -> Vec<u8> {
+    format!("proofmarkData.{name} = \"{}\";\n", BASE64_STANDARD.encode(data)).into()
 }

@@ -106,7 +106,7 @@ impl<'a> Site<'a> {
         let supported: Vec<&String> = supported.map(|report| &report.claim).collect();
         let support: Vec<_> = results.checks.iter().filter(|check| supported.contains(&&check.claim)).collect();
         let book = json!({ "ask": "open", "chapters": chapters, "support": support, "seed": self.seed });
-        Ok(self.assets.get().map(|assets| assets.with_book(&book.to_string())).unwrap_or_default())
+        self.assets.get().map_or(Ok(Files::new()), |assets| assets.with_book(&book.to_string()))
     }
 
     /// A file as a browser is to get it. A page also gets `head`.

@@ -1,6 +1,7 @@
 //! Builds the checker and the live figures for the browser, if the toolchain can.
 
 use std::env::var_os;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -10,20 +11,28 @@ use crate::Result;
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The crate that lists the book's live figures and exports the module's functions.
 const CRATE: &str = "book-live";
+const UNPACKER: &str = "proofmark-unpack";
 const EXPORTS: [&str; 4] = ["memory", "reserve", "answer", "reply"];
-/// Small code, but for the simulator, whose lanes must be inlined.
-const SETTINGS: [&str; 7] = [
+/// Small code, but for the inner loops of the simulator and the unpacker.
+const SETTINGS: [&str; 9] = [
     r#"profile.web.inherits="release""#,
     r#"profile.web.opt-level="z""#,
     r#"profile.web.lto="fat""#,
     r#"profile.web.codegen-units=1"#,
     r#"profile.web.panic="abort""#,
     r#"profile.web.package.proofmark-simulate.opt-level=3"#,
+    r#"profile.web.package.proofmark-unpack.opt-level=3"#,
+    r#"profile.web.package.lzma-rust2.opt-level=3"#,
     r#"target.wasm32-unknown-unknown.rustflags=["-C", "target-feature=+simd128"]"#,
 ];
 
+pub struct Modules {
+    pub checker: Vec<u8>,
+    pub unpacker: Vec<u8>,
+}
+
 /// `PROOFMARK_WASM_RUSTC` names another `rustc` that has the target.
-pub fn module(root: &Path) -> Result<Option<Vec<u8>>> {
+pub fn modules(root: &Path) -> Result<Option<Modules>> {
     if !root.join("crates").join(CRATE).is_dir() {
         return Ok(None);
     }
@@ -38,9 +47,13 @@ pub fn module(root: &Path) -> Result<Option<Vec<u8>>> {
         );
         return Ok(None);
     }
+    let checker = trimmed(&build(root, &rustc, CRATE)?).ok_or("the linker's output is not a WebAssembly module")?;
+    Ok(Some(Modules { checker, unpacker: build(root, &rustc, UNPACKER)? }))
+}
 
+fn build(root: &Path, rustc: &OsStr, package: &str) -> Result<Vec<u8>> {
     let status = Command::new(var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(["rustc", "--package", CRATE, "--lib", "--crate-type", "cdylib", "--target", TARGET])
+        .args(["rustc", "--package", package, "--lib", "--crate-type", "cdylib", "--target", TARGET])
         .args(["--profile", "web", "--target-dir", "target/web"])
         .args(SETTINGS.iter().flat_map(|setting| ["--config", setting]))
         // The reader and the prover recurse on terms.
@@ -51,10 +64,9 @@ pub fn module(root: &Path) -> Result<Option<Vec<u8>>> {
         .current_dir(root)
         .status()?;
     if !status.success() {
-        return Err("the checker did not build for the browser".into());
+        return Err(format!("{package} did not build for the browser").into());
     }
-    let module = fs::read(root.join(format!("target/web/{TARGET}/web/{}.wasm", CRATE.replace('-', "_"))))?;
-    Ok(Some(trimmed(&module).ok_or("the linker's output is not a WebAssembly module")?))
+    Ok(fs::read(root.join(format!("target/web/{TARGET}/web/{}.wasm", package.replace('-', "_"))))?)
 }
 
 /// The module without its custom sections, and with only the exports that the worker calls. The plotting library
