@@ -30,6 +30,9 @@ jobs:
           key: book-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
       - run: cargo xtask verify
       - run: cargo xtask book
+        env:
+          # Only the page for a missing address needs to know where the book is. On a domain of its own, that is /.
+          MDBOOK_OUTPUT__HTML__SITE_URL: /${{ github.event.repository.name }}/
       - uses: actions/upload-pages-artifact@v3
         with:
           path: target/book
