@@ -19,9 +19,9 @@ const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 const FOLDER = "/some/folder/";
 
 const server = createServer(async (request, response) => {
-  const file = decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname.replace(FOLDER, ""));
-  const inside = path.join(built, path.join("/", file));
-  const bytes = await readFile(inside).catch(() => null);
+  const address = decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname);
+  const file = path.join("/", address.slice(FOLDER.length) || "index.html");
+  const bytes = address.startsWith(FOLDER) ? await readFile(path.join(built, file)).catch(() => null) : null;
   response.writeHead(bytes ? 200 : 404, { "Content-Type": TYPES[path.extname(file)] ?? "application/octet-stream" });
   response.end(bytes);
 });

@@ -21,7 +21,9 @@ test("an edited claim is refuted, in a book opened from disk, and the checker lo
   const page = await open(t, pathToFileURL(path.join(built, "index.html")).href);
   assert.equal(await page.locator('script[src$="module.js"]').count(), 0);
   await page.getByRole("button", { name: "Try it" }).first().press("Enter");
+  const pressed = performance.now();
   assert.equal(await verdict(page), "proved");
+  t.diagnostic(`from the first press to the verdict: ${Math.round(performance.now() - pressed)} ms`);
   const source = page.getByRole("textbox", { name: "Source of the claim" });
   await source.fill((await source.inputValue()).replace("\\le", "\\ge"));
   assert.equal(await verdict(page), "refuted");
@@ -44,6 +46,15 @@ test("one click switches off a hypothesis of a shared setting", async (t) => {
   assert.equal(await verdict(page), "proved");
 });
 
+test("at the top address of the book, the links of an answer stay in its folder", async (t) => {
+  const page = await open(t, "./");
+  await page.getByRole("button", { name: "Try it" }).first().click();
+  assert.equal(await verdict(page), "proved");
+  await page.locator(".pm-answer").getByText("How it was checked").click();
+  await page.locator(".pm-answer a.pm-ref:visible").first().click();
+  await page.waitForURL(/folder\/library\/.*#claim-/);
+});
+
 test("a hint follows the verdict", async (t) => {
   const claim = "Let $x, \\epsilon \\in \\mathbb{R}$. Then $|\\epsilon x| \\le \\epsilon |x|$.";
   const page = await open(t, `playground.html#${new URLSearchParams({ claim })}`);
@@ -53,6 +64,7 @@ test("a hint follows the verdict", async (t) => {
 
 test("each claim of the book, unedited, gets the verdict on its badge and no complaint", async (t) => {
   const page = await open(t, "playground.html");
+  await verdict(page);
   /** @type {number[]} */
   const times = [];
   for (const chapter of await chaptersWith('data-claim="')) {

@@ -28,7 +28,11 @@ function inLayout() {
     sign.selectNode(/** @type {Node} */ (glued.lastChild));
     return Math.abs(sign.getBoundingClientRect().left - last.getBoundingClientRect().right) > 3;
   });
+  const scrolls = [...content.querySelectorAll(".pm-display")].filter(
+    (display) => innerWidth > 1000 && display.checkVisibility() && display.scrollWidth > display.clientWidth,
+  );
   return [
+    ...scrolls.map((display) => `${display.querySelector("annotation")?.textContent} does not fit a wide page`),
     content.scrollWidth > content.clientWidth && `${content.scrollWidth} px wide`,
     ...strays.map((glued) => `${glued.querySelector("annotation")?.textContent} is parted from its punctuation`),
   ];

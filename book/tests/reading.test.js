@@ -1,8 +1,10 @@
 // The static book: the ways to find one's way, and print.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
-import { chaptersWith, open, PHONE } from "./browser.js";
+import { built, chaptersWith, open, PHONE } from "./browser.js";
 
 test("at 375 px equation (13) scrolls, by keyboard too, and its number does not cover it", async (t) => {
   const [chapter] = await chaptersWith('id="eq-13"');
@@ -91,4 +93,9 @@ test("figures follow the theme, and print is black on white without controls", a
   await page.emulateMedia({ media: "print" });
   assert.ok((await brightness()) < 80);
   assert.equal(await page.locator("main :is(button, input):visible").count(), 0);
+});
+
+test("the print page has the proofs, and none of the folds that paper does not show", () => {
+  const html = readFileSync(path.join(built, "print.html"), "utf8");
+  assert.deepEqual(new Set(html.match(/<details[^>]*>/g)), new Set(['<details class="pm-fold pm-printed">']));
 });

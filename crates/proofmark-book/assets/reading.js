@@ -28,8 +28,8 @@
   function stackTables() {
     for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll("main table"))) {
       const [header, ...rows] = [...table.rows].map((row) => [...row.cells]);
-      const isWordy = rows.flat().some((cell) => (cell.textContent ?? "").split(" ").length > 7);
-      if (!isWordy || table.matches(".pm-stacked, :has(th .katex)")) continue;
+      const isCramped = rows.flat().some((cell) => (cell.textContent ?? "").split(" ").length * header.length > 14);
+      if (!isCramped || table.matches(".pm-stacked, .pm-table *, :has(th .katex)")) continue;
       table.classList.add("pm-stacked");
       table.classList.toggle("pm-named", header.length > 2);
       for (const cell of rows.flat()) cell.dataset.column = header[cell.cellIndex]?.textContent ?? "";

@@ -45,15 +45,14 @@ impl Pen<'_> {
         let id = anchor("claim", &entry.name);
         let heading = self.heading(&id, kind, &entry.name, entry.title.as_deref(), entry.span.start);
         let (statement, proofs) = self.divide(entry);
-        let statement = self.prose_with(&statement, |event, bytes| {
-            (*event == Event::SoftBreak && starts_line(&statement.text[bytes.end..])).then(|| "<br>".into())
-        });
+        let several = statement.text.matches("Then").count() > 1;
+        let statement = self.statement(&statement);
         let finding = report.map(|report| self.finding(report)).unwrap_or_default();
-        let proof = fold("pm-printed", "Proof", &self.proofs(&id, &proofs));
+        let proof = fold("pm-printed", "Proof", &self.proofs(&id, &proofs, several));
         // A quotation's name leads to the box that has the evidence.
         let quoted = self.anchors.is_none() && self.is_in_book();
         let evidence = report.filter(|_| !quoted).map(|report| self.evidence(&id, report)).unwrap_or_default();
-        let editable = self.anchors.is_some() && !self.home.built_in;
+        let editable = self.anchors.is_some() && !matches!(entry.callout, Callout::Fact | Callout::Cited);
         let name = if editable { format!(r#" data-claim="{}""#, escape(&entry.name)) } else { String::new() };
         format!(
             r#"<section class="pm-box" data-tone="{}"{name}><header>{heading}{}</header>{statement}{finding}<div class="pm-more">{proof}{evidence}</div></section>"#,
@@ -65,8 +64,14 @@ impl Pen<'_> {
     fn setting(&self, setting: &Setting) -> String {
         let Setting { name, title, span, .. } = setting;
         let heading = self.heading(&anchor("setting", name), "Setting", name, title.as_deref(), span.start);
-        let body = self.prose(&Passage::body(&self.home.source.text, span.start..span.end));
+        let body = self.statement(&Passage::body(&self.home.source.text, span.start..span.end));
         format!(r#"<section class="pm-box pm-setting" data-tone="grey"><header>{heading}</header>{body}</section>"#)
+    }
+
+    fn statement(&self, passage: &Passage) -> String {
+        self.prose_with(passage, |event, bytes| {
+            (*event == Event::SoftBreak && starts_line(&passage.text[bytes.end..])).then(|| "<br>".into())
+        })
     }
 
     fn heading(&self, id: &str, kind: &str, name: &str, title: Option<&str>, at: usize) -> String {
@@ -111,8 +116,7 @@ impl Pen<'_> {
     }
 
     /// Each numbered line gets an anchor, which its number in the margin links to.
-    fn proofs(&self, id: &str, proofs: &[(usize, Passage)]) -> String {
-        let several = proofs.iter().any(|(then, _)| *then > 1);
+    fn proofs(&self, id: &str, proofs: &[(usize, Passage)], several: bool) -> String {
         let parts = proofs.iter().map(|(then, proof)| {
             let mut path: Vec<u64> = Vec::new();
             let html = self.prose_with(proof, |event, _| {

@@ -110,7 +110,7 @@ impl<'a> Pen<'a> {
             + &wrap(r#"p class="pm-aside""#, &self.readings(entry));
         let claims = entry.checked_by.iter().filter_map(|name| self.edition.contents.claim(name));
         let boxes: String = claims.map(|(home, claim)| self.quoting(home).claim(claim)).collect();
-        let machine = wrap("p", &pen.verdicts(entry)) + &fold("", "The statements and the counterexample", &boxes);
+        let machine = wrap("p", &pen.verdicts(entry)) + &fold("", "The claims in full", &boxes);
         format!(
             r#"<aside class="pm-note pm-erratum-entry" data-tone="{}"><header><h3{}><span>{}</span></h3>{}</header>{}{}{}</aside>"#,
             Look::of_status(entry.statuses.iter().min().copied().unwrap_or(Status::False)).tone,

@@ -234,7 +234,7 @@ impl<'a> Pen<'a> {
     }
 
     fn atoms(&self, outline: &Outline, passage: &Passage, bytes: &Range<usize>, blocks: bool) -> Vec<Edit> {
-        let end = bytes.end;
+        let Range { start, end } = *bytes;
         let edit = |(bytes, atom): &(Range<usize>, Atom)| {
             let at = passage.locate(bytes.start);
             let html = match atom {
@@ -242,6 +242,12 @@ impl<'a> Pen<'a> {
                 Atom::Formula { latex, .. } => {
                     let (html, taken) =
                         glue(self.formula(latex, false, at), passage.text.get(bytes.end..end).unwrap_or_default());
+                    if passage.text.get(start..bytes.start).is_some_and(|before| before.ends_with('(')) {
+                        return (
+                            bytes.start - 1..bytes.end + taken,
+                            format!(r#"<span class="pm-opened">({html}</span>"#),
+                        );
+                    }
                     return (bytes.start..bytes.end + taken, html);
                 }
                 Atom::Unclosed => Err("this formula is never closed".into()),
@@ -327,7 +333,9 @@ impl<'a> Pen<'a> {
 /// Joins a formula to the punctuation that opens `rest`, lest a line begin with that. Also gives the bytes taken.
 pub fn glue(formula: String, rest: &str) -> (String, usize) {
     match rest.chars().next() {
-        Some(sign @ ('.' | ',' | ';' | ':' | '?')) => (format!(r#"<span class="pm-glued">{formula}{sign}</span>"#), 1),
+        Some(sign @ ('.' | ',' | ';' | ':' | '?' | ')')) => {
+            (format!(r#"<span class="pm-glued">{formula}{sign}</span>"#), 1)
+        }
         _ => (formula, 0),
     }
 }

@@ -50,6 +50,7 @@ pub struct Engine {
 
 struct Book {
     project: &'static Project,
+    library: &'static Project,
     contents: Contents<'static>,
     run: Run,
     support: Vec<Check>,
@@ -106,14 +107,21 @@ impl Book {
         let chapters = paths.into_iter().zip(project.documents());
         let chapters = chapters.map(|(path, (source, document))| Chapter::new(path, source, document));
         let claims = (0..project.names().len()).filter_map(|index| project.claim(index).cloned());
-        Book { project, contents: Contents::new(chapters.collect(), library), run: Run::new(claims, seed), support }
+        Book {
+            project,
+            library,
+            contents: Contents::new(chapters.collect(), library),
+            run: Run::new(claims, seed),
+            support,
+        }
     }
 
     /// No lemma crate's check runs here. An experiment keeps those of the book for as long as it is not changed.
     fn check(&self, claim: Option<&str>, text: &str, off: &[usize], advice: bool) -> Result<(Project, Findings)> {
         let (marker, original) = claim.map(|claim| self.source(claim)).transpose()?.unzip();
-        let place = claim.and_then(|claim| self.project.find(claim));
-        let edited = self.project.edited(place, &callout(marker.as_deref(), text), off);
+        let place = |project: &'static Project| Some((project, project.find(claim?)?));
+        let (project, place) = place(self.project).or_else(|| place(self.library)).unzip();
+        let edited = project.unwrap_or(self.project).edited(place, &callout(marker.as_deref(), text), off);
         let mut findings =
             Findings { reports: edited.check_all(Options { advice, reasons: true }), ..Findings::default() };
         if let [report] = &mut findings.reports[..]
