@@ -3,7 +3,7 @@
 
 use proofmark_model::{Effort, Fault, find_model, refute};
 
-use crate::refuter::recheck;
+use crate::refuter::expect_refuted;
 use crate::statements::expect;
 use crate::{claim, model, word};
 
@@ -137,10 +137,7 @@ fn false_claims_about_limits_and_existence_are_refuted() {
         r"Let $f : RR \to RR$ and $x : NN \to RR$. Assume $x_n \to 0$. Then $f(x_n) \to f(0)$.",
         r"Let $f : RR \to RR$ be $1$-Lipschitz. Then $f$ is differentiable.",
     ] {
-        let claim = claim(sentences);
-        let found = refute(&claim, Effort::Full).unwrap_or_else(|| panic!("{sentences}"));
-        assert!(matches!(found.fault, Fault::False { .. }), "{sentences}");
-        recheck(&claim, &found);
+        expect_refuted(sentences);
     }
 }
 
@@ -171,7 +168,7 @@ fn greedy_choices_have_a_model() {
     let greedy = r"Let $a : NN \to NN$ and $x, y : NN \to RR$. Assume $a_k \le 1$ for all $k \in NN$.
         Assume $x_{k+1} = x_k + 2 \cdot \mathbb{1}[a_k = 0]$ and $y_{k+1} = y_k + 3 \cdot \mathbb{1}[a_k = 1]$ for all $k \in NN$.
         Assume $x_k \le y_k$ for all $k \in NN$ with $a_k = 0$. Assume $y_k \le x_k$ for all $k \in NN$ with $a_k = 1$.";
-    let wrong = claim(&format!(r"{greedy} Then $a_{{k+2}} = a_k$ for all $k \in NN$."));
-    assert!(find_model(&wrong, Effort::Full).is_some());
-    recheck(&wrong, &refute(&wrong, Effort::Full).unwrap());
+    let wrong = format!(r"{greedy} Then $a_{{k+2}} = a_k$ for all $k \in NN$.");
+    assert!(find_model(&claim(&wrong), Effort::Full).is_some());
+    expect_refuted(&wrong);
 }

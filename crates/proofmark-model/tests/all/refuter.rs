@@ -8,13 +8,20 @@ use proofmark_term::claim::Claim;
 use crate::claim;
 
 /// The example meets the hypotheses, and breaks the step, when it is checked afresh.
-pub fn recheck(claim: &Claim, found: &Counterexample) {
+fn recheck(claim: &Claim, found: &Counterexample) {
     let report = Model::new(claim, &found.example.instance).unwrap().check();
     if let Fault::False { step, point, .. } = &found.fault {
         assert!(report.hypotheses.iter().all(Finding::holds), "{}: {:?}", claim.name, report.hypotheses);
         // A step's own "for all" is sampled there, and may miss the point.
         assert!(!report.steps[*step].holds() || !point.at.is_empty(), "{}", claim.name);
     }
+}
+
+pub fn expect_refuted(sentences: &str) {
+    let claim = claim(sentences);
+    let found = refute(&claim, Effort::Full).unwrap_or_else(|| panic!("{sentences}"));
+    assert!(matches!(found.fault, Fault::False { .. }), "{sentences}");
+    recheck(&claim, &found);
 }
 
 #[test]
@@ -87,10 +94,7 @@ fn hard_kinds_of_false_claim_are_refuted() {
         r"Let $a : NN \to RR$. Assume $a_{n+1} \le a_n + 1$ for all $n \in NN$.
         Then there exists $C \in RR$ such that $a_n \le C$ for all $n \in NN$.",
     ] {
-        let claim = claim(sentences);
-        let found = refute(&claim, Effort::Full).unwrap_or_else(|| panic!("{sentences}"));
-        assert!(matches!(found.fault, Fault::False { .. }), "{sentences}");
-        recheck(&claim, &found);
+        expect_refuted(sentences);
     }
 }
 
