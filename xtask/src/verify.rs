@@ -1,6 +1,7 @@
 //! `cargo xtask verify`: a line for each claim, then what went wrong, then a summary.
 
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -38,7 +39,8 @@ struct Line<'a> {
 
 pub fn run(root: &Path, request: &Request) -> Result<bool> {
     let lecture = request.lecture.as_deref().map(files::read).transpose()?;
-    let (project, lemmas) = (proofmark_verify::load(root)?, lemmas::all());
+    // The process ends soon after, and freeing each proof would take a tenth as long as finding it.
+    let (project, lemmas) = (ManuallyDrop::new(proofmark_verify::load(root)?), lemmas::all());
     let settings = Settings { seed: request.seed.seed, filter: request.filter.clone(), ..Settings::default() };
     let bar = ProgressBar::new(0).with_style(ProgressStyle::with_template("Checking {wide_bar} {pos}/{len}")?);
     let mut found = proofmark_verify::verify(&project, &lemmas, &settings, |_, total| {
