@@ -26,17 +26,26 @@ impl Enclosure {
 }
 
 impl fmt::Display for Enclosure {
-    /// A short fraction as it is, and anything else to seven significant digits.
+    /// A short fraction as it is, and anything else to the significant digits that its two ends share, up to seven.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let value = self.approximate();
         if self.low == self.high && self.low.bits() <= 24 {
-            write!(f, "{}", self.low)
-        } else if (1e-4..1e7).contains(&value.abs()) {
-            let whole_digits = (-3..7).take_while(|power| value.abs() >= 10_f64.powi(*power)).count();
-            write!(f, "≈{value:.*}", 10 - whole_digits)
-        } else {
-            write!(f, "≈{value:.6e}")
+            return write!(f, "{}", self.low);
         }
+        let (low, high, value) = (self.low.to_f64(), self.high.to_f64(), self.approximate());
+        let is_tight = |digits: &usize| high - low <= value.abs() * 0.1_f64.powi(*digits as i32);
+        match (2..=7).rev().find(is_tight) {
+            Some(digits) => write!(f, "≈{}", rounded(value, digits)),
+            None => write!(f, "[{}, {}]", rounded(low, 3), rounded(high, 3)),
+        }
+    }
+}
+
+fn rounded(value: f64, digits: usize) -> String {
+    if (1e-4..1e7).contains(&value.abs()) {
+        let whole_digits = (-3..7).take_while(|power| value.abs() >= 10_f64.powi(*power)).count();
+        format!("{value:.*}", (3 + digits).saturating_sub(whole_digits))
+    } else {
+        format!("{value:.*e}", digits - 1)
     }
 }
 

@@ -7,6 +7,8 @@ use super::{Exact, Val};
 use crate::machine::{Machine, Run, Stop, Task, Value};
 use crate::symbolic::{Expr, Limit, Ring, Signs, Var};
 
+const OUTSIDE: Stop = Stop::Unknown("a point lies outside the set that a statement is about");
+
 impl Machine<Exact> {
     /// Whether the function is shown not to be continuous at the point, or for the other operators not to have a
     /// derivative there.
@@ -40,7 +42,7 @@ impl Machine<Exact> {
     }
 
     /// The limits of the change of the function, or of its difference quotient, from one side along an axis. There
-    /// are none if they cannot be found.
+    /// are none if they cannot be found, or if that side lies outside the domain.
     fn one_sided(&mut self, task: &Task<Exact>, axis: usize, side: i64) -> Run<Vec<Limit>> {
         let m = self.domain.ring.variable(Var::DUMMY).scale(&side.into());
         let limits = self.along(&Value::Number(m), |this, m| {
@@ -48,6 +50,9 @@ impl Machine<Exact> {
             let step = ring.inverse(m.as_number()?).ok_or(super::TOO_DEEP)?;
             let x = task.args[0]
                 .map(&mut |x| Ok(if places.next() == Some(axis) { ring.add(x, &step) } else { x.clone() }))?;
+            if !this.at(task.second.ok_or(OUTSIDE)?, task.env, x.clone())?.into_truth()? {
+                return Err(OUTSIDE);
+            }
             let (there, here) = (this.at(&task.binder.body, task.env, x)?, task.args[0].clone());
             let here = this.at(&task.binder.body, task.env, here)?;
             let change = this.combine(Op::Sub, &there, &here)?;

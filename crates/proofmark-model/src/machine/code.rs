@@ -89,7 +89,8 @@ pub enum Code {
         set: Box<Binder>,
         body: Box<Code>,
     },
-    /// A property of a function that has a quick sufficient test, and its definition.
+    /// A property of a function that has a quick sufficient test, and its definition. For a property at a point,
+    /// `definition` says which points nearby bear on it.
     Property {
         op: Op,
         args: Vec<Code>,

@@ -21,6 +21,8 @@ pub struct Compiler {
     /// Whether the space has one outcome, which [`Term::outcome`] then stands for.
     pub single_path: bool,
     binders: Vec<Term>,
+    /// What is given at this place, each with the number of binders that it stands under.
+    premises: Vec<(Term, usize)>,
     /// Whether the outermost binder stands for [`Term::outcome`].
     at_outcome: bool,
     foreign: bool,
@@ -123,6 +125,29 @@ impl Compiler {
         self.under(Term::var(name, f.domain().clone()), |this| work(this, &f.body()))
     }
 
+    /// Works where a premise holds, which stands under `deeper` more binders than this place.
+    fn given<T>(&mut self, premise: &Term, deeper: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.premises.push((premise.clone(), self.binders.len() + deeper));
+        let result = work(self);
+        self.premises.pop();
+        result
+    }
+
+    /// The points that bear on how `f` behaves at `x`: those of its domain that meet what is given of `x`.
+    fn meant_around(&self, f: &Term, x: &Term) -> Term {
+        let for_any_point = |(premise, binders): &(Term, usize)| {
+            let premise = premise.lift(self.binders.len().checked_sub(*binders)? as u32 + 1);
+            let is_x = |part: &Term, inner: u32| {
+                x.as_number().is_none() && x.sort() == f.domain() && *part == x.lift(inner + 1)
+            };
+            let general =
+                premise.rewrite(&mut |part, inner| is_x(part, inner).then(|| Term::bound(inner, x.sort().clone())));
+            (general != premise).then_some(general)
+        };
+        let given = self.premises.iter().filter_map(for_any_point);
+        f.then(|value| Term::op(Op::And, given.chain([value.with(Op::Eq, &value)]).collect::<Vec<_>>()))
+    }
+
     fn origin(&self, term: &Term) -> Rc<Origin> {
         Rc::new(Origin { term: term.clone(), binders: self.binders.clone() })
     }
@@ -150,7 +175,9 @@ impl Compiler {
         let plain = |op, args| Code::Op { op, args, sizes: [0; 3] };
         match term.as_op() {
             Some((And, parts)) => plain(And, parts.iter().map(|part| self.goal(part)).collect()),
-            Some((Implies, [guard, body])) => plain(Implies, vec![self.term(guard), self.goal(body)]),
+            Some((Implies, [guard, body])) => {
+                plain(Implies, vec![self.term(guard), self.given(guard, 0, |this| this.goal(body))])
+            }
             Some((Forall | AlmostSurely, [f])) => self.for_all(f, true),
             Some((op @ (Eq | Ne | Le | Lt | Ge | Gt), sides)) if self.shape(sides[0].sort()) != Shape::Other => {
                 Code::Goal { op, parts: self.all(sides), origin: self.origin(term) }
@@ -313,7 +340,9 @@ impl Compiler {
             (Sum | Product | MinRange | MaxRange, [_, _, f]) => return bind(self, f, &args[..2]),
             (SumAll | ProductAll | MinAll | MaxAll | Choose | Moment, [f, ..]) => return bind(self, f, &[]),
             (Integral | IntegrableOn, [_, _, f]) => {
-                let code = bind(self, f, &args[..2]);
+                let [a, b] = [&args[0], &args[1]].map(|end| end.lift(1));
+                let between = Term::bound(0, Sort::Real).between(&a.with(Min, &b), &a.with(Max, &b));
+                let code = self.given(&between, 1, |this| bind(this, f, &args[..2]));
                 return self.cached(&[term], code);
             }
             (Expect | Limit | Converges | Diverges | Tends, [f, rest @ ..]) => {
@@ -337,7 +366,9 @@ impl Compiler {
                 let unchecked = std::mem::replace(&mut self.unchecked, true);
                 let binder = self.binder(f, false);
                 self.unchecked = unchecked;
-                return self.cached(&[term], Code::Bind { op, args, binder, result, goal: false });
+                let meant = self.meant_around(f, x);
+                let definition = self.inside(&meant, Compiler::term).into();
+                return self.cached(&[term, &meant], Code::Property { op, args, binder, definition });
             }
             (Sup | Inf | BoundedAbove, [set, f]) => {
                 let set = self.guarded(set, &set.body(), false);
@@ -348,6 +379,10 @@ impl Compiler {
                 let definition = self.term(&super::spell::definition(op, f, rest)).into();
                 let property = Code::Property { op, args: self.all(rest), binder: self.binder(f, false), definition };
                 return Code::Foreign(property.into());
+            }
+            (Implies, [guard, body]) => {
+                let args = vec![self.term(guard), self.given(guard, 0, |this| this.term(body))];
+                return Code::Op { op, args, sizes: [0; 3] };
             }
             (Inner, [a, b]) if a == b => return Code::Op { op, args: vec![self.term(a)], sizes: [0; 3] },
             (Add | Sub | Mul, _) if term.sort().is_number() => return self.arithmetic(op, args),

@@ -89,7 +89,8 @@ pub struct Task<'a, D: Domain> {
     pub op: Op,
     pub args: Vec<Value<D>>,
     pub binder: &'a Binder,
-    /// The body of an extremum, whose binder is the set; or the definition of a property.
+    /// The body of an extremum, whose binder is the set; the definition of a property; or, for a property
+    /// at a point, the points nearby that bear on it.
     pub second: Option<&'a Code>,
     pub result: &'a Shape,
     pub goal: bool,

@@ -89,7 +89,7 @@ impl Shapes<'_> {
         Equation { left: event.under(Op::Probability), right: chance(self.index), condition }
     }
 
-    /// A value for the reading of a variable, and the line that shows it. A vector has one coordinate.
+    /// A value for the reading of a variable, and the line that shows it. The coordinates of a vector are equal.
     fn draw(&mut self, var: &Term) -> (Term, Equation) {
         let (random, sequence, entry) = layers(var.sort());
         let (value, right) = if random {
@@ -97,6 +97,10 @@ impl Shapes<'_> {
             (value.clone(), value)
         } else {
             self.algebra(sequence)
+        };
+        let right = match entry.index() {
+            Some(Sort::Fin(size)) => Term::op(Op::Tuple, vec![right; *size as usize]),
+            _ => right,
         };
         let mut value = entry.index().map_or(value.clone(), |index| Term::binder("i".into(), index.clone(), value));
         let mut left = if random { var.at(&Term::outcome()) } else { var.clone() };
