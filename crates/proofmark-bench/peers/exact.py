@@ -34,7 +34,7 @@ def kink(steps: int) -> Fraction:
 def momentum(steps: int) -> Fraction:
     x, v = Fraction(3), Fraction(0)
     for n in range(steps):
-        v = v / 2 - Fraction(1, n + 2) * (1 if x > 1 else -1 if x < -1 else x)
+        v = v / 2 - Fraction(1, n + 2) * (1 if x > 1 else max(x, -1))
         x += v
     return x
 
