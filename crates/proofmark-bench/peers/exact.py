@@ -34,7 +34,8 @@ def kink(steps: int) -> Fraction:
 def momentum(steps: int) -> Fraction:
     x, v = Fraction(3), Fraction(0)
     for n in range(steps):
-        v = v / 2 - Fraction(1, n + 2) * (1 if x > 1 else max(x, -1))
+        clipped = 1 if x > 1 else x if x >= -1 else -1  # noqa: FURB136 (max of an int and a Fraction has no type)
+        v = v / 2 - Fraction(1, n + 2) * clipped
         x += v
     return x
 
