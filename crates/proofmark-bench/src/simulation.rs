@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::measure::{fastest, geometric_mean};
 use crate::python::Python;
 use crate::row::{Goal, Row};
-use crate::workloads::{self, Workload};
+use crate::workloads::{self, Statistic, Workload};
 use crate::{Report, Result};
 
 const PEERS: [&str; 3] = ["NumPy", "JAX", "Numba"];
@@ -28,7 +28,7 @@ pub fn run(report: Report) -> Result<()> {
         for peer in PEERS {
             let answer: Answer =
                 python.run("simulate.py", &[&peer.to_lowercase(), "3"], &workload.description().to_string())?;
-            if !agree(&ours, &answer.states, workload.statistic) {
+            if !agree(&ours, &answer.states, &workload.statistic) {
                 return Err(format!("{peer} does not simulate the same thing on \"{}\"", workload.title).into());
             }
             peers.push((peer, per_step(answer.seconds)));
@@ -49,7 +49,7 @@ fn time(workload: &Workload, threads: usize) -> Result<(f64, Samples)> {
 }
 
 /// Whether two ensembles have the same size, and means of a statistic within six standard errors of each other.
-fn agree(ours: &[Vec<f64>], theirs: &[Vec<f64>], statistic: fn(&[f64]) -> f64) -> bool {
+fn agree(ours: &[Vec<f64>], theirs: &[Vec<f64>], statistic: &Statistic) -> bool {
     let [(our_mean, our_variance), (their_mean, their_variance)] = [ours, theirs].map(|states| {
         let values: Vec<f64> = states.iter().map(|state| statistic(state)).collect();
         let centre = mean(&values);
@@ -70,9 +70,9 @@ mod tests {
                 let samples = (workload.run)(Ensemble::new(seed, 1024), steps);
                 (0..1024).map(|path| samples.row(path)).collect::<Vec<_>>()
             };
-            let full = states(1, 2000);
-            assert!(agree(&full, &states(2, 2000), workload.statistic), "{}", workload.title);
-            assert!(!agree(&full, &states(2, 1000), workload.statistic), "{}", workload.title);
+            let full = states(1, workload.steps);
+            assert!(agree(&full, &states(2, workload.steps), &workload.statistic), "{}", workload.title);
+            assert!(!agree(&full, &states(2, workload.steps / 2), &workload.statistic), "{}", workload.title);
         }
     }
 }

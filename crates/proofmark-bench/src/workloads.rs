@@ -6,13 +6,16 @@ use mdp::{Asynchronous, Outcome, Rounded};
 use proofmark_simulate::{Ensemble, Lane, Process, Random, Real, Samples, Step};
 use serde_json::{Value, json};
 
+/// A function of a path's final state.
+pub type Statistic = Box<dyn Fn(&[f64]) -> f64 + Sync>;
+
 pub struct Workload {
     pub title: &'static str,
     pub paths: usize,
     pub steps: usize,
     pub run: Box<dyn Fn(Ensemble, usize) -> Samples + Sync>,
-    /// A function of a path's final state, whose mean the peers must reproduce.
-    pub statistic: fn(&[f64]) -> f64,
+    /// The squared distance from the limit, whose mean the peers must reproduce.
+    pub statistic: Statistic,
     parameters: Value,
 }
 
@@ -43,7 +46,7 @@ fn robbins_monro<const NONLINEAR: bool, const GAUSSIAN: bool>(title: &'static st
         paths: 4096,
         steps: 10_000,
         run: Box::new(move |ensemble, steps| ensemble.run(&RobbinsMonro::<NONLINEAR, GAUSSIAN> { matrix }, steps)),
-        statistic: |x| x[0] * x[0] + x[1] * x[1],
+        statistic: Box::new(|x| x[0] * x[0] + x[1] * x[1]),
         parameters: json!({ "kind": "robbins_monro", "matrix": matrix, "nonlinear": NONLINEAR, "gaussian": GAUSSIAN }),
     }
 }
@@ -56,7 +59,7 @@ fn logit_play(title: &'static str) -> Workload {
         steps: 4000,
         parameters: json!({ "kind": "logit_play", "scores": play.scores }),
         run: Box::new(move |ensemble, steps| play.frequencies(ensemble, &[steps + 1]).remove(0)),
-        statistic: |frequencies| frequencies.iter().map(|share| (share - 1.0 / 3.0).powi(2)).sum(),
+        statistic: Box::new(|frequencies| frequencies.iter().map(|share| (share - 1.0 / 3.0).powi(2)).sum()),
     }
 }
 
@@ -76,8 +79,10 @@ fn q_learning(title: &'static str, map: &[&str]) -> Workload {
         "successors": table(|outcome| outcome.next.into()),
         "rewards": table(|outcome| outcome.reward.to_f64().into()),
     });
+    let limit = mdp.iterate(1000);
+    let statistic: Statistic = Box::new(move |q| q.iter().zip(&limit).map(|(q, limit)| (q - limit).powi(2)).sum());
     let run = Box::new(move |ensemble, steps| Asynchronous::new(&mdp, exponent).tables(ensemble, &[steps]).remove(0));
-    Workload { title, paths: 1024, steps: 20_000, run, statistic: |q| q.iter().sum(), parameters }
+    Workload { title, paths: 1024, steps: 20_000, run, statistic, parameters }
 }
 
 /// The recursion (5) in the plane, with h(x) = Ax or Ax / √(1 + ‖x‖²).
