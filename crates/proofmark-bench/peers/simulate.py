@@ -1,6 +1,7 @@
 """Times one peer on one simulation: `simulate.py numpy|numba|jax REPEATS < problem.json`.
 
-The first run, which compiles, is not timed. The answer is the shortest time and the final state of each path.
+The first run, which compiles, is not timed. The others go on for at least a second. The answer is the shortest time
+and the final state of each path.
 """
 
 import importlib
@@ -26,8 +27,10 @@ def main(peer: str, repeats: int) -> None:
     problem = {"robbins_monro": RobbinsMonro, "logit_play": LogitPlay, "q_learning": QLearning}[kind](**arguments)
     run = getattr(importlib.import_module(f"with_{peer}"), kind)(problem)
     states = run()
-    seconds = min(timeit.repeat(run, number=1, repeat=repeats))
-    json.dump({"seconds": seconds, "states": states.tolist()}, sys.stdout)
+    times = timeit.repeat(run, number=1, repeat=repeats)
+    while sum(times) < 1:
+        times.append(timeit.timeit(run, number=1))
+    json.dump({"seconds": min(times), "states": states.tolist()}, sys.stdout)
 
 
 if __name__ == "__main__":

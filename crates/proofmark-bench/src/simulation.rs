@@ -45,7 +45,10 @@ pub fn run(report: Report) -> Result<()> {
 
 fn time(workload: &Workload, threads: usize) -> Result<(f64, Samples)> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    fastest(10, || Ok(pool.install(|| (workload.run)(Ensemble::new(1, workload.paths), workload.steps))))
+    let run = || Ok(pool.install(|| (workload.run)(Ensemble::new(1, workload.paths), workload.steps)));
+    // The runs last a second in all, as the peers' do, so that a passing disturbance cannot cover them.
+    let (first, _) = fastest(1, run)?;
+    fastest((first.recip() as usize).max(3), run)
 }
 
 /// Whether two ensembles have the same size, and means of a statistic within six standard errors of each other.
