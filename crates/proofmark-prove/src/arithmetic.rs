@@ -48,8 +48,7 @@ impl Prover<'_> {
             (rows.iter().filter(|(row, distance)| row.relation == Op::Eq && *distance <= 2), false);
         for (equation, _) in equations {
             let (lead, scale) = equation.poly.0.iter().max_by_key(|(mono, _)| size(mono))?;
-            let quotient: Poly =
-                goal.poly.0.iter().filter_map(|(mono, c)| Some((mono.over(lead)?, -&(c / scale)))).collect();
+            let quotient = goal.poly.quotient(lead).scaled(&(&Rational::from(-1) / scale));
             if lead.degree() > 1 && !quotient.0.is_empty() {
                 (goal, changed) = (Row::sum(vec![goal, equation.scaled(quotient)]), true);
             }
@@ -80,8 +79,7 @@ impl Prover<'_> {
                 let square =
                     |(mono, _): &&(Mono, Rational)| mono.degree() == 2 && mono.0[0] == mono.0[1] && is_root(&mono.0[0]);
                 if let Some((square, scale)) = equation.poly.0.iter().find(square) {
-                    let quotient =
-                        goal.poly.0.iter().filter_map(|(mono, c)| Some((mono.over(square)?, -&(c / scale)))).collect();
+                    let quotient = goal.poly.quotient(square).scaled(&(&Rational::from(-1) / scale));
                     goal = Row::sum(vec![goal, equation.scaled(quotient)]);
                 }
             }
@@ -205,8 +203,7 @@ impl Prover<'_> {
     pub fn eliminate(&self, row: &Row, equation: &Row, atom: Atom) -> Option<Row> {
         let (mut row, scale) = (row.clone(), &Rational::from(-1) / equation.poly.coefficient(&Mono::of(atom))?);
         while row.poly.atoms().any(|found| found == atom) && row.poly.0.len() < LONGEST_ROW {
-            let quotient =
-                row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c * &scale))).collect();
+            let quotient = row.poly.quotient(&Mono::of(atom)).scaled(&scale);
             row = Row::sum(vec![row, equation.scaled(quotient)]);
             self.spend(4 + row.poly.0.len() * 2)?;
         }
@@ -233,8 +230,7 @@ impl Prover<'_> {
             for (row, _) in cleared.get_or_insert_with(|| rows.to_vec()) {
                 // With d = 1/p, the row a + b·d times ±p is ±(a·p + b).
                 while row.poly.atoms().any(|found| found == atom) && row.poly.0.len() < LONGEST_ROW {
-                    let b: Poly =
-                        row.poly.0.iter().filter_map(|(m, c)| Some((m.over(&Mono::of(atom))?, c.clone()))).collect();
+                    let b = row.poly.quotient(&Mono::of(atom));
                     *row = Row::sum(vec![
                         Row::product(vec![row.clone(), positive.clone()]),
                         cancels.scaled(b.times(&sign)),

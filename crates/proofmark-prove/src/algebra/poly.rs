@@ -155,6 +155,11 @@ impl Poly {
         (0..=highest).map(part).collect()
     }
 
+    /// The quotient by a monomial, without the remainder.
+    pub fn quotient(&self, divisor: &Mono) -> Poly {
+        self.0.iter().filter_map(|(mono, c)| Some((mono.over(divisor)?, c.clone()))).collect()
+    }
+
     /// The exact quotient, if there is one.
     pub fn over(&self, divisor: &Poly) -> Option<Poly> {
         let lead = |poly: &Poly| poly.0.iter().max_by_key(|(mono, _)| (mono.degree(), mono.clone())).cloned();

@@ -134,8 +134,7 @@ impl Prover<'_> {
     /// What a monomial is multiplied by in a polynomial, if it occurs there.
     pub(super) fn weight_in(&self, poly: &Poly, monomial: &Term) -> Option<Term> {
         let value = self.poly(monomial)?;
-        let weight: Poly =
-            poly.0.iter().filter_map(|(mono, c)| Some((mono.over(&value.0.first()?.0)?, c.clone()))).collect();
+        let weight = poly.quotient(value.monos().next()?);
         (!weight.0.is_empty()).then(|| self.write(&weight))
     }
 
