@@ -6,6 +6,8 @@ use crate::algebra::Reach;
 pub enum Effort {
     Quick,
     Full,
+    /// Also calls up the facts, and takes the detours, that seldom help. It is for what the refuter has left too.
+    Wide,
 }
 
 /// For reading in a claim's hypotheses and checking a finished proof.
@@ -17,13 +19,14 @@ impl Effort {
         match self {
             Effort::Quick => 120_000,
             Effort::Full => 3_000_000,
+            Effort::Wide => 6_000_000,
         }
     }
 
     pub(crate) fn stage(self) -> Stage {
         match self {
             Effort::Quick => 1,
-            Effort::Full => LAST_STAGE,
+            Effort::Full | Effort::Wide => LAST_STAGE,
         }
     }
 }
