@@ -11,6 +11,7 @@ use crate::context::{Context, Distance, FAR, REMOTE};
 use crate::effort::BOOKKEEPING;
 use crate::explain::tidy;
 use crate::prover::Prover;
+use crate::retry::jointly;
 use crate::script::{Report, Scope};
 
 #[derive(Clone, Debug, Default)]
@@ -43,11 +44,11 @@ pub enum Problem {
 }
 
 impl Prover<'_> {
-    fn hypotheses(&self) -> Vec<Term> {
+    pub(crate) fn hypotheses(&self) -> Vec<Term> {
         self.claim().hypotheses.iter().map(|hypothesis| self.claim().unfold(&hypothesis.term)).collect()
     }
 
-    fn context_of(&self, hypotheses: &[Term], distance: Distance) -> Context {
+    pub(crate) fn context_of(&self, hypotheses: &[Term], distance: Distance) -> Context {
         let mut context = Context::default();
         hypotheses.iter().for_each(|p| _ = self.afresh(BOOKKEEPING / 8, || self.assume(&mut context, p, distance)));
         context
@@ -72,7 +73,7 @@ impl Prover<'_> {
             first += conclusion.steps.len();
         }
         let mut theorem = None;
-        if effort == Effort::Full || steps.iter().all(Option::is_some) {
+        if effort != Effort::Quick || steps.iter().all(Option::is_some) {
             let defined = self.definedness(&scope, context, &hypotheses);
             theorem =
                 defined.and_then(|defined| self.afresh(BOOKKEEPING, || self.assemble(&hypotheses, &steps, &defined)));
@@ -95,12 +96,20 @@ impl Prover<'_> {
         let goals: Vec<Term> = then.steps.iter().map(|step| scope.read(&step.term)).collect();
         let written = (!then.justification.proof.is_empty())
             .then(|| self.justify(scope, context, &Term::op(Op::And, goals.clone()), &then.justification, then.span));
+        // Steps that an induction can only carry together.
+        let mut joint = (goals.len() > 1).then(|| jointly(&goals));
         for (index, goal) in goals.iter().enumerate() {
             let (number, span) = (first + index, then.steps[index].span);
             if steps[number].is_none() {
+                let before = scope.report.gaps.borrow().len();
                 let found = match &written {
                     Some(all) => all.as_ref().and_then(|all| self.kernel.conjunct(all, index).ok()),
-                    None => self.search(scope, context, goal, &then.justification),
+                    None => self.settle(scope, context, goal, &then.justification).or_else(|| {
+                        let all = self.retry(scope, context, &joint.take()?, &then.justification)?;
+                        scope.report.recover(before);
+                        self.afresh(BOOKKEEPING, || self.give(context, &all, FAR))?;
+                        self.search(scope, context, goal, &Justification::default())
+                    }),
                 };
                 steps[number] = found.and_then(|found| self.settled(&found));
             }
@@ -115,7 +124,7 @@ impl Prover<'_> {
     }
 
     /// A finished proof, if it rests on the claim's hypotheses alone.
-    fn settled(&self, theorem: &Theorem) -> Option<Theorem> {
+    pub(crate) fn settled(&self, theorem: &Theorem) -> Option<Theorem> {
         let (theorem, hypotheses) = (self.afresh(BOOKKEEPING, || self.repay(theorem))?, self.hypotheses());
         theorem.hypotheses().iter().all(|used| hypotheses.contains(used)).then_some(theorem)
     }
@@ -127,7 +136,7 @@ impl Prover<'_> {
         let mut hints = Justification::default();
         let meet = |context: &mut Context, duty: &Term, hints: &Justification, fully: bool| {
             let quick = self.afresh(Effort::Quick.fuel(), || self.prove(context, duty, 1));
-            let proof = self.settled(&quick.or_else(|| fully.then(|| self.search(scope, context, duty, hints))?)?)?;
+            let proof = self.settled(&quick.or_else(|| fully.then(|| self.settle(scope, context, duty, hints))?)?)?;
             self.afresh(BOOKKEEPING, || Some(context.known.insert(self.normal(duty)?, proof.clone())));
             Some(proof)
         };
@@ -186,16 +195,6 @@ impl Prover<'_> {
         let proof =
             self.claim().variables().rev().try_fold(proof, |proof, var| self.kernel.generalize(var, &proof).ok())?;
         self.kernel.certify(self.claim(), &proof, defined).ok()
-    }
-
-    pub(crate) fn contradiction(&self) -> Option<Theorem> {
-        let mut context = self.context_of(&self.hypotheses(), 0);
-        let outcome = Term::outcome();
-        let proof = self.afresh(Effort::Full.fuel() / 8, || {
-            context.outcomes.push(outcome.clone());
-            self.kernel.almost_surely(&outcome, &self.refute(&mut context, 1..=3)?).ok()
-        })?;
-        self.kernel.certify_vacuous(self.claim(), &self.settled(&proof)?).ok()
     }
 
     /// Proves that the hypotheses hold and a step fails, for the given values and some values of the other variables.

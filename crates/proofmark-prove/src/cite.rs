@@ -12,7 +12,7 @@ use crate::explain::tidy;
 use crate::matching::{Match, Matcher, OPEN};
 use crate::prover::{Prover, hint, plain};
 use crate::script::Scope;
-use crate::shape::{any_part, conjuncts, is_regularity, spine, walk};
+use crate::shape::{any_part, conjuncts, is_regularity, spine, view, walk};
 
 /// How many earlier claims of the same file are looked at unasked.
 const MEMORY: usize = 60;
@@ -80,6 +80,24 @@ impl Prover<'_> {
             self.share(3, || {
                 self.cite(scope, context, citation, goal, 3).iter().try_for_each(|used| self.learn(context, used, 1))
             });
+        }
+    }
+
+    /// Learns what the cited claims give with half of a value that they ask to be positive.
+    pub fn cite_with_half(&self, scope: &Scope, context: &mut Context, citations: &[Citation]) {
+        for citation in citations {
+            let Some(index) = self.library.find(&citation.name, self.place) else { continue };
+            for hypothesis in &self.library.entries[index].claim.hypotheses {
+                if let Some([zero, var]) = view(&hypothesis.term).args_of(Op::Lt)
+                    && let Some(name) = var.as_var().filter(|_| *zero == Term::int(0) && *var.sort() == Sort::Real)
+                {
+                    let (mut halved, span) = (citation.clone(), citation.span);
+                    let given = halved.bindings.iter().position(|binding| binding.name == *name);
+                    let value = given.map_or(var.clone(), |place| halved.bindings.remove(place).value);
+                    halved.bindings.push(Binding { name: name.clone(), value: value / Term::int(2), span });
+                    self.cite_all(scope, context, &[halved], &Term::truth(false));
+                }
+            }
         }
     }
 

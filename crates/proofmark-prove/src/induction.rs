@@ -10,39 +10,109 @@ use crate::shape::{any_part, conjuncts, view, walk};
 
 /// Proves a case, and is told the value that the variable has in it.
 type Case<'a> = &'a dyn Fn(&mut Context, &Term, &Term) -> Option<Theorem>;
+/// Proves a claim about an integer at its variable, and is told the claim's premise.
+type Scheme<'a> = &'a dyn Fn(&mut Context, &Term, &Term) -> Option<Theorem>;
 
 impl Prover<'_> {
-    /// What was assumed of `k` becomes part of what is proved for each value.
     pub fn induct(&self, context: &mut Context, goal: &Term, k: &Term, case: Case) -> Option<Theorem> {
+        self.for_each_value(context, goal, k, &|context, claim, premise| {
+            let starts = self.starts(premise, goal, k);
+            let count = starts.len();
+            starts.iter().enumerate().find_map(|(index, start)| {
+                self.share(if index + 1 < count { 2 } else { 1 }, || self.induct_from(context, claim, k, start, case))
+            })
+        })
+    }
+
+    /// Induction from an upper bound of `k` downwards.
+    pub fn induct_downwards(&self, context: &mut Context, goal: &Term, k: &Term, case: Case) -> Option<Theorem> {
+        self.for_each_value(context, goal, k, &|context, claim, premise| {
+            let top = -self.starts(&premise.substitute(&[(k.clone(), -k)]), &Term::truth(true), k).pop()?;
+            let i = self.fresh_for(claim);
+            let left =
+                self.induct_from(context, &Term::lambda(&i, &claim.at(&(&top - &i))), &i, &Term::int(0), case)?;
+            let each = self.kernel.specialize(&self.kernel.generalize(&i, &left).ok()?, &(top - k)).ok()?;
+            self.restate(&each, &claim.at(k))
+        })
+    }
+
+    /// Induction in which a step may use every earlier value, and the first few values are proved one by one.
+    pub fn induct_strongly(&self, context: &mut Context, goal: &Term, k: &Term, case: Case) -> Option<Theorem> {
+        const FIRST_VALUES: u64 = 3;
+        self.for_each_value(context, goal, k, &|context, claim, premise| {
+            let (i, j, one) = (self.fresh_for(claim), self.fresh_for(claim), Term::int(1));
+            let up_to = Term::lambda(&j, &Term::forall(&i, &i.with(Op::Le, &j).with(Op::Implies, &claim.at(&i))));
+            let mut last = self.starts(premise, goal, k).pop()? - &one;
+            let below = i.with(Op::Le, &last);
+            let early = self.share(8, || self.in_case(context, std::slice::from_ref(&below), claim, &i, case))?;
+            let mut all = self.kernel.generalize(&i, &self.kernel.discharge(&below, &early).ok()?).ok()?;
+            for parts in (1..=FIRST_VALUES).rev() {
+                let (known, next) = (up_to.at(&last), self.normal(&(&last + &one))?);
+                let proof =
+                    self.share(3, || self.in_case(context, std::slice::from_ref(&known), claim, &next, case))?;
+                all = self.one_further(claim, &all, &last, &self.cut(&known, &all, &proof)?)?;
+                last = next;
+                let given = [last.with(Op::Le, &j), up_to.at(&j)];
+                let Some(step) = self.share(parts.min(2), || self.in_case(context, &given, claim, &(&j + &one), case))
+                else {
+                    continue;
+                };
+                let step = self.one_further(claim, &self.kernel.assume(&given[1]).ok()?, &j, &step)?;
+                let onwards = self.by_steps(&up_to, &last, &all, &j, &step)?;
+                // Any index from which on the induction has run will do, if it is not below `k`.
+                let far = self.kernel.specialize(&onwards, &k.with(Op::Max, &last)).ok()?;
+                let each = self.kernel.specialize(&self.detach(&mut Context::default(), &far, 1)?, k).ok()?;
+                return self.detach(&mut Context::default(), &each, 1);
+            }
+            None
+        })
+    }
+
+    /// `∀i ≤ last + 1. claim(i)`, from the same up to `last` and from `claim(last + 1)`.
+    fn one_further(&self, claim: &Term, all: &Theorem, last: &Term, proof: &Theorem) -> Option<Theorem> {
+        let (i, next) = (self.fresh_for(claim), last + Term::int(1));
+        let (old, within) = (i.with(Op::Le, last), i.with(Op::Le, &next));
+        let assume = |p: &Term| self.kernel.assume(p).ok();
+        let before = self.kernel.detach(&self.kernel.specialize(all, &i).ok()?, &assume(&old)?).ok()?;
+        let is_next =
+            self.restate(&self.kernel.conjoin(&[assume(&!&old)?, assume(&within)?]).ok()?, &next.with(Op::Eq, &i))?;
+        let same = self.direction(&self.kernel.congruence(claim, &is_next).ok()?, true)?;
+        let cases = [(!&old, self.kernel.detach(&same, proof).ok()?), (old.clone(), before)];
+        let each = self.join_cases(&self.either(&old, 0)?.theorem, &cases, &claim.at(&i))?;
+        self.kernel.generalize(&i, &self.kernel.discharge(&within, &each).ok()?).ok()
+    }
+
+    /// Proves the goal by way of a claim about each value of `k`, whose premise is what was assumed of `k`.
+    fn for_each_value(&self, context: &mut Context, goal: &Term, k: &Term, prove: Scheme) -> Option<Theorem> {
         (*k.sort() == Sort::Int).then_some(())?;
         let assumed: Vec<Term> = context.assumed.iter().filter(|p| p.mentions(k)).cloned().collect();
         let premise = Term::op(Op::And, assumed.clone());
-        let claim = Term::lambda(k, &premise.with(Op::Implies, goal));
-        let starts = self.starts(&premise, goal, k);
-        let count = starts.len();
-        let theorem = starts.iter().enumerate().find_map(|(index, start)| {
-            self.share(if index + 1 < count { 2 } else { 1 }, || self.induct_from(context, &claim, k, start, case))
-        })?;
+        let theorem = prove(context, &Term::lambda(k, &premise.with(Op::Implies, goal)), &premise)?;
         let given = assumed.iter().map(|p| self.kernel.assume(p).ok()).collect::<Option<Vec<_>>>()?;
         self.conclude(&theorem, &self.kernel.conjoin(&given).ok()?, goal)
     }
 
+    fn in_case(&self, context: &Context, given: &[Term], claim: &Term, at: &Term, case: Case) -> Option<Theorem> {
+        let mut inner = self.branch(context)?;
+        given.iter().try_for_each(|p| self.assume(&mut inner, p, 1))?;
+        case(&mut inner, &claim.at(at), at)
+    }
+
+    /// `∀k ≥ start. claim(k)`. The step proves `claim(j + 1)`, and may assume `start ≤ j` and `claim(j)`.
+    fn by_steps(&self, claim: &Term, start: &Term, base: &Theorem, j: &Term, step: &Theorem) -> Option<Theorem> {
+        let step =
+            self.kernel.discharge(&start.with(Op::Le, j), &self.kernel.discharge(&claim.at(j), step).ok()?).ok()?;
+        let cases = self.kernel.conjoin(&[base.clone(), self.kernel.generalize(j, &step).ok()?]).ok()?;
+        self.kernel.detach(&self.kernel.induction(claim, start).ok()?, &cases).ok()
+    }
+
     /// `claim(k)`: below the start directly, and from there on by induction.
     fn induct_from(&self, context: &mut Context, claim: &Term, k: &Term, start: &Term, case: Case) -> Option<Theorem> {
-        let settle = |given: &[Term], at: &Term| {
-            let mut inner = self.branch(context)?;
-            given.iter().try_for_each(|p| self.assume(&mut inner, p, 1))?;
-            case(&mut inner, &claim.at(at), at)
-        };
-        let base = self.share(3, || settle(&[], start))?;
+        let base = self.share(3, || self.in_case(context, &[], claim, start, case))?;
         let (j, below) = (self.fresh_for(claim), k.with(Op::Lt, start));
-        let (onwards, hypothesis) = (start.with(Op::Le, &j), claim.at(&j));
-        let early = self.share(4, || settle(std::slice::from_ref(&below), k))?;
-        let step = settle(&[onwards.clone(), hypothesis.clone()], &(&j + Term::int(1)))?;
-        let step = self.kernel.discharge(&onwards, &self.kernel.discharge(&hypothesis, &step).ok()?).ok()?;
-        let cases = self.kernel.conjoin(&[base, self.kernel.generalize(&j, &step).ok()?]).ok()?;
-        let all = self.kernel.detach(&self.kernel.induction(claim, start).ok()?, &cases).ok()?;
-        let late = self.kernel.specialize(&all, k).ok()?;
+        let early = self.share(4, || self.in_case(context, std::slice::from_ref(&below), claim, k, case))?;
+        let step = self.in_case(context, &[start.with(Op::Le, &j), claim.at(&j)], claim, &(&j + Term::int(1)), case)?;
+        let late = self.kernel.specialize(&self.by_steps(claim, start, &base, &j, &step)?, k).ok()?;
         let late = self.kernel.detach(&late, &self.kernel.assume(&!&below).ok()?).ok()?;
         self.join_cases(&self.either(&below, 0)?.theorem, &[(!&below, late), (below, early)], &claim.at(k))
     }

@@ -24,9 +24,12 @@ pub const LIBRARY: &[(&str, &str)] = files![
     "sums.md",
     "limits.md",
     "series.md",
+    "bounds.md",
     "growth.md",
     "gronwall.md",
-    "inequalities.md"
+    "inequalities.md",
+    "sequences.md",
+    "tangents.md"
 ];
 
 #[derive(Clone, Default)]
@@ -41,6 +44,7 @@ pub(crate) struct Entry {
     pub group: usize,
     quick: OnceLock<Attempt>,
     full: OnceLock<Attempt>,
+    wide: OnceLock<Attempt>,
     statement: OnceLock<Term>,
     pattern: OnceLock<Pattern>,
 }
@@ -78,13 +82,14 @@ impl Library {
         group: usize,
         read: impl FnOnce() -> Arc<Claim> + Send + 'static,
     ) -> usize {
-        let (quick, full, statement, pattern) = Default::default();
+        let (quick, full, wide, statement, pattern) = Default::default();
         self.add(Arc::new(Entry {
             name: name.into(),
             claim: LazyLock::new(Box::new(read)),
             group,
             quick,
             full,
+            wide,
             statement,
             pattern,
         }));
@@ -116,19 +121,28 @@ impl Library {
         self.names.get(name)?.iter().copied().rfind(|index| *index < before)
     }
 
-    /// Tries to prove an entry. The full effort starts from what the quick one found.
+    /// Tries to prove an entry. Each effort starts from what the one before it found.
     pub fn attempt(&self, index: usize, effort: Effort) -> &Attempt {
         let entry = &self.entries[index];
         let quick = entry.quick.get_or_init(|| Prover::new(self, index).attempt(Effort::Quick, None));
         if effort == Effort::Quick || quick.theorem.is_some() {
             return quick;
         }
-        entry.full.get_or_init(|| Prover::new(self, index).attempt(Effort::Full, Some(quick)))
+        let full = entry.full.get_or_init(|| Prover::new(self, index).attempt(Effort::Full, Some(quick)));
+        if effort == Effort::Full || full.theorem.is_some() {
+            return full;
+        }
+        entry.wide.get_or_init(|| Prover::new(self, index).attempt(Effort::Wide, Some(full)))
     }
 
     /// A proof that the hypotheses of an entry contradict each other.
     pub fn contradiction(&self, index: usize) -> Option<Theorem> {
         Prover::new(self, index).contradiction()
+    }
+
+    /// The same by a longer search, for hypotheses of which no model was found.
+    pub fn hidden_contradiction(&self, index: usize) -> Option<Theorem> {
+        Prover::new(self, index).hidden_contradiction()
     }
 
     /// If the entry gives an explicit counterexample: the step that it breaks, from 0, and the proof that it does.
@@ -145,7 +159,7 @@ impl Prover<'_> {
 
     /// The theorem of an earlier entry, at the given sorts.
     fn established(&self, entry: usize, sorts: &[(Name, Sort)]) -> Option<Theorem> {
-        let theorem = self.library.attempt(entry, Effort::Full).theorem.clone()?;
+        let theorem = self.library.attempt(entry, Effort::Wide).theorem.clone()?;
         if sorts.is_empty() { Some(theorem) } else { self.kernel.specialize_sorts(&theorem, sorts).ok() }
     }
 

@@ -36,6 +36,12 @@ impl Report {
         self.failures.set(self.failures.get() + 1);
     }
 
+    /// Takes back a failure, and the gaps after the first `kept`.
+    pub fn recover(&self, kept: usize) {
+        self.failures.set(self.failures.get() - 1);
+        self.gaps.borrow_mut().truncate(kept);
+    }
+
     /// Each failure halves what later searches get, which bounds the time to give up.
     pub fn fuel(&self) -> u64 {
         (self.effort.fuel() >> self.failures.get().min(8)).max(Effort::Quick.fuel() / 2)
@@ -154,7 +160,7 @@ impl Prover<'_> {
     /// Proves the parts of a conjunction in turn, each with those before it.
     fn finish_proof(&self, scope: &Scope, context: &mut Context, goal: &Term, rest: Rest) -> Option<Theorem> {
         let Some(parts) = goal.args_of(Op::And) else {
-            return self.search(scope, context, goal, rest.hints).or_else(|| {
+            return self.settle(scope, context, goal, rest.hints).or_else(|| {
                 scope.report.add(rest.span, Problem::Unproved(tidy(goal)));
                 self.kernel.assume(goal).ok()
             });

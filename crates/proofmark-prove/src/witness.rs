@@ -5,6 +5,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use crate::context::{Context, FAR};
 use crate::effort::Stage;
+use crate::eventually::slacks;
 use crate::matching::{Match, Matcher};
 use crate::prover::Prover;
 use crate::shape::{any_part, conjuncts, indexes, view, walk};
@@ -22,30 +23,65 @@ impl Prover<'_> {
         if let Some(chosen) = self.share(2, || self.by_choice(&mut context, goal, stage)) {
             return Some(chosen);
         }
-        self.share(4, || self.eventual_signs(&mut context, f));
-        self.witnesses(&context, f)?.iter().take(10).find_map(|witness| {
-            let proof = self.share(3, || self.prove(&mut context, &f.at(witness), stage.min(2)))?;
+        let has_limit = context.properties.iter().any(|known| known.statement().args_of(Op::Tends).is_some());
+        if *f.domain() == Sort::Int && has_limit && context.seeking.is_empty() {
+            self.share(4, || self.eventual_signs(&mut context, f));
+        }
+        let witnesses = self.witnesses(&context, f)?;
+        self.try_witnesses(&mut context, goal, &witnesses, stage.min(2))
+            .or_else(|| (stage > 1).then(|| self.by_bound(&context, goal, 2))?)
+    }
+
+    pub fn try_witnesses(&self, context: &mut Context, goal: &Term, all: &[Term], stage: Stage) -> Option<Theorem> {
+        all.iter().take(10).find_map(|witness| {
+            let proof = self.share(3, || self.prove(context, &goal.children()[0].at(witness), stage))?;
             self.witnessed(goal, witness, &proof)
         })
     }
 
-    /// Learns that the inequalities which are to hold from some index on do so, where their limits are strict.
-    fn eventual_signs(&self, context: &mut Context, f: &Term) -> Option<()> {
-        let has_limit = context.properties.iter().any(|known| known.statement().args_of(Op::Tends).is_some());
-        (*f.domain() == Sort::Int && has_limit && context.seeking.is_empty()).then_some(())?;
-        let (start, n) = (self.fresh_for(f), self.named("n", &Sort::Int));
-        for part in conjuncts(&f.at(&start)) {
-            let Some([onwards]) = part.args_of(Op::Forall).filter(|f| *f[0].domain() == Sort::Int) else { continue };
-            let mut p = onwards.at(&n);
-            while let Some([_, rest]) = p.args_of(Op::Implies) {
-                p = rest.clone();
+    /// The values of this sort that known statements say exist.
+    pub fn chosen(&self, context: &Context, sort: &Sort) -> Vec<Term> {
+        let exist = context.known.values().filter_map(|known| known.statement().args_of(Op::Exists));
+        let mut values: Vec<Term> = exist.filter(|f| f[0].domain() == sort).map(|f| f[0].under(Op::Choose)).collect();
+        values.sort();
+        values
+    }
+
+    /// Half of a known witness, a known function plus 1, the middle between two bounds, or the place of an extreme.
+    pub fn nearby_witnesses(&self, context: &mut Context, f: &Term) -> Vec<Term> {
+        let (x, known, two) = (self.fresh_for(f), self.chosen(context, f.domain()), Term::int(2));
+        match x.sort() {
+            Sort::Real => {
+                let roots: Vec<Term> = slacks(&f.at(&x)).iter().filter_map(|slack| self.solve_for(slack, &x)).collect();
+                let middles = roots.windows(2).map(|ends| (&ends[0] + &ends[1]) / &two);
+                middles.chain(known.iter().map(|value| value / &two)).collect()
             }
-            if let Some((Op::Le | Op::Lt, [a, b])) = view(&p).as_op().filter(|_| !p.mentions(&start)) {
-                let fact = self.fact("positive-from-some-index", &[Term::lambda(&n, &(b - a))]);
-                fact.and_then(|fact| self.detach(context, &fact, 1)).and_then(|late| self.learn(context, &late, 1));
+            Sort::Function(_, to) if to.is_number() => {
+                known.iter().map(|g| g.then(|value| value + Term::int(1))).collect()
             }
+            sort if sort.is_finite() => self.extremes(context, &f.at(&x), &x),
+            _ => Vec::new(),
         }
-        Some(())
+    }
+
+    /// The places at which each function that the statement reads at `x` is largest and least.
+    fn extremes(&self, context: &mut Context, p: &Term, x: &Term) -> Vec<Term> {
+        let mut values: Vec<Term> = Vec::new();
+        walk(p, &mut |part| {
+            let is_read = part.args_of(Op::Apply).is_some() && part.sort().is_number() && part.depth() == 0;
+            values.extend((is_read && part.mentions(x) && !values.contains(part)).then(|| part.clone()));
+        });
+        let place = |value: Term| {
+            let maximum = self.kernel.definition(&Term::lambda(x, &value).under(Op::MaxAll)).ok()?;
+            let attained = self.detach(context, &self.kernel.conjunct(&maximum, 1).ok()?, 0)?;
+            self.learn(
+                context,
+                &self.kernel.conjoin(&[self.kernel.conjunct(&maximum, 0).ok()?, attained.clone()]).ok()?,
+                1,
+            )?;
+            Some(attained.statement().children()[0].under(Op::Choose))
+        };
+        values.iter().take(2).flat_map(|value| [value.clone(), -value]).filter_map(place).collect()
     }
 
     /// `∃f. ∀x. p(x, f(x))`, from `∀x. ∃y. p(x, y)`.
@@ -158,7 +194,7 @@ impl Prover<'_> {
     }
 
     /// The sizes of the fixed bounds that the hypotheses put on the functions of a statement, added up.
-    fn stated_bound(&self, context: &Context, p: &Term) -> Option<Term> {
+    pub fn stated_bound(&self, context: &Context, p: &Term) -> Option<Term> {
         let mut bounds: Vec<Term> = Vec::new();
         for schema in &context.schemas {
             let Some((Op::Le | Op::Lt, sides)) = schema.conclusion.as_op() else { continue };

@@ -60,6 +60,11 @@ fn a_step_may_need_a_detour() {
 }
 
 #[test]
+fn a_second_search_changes_the_question() {
+    assert_proved(&attempts(include_str!("second-search.md")));
+}
+
+#[test]
 fn unsound_proofs_leave_a_gap() {
     for (name, attempt) in attempts(include_str!("unsound.md")) {
         assert!(attempt.theorem.is_none() && !attempt.gaps.is_empty(), "{name}");

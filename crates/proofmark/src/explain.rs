@@ -49,7 +49,11 @@ impl Project {
                     continue;
                 }
                 let theorem = |effort| self.library.attempt(item.slot, effort).steps.get(index)?.as_ref();
-                let used = theorem(Effort::Quick).or_else(|| theorem(Effort::Full)).map(reasons).unwrap_or_default();
+                let used = [Effort::Quick, Effort::Full, Effort::Wide]
+                    .into_iter()
+                    .find_map(theorem)
+                    .map(reasons)
+                    .unwrap_or_default();
                 lines
                     .extend(used.iter().map(|reason| format!("     by {}: {}", reason.source, text(&reason.instance))));
                 lines.extend(used.is_empty().then(|| "     by algebra and arithmetic, from the hypotheses".to_owned()));

@@ -1,0 +1,123 @@
+//! That a term is bounded: a bound is put together from bounds on its parts, and then proved like any inequality.
+
+use proofmark_kernel::Theorem;
+use proofmark_term::{Op, Sort, Term};
+
+use crate::context::Context;
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::shape::{conjuncts, spine, view};
+
+/// The variables over which a term is to be bounded, and what is assumed of them.
+#[derive(Default)]
+struct Range {
+    vars: Vec<Term>,
+    guards: Vec<Term>,
+}
+
+impl Range {
+    fn moves(&self, term: &Term) -> bool {
+        self.vars.iter().any(|var| term.mentions(var))
+    }
+}
+
+impl Prover<'_> {
+    /// Proves "there is a `B` such that `t ≤ B` for all …".
+    pub fn by_bound(&self, context: &Context, goal: &Term, stage: Stage) -> Option<Theorem> {
+        let f = goal.args_of(Op::Exists)?.first().filter(|f| *f.domain() == Sort::Real)?;
+        let (bound, mut context) = (self.fresh_for(f), self.branch(context)?);
+        self.share(4, || self.saturate(&mut context, 1));
+        let (mut p, mut range) = (conjuncts(&f.at(&bound)).pop()?, Range::default());
+        let (small, large) = loop {
+            p = match view(&p).as_op()? {
+                (Op::Forall, [each]) => each.at(&self.open("x", each.domain(), &mut range.vars)),
+                (Op::Implies, [guard, rest]) => {
+                    range.guards.extend(conjuncts(guard));
+                    rest.clone()
+                }
+                (Op::Le | Op::Lt, [a, b]) => break (a.clone(), b.clone()),
+                _ => return None,
+            };
+        };
+        let (term, sign) = match (small == bound, large == bound) {
+            (false, true) => (small, Term::int(1)),
+            (true, false) => (large, Term::int(-1)),
+            _ => return None,
+        };
+        let witness = sign * (self.majorant(&mut context, &range, &term, stage)? + Term::int(1));
+        self.witnessed(goal, &witness, &self.prove(&mut context, &f.at(&witness), stage + 1)?)
+    }
+
+    /// A fixed term that is likely to be above the size of this one. The context learns the lemmas that it calls for.
+    fn majorant(&self, context: &mut Context, range: &Range, term: &Term, stage: Stage) -> Option<Term> {
+        use Op::*;
+        if !range.moves(term) {
+            return term.sort().is_euclidean().then(|| term.length());
+        }
+        let mut each = |parts: &[Term]| {
+            parts.iter().map(|part| self.majorant(context, range, part, stage)).collect::<Option<Vec<_>>>()
+        };
+        let by_parts = match term.as_op() {
+            Some((Add | Sub | Neg | Abs | Norm | SupNorm | Max | Min, parts)) => {
+                each(parts).map(|all| Term::op(Add, all))
+            }
+            Some((Mul | Inner, parts)) => each(parts).map(|all| Term::op(Mul, all)),
+            Some((op @ (Exp | Sqrt), parts)) => each(parts).map(|all| Term::op(op, all)),
+            Some((Pow, [base, power])) if power.as_number().is_some_and(|power| power.is_positive()) => {
+                each(std::slice::from_ref(base)).map(|all| all[0].with(Pow, power))
+            }
+            Some((Div, parts)) if !range.moves(&parts[1]) => each(parts).map(|all| &all[0] / &all[1]),
+            Some((Indicator, _)) => Some(Term::int(1)),
+            _ => None,
+        };
+        by_parts
+            .or_else(|| self.guarded_size(range, term))
+            .or_else(|| self.through_a_function(context, range, term, stage))
+            .or_else(|| self.stated_bound(context, term))
+            .or_else(|| {
+                let [n] = range.vars.as_slice() else { return None };
+                (*n.sort() == Sort::Int && term.sort().is_euclidean()).then_some(())?;
+                self.bound_from(context, "convergent-is-bounded", &[Term::lambda(n, &term.length())], stage)
+            })
+    }
+
+    /// The fixed terms that the guards compare with this one.
+    fn guarded_size(&self, range: &Range, term: &Term) -> Option<Term> {
+        let mut sides: Vec<Term> = Vec::new();
+        for guard in range.guards.iter().map(view).filter(|_| *term.sort() != Sort::Int && term.sort().is_euclidean()) {
+            if let Some((Op::Le | Op::Lt, pair)) = guard.as_op()
+                && pair.iter().any(|side| side == term || *side == term.length())
+            {
+                sides.extend(pair.iter().filter(|side| !range.moves(side)).map(Term::length));
+            }
+        }
+        (!sides.is_empty()).then(|| Term::op(Op::Add, sides))
+    }
+
+    /// A Lipschitz or continuous function of a bounded argument is bounded.
+    fn through_a_function(&self, context: &mut Context, range: &Range, term: &Term, stage: Stage) -> Option<Term> {
+        let (head, args) = spine(term);
+        let inner = match head.as_op() {
+            Some((Op::Gradient | Op::Derivative, [_, at])) => at,
+            _ => *args.iter().find(|arg| range.moves(arg))?,
+        };
+        (*inner.sort() != Sort::Int && inner.sort().is_euclidean() && term.sort().is_euclidean()).then_some(())?;
+        let y = self.fresh("y", inner.sort());
+        let outer = Term::lambda(&y, &term.rewrite(&mut |part, _| (part == inner).then(|| y.clone())));
+        (!range.moves(&outer)).then_some(())?;
+        let radius = self.majorant(context, range, inner, stage)?;
+        let known = context.properties.iter().filter_map(|known| known.statement().args_of(Op::Lipschitz));
+        if let Some(constant) = known.filter(|args| self.same(&args[0], &outer)).map(|args| args[1].length()).next() {
+            return Some(outer.at(&Term::zero(inner.sort())).length() + constant * radius);
+        }
+        let lemma = if inner.sort().is_number() { "bounded-on-an-interval" } else { "bounded-near-the-origin" };
+        self.bound_from(context, lemma, &[outer.then(|value| value.length()), radius], stage)
+    }
+
+    /// Learns a lemma which says that a bound exists, and gives the size of that bound.
+    fn bound_from(&self, context: &mut Context, lemma: &str, values: &[Term], stage: Stage) -> Option<Term> {
+        let exists = self.share(3, || self.detach(context, &self.fact(lemma, values)?, stage))?;
+        self.learn(context, &exists, 1)?;
+        Some(view(exists.statement()).args_of(Op::Exists)?[0].under(Op::Choose).length())
+    }
+}

@@ -1,0 +1,86 @@
+//! What follows at once from a hypothesis such as "is Lipschitz" or "tends to".
+
+use proofmark_kernel::{Theorem, Via, expand};
+use proofmark_term::{Op, Sort, Term};
+
+use crate::context::{Context, Distance};
+use crate::prover::Prover;
+
+impl Prover<'_> {
+    /// Learns that a function is Lipschitz, convex, continuous or differentiable, that a sequence has a limit, or
+    /// that σ-algebras grow, with what follows from it.
+    pub fn learn_property(&self, context: &mut Context, theorem: &Theorem, distance: Distance) -> Option<()> {
+        use Op::*;
+        let p = theorem.statement();
+        if !context.first_time("property", &[self.normal(p)?, Term::int(p.as_op()?.0 as i64)]) {
+            return Some(());
+        }
+        let (op, f) = (p.as_op()?.0, &p.children()[0]);
+        context.properties.push(theorem.clone());
+        match op {
+            Lipschitz | Convex => {
+                let x = self.fresh_for(f);
+                let rule = self.kernel.regular(&f.with(ContinuousAt, &x), &Via::Stronger(p.clone())).ok()?;
+                let continuous = self.kernel.conjunct(&self.kernel.detach(&rule, theorem).ok()?, 0).ok()?;
+                self.learn(context, &self.kernel.generalize(&x, &continuous).ok()?, distance)?;
+            }
+            Tends => {
+                let unfolded = self.direction(&self.kernel.definition(p).ok()?, true)?;
+                self.learn(context, &self.kernel.detach(&unfolded, theorem).ok()?, distance)?;
+                self.limit_behind(theorem).map_or(Some(()), |limit| self.learn(context, &limit, distance))?;
+            }
+            _ => {}
+        }
+        if op == Lipschitz {
+            self.share(4, || self.lipschitz_sign(context, theorem));
+        }
+        if op == Convex {
+            // Supporting lines, which the facts call up, say the same more usefully.
+            context.known.insert(self.normal(p)?, theorem.clone());
+            return Some(());
+        }
+        self.learn(context, &self.restate(theorem, &expand(p)?)?, distance)
+    }
+
+    /// A Lipschitz constant is not negative, since the domain has two points.
+    fn lipschitz_sign(&self, context: &mut Context, theorem: &Theorem) -> Option<()> {
+        let [f, constant] = theorem.statement().children() else { return None };
+        let sign = Term::int(0).with(Op::Le, constant);
+        self.evident(context, &sign, 1).is_none().then_some(())?;
+        let (mut aside, (one, size)) = (Context::default(), self.unit(f.domain())?);
+        self.learn(&mut aside, &size, 1)?;
+        let all = self.restate(theorem, &expand(theorem.statement())?)?;
+        let pair = [one, Term::zero(f.domain())].iter().try_fold(all, |all, x| self.kernel.specialize(&all, x).ok())?;
+        self.learn(&mut aside, &pair, 1)?;
+        self.learn(context, &self.prove(&mut aside, &sign, 1)?, crate::context::FAR)
+    }
+
+    /// 1, or the vector of ones, with a fact from which it follows that it is not 0.
+    pub fn unit(&self, sort: &Sort) -> Option<(Term, Theorem)> {
+        let Some(index) = sort.index() else { return Some((Term::int(1), self.kernel.conjoin(&[]).ok()?)) };
+        let any = Term::binder("i".into(), index.clone(), Term::truth(true)).under(Op::Choose);
+        let ones = Term::binder("i".into(), index.clone(), Term::int(1));
+        Some((ones.clone(), self.fact("coordinate-bound", &[ones, any])?))
+    }
+
+    /// The limit that `‖x - z‖ → 0` and the like speak of.
+    fn limit_behind(&self, theorem: &Theorem) -> Option<Theorem> {
+        let [f, limit] = theorem.statement().children() else { return None };
+        let n = self.fresh_for(f);
+        let body = Some(f.at(&n)).filter(|_| *limit == Term::int(0))?;
+        let (lemma, gap) = match body.as_op()? {
+            (Op::Pow, [base, power]) if *power == Term::int(2) => {
+                return self.kernel.detach(&self.fact("square-vanishes", &[Term::lambda(&n, base)])?, theorem).ok();
+            }
+            (Op::Abs, [gap]) => ("size-vanishes", gap),
+            (Op::Norm, [gap]) => ("norm-vanishes", gap),
+            (Op::SupNorm, [gap]) => ("sup-norm-vanishes", gap),
+            _ => return None,
+        };
+        let (moving, centre) = match gap.args_of(Op::Sub) {
+            Some([moving, centre] | [centre, moving]) if !centre.mentions(&n) => (moving, centre.clone()),
+            _ => (gap, Term::zero(gap.sort())),
+        };
+        self.kernel.detach(&self.fact(lemma, &[Term::lambda(&n, moving), centre])?, theorem).ok()
+    }
+}

@@ -1,0 +1,53 @@
+//! Hypotheses that contradict each other.
+
+use proofmark_kernel::Theorem;
+use proofmark_term::{Op, Term};
+
+use crate::Effort;
+use crate::context::{Context, FAR};
+use crate::prover::Prover;
+use crate::shape::view;
+
+impl Prover<'_> {
+    pub(crate) fn contradiction(&self) -> Option<Theorem> {
+        let mut context = self.context_of(&self.hypotheses(), 0);
+        let outcome = Term::outcome();
+        self.vacuous(|| {
+            context.outcomes.push(outcome.clone());
+            self.kernel.almost_surely(&outcome, &self.refute(&mut context, 1..=3)?).ok()
+        })
+    }
+
+    /// Tries to disprove each of the last hypotheses that speak of infinitely many values, or of all of a set.
+    pub(crate) fn hidden_contradiction(&self) -> Option<Theorem> {
+        const MOST_TRIED: usize = 4;
+        let hypotheses = self.hypotheses();
+        let context = self.context_of(&hypotheses, FAR);
+        let is_wide = |p: &&Term| matches!(p.as_op(), Some((Op::Forall | Op::Diverges | Op::Converges, _)));
+        hypotheses.iter().rev().filter(is_wide).take(MOST_TRIED).find_map(|p| {
+            self.vacuous(|| {
+                let denial = self.disprove(&mut self.branch(&context)?, p)?;
+                self.conclude(&denial, &self.kernel.assume(p).ok()?, &Term::truth(false))
+            })
+        })
+    }
+
+    fn disprove(&self, context: &mut Context, p: &Term) -> Option<Theorem> {
+        match p.as_op()? {
+            (Op::Forall, _) => self.by_rarer_witness(context, &view(&!p), 2),
+            (op, sequence) => {
+                let bounded = self.detach(context, &self.fact("convergent-does-not-diverge", sequence)?, 2)?;
+                if op == Op::Diverges {
+                    return Some(bounded);
+                }
+                let divergent = self.prove(context, &sequence[0].under(Op::Diverges), 2)?;
+                self.by_contradiction(&!p, &self.conclude(&bounded, &divergent, &Term::truth(false))?)
+            }
+        }
+    }
+
+    fn vacuous(&self, search: impl FnOnce() -> Option<Theorem>) -> Option<Theorem> {
+        let proof = self.afresh(Effort::Full.fuel() / 8, search)?;
+        self.kernel.certify_vacuous(self.claim(), &self.settled(&proof)?).ok()
+    }
+}
