@@ -1,6 +1,6 @@
 //! Near misses of a claim: each differs from it in one relation, hypothesis, index or constant.
 
-use proofmark_term::claim::{Claim, Conclusion, Span, Statement};
+use proofmark_term::claim::{Claim, Span};
 use proofmark_term::{Kind, Op, Sort, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,17 +19,6 @@ pub struct Mutant {
     pub span: Span,
     /// The new step, or the hypothesis that was dropped.
     pub term: Term,
-}
-
-impl Mutant {
-    /// For a changed step: the original claim with that step as one more `Then`, which may use all the others.
-    pub fn after(&self, original: &Claim) -> Option<Claim> {
-        (self.change != Change::DropHypothesis).then_some(())?;
-        let (mut claim, span) = (original.clone(), self.span);
-        let steps = vec![Statement { term: self.term.clone(), span }];
-        claim.conclusions.push(Conclusion { steps, ends: None, justification: Default::default(), span });
-        Some(claim)
-    }
 }
 
 /// Every near miss of the claim. One that changes a step ends with that step.

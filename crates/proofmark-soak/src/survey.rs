@@ -7,6 +7,7 @@ use proofmark::{Options, Project, Report, Verdict};
 use proofmark_read::print;
 use rand::seq::SliceRandom;
 
+use crate::mend::{Mend, mend};
 use crate::mutate::{Change, Mutant, mutants};
 use crate::stream;
 
@@ -41,14 +42,12 @@ impl<'a> Drawn<'a> {
         output.lines().any(|line| line.starts_with(&start) && line.ends_with(&end))
     }
 
-    /// A changed step that stays undecided in the claim's place is tried again as a consequence of the claim.
+    /// A mutant that stays undecided in the claim's place is tried with other proofs.
     pub fn check(self) -> Checked<'a> {
         let start = Instant::now();
-        let check = |variant| self.project.check_variant(self.index, variant, Options::default());
-        let report = check(self.mutant.claim.clone());
-        let original = self.project.claim(self.index).filter(|_| report.verdict == Verdict::Undecided);
-        let sequel = original.and_then(|original| self.mutant.after(original)).map(check);
-        Checked { drawn: self, report, sequel, time: start.elapsed() }
+        let report = self.project.check_variant(self.index, self.mutant.claim.clone(), Options::default());
+        let mend = (report.verdict == Verdict::Undecided).then(|| mend(self.project, self.index, &self.mutant));
+        Checked { drawn: self, report, mend: mend.flatten(), time: start.elapsed() }
     }
 }
 
@@ -56,8 +55,8 @@ impl<'a> Drawn<'a> {
 pub struct Checked<'a> {
     drawn: Drawn<'a>,
     report: Report,
-    /// The report of the second attempt, if there was one.
-    sequel: Option<Report>,
+    /// How it was proved, if the report has it undecided.
+    mend: Option<Mend>,
     time: Duration,
 }
 
@@ -66,15 +65,9 @@ impl Checked<'_> {
         matches!(self.report.verdict, Verdict::Refuted | Verdict::IllFormed)
     }
 
-    /// Whether it was proved only from the original claim.
-    fn follows(&self) -> bool {
-        self.sequel.as_ref().is_some_and(|report| report.verdict == Verdict::Proved)
-    }
-
     /// The checker's own faults on it.
     pub fn faults(&self) -> impl Iterator<Item = &str> {
-        let diagnostics = self.sequel.iter().chain([&self.report]).flat_map(|report| &report.diagnostics);
-        diagnostics.filter(|it| it.is_internal()).map(|fault| fault.rendered.as_str())
+        self.report.diagnostics.iter().filter(|it| it.is_internal()).map(|fault| fault.rendered.as_str())
     }
 }
 
@@ -84,13 +77,14 @@ impl fmt::Display for Checked<'_> {
         let heading = match (self.report.verdict, mutant.change) {
             (Verdict::Refuted, _) => "refuted",
             (Verdict::IllFormed, _) => "undefined",
-            (Verdict::Undecided, _) if !self.follows() => "undecided",
+            (Verdict::Undecided, _) if self.mend.is_none() => "undecided",
             (_, Change::DropHypothesis) => "unused",
             _ => "slack",
         };
         let (place, seconds) = (project.place(mutant.span), self.time.as_secs_f64());
         let (name, change) = (&self.report.claim, self.drawn.change());
-        write!(f, "{heading:>9} {name} ({}:{}, {seconds:.2} s) {change}", place.file, place.line)
+        write!(f, "{heading:>9} {name} ({}:{}, {seconds:.2} s) {change}", place.file, place.line)?;
+        self.mend.map_or(Ok(()), |mend| write!(f, ", {mend}"))
     }
 }
 
@@ -99,8 +93,8 @@ pub struct Tally {
     pub refuted: usize,
     pub ill_formed: usize,
     pub proved: usize,
-    /// Proved only from the original claim.
-    pub following: usize,
+    /// Proved only with another proof.
+    pub mended: usize,
     pub undecided: usize,
     pub faults: usize,
 }
@@ -111,26 +105,26 @@ impl Tally {
             Verdict::Refuted => &mut self.refuted,
             Verdict::IllFormed => &mut self.ill_formed,
             Verdict::Proved | Verdict::Vacuous => &mut self.proved,
-            _ if checked.follows() => &mut self.following,
+            _ if checked.mend.is_some() => &mut self.mended,
             _ => &mut self.undecided,
         } += 1;
         self.faults += checked.faults().count();
     }
 
     pub fn total(&self) -> usize {
-        self.refuted + self.ill_formed + self.proved + self.following + self.undecided
+        self.refuted + self.ill_formed + self.proved + self.mended + self.undecided
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Tally { refuted, ill_formed, proved, following, undecided, faults } = self;
+        let Tally { refuted, ill_formed, proved, mended, undecided, faults } = self;
         let share = |left: usize| 100.0 * (self.total() - left) as f64 / self.total() as f64;
-        let (decided, alone) = (share(*undecided), share(undecided + following));
+        let (decided, alone) = (share(*undecided), share(undecided + mended));
         write!(
             f,
-            "{refuted} refuted, {ill_formed} ill-formed, {proved} proved, {following} proved from the original, \
-             {undecided} undecided ({decided:.1}% decided, {alone:.1}% without the original), \
+            "{refuted} refuted, {ill_formed} ill-formed, {proved} proved, {mended} proved another way, \
+             {undecided} undecided ({decided:.1}% decided, {alone:.1}% with the proofs as written), \
              {faults} disagreements or panics"
         )
     }

@@ -90,7 +90,7 @@ fn guarded<T>(who: &str, work: impl FnOnce() -> T) -> Result<T, String> {
 
 fn judge(project: &Project, index: usize, claim: &Claim, method: Method, tally: &mut Tally) -> Result<Verdict, String> {
     let (proving, refuting) = match method.full {
-        true => (prove::Effort::Full, model::Effort::Full),
+        true => (prove::Effort::Wide, model::Effort::Full),
         false => (prove::Effort::Quick, model::Effort::Quick),
     };
     let (mut library, group) = project.library_before(index);
