@@ -5,7 +5,7 @@ use proofmark_term::{Op, Rational, Term};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::algebra::{Atom, Guide, Mono, Poly, Row, System};
+use crate::algebra::{Atom, Elimination, Guide, Mono, Poly, Row, System};
 use crate::context::{Context, Distance, FAR, Ground};
 use crate::effort::{Stage, reach};
 use crate::prover::Prover;
@@ -24,6 +24,18 @@ fn linked(mut rows: Vec<Placed>) -> Vec<Placed> {
     rows
 }
 
+/// The rows with what it costs to divide by each, the cheapest first. A bare sign seldom makes a sharp bound.
+fn priced(rows: Vec<Placed>) -> Vec<(Row, usize)> {
+    let price = |(row, distance): Placed| {
+        let cost =
+            if distance >= FAR / 2 { 3 } else { usize::from(distance).min(5) } + 2 * usize::from(row.poly.0.len() == 1);
+        (row, cost)
+    };
+    let mut rows: Vec<(Row, usize)> = rows.into_iter().map(price).collect();
+    rows.sort_by_key(|(_, cost)| *cost);
+    rows
+}
+
 impl Prover<'_> {
     pub fn arithmetic(&self, context: &mut Context, stage: Stage) -> Option<Theorem> {
         let rows = context
@@ -35,9 +47,24 @@ impl Prover<'_> {
             return None;
         }
         let cleared = self.without_denominators(context, &rows);
+        if context.wide
+            && stage > 1
+            && let Some(found) = self.share(2, || self.by_elimination(cleared.clone().unwrap_or(rows.clone())))
+        {
+            return Some(found);
+        }
         let parts = if cleared.is_some() { 2 } else { 1 };
         let found = cleared.and_then(|cleared| self.share(parts, || self.multiply_out(cleared, stage)));
         found.or_else(|| self.multiply_out(rows, stage))
+    }
+
+    fn by_elimination(&self, mut rows: Vec<Placed>) -> Option<Theorem> {
+        rows.extend(self.without_roots(&rows).map(|goal| (goal, 0)));
+        let rows = self.without_equations(rows)?;
+        let goals = rows.iter().filter(|(_, distance)| *distance == 0).map(|(row, _)| row.clone()).collect();
+        Elimination::new(self, priced(rows)).search(goals, &|_| false, &mut |search, remainder| {
+            self.restate(&search.contradict(remainder)?.theorem(self)?, &Term::truth(false))
+        })
     }
 
     /// The goal with each multiple of an equation's largest monomial replaced, and its exponentials joined again.

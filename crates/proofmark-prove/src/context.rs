@@ -66,6 +66,8 @@ pub(crate) struct Context {
     pub defining: bool,
     /// Whether norms, maxima, sums and the like are left closed, so that only the hypotheses speak of them.
     pub shallow: bool,
+    /// Whether facts that seldom help are called up too.
+    pub wide: bool,
     /// How many searches for side conditions this one is inside.
     pub asides: u8,
     /// How many sums, integrals and expectations have been entered.
@@ -342,7 +344,8 @@ impl Prover<'_> {
         use Op::*;
         walk(term, &mut |part| match part.as_op() {
             Some((
-                Pow | Norm | Abs | Exp | Inner | MatMul | Sum | SumAll | Integral | Expect | Conditional | Variance,
+                Pow | Norm | Abs | Exp | Inner | MatMul | Sum | SumAll | Integral | Expect | Conditional | Variance
+                | Probability,
                 _,
             )) if part.depth() == 0 => {
                 nearer(&mut context.written, part, distance);

@@ -29,6 +29,7 @@ mod retry;
 mod schema;
 mod script;
 mod shape;
+mod slope;
 mod strategy;
 mod trigger;
 mod vacuous;

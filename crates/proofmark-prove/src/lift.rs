@@ -136,7 +136,13 @@ impl Prover<'_> {
     }
 
     /// `0 ⋈ Op(λx. t)`, from `0 ⋈ t` at the arbitrary point `x`.
-    fn close_over(&self, context: &mut Context, operator: &Operator, x: &Term, pointwise: &Theorem) -> Option<Theorem> {
+    pub fn close_over(
+        &self,
+        context: &mut Context,
+        operator: &Operator,
+        x: &Term,
+        pointwise: &Theorem,
+    ) -> Option<Theorem> {
         let (relation, sides) = pointwise.statement().as_op()?;
         // What holds almost surely may not depend on the outcome at which it is read.
         (operator.op != Op::Conditional || !sides[1].mentions(&operator.range[1])).then_some(())?;

@@ -5,7 +5,7 @@ use proofmark_term::proof::Justification;
 use proofmark_term::{Op, Term};
 
 use crate::context::Context;
-use crate::effort::Stage;
+use crate::effort::{Effort, Stage};
 use crate::prover::{Prover, hint};
 use crate::script::Scope;
 use crate::shape::view;
@@ -14,11 +14,21 @@ impl Prover<'_> {
     /// Proves one step or line on fuel of its own, with its hints. What went wrong with them is kept only on failure.
     pub fn search(&self, scope: &Scope, context: &Context, goal: &Term, hints: &Justification) -> Option<Theorem> {
         let before = scope.report.gaps.borrow().len();
-        let found = self.afresh(scope.report.fuel(), || {
-            let mut context = self.branch(context)?;
-            scope.previous.iter().for_each(|line| _ = self.learn(&mut context, line, 1));
-            self.open_goal(scope, &mut context, goal, hints, hints.induction.is_some())
-        });
+        let attempt = |wide: bool| {
+            self.afresh(scope.report.fuel(), || {
+                let mut context = self.branch(context)?;
+                context.wide = wide;
+                if wide {
+                    self.consequences(&mut context);
+                }
+                scope.previous.iter().for_each(|line| _ = self.learn(&mut context, line, 1));
+                self.open_goal(scope, &mut context, goal, hints, hints.induction.is_some())
+            })
+        };
+        // Steps that are proved are kept from one effort to the next, but the lines of a written proof are not.
+        let wide = scope.report.effort == Effort::Wide;
+        let written = self.claim().conclusions.iter().any(|then| !then.justification.proof.is_empty());
+        let found = (!wide || written).then(|| attempt(false)).flatten().or_else(|| wide.then(|| attempt(true))?);
         match found {
             Some(_) => scope.report.gaps.borrow_mut().truncate(before),
             None => scope.report.fail(),
@@ -110,6 +120,15 @@ impl Prover<'_> {
             self.find_lemmas(scope, context, goal).then_some(())?;
             self.finish_goal(context, goal, 2)
         };
+        if context.wide {
+            return (self.share(3, || self.finish_goal(context, goal, 2)))
+                .or_else(|| self.share(3, || self.by_slope(context, goal, 3)))
+                .or_else(|| self.share(4, || self.shallowly(context, goal)))
+                .or_else(|| self.share(3, || self.guess_induction(context, goal, 2)))
+                .or_else(|| self.share(4, || self.by_events(context, goal)))
+                .or_else(|| self.share(4, || with_lemmas(context)))
+                .or_else(|| self.finish_between(context, goal, 3, 3));
+        }
         self.share(3, || self.finish_goal(context, goal, 2))
             .or_else(|| self.share(5, || with_lemmas(context)))
             .or_else(|| self.share(4, || self.guess_induction(context, goal, 2)))

@@ -1,5 +1,6 @@
 //! Polynomial inequalities over atoms: an exact simplex over products of known facts.
 
+mod elimination;
 mod poly;
 mod products;
 mod row;
@@ -7,6 +8,7 @@ mod simplex;
 mod squares;
 mod system;
 
+pub(crate) use elimination::Elimination;
 pub(crate) use poly::{Atom, Atoms, Mono, Poly};
 pub(crate) use products::{Guide, Reach};
 pub(crate) use row::Row;

@@ -82,6 +82,13 @@ impl Prover<'_> {
                 let guesses = self.antiderivatives(&atom.children()[2].at(&s), &s);
                 candidates.extend(guesses.into_iter().map(|guess| (guess, *distance)));
             }
+            // A function along a path, where its gradient there is integrated.
+            for (atom, distance) in atoms.iter().filter(|_| context.wide) {
+                walk(&atom.children()[2].at(&s), &mut |part| {
+                    let along = part.args_of(Op::Gradient).filter(|args| part.depth() == 0 && args[1].mentions(&s));
+                    candidates.extend(along.map(|args| (args[0].at(&args[1]), *distance)));
+                });
+            }
             for (term, distance) in
                 context.near(stage, |term| smooth && term.sort().is_number() && term.args_of(Op::Apply).is_some())
             {
@@ -193,7 +200,7 @@ impl Prover<'_> {
     }
 
     /// A term with its derivatives worked out, whether or not they exist.
-    fn slope(&self, term: &Term) -> Option<Term> {
+    pub fn slope(&self, term: &Term) -> Option<Term> {
         let mut term = self.normal(term)?;
         for _ in 0..12 {
             let next = term.rewrite(&mut |part, _| {

@@ -7,13 +7,13 @@ use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
 use crate::schema::Schema;
-use crate::shape::product;
+use crate::shape::{any_part, product};
 use crate::trigger::Slot;
 
 impl Prover<'_> {
     pub(super) fn gronwall(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let growth = context.near(1, |term| matches!(term.as_op(), Some((Op::Exp | Op::Product | Op::Pow, _))));
-        if growth.is_empty() || context.point.is_some() || context.asides > 0 {
+        if growth.is_empty() && !context.wide || context.point.is_some() || context.asides > 0 {
             return None;
         }
         for schema in context.schemas.clone() {
@@ -96,11 +96,18 @@ impl Prover<'_> {
             let open = |atom: &Term| Operator::of(atom).filter(|_| past(atom)).map_or(atom.clone(), |(_, f)| f.at(v));
             product(monomial.iter().map(open)) * Term::number(coefficient.clone())
         });
+        let opened = Term::op(Op::Add, opened.collect::<Vec<_>>());
+        // A source that varies is taken at the end, where it is largest if it grows.
+        let body = self.normal(&opened)?;
+        let (present, source) = present.partition(|monomial| {
+            !context.wide || monomial.iter().all(|atom| !atom.mentions(v) || any_part(&body, &|part| part == atom))
+        });
+        let constant = constant.plus(&source);
+        (present.terms().len() > 0).then_some(())?;
         // Scaled so that the present value has coefficient 1.
         let scale = Term::number(present.content());
         let now = self.normal(&(-present.to_term() / &scale))?;
-        let weight =
-            self.write(&self.poly(&(Term::op(Op::Add, opened.collect::<Vec<_>>()) / &scale))?.over(&self.poly(&now)?)?);
+        let weight = self.write(&self.poly(&(opened / &scale))?.over(&self.poly(&now)?)?);
         let (mut now, mut constant, start) = (now, constant.to_term() / &scale, operator.range[0].clone());
         // A term `β·v` in the bound is the past of the constant `β/w`.
         if drift.terms().len() > 0 {
@@ -128,7 +135,7 @@ impl Prover<'_> {
             self.call_proving(
                 context,
                 name,
-                &[start.clone(), end.clone(), constant.clone(), weight, u.clone()],
+                &[start.clone(), end.clone(), Term::lambda(v, &constant).at(end), weight, u.clone()],
                 1,
                 stage.min(2),
             );

@@ -1,6 +1,8 @@
 //! The facts that each kind of atom calls up.
 
 mod calculus;
+mod classical;
+mod consequences;
 mod elementary;
 mod exponential;
 mod gronwall;
@@ -59,6 +61,9 @@ impl Prover<'_> {
         self.gronwall(context, stage);
         self.pass_to_limits(context, stage);
         self.congruence(context, stage);
+        if context.wide && stage > 1 {
+            self.classical(context, stage);
+        }
         self.spend(context.terms.len())
     }
 

@@ -144,7 +144,7 @@ impl Prover<'_> {
             .filter(|mono| mono.0.iter().filter(|atom| Operator::of(&self.term(**atom)).is_some()).count() > 1);
         let squared: Vec<Term> = products.flat_map(|mono| mono.0.iter().map(|atom| self.term(*atom))).collect();
         let rooted = !context.near(stage, |term| matches!(term.as_op(), Some((Op::Sqrt | Op::Norm, _)))).is_empty();
-        let anyway = stage > 2 || rooted && stage > 1;
+        let (anyway, wide) = (stage > 2 || rooted && stage > 1, context.wide);
         if squared.is_empty() && !anyway {
             return Some(());
         }
@@ -183,6 +183,10 @@ impl Prover<'_> {
                         .any(|atom| Operator::of(atom).is_some_and(|(own, g)| own == operator && g.at(&x) == *f))
             };
             for (f, distance) in bodies.iter().filter(wanted) {
+                for bodies in self.weighted_squares(f, &bodies).iter().filter(|_| wide) {
+                    let values = [range(&operator), &bodies.each_ref().map(|body| Term::lambda(&x, body))].concat();
+                    self.call_proving(context, name, &values, distance + 1, 2);
+                }
                 let square = self.cancel_all(&(f * f))?;
                 for (index, (g, _)) in bodies.iter().enumerate().filter(|(_, (g, _))| g != f) {
                     for (h, _) in &bodies[..index] {

@@ -1,0 +1,160 @@
+//! Named inequalities that the wide search calls up, each from the atoms that it speaks of.
+
+use proofmark_kernel::Operator;
+use proofmark_term::{Op, Sort, Term};
+
+use crate::context::{Context, Distance};
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::shape::{any_part, factors, view};
+use crate::trigger::Slot;
+
+impl Prover<'_> {
+    pub(super) fn classical(&self, context: &mut Context, stage: Stage) {
+        self.between_powers(context, stage);
+        self.strict_tangents(context, stage);
+        self.path_lengths(context, stage);
+        if context.asides == 0 && context.point.is_none() {
+            self.tails(context, stage);
+            self.unions(context);
+            self.one_term_of_the_goal(context);
+        }
+    }
+
+    /// Young's inequality, the power of a sum, and the tangent to a power at another base.
+    fn between_powers(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let powers = context.near_op(1, Op::Pow);
+        for (first, second, distance) in self.pairs(context, "classical powers", &powers, stage) {
+            let ([a, p], [b, q], next) = (first.children(), second.children(), distance + 1) else { continue };
+            if a != b && p != q && !self.same(&(p + q), &Term::int(1)) {
+                self.call_proving(context, "young-conjugate", &[a.clone(), b.clone(), p.clone(), q.clone()], next, 1);
+            }
+            if a != b && p == q {
+                if context.distance(&self.normal(&(a + b))?.with(Op::Pow, p)) <= 1 {
+                    for name in ["power-of-a-sum-below-one", "power-of-a-sum-above-one"] {
+                        self.call(context, name, &[a.clone(), b.clone(), p.clone()], next);
+                    }
+                }
+                for (x, m) in [(a, b), (b, a)] {
+                    self.call(context, "power-tangents", &[x.clone(), m.clone(), p.clone()], next);
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// A curve meets its tangent only once, and the logarithm of a product has a tangent of its own.
+    fn strict_tangents(&self, context: &mut Context, stage: Stage) {
+        let denied = |relation| {
+            let goals = context.grounds.iter().filter(|ground| ground.distance == 0);
+            goals.filter_map(|ground| ground.row.as_ref()).any(|row| row.relation == relation)
+        };
+        let strict = denied(Op::Le);
+        for (op, name, origin) in [(Op::Exp, "exp-strictly-convex", 0), (Op::Log, "log-strictly-concave", 1)] {
+            let mut terms = context.near_op(1, op);
+            terms.insert(0, (Term::int(origin).under(op), 0));
+            for (a, b, distance) in self.pairs(context, name, &terms, stage) {
+                let values = [a.children()[0].clone(), b.children()[0].clone()];
+                if strict {
+                    self.call(context, name, &values, distance + 1);
+                }
+                if op == Op::Log && distance == 0 && !values.contains(&Term::int(1)) {
+                    self.call(context, "log-tangent-of-product", &values, 1);
+                }
+            }
+        }
+        for (power, _) in context.near_op(0, Op::Pow).iter().filter(|_| strict) {
+            self.call(context, "bernoulli-strict", power.children(), 1);
+        }
+    }
+
+    /// Two terms of a sequence are no further apart than the steps between them add up to.
+    fn path_lengths(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let is_sequence =
+            |term: &Term| term.sort().as_function().is_some_and(|(from, to)| *from == Sort::Int && to.is_euclidean());
+        for (x, _) in context.near(stage, |term| term.as_var().is_some() && is_sequence(term)) {
+            let places = context.arguments.get(&Slot::Of(x.clone(), 0)).cloned().unwrap_or_default();
+            let places: Vec<Term> = places.into_iter().filter(|(_, far)| *far <= 1).map(|(k, _)| k).take(4).collect();
+            for (a, b) in places.iter().flat_map(|a| places.iter().map(move |b| (a, b))) {
+                let distance = context.distance(&self.normal(&(x.at(b) - x.at(a)).length())?);
+                if distance <= 1 && self.normal(&(b - a))?.as_number().is_none() {
+                    let name = if x.at(a).sort().is_number() { "total-variation" } else { "path-length" };
+                    self.call_proving(context, name, &[a.clone(), b.clone(), x.clone()], distance.max(1), 0);
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Markov's inequality `g(t)·P(X ≥ t) ≤ E[g(X)]`: for the identity, the square and each `g` that is written.
+    fn tails(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let mean = Operator { op: Op::Expect, range: Vec::new(), domain: Sort::Outcome };
+        let w = self.named("tail", &Sort::Outcome);
+        let bodies: Vec<Term> = self.written_bodies(context, &mean).iter().map(|(_, f, _)| f.at(&w)).collect();
+        for (written, distance) in context.written.clone().into_iter().filter(|(_, distance)| *distance <= 1) {
+            let Some([event]) = written.args_of(Op::Probability) else { continue };
+            let (event, shown) = (event.at(&w), view(&event.at(&w)));
+            let Some((Op::Le | Op::Lt, [low, high])) = shown.as_op() else { continue };
+            let (level, x) = if low.mentions(&w) { (high, low) } else { (low, high) };
+            let at_level = |g: &Term| g.rewrite(&mut |part, _| (part == x).then(|| level.clone()));
+            let square = x.with(Op::Pow, &Term::int(2));
+            for g in bodies.iter().chain([x, &square]).filter(|g| g.mentions(&w) && !at_level(g).mentions(&w)) {
+                let value = self.poly(&mean.apply(&Term::lambda(&w, g)))?;
+                let in_play = value.atoms().any(|atom| {
+                    let term = self.term(atom);
+                    term.args_of(Op::Expect).is_some() && context.distance(&term) <= stage + 1
+                });
+                if in_play && context.first_time("tail", &[written.clone(), g.clone()]) {
+                    let pointwise = Term::int(0).with(Op::Le, &(g - at_level(g) * event.under(Op::Indicator)));
+                    let markov = self.share(4, || {
+                        self.aside(context, |aside| {
+                            aside.outcomes = vec![w.clone()];
+                            let proof = self.by_events(aside, &pointwise)?;
+                            self.close_over(aside, &mean, &w, &self.restate(&proof, &pointwise)?)
+                        })
+                    });
+                    markov.and_then(|markov| self.learn(context, &markov, distance.max(1)));
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// The union bound, for the chance that a maximum passes a level.
+    fn unions(&self, context: &mut Context) {
+        let w = self.named("w", &Sort::Outcome);
+        let written = context.written.clone();
+        let mut union = |(written, distance): &(Term, Distance)| {
+            let event = view(&written.args_of(Op::Probability)?[0].at(&w));
+            let (relation @ (Op::Le | Op::Lt), [level, largest]) = event.as_op()? else { return None };
+            let [a, b, f] = largest.args_of(Op::MaxRange).filter(|_| !level.mentions(&w))? else { return None };
+            let name = if relation == Op::Le { "union-bound" } else { "union-bound-strict" };
+            let values = [a.clone(), b.clone(), level.clone(), Term::lambda(&w, f)];
+            self.call_proving(context, name, &values, distance + 1, 1)
+        };
+        written.iter().filter(|(_, distance)| *distance <= 1).for_each(|written| _ = union(written));
+    }
+
+    /// A goal that is one sum over a set is at least its term at each point that the claim names.
+    fn one_term_of_the_goal(&self, context: &mut Context) -> Option<()> {
+        let goal = context.grounds.iter().find(|ground| ground.distance == 0)?.row.clone()?;
+        for (operator, _) in self.families(context, 0).iter().filter(|(operator, _)| operator.op == Op::SumAll) {
+            let i = self.named("i", &operator.domain);
+            let body = Term::lambda(&i, &-self.write(&self.merged(&goal.poly, operator, &i)?.0));
+            for point in self.claim().variables().filter(|var| *var.sort() == operator.domain).take(2) {
+                self.call_proving(context, "single-term", &[body.clone(), point.clone()], 1, 1);
+            }
+        }
+        Some(())
+    }
+
+    /// Cauchy–Schwarz with weights: `(Op f)² ≤ Op w·Op(f²/w)`, for each near body `w` that a sum is divided by.
+    pub(super) fn weighted_squares(&self, f: &Term, bodies: &[(Term, Distance)]) -> Vec<[Term; 3]> {
+        let divides = |w: &&Term| {
+            let is_reciprocal = |part: &Term| part.args_of(Op::Div).is_some_and(|args| args[1] == **w);
+            bodies.iter().any(|(body, _)| factors(body).iter().any(is_reciprocal)) && !any_part(f, &is_reciprocal)
+        };
+        let weights = bodies.iter().map(|(w, _)| w).filter(|w| *w != f).filter(divides);
+        weights.map(|w| [f.clone(), w.clone(), f * f / w]).collect()
+    }
+}

@@ -1,0 +1,76 @@
+//! What a hypothesis of a familiar kind is known to imply. The wide search learns that first, as if it were assumed.
+
+use proofmark_kernel::Theorem;
+use proofmark_term::{Op, Sort, Term};
+
+use crate::context::{Context, FAR};
+use crate::prover::Prover;
+use crate::schema::Schema;
+use crate::trigger::Slot;
+
+impl Prover<'_> {
+    pub fn consequences(&self, context: &mut Context) {
+        for schema in context.schemas.clone() {
+            self.limited(60_000, || self.monotone(context, &schema));
+            for known in context.properties.clone() {
+                if let Some([f]) = known.statement().args_of(Op::Differentiable)
+                    && f.body().sort().is_number()
+                    && schema.conclusion.mentions(f)
+                {
+                    self.limited(60_000, || {
+                        self.extremum(context, &schema, f).or_else(|| self.smooth(context, &schema, f))
+                    });
+                }
+            }
+        }
+    }
+
+    fn proving(&self, context: &Context, name: &str, values: &[Term]) -> Option<Theorem> {
+        self.share(2, || self.aside(context, |aside| self.detach(aside, &self.fact(name, values)?, 1)))
+    }
+
+    /// A sequence whose steps all have one sign is in order between any two places.
+    fn monotone(&self, context: &mut Context, schema: &Schema) -> Option<()> {
+        let (k, _) = self.recursion(schema)?;
+        let next = self.normal(&(&k + Term::int(1)))?;
+        for (slot, _) in
+            schema.keys.iter().filter(|(slot, at)| *at == next && schema.keys.contains(&(slot.clone(), k.clone())))
+        {
+            if let Slot::Of(f, 0) = slot
+                && f.body().sort().is_number()
+                && context.first_time("monotone", std::slice::from_ref(f))
+            {
+                let mut tries = [0, 1].into_iter().flat_map(|first| [(first, f.clone()), (first, -f)]);
+                let order = tries.find_map(|(first, f)| self.proving(context, "rising-steps", &[Term::int(first), f]));
+                order.and_then(|order| self.learn(context, &order, FAR));
+            }
+        }
+        Some(())
+    }
+
+    /// Fermat's theorem, at a point whose value a hypothesis compares with all others.
+    fn extremum(&self, context: &mut Context, schema: &Schema, f: &Term) -> Option<()> {
+        let ([y], (Op::Le, sides)) = (&schema.vars[..], schema.conclusion.as_op()?) else { return None };
+        let mut points = Vec::new();
+        crate::shape::walk(&schema.conclusion, &mut |part| {
+            points.extend(
+                part.args_of(Op::Apply).filter(|args| args[0] == *f && !args[1].mentions(y)).map(|args| &args[1]),
+            )
+        });
+        let f = if sides[1].mentions(y) { f.clone() } else { -f };
+        let name = if *f.domain() == Sort::Real { "derivative-at-minimum" } else { "gradient-at-minimum" };
+        let flat = self.proving(context, name, &[f, (*points.first()?).clone()])?;
+        self.give(context, &flat, 1)
+    }
+
+    /// The descent lemma, from above and below, if a hypothesis gives the gradient a Lipschitz constant.
+    fn smooth(&self, context: &mut Context, schema: &Schema, f: &Term) -> Option<()> {
+        let ([u, v], (Op::Le, [small, large])) = (&schema.vars[..], schema.conclusion.as_op()?) else { return None };
+        (u.sort() == f.domain() && v.sort() == f.domain() && u.sort().index().is_some()).then_some(())?;
+        let slack = self.poly(&(large - small))?;
+        let change = (f.with(Op::Gradient, u) - f.with(Op::Gradient, v)).length();
+        let constant =
+            self.normal(&-(self.weight_in(&slack, &(u - v).length())? / self.weight_in(&slack, &change)?))?;
+        self.learn(context, &self.proving(context, "between-parabolas", &[constant, f.clone()])?, FAR)
+    }
+}
