@@ -21,6 +21,7 @@ mod induction;
 mod library;
 mod lift;
 mod matching;
+mod monotone;
 mod property;
 mod prover;
 mod refute;

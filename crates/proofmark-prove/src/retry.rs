@@ -86,7 +86,9 @@ impl Prover<'_> {
                 };
                 self.share(2, || by_distance(context)).or_else(|| self.after_probing(context, goal))
             }
-            _ => self.after_probing(context, goal),
+            _ => {
+                self.share(2, || self.after_probing(context, goal)).or_else(|| self.by_structure(context, goal, STAGE))
+            }
         }
     }
 
