@@ -1,6 +1,5 @@
 //! Other ways to prove a mutant that its claim's own proof does not fit: what an author would try next.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -84,27 +83,32 @@ fn sequel(original: &Claim, mutant: &Mutant) -> Claim {
     claim
 }
 
-/// The mutant where the dropped hypothesis fails. If that gave something a sign, the original may serve for its size.
+/// The mutant where the dropped hypothesis fails. The original may serve there for a value that is made to meet it.
 fn other_case(mutant: &Mutant) -> Claim {
     let mut claim = mutant.claim.clone();
     claim.hypotheses.push(Statement { term: !&mutant.term, span: mutant.span });
-    let size = signed(&mutant.term).and_then(|var| {
-        let value = if var.sort().is_number() { var.under(Op::Abs) } else { var.then(|value| value.under(Op::Abs)) };
+    let citations = made_to_meet(&mutant.term).and_then(|(var, value)| {
         Some(cite_original(mutant, vec![Binding { name: var.as_var()?.clone(), value, span: mutant.span }]))
     });
     for then in &mut claim.conclusions {
-        (then.justification.citations, then.justification.proof) = (size.clone().unwrap_or_default(), Vec::new());
+        (then.justification.citations, then.justification.proof) = (citations.clone().unwrap_or_default(), Vec::new());
     }
     claim
 }
 
-/// The number, or function of one argument, that the statement says is not negative.
-fn signed(statement: &Term) -> Option<&Term> {
+/// A variable, and a value that meets the statement in its place: its size if the statement gives it a sign, or
+/// the function moved up or down if it gives it a value at one point.
+fn made_to_meet(statement: &Term) -> Option<(&Term, Term)> {
+    let function = |value| Term::args_of(value, Op::Apply).map(|call| &call[0]).filter(|f| f.as_var().is_some());
     match statement.as_op() {
-        Some((Op::Le, [zero, value]) | (Op::Ge, [value, zero])) if *zero == Term::int(0) => {
-            Some(value.args_of(Op::Apply).map_or(value, |call| &call[0])).filter(|var| var.as_var().is_some())
+        Some((Op::Le, [zero, value]) | (Op::Ge, [value, zero])) if *zero == Term::int(0) => match function(value) {
+            Some(f) => Some((f, f.then(|value| value.under(Op::Abs)))),
+            None => Some((value, value.under(Op::Abs))),
+        },
+        Some((Op::Eq, [value, wanted])) if statement.depth() == 0 && value.sort().is_number() => {
+            function(value).map(|f| (f, f.then(|other| other - value + wanted)))
         }
-        Some((Op::Forall | Op::Implies, _)) | None => signed(statement.children().last()?),
+        Some((Op::Forall | Op::Implies, _)) | None => made_to_meet(statement.children().last()?),
         _ => None,
     }
 }
@@ -112,11 +116,11 @@ fn signed(statement: &Term) -> Option<&Term> {
 /// Adds each lemma behind the theorem again, without the hypothesis and with the steps that can do without it.
 /// Gives up at a lemma that has none.
 fn weaken_lemmas(project: &Project, library: &mut Library, theorem: &Theorem, dropped: &Term) -> Option<()> {
-    let mut lemmas = BTreeMap::new();
+    let mut lemmas = Vec::new();
     collect_lemmas(project, theorem, dropped, &mut lemmas);
     (!lemmas.is_empty()).then_some(())?;
-    for (index, mut lemma) in lemmas {
-        let group = project.library_before(index).1;
+    for index in lemmas {
+        let (mut lemma, group) = (Claim::clone(project.claim(index)?), project.library_before(index).1);
         lemma.hypotheses.retain(|hypothesis| hypothesis.term != *dropped);
         let slot = library.push(Arc::new(lemma.clone()), group);
         let attempt = library.attempt(slot, Effort::Wide);
@@ -131,15 +135,15 @@ fn weaken_lemmas(project: &Project, library: &mut Library, theorem: &Theorem, dr
     Some(())
 }
 
-/// The claims with this hypothesis that the theorem uses, directly or through each other, by their place.
-fn collect_lemmas(project: &Project, theorem: &Theorem, hypothesis: &Term, lemmas: &mut BTreeMap<usize, Claim>) {
+/// The claims with this hypothesis that the theorem uses, directly or through each other: each after those it uses.
+fn collect_lemmas(project: &Project, theorem: &Theorem, hypothesis: &Term, lemmas: &mut Vec<usize>) {
     for (name, ground) in theorem.grounds() {
         if let (Ground::Lemma(proof), Some(index)) = (ground, project.find(&name))
-            && let Some(claim) = project.claim(index).filter(|_| !lemmas.contains_key(&index))
+            && let Some(claim) = project.claim(index).filter(|_| !lemmas.contains(&index))
             && claim.hypotheses.iter().any(|own| own.term == *hypothesis)
         {
-            lemmas.insert(index, Claim::clone(claim));
             collect_lemmas(project, &proof, hypothesis, lemmas);
+            lemmas.push(index);
         }
     }
 }
