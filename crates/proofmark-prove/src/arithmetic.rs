@@ -5,7 +5,7 @@ use proofmark_term::{Op, Rational, Term};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::algebra::{Atom, Elimination, Guide, Mono, Poly, Row, System};
+use crate::algebra::{Atom, Elimination, Guide, Mono, Poly, Reach, Row, System};
 use crate::context::{Context, Distance, FAR, Ground};
 use crate::effort::{Stage, reach};
 use crate::prover::Prover;
@@ -25,7 +25,7 @@ fn linked(mut rows: Vec<Placed>) -> Vec<Placed> {
 }
 
 /// The rows with what it costs to divide by each, the cheapest first. A bare sign seldom makes a sharp bound.
-fn priced(rows: Vec<Placed>) -> Vec<(Row, usize)> {
+pub(crate) fn priced(rows: Vec<Placed>) -> Vec<(Row, usize)> {
     let price = |(row, distance): Placed| {
         let cost =
             if distance >= FAR / 2 { 3 } else { usize::from(distance).min(5) } + 2 * usize::from(row.poly.0.len() == 1);
@@ -48,14 +48,16 @@ impl Prover<'_> {
         }
         let cleared = self.without_denominators(context, &rows);
         if context.wide
-            && stage > 1
-            && let Some(found) = self.share(2, || self.by_elimination(cleared.clone().unwrap_or(rows.clone())))
+            && (stage > 1 || context.piecewise)
+            && let Some(found) = self.limited((self.kernel.fuel() / 2).min(40_000 << stage), || {
+                self.by_elimination(cleared.clone().unwrap_or(rows.clone()))
+            })
         {
             return Some(found);
         }
         let parts = if cleared.is_some() { 2 } else { 1 };
-        let found = cleared.and_then(|cleared| self.share(parts, || self.multiply_out(cleared, stage)));
-        found.or_else(|| self.multiply_out(rows, stage))
+        let found = cleared.and_then(|cleared| self.share(parts, || self.multiply_out(cleared, stage, context.wide)));
+        found.or_else(|| self.multiply_out(rows, stage, context.wide))
     }
 
     fn by_elimination(&self, mut rows: Vec<Placed>) -> Option<Theorem> {
@@ -116,7 +118,7 @@ impl Prover<'_> {
         squared.then_some(goal)
     }
 
-    fn multiply_out(&self, mut rows: Vec<Placed>, stage: Stage) -> Option<Theorem> {
+    fn multiply_out(&self, mut rows: Vec<Placed>, stage: Stage, wide: bool) -> Option<Theorem> {
         rows.extend(self.divided(&rows).map(|goal| (goal, 1)));
         rows.extend((stage > 1).then(|| self.without_roots(&rows)).flatten().map(|goal| (goal, 0)));
         let rows = self.without_equations(rows)?;
@@ -124,12 +126,12 @@ impl Prover<'_> {
         let plain = |(row, _): &Placed| row.poly.atoms().all(|atom| Operator::of(&self.term(atom)).is_none());
         let narrow = stage > 1 && rows.iter().all(|row| row.1 > 0 || plain(row)) && !rows.iter().all(plain);
         let narrowed = narrow.then(|| {
-            self.share(2, || self.search_products(rows.iter().filter(|row| plain(row)).cloned().collect(), stage))
+            self.share(2, || self.search_products(rows.iter().filter(|row| plain(row)).cloned().collect(), stage, wide))
         });
-        narrowed.flatten().or_else(|| self.search_products(rows, stage))
+        narrowed.flatten().or_else(|| self.search_products(rows, stage, wide))
     }
 
-    fn search_products(&self, mut rows: Vec<Placed>, stage: Stage) -> Option<Theorem> {
+    fn search_products(&self, mut rows: Vec<Placed>, stage: Stage, wide: bool) -> Option<Theorem> {
         if stage < 3 {
             self.without_pure_atoms(&mut rows)?;
         }
@@ -147,7 +149,8 @@ impl Prover<'_> {
             };
             let guides: Vec<Guide> = near.map(guide).collect();
             (stage.saturating_sub(2)..=stage).find_map(|level| {
-                let products = self.share(2, || system.products(self, &guides, reach(level)));
+                let squares = if wide && level > 1 { 3 } else { reach(level).squares };
+                let products = self.share(2, || system.products(self, &guides, Reach { squares, ..reach(level) }));
                 let all: Vec<Row> = rows.iter().map(|(row, _)| row.clone()).chain(products).collect();
                 self.spend(all.len() * 3)?;
                 System::useful(all, &Poly::default()).contradiction(self)

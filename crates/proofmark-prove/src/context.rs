@@ -68,6 +68,8 @@ pub(crate) struct Context {
     pub shallow: bool,
     /// Whether facts that seldom help are called up too.
     pub wide: bool,
+    /// Whether the cases of every near size and maximum are gone through, before further facts are called up.
+    pub piecewise: bool,
     /// How many searches for side conditions this one is inside.
     pub asides: u8,
     /// How many sums, integrals and expectations have been entered.
@@ -122,12 +124,17 @@ impl Context {
         self.near(limit, |term| term.args_of(op).is_some())
     }
 
+    /// The rows of the denied goal.
+    pub fn goals(&self) -> Vec<Row> {
+        self.grounds.iter().filter(|ground| ground.distance == 0).filter_map(|ground| ground.row.clone()).collect()
+    }
+
     /// Makes everything far again, for a search with a goal of its own.
     pub fn forget_goal(&mut self) {
         for ground in self.grounds.iter_mut().filter(|ground| ground.distance < FAR) {
             ground.distance = if ground.distance == 0 || ground.routine { REMOTE + 2 } else { FAR };
         }
-        self.rewritten = 0;
+        (self.rewritten, self.piecewise) = (0, false);
         self.clauses.iter_mut().for_each(|clause| clause.distance = FAR);
         self.written.retain(|(term, _)| self.point.as_ref().is_some_and(|point| term.mentions(point)));
         (self.terms, self.distances, self.arguments, self.guides, self.point) = Default::default();

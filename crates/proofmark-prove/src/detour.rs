@@ -5,7 +5,7 @@ use proofmark_term::{Op, Term};
 
 use crate::context::Context;
 use crate::prover::Prover;
-use crate::shape::walk;
+use crate::shape::{has_op, walk};
 
 impl Prover<'_> {
     /// Many steps only combine their hypotheses, and opening each norm or maximum would bury those.
@@ -15,6 +15,24 @@ impl Prover<'_> {
         context.shallow = true;
         self.share(2, || self.finish_between(&mut context, goal, 2, 3))
             .or_else(|| self.guess_induction(&mut context, goal, 2))
+    }
+
+    /// Goes under the sum or the like that the goal is, before the facts about it as a whole crowd the context.
+    pub fn by_terms(&self, context: &Context, goal: &Term) -> Option<Theorem> {
+        goal.args_of(Op::Le).or(goal.args_of(Op::Lt))?;
+        let mut context = self.branch(context)?;
+        self.assume(&mut context, &!goal, 0)?;
+        self.merge_goal(&mut context, 2)?;
+        self.by_contradiction(goal, &context.system.contradiction(self)?)
+    }
+
+    /// A step with several sizes or maxima may need all their cases, and few facts in each.
+    pub fn by_pieces(&self, context: &Context, goal: &Term) -> Option<Theorem> {
+        let is_piecewise = |p: &Term| [Op::Abs, Op::Max, Op::Min].iter().any(|op| has_op(p, *op));
+        context.assumed.iter().chain([goal]).any(is_piecewise).then_some(())?;
+        let mut context = self.branch(context)?;
+        context.piecewise = true;
+        self.finish_between(&mut context, goal, 1, 1)
     }
 
     /// Goes through the two values of an indicator in the goal, with each written in its place.

@@ -272,6 +272,9 @@ impl Prover<'_> {
         for (atom, distance) in &atoms {
             self.mention(&mut inner, &Operator::of(atom)?.1.at(&x), (*distance).min(stage))?;
         }
+        for goal in context.goals().iter().filter(|_| context.wide) {
+            inner.guides.push(Guide { bare: true, ..Guide::new(self.merged(&goal.poly, &operator, &x)?.0, false, 0) });
+        }
         self.share(2, || self.saturate(&mut inner, stage));
         if operator.domain == Sort::Outcome {
             for (atom, distance) in self.towers(context, &inner, family, stage) {

@@ -14,8 +14,8 @@ impl Prover<'_> {
         let last = *stages.end();
         for stage in stages {
             let parts = if stage == last { 1 } else { 2 };
-            let found =
-                self.share(parts, || self.refute_at(context, stage, [0, 3, 6, 8, 10][usize::from(stage)], true));
+            let splits = if context.piecewise { 10 } else { [0, 3, 6, 8, 10][usize::from(stage)] };
+            let found = self.share(parts, || self.refute_at(context, stage, splits, true));
             if found.is_some() {
                 return found;
             }
@@ -266,14 +266,18 @@ impl Prover<'_> {
             context.grounds.iter().all(|g| g.distance >= FAR || g.row.as_ref().is_none_or(|row| row.poly.is_linear()));
         let mut best: Option<((Distance, usize), usize)> = None;
         for (index, clause) in context.clauses.iter().enumerate() {
-            let allowed = clause.splits && clause.distance <= stage || stage >= 3 && clause.distance + 2 <= stage;
+            let further = 2 * Distance::from(context.piecewise);
+            let allowed =
+                clause.splits && clause.distance <= stage + further || stage >= 3 && clause.distance + 2 <= stage;
             if !allowed
                 || clause.literals.iter().any(|literal| literal.args_of(Op::Not).is_some_and(|p| is_regularity(&p[0])))
             {
                 continue;
             }
             let unmet = !clause.literals.iter().any(|literal| met(literal) == Some(true));
-            let late = 2 * Distance::from(!unmet) + 3 * Distance::from(!clause.splits);
+            // Asking whether an index is in range unrolls a recursion, and that can go on for ever.
+            let on_index = context.wide && clause.literals[0].children().iter().all(|side| *side.sort() == Sort::Int);
+            let late = 2 * Distance::from(!unmet) + 3 * Distance::from(!clause.splits) + 4 * Distance::from(on_index);
             let indicator = clause
                 .literals
                 .iter()

@@ -16,12 +16,7 @@ impl Prover<'_> {
         let before = scope.report.gaps.borrow().len();
         let attempt = |wide: bool| {
             self.afresh(scope.report.fuel(), || {
-                let mut context = self.branch(context)?;
-                context.wide = wide;
-                if wide {
-                    self.consequences(&mut context);
-                }
-                scope.previous.iter().for_each(|line| _ = self.learn(&mut context, line, 1));
+                let mut context = self.prepare(scope, context, wide)?;
                 self.open_goal(scope, &mut context, goal, hints, hints.induction.is_some())
             })
         };
@@ -34,6 +29,17 @@ impl Prover<'_> {
             None => scope.report.fail(),
         }
         found
+    }
+
+    /// The context for one search, with the lines just before it near.
+    pub fn prepare(&self, scope: &Scope, context: &Context, wide: bool) -> Option<Context> {
+        let mut context = self.branch(context)?;
+        if wide {
+            self.consequences(&mut context);
+        }
+        context.wide = wide;
+        scope.previous.iter().for_each(|line| _ = self.learn(&mut context, line, 1));
+        Some(context)
     }
 
     /// Opens the goal's "for all", "if" and "almost surely" under their own names, which hints may use.
@@ -121,8 +127,11 @@ impl Prover<'_> {
             self.finish_goal(context, goal, 2)
         };
         if context.wide {
-            return (self.share(3, || self.finish_goal(context, goal, 2)))
+            return (self.share(3, || self.by_comparison(context, goal)))
+                .or_else(|| self.share(3, || self.by_terms(context, goal)))
+                .or_else(|| self.share(3, || self.finish_goal(context, goal, 2)))
                 .or_else(|| self.share(3, || self.by_slope(context, goal, 3)))
+                .or_else(|| self.share(3, || self.by_pieces(context, goal)))
                 .or_else(|| self.share(4, || self.shallowly(context, goal)))
                 .or_else(|| self.share(3, || self.guess_induction(context, goal, 2)))
                 .or_else(|| self.share(4, || self.by_events(context, goal)))

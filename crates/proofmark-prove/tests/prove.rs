@@ -14,7 +14,7 @@ fn attempts(text: &str) -> Vec<(String, Attempt)> {
         for entry in document.entries {
             let index = library.push(entry.claim.unwrap(), own.into());
             if own && entry.callout == Callout::Claim {
-                found.push((entry.name, library.attempt(index, Effort::Full).clone()));
+                found.push((entry.name, library.attempt(index, Effort::Wide).clone()));
             }
         }
     }
@@ -62,6 +62,16 @@ fn a_step_may_need_a_detour() {
 #[test]
 fn a_second_search_changes_the_question() {
     assert_proved(&attempts(include_str!("second-search.md")));
+}
+
+#[test]
+fn named_inequalities_are_found_in_any_wording() {
+    assert_proved(&attempts(include_str!("classical.md")));
+}
+
+#[test]
+fn sequences_are_compared_and_averaged() {
+    assert_proved(&attempts(include_str!("sequences.md")));
 }
 
 #[test]

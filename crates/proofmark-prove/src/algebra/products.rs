@@ -34,7 +34,8 @@ pub(crate) struct Reach {
     pub rows: usize,
     /// The most rows of several terms in one product.
     pub factors: usize,
-    /// 1 completes squares in the guides; 2 also tries the square of each likely binomial.
+    /// 1 completes squares in the guides; 2 also tries the square of each likely binomial; 3 also those
+    /// whose three terms the products have brought.
     pub squares: u8,
 }
 
@@ -70,6 +71,10 @@ impl System {
             if search.wanted[&(mono.clone(), positive)] == cost {
                 search.extend(&(mono.clone(), positive, cost), &mono, true, Factors::new());
             }
+        }
+        if reach.squares > 2 {
+            let late = squares::completing(search.system, prover, guides, &search.found);
+            search.found.extend(late);
         }
         search.found
     }

@@ -24,6 +24,28 @@ pub(super) fn candidates(system: &mut System, prover: &Prover, guides: &[Guide],
     rows
 }
 
+/// The squares of binomials whose terms all occur among the guides and the rows.
+pub(super) fn completing(system: &mut System, prover: &Prover, guides: &[Guide], rows: &[Row]) -> Vec<Row> {
+    let all = guides.iter().map(|guide| &guide.poly).chain(rows.iter().map(|row| &row.poly)).flat_map(Poly::monos);
+    let mut present = FxHashSet::default();
+    let monos: Vec<&Mono> = all.filter(|mono| present.insert(*mono)).take(200).collect();
+    let pure: Vec<(Mono, Mono)> = monos.iter().map(|mono| mono.root()).collect();
+    let mut found = Vec::new();
+    for (index, (u, weight)) in pure.iter().enumerate() {
+        prover.spend(index / 8);
+        for (v, _) in
+            pure[..index].iter().filter(|(v, own)| own == weight && present.contains(&u.times(v).times(weight)))
+        {
+            let Some((factors, _)) = system.signed(prover, weight).filter(|_| found.len() < 120) else { continue };
+            for (a, b) in [(1, -1), (1, 1), (2, -1), (1, -2)] {
+                let base: Poly = [(u.clone(), Rational::from(a)), (v.clone(), Rational::from(b))].into_iter().collect();
+                found.push(Row::product([&factors[..], &[Row::square(base)]].concat()));
+            }
+        }
+    }
+    found
+}
+
 fn plain(system: &mut System, prover: &Prover, guides: &[Guide], binomials: bool) -> Vec<Row> {
     let mut squares: Vec<(Mono, Poly)> = Vec::new();
     let nearest = guides.iter().filter(|guide| !guide.poly.is_linear() && guide.poly.0.len() <= 60).take(12);

@@ -3,6 +3,7 @@
 use proofmark_kernel::Operator;
 use proofmark_term::{Op, Sort, Term};
 
+use crate::algebra::{Atom, Poly};
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
@@ -13,10 +14,14 @@ impl Prover<'_> {
     pub(super) fn classical(&self, context: &mut Context, stage: Stage) {
         self.between_powers(context, stage);
         self.strict_tangents(context, stage);
+        self.weighted_tangents(context);
         self.path_lengths(context, stage);
-        if context.asides == 0 && context.point.is_none() {
+        if context.point.is_none() {
             self.tails(context, stage);
+        }
+        if context.asides == 0 && context.point.is_none() {
             self.unions(context);
+            self.shifted_series(context, stage);
             self.one_term_of_the_goal(context);
         }
     }
@@ -43,13 +48,9 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// A curve meets its tangent only once, and the logarithm of a product has a tangent of its own.
+    /// A curve meets its tangent only once.
     fn strict_tangents(&self, context: &mut Context, stage: Stage) {
-        let denied = |relation| {
-            let goals = context.grounds.iter().filter(|ground| ground.distance == 0);
-            goals.filter_map(|ground| ground.row.as_ref()).any(|row| row.relation == relation)
-        };
-        let strict = denied(Op::Le);
+        let strict = context.goals().iter().any(|denial| denial.relation == Op::Le);
         for (op, name, origin) in [(Op::Exp, "exp-strictly-convex", 0), (Op::Log, "log-strictly-concave", 1)] {
             let mut terms = context.near_op(1, op);
             terms.insert(0, (Term::int(origin).under(op), 0));
@@ -58,14 +59,40 @@ impl Prover<'_> {
                 if strict {
                     self.call(context, name, &values, distance + 1);
                 }
-                if op == Op::Log && distance == 0 && !values.contains(&Term::int(1)) {
-                    self.call(context, "log-tangent-of-product", &values, 1);
-                }
             }
         }
         for (power, _) in context.near_op(0, Op::Pow).iter().filter(|_| strict) {
             self.call(context, "bernoulli-strict", power.children(), 1);
         }
+    }
+
+    /// For a term `m·log x` of the goal and another logarithm in it, `m` times the tangent at their product or quotient.
+    fn weighted_tangents(&self, context: &mut Context) -> Option<()> {
+        let goals = context.goals();
+        let guides = context.guides.iter().filter(|guide| guide.cost == 0).map(|guide| &guide.poly);
+        let terms: Vec<_> = goals.iter().map(|row| &row.poly).chain(guides).flat_map(|poly| poly.0.clone()).collect();
+        let is_log = |atom: &Atom| self.term(*atom).args_of(Op::Log).is_some();
+        let logarithms = terms.iter().filter_map(|(mono, c)| {
+            let log = mono.0.iter().copied().find(is_log)?;
+            Some((self.write(&Poly::mono(mono.without(log))), self.term(log).children()[0].clone(), c.is_positive()))
+        });
+        let logarithms: Vec<(Term, Term, bool)> = logarithms.take(6).collect();
+        let outer = context.near_op(0, Op::Log).into_iter().map(|(log, _)| log.children()[0].clone());
+        let outer: Vec<Term> =
+            outer.filter(|y| context.point.as_ref().is_some_and(|point| !y.mentions(point))).collect();
+        for (m, x, sign) in logarithms.iter().filter(|(m, ..)| m.as_number().is_none()) {
+            let beside = logarithms.iter().filter(|(own, y, _)| y != x && (own == m || own.as_number().is_some()));
+            let beside = beside.map(|(_, y, other)| (y, other == sign));
+            for (y, product) in beside.chain(outer.iter().flat_map(|y| [(y, true), (y, false)])).take(4) {
+                let (name, z) = if product {
+                    ("log-tangent-of-product", m / x / y)
+                } else {
+                    ("log-tangent-of-quotient", m * y / x)
+                };
+                self.call_proving(context, name, &[m.clone(), x.clone(), y.clone(), self.cancel_terms(&z)?], 1, 1);
+            }
+        }
+        Some(())
     }
 
     /// Two terms of a sequence are no further apart than the steps between them add up to.
@@ -137,7 +164,7 @@ impl Prover<'_> {
 
     /// A goal that is one sum over a set is at least its term at each point that the claim names.
     fn one_term_of_the_goal(&self, context: &mut Context) -> Option<()> {
-        let goal = context.grounds.iter().find(|ground| ground.distance == 0)?.row.clone()?;
+        let goal = context.goals().into_iter().next()?;
         for (operator, _) in self.families(context, 0).iter().filter(|(operator, _)| operator.op == Op::SumAll) {
             let i = self.named("i", &operator.domain);
             let body = Term::lambda(&i, &-self.write(&self.merged(&goal.poly, operator, &i)?.0));

@@ -6,11 +6,19 @@ use proofmark_term::{Op, Sort, Term};
 use crate::context::{Context, FAR};
 use crate::prover::Prover;
 use crate::schema::Schema;
+use crate::shape::{conjuncts, walk};
 use crate::trigger::Slot;
 
 impl Prover<'_> {
     pub fn consequences(&self, context: &mut Context) {
+        for known in context.properties.clone() {
+            self.limited(60_000, || self.unshifted(context, &known));
+        }
+        for given in context.given.clone() {
+            self.limited(60_000, || self.distinct(context, &given));
+        }
         for schema in context.schemas.clone() {
+            self.limited(120_000, || self.summed_steps(context, &schema));
             self.limited(60_000, || self.monotone(context, &schema));
             for known in context.properties.clone() {
                 if let Some([f]) = known.statement().args_of(Op::Differentiable)
@@ -25,8 +33,18 @@ impl Prover<'_> {
         }
     }
 
-    fn proving(&self, context: &Context, name: &str, values: &[Term]) -> Option<Theorem> {
+    pub(super) fn proving(&self, context: &Context, name: &str, values: &[Term]) -> Option<Theorem> {
         self.share(2, || self.aside(context, |aside| self.detach(aside, &self.fact(name, values)?, 1)))
+    }
+
+    /// Vectors that differ are a positive distance apart.
+    fn distinct(&self, context: &mut Context, given: &Theorem) -> Option<()> {
+        for statement in conjuncts(given.statement()) {
+            if let Some([x, y]) = statement.args_of(Op::Ne).filter(|sides| sides[0].sort().index().is_some()) {
+                self.learn(context, &self.proving(context, "distance-positive", &[x.clone(), y.clone()])?, FAR)?;
+            }
+        }
+        Some(())
     }
 
     /// A sequence whose steps all have one sign is in order between any two places.
@@ -52,7 +70,7 @@ impl Prover<'_> {
     fn extremum(&self, context: &mut Context, schema: &Schema, f: &Term) -> Option<()> {
         let ([y], (Op::Le, sides)) = (&schema.vars[..], schema.conclusion.as_op()?) else { return None };
         let mut points = Vec::new();
-        crate::shape::walk(&schema.conclusion, &mut |part| {
+        walk(&schema.conclusion, &mut |part| {
             points.extend(
                 part.args_of(Op::Apply).filter(|args| args[0] == *f && !args[1].mentions(y)).map(|args| &args[1]),
             )

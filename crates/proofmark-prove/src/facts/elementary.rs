@@ -1,13 +1,13 @@
 //! Definitions, signs, squares and convex functions.
 
-use proofmark_kernel::Polynomial;
-use proofmark_term::{Op, Rational, Term};
+use proofmark_kernel::{Operator, Polynomial};
+use proofmark_term::{Op, Rational, Sort, Term};
 
 use crate::algebra::{Mono, Poly, Row};
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::product;
+use crate::shape::{any_part, product};
 use crate::trigger::Slot;
 
 impl Prover<'_> {
@@ -31,6 +31,7 @@ impl Prover<'_> {
             }
         }
         match (op, args) {
+            (Sum | SumAll | Integral | Expect, _) if context.wide => self.sign_of_operator(context, term, next),
             (Div, [_, x]) => self.call(context, "reciprocal-sign", std::slice::from_ref(x), next),
             (Sqrt, _) => self.call(context, "root-positive", args, next),
             (Exp, _) => self.call(context, "exp-tangent", args, next),
@@ -56,13 +57,38 @@ impl Prover<'_> {
         }
     }
 
+    /// The sign of a sum or the like whose terms evidently have one. Lifting finds it too, but after the quotients
+    /// and logarithms that wait for it.
+    fn sign_of_operator(&self, context: &mut Context, term: &Term, distance: Distance) -> Option<()> {
+        let (operator, f) = Operator::of(term).filter(|_| term.sort().is_number() && context.asides == 0)?;
+        let inside = |other: &Term| {
+            matches!(other.as_op(), Some((Op::Div | Op::Log | Op::Sqrt | Op::Pow, _)))
+                && any_part(other, &|part| part == term)
+        };
+        context.terms.iter().any(inside).then_some(())?;
+        let x = self.fresh_for(f);
+        let sign = self.limited(20_000, || {
+            self.aside(context, |aside| {
+                let mut inner = self.branch(aside)?;
+                inner.outcomes.extend((operator.domain == Sort::Outcome).then(|| x.clone()));
+                self.assume(&mut inner, &operator.covers(&x), 1)?;
+                [Op::Lt, Op::Le].into_iter().find_map(|relation| {
+                    let pointwise =
+                        self.share(2, || self.prove(&mut inner, &Term::int(0).with(relation, &f.at(&x)), 1))?;
+                    self.share(2, || self.close_over(aside, &operator, &x, &pointwise))
+                })
+            })
+        })?;
+        self.learn(context, &sign, distance)
+    }
+
     /// A maximum is attained. That is worth a witness, or a split into cases, only where it is to be bounded above.
     pub(super) fn attained(&self, context: &mut Context, term: &Term, distance: Distance, stage: Stage) -> Option<()> {
         if term.args_of(Op::Sup).is_some() {
             return self.least_bound(context, term, stage);
         }
         let (op @ (Op::Abs | Op::Max | Op::MaxAll | Op::MaxRange), _) = term.as_op()? else { return None };
-        let wanted = stage > 2 || self.wants_upper_bound(context, term, stage);
+        let wanted = stage > 2 || context.piecewise && op == Op::Max || self.wants_upper_bound(context, term, stage);
         (wanted && context.first_time("attained", std::slice::from_ref(term))).then_some(())?;
         let attained = self.kernel.conjunct(&self.kernel.definition(term).ok()?, 1).ok()?;
         let normal = self.normal(attained.statement())?;

@@ -179,7 +179,7 @@ impl Prover<'_> {
             let Some((log, _)) = logarithms.iter().filter(own).max_by_key(|(log, _)| log.size()) else { continue };
             let weight = row.poly.coefficient(&Mono::of(self.atom(log)))?;
             let rest = self.normal(&(log - self.write(&row.poly) / Term::number(weight.clone())).under(Op::Exp))?;
-            if !powers.is_empty() || stage > 2 {
+            if !powers.is_empty() || stage > 2 || context.wide {
                 self.mention(context, &rest, 1)?;
                 self.call(context, "log-order", &[log.children()[0].clone(), rest], 1);
                 self.call(context, "exp-of-log", log.children(), 1);
@@ -216,6 +216,18 @@ impl Prover<'_> {
             let (large, small): (Vec<_>, Vec<_>) = row.poly.0.iter().cloned().partition(|(_, c)| c.is_positive());
             if large.len() == 1 && (has(row, Op::Pow) || context.shallow && has(row, Op::Exp)) {
                 self.call(context, "log-order", &[self.write(&Poly(small).negated()), self.write(&Poly(large))], 1);
+            }
+        }
+        // A goal that has one exponential is solved for it.
+        let wide = context.wide && stage > 1;
+        for poly in context.goals().iter().filter(|_| wide).map(|row| &row.poly) {
+            let mut powers =
+                poly.atoms().filter(|atom| matches!(self.term(*atom).as_op(), Some((Op::Exp | Op::Pow, _))));
+            if let (Some(power), None) = (powers.next(), powers.next())
+                && let [rest, weight] = &poly.in_powers_of(power)[..]
+                && !context.near_op(2, Op::Log).is_empty()
+            {
+                self.call(context, "log-order", &[self.term(power), -self.write(rest) / self.write(weight)], 1);
             }
         }
     }

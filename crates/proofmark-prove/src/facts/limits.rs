@@ -23,20 +23,31 @@ impl Prover<'_> {
         context.seeking.push(goal);
         let n = self.fresh_for(f);
         let body = self.normal(&f.at(&n))?;
+        let geometric =
+            partial_sums(&body, &n).filter(|_| context.wide).and_then(|(first, g)| self.geometric(first, g, &n));
         let uses = [
+            Vec::from_iter(geometric),
             self.standard_limits(f, &n, &body),
             self.series(context, f, &n, &body),
             self.sandwiches(context, f, &n, stage),
             self.contractions(context, f),
         ];
-        let by_lemma = |(name, values): Use| self.share(2, || self.detach_aside(context, &self.fact(name, &values)?));
-        let found = uses.concat().into_iter().find_map(by_lemma).or_else(|| match partial_sums(&body, &n) {
-            Some((first, g)) => self.series_by_order(context, "summable-by-order", first, g),
-            None => is_explicit(&body, &n).then(|| self.limit_by_order(context, &n, &body))?,
+        let found = self.share(1 + u64::from(context.wide), || self.by_lemma(context, uses.concat())).or_else(|| {
+            match partial_sums(&body, &n) {
+                Some((first, g)) => self.series_by_order(context, "summable-by-order", first, g),
+                None => is_explicit(&body, &n).then(|| self.limit_by_order(context, &n, &body))?,
+            }
         });
+        let found = found.or_else(|| context.wide.then(|| self.rare_limit(context, f, &n, &body))?);
         context.seeking.pop();
         let shown = view(found.as_ref()?.statement());
         self.restate(&found?, &expand(&shown).unwrap_or_else(|| shown.with(Op::And, &Term::truth(true))))
+    }
+
+    /// The conclusion of the first lemma whose premises can be proved.
+    pub(super) fn by_lemma(&self, context: &mut Context, uses: Vec<Use>) -> Option<Theorem> {
+        uses.into_iter()
+            .find_map(|(name, values)| self.share(2, || self.detach_aside(context, &self.fact(name, &values)?)))
     }
 
     /// Geometric sequences, reciprocals, quotients of linear terms and shifted sequences.
@@ -120,15 +131,21 @@ impl Prover<'_> {
 
     /// Each hypothesis of the form `f(k + 1) ≤ q·f(k) + b(k)`.
     fn contractions(&self, context: &Context, f: &Term) -> Vec<Use> {
-        let contraction = |schema: &Schema| {
+        let steady = self.recursions(context, f).into_iter().filter(|(ratio, _)| !ratio.body().uses_bound(0));
+        steady.map(|(ratio, rest)| ("shrinking-limit", vec![f.clone(), ratio.at(&Term::int(0)), rest])).collect()
+    }
+
+    /// `(q, b)` for each hypothesis of the form `f(k + 1) ≤ q(k)·f(k) + b(k)`, or the same for the size of `f`.
+    pub(super) fn recursions(&self, context: &Context, f: &Term) -> Vec<(Term, Term)> {
+        let read = |schema: &Schema, f: &Term| {
             let (k, slack) = &self.recursion(schema)?;
             let (now, next) = (f.at(k), f.at(&(k + Term::int(1))));
             let (own, later) = (self.weight_in(slack, &now)?, -self.weight_in(slack, &next)?);
             let rest = self.normal(&((self.write(slack) - &own * now + &later * next) / &later))?;
-            let ratio = Some(own / later).filter(|ratio| !ratio.mentions(k))?;
-            Some(("shrinking-limit", vec![f.clone(), ratio, Term::lambda(k, &rest)]))
+            Some((Term::lambda(k, &(own / later)), Term::lambda(k, &rest)))
         };
-        context.schemas.iter().filter_map(|schema| contraction(schema)).collect()
+        let size = context.wide.then(|| f.then(|value| value.under(Op::Abs)));
+        context.schemas.iter().filter_map(|schema| read(schema, f).or_else(|| read(schema, size.as_ref()?))).collect()
     }
 
     /// What a monomial is multiplied by in a polynomial, if it occurs there.

@@ -3,6 +3,7 @@
 mod calculus;
 mod classical;
 mod consequences;
+mod domination;
 mod elementary;
 mod exponential;
 mod gronwall;
@@ -14,6 +15,7 @@ mod power;
 mod probability;
 mod ranges;
 mod rewrite;
+mod sequences;
 mod series;
 mod spans;
 mod triangle;
@@ -60,7 +62,8 @@ impl Prover<'_> {
         self.calculus(context, stage);
         self.gronwall(context, stage);
         self.pass_to_limits(context, stage);
-        self.congruence(context, stage);
+        // Most pairs of terms are not equal, and each search that fails takes all that it is given.
+        self.share(if context.wide { 12 } else { 3 }, || self.congruence(context, stage));
         if context.wide && stage > 1 {
             self.classical(context, stage);
         }

@@ -49,7 +49,7 @@ impl Prover<'_> {
     }
 
     /// An index beyond the integers that the goal and the hypotheses name.
-    fn past_every_counter(&self, context: &Context, goal: &Term) -> Term {
+    pub(super) fn past_every_counter(&self, context: &Context, goal: &Term) -> Term {
         let mut counters: Vec<Term> = Vec::new();
         for statement in [goal].into_iter().chain(context.given.iter().map(|given| given.statement())) {
             walk(statement, &mut |part| {

@@ -197,9 +197,7 @@ impl Prover<'_> {
     /// Cancels what it can in the argument of an exponential, a logarithm or a root, and in an exponent.
     pub(super) fn simplify_argument(&self, context: &mut Context, term: &Term, stage: Stage) -> Option<()> {
         let (Op::Exp | Op::Log | Op::Sqrt | Op::Pow, [.., x]) = term.as_op()? else { return None };
-        let terms = x.args_of(Op::Add).unwrap_or(std::slice::from_ref(x)).iter().map(|part| self.cancel_all(part));
-        let simpler =
-            self.normal(&Term::op(Op::Add, terms.collect::<Option<Vec<_>>>()?)).filter(|simpler| simpler != x)?;
+        let simpler = self.cancel_terms(x).filter(|simpler| simpler != x)?;
         let equation =
             self.share(4, || self.aside(context, |aside| self.prove(aside, &x.with(Op::Eq, &simpler), stage.min(2))))?;
         context.rewrites.push(Rewrite { equation, from: x.clone() });

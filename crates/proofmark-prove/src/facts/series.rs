@@ -1,7 +1,7 @@
 //! Whether a series converges, from the hypotheses on its terms and on other series.
 
 use proofmark_kernel::{Monomial, Polynomial, Theorem};
-use proofmark_term::{Op, Rational, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 
 use super::limits::{Use, bounded_factors};
 use crate::context::Context;
@@ -12,7 +12,9 @@ use crate::shape::{factors, has_op, product};
 impl Prover<'_> {
     /// The goal, if it is that a series diverges, and its terms are explicit or a share of those of one that does.
     pub fn divergence(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
-        let (first, g) = divergent(goal)?;
+        let Some((first, g)) = divergent(goal).filter(|_| is_series(goal)) else {
+            return self.unbounded(context, goal);
+        };
         let k = self.named("k", g.domain());
         let share = product(factors(&self.normal(&g.at(&k))?).iter().filter(|factor| !factor.mentions(&k)).cloned());
         let known: Vec<(Term, Term)> = context.given.iter().filter_map(|given| divergent(given.statement())).collect();
@@ -26,6 +28,27 @@ impl Prover<'_> {
             &found.or_else(|| self.share(2, || self.series_by_order(context, "divergent-by-order", &first, &g)))?,
             goal,
         )
+    }
+
+    /// The goal, if it is that a sequence tends to infinity, and its steps are a share of a series that does.
+    fn unbounded(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
+        let [t] = goal.args_of(Op::Diverges).filter(|_| context.wide)? else { return None };
+        let known: Vec<(Term, Term)> = context.given.iter().filter_map(|given| divergent(given.statement())).collect();
+        known.iter().find_map(|(first, g)| {
+            let k = self.named("k", &Sort::Int);
+            let weights = context.schemas.iter().filter_map(|schema| {
+                let (own, slack) = self.recursion(schema)?;
+                let weight =
+                    self.weight_in(&slack, &g.at(&own))? / self.weight_in(&slack, &t.at(&(&own + Term::int(1))))?;
+                self.normal(&-weight).filter(|weight| !weight.mentions(&own))
+            });
+            let share = weights.into_iter().next().unwrap_or(Term::int(1));
+            [0, 1].map(Term::int).into_iter().find_map(|shift| {
+                let steps = Term::lambda(&k, &(&share * g.at(&(&k + &shift))));
+                let rule = self.fact("divergent-steps", &[t.clone(), steps, first.clone()])?;
+                self.restate(&self.share(3, || self.detach_aside(context, &rule))?, goal)
+            })
+        })
     }
 
     /// Partial sums, tails of a series, and terms of a series that is known to converge.
@@ -131,15 +154,21 @@ impl Prover<'_> {
             let (k, slack) = &self.recursion(schema)?;
             let weight = -self.weight_in(slack, &g.at(k))?;
             let falls = self.kernel.polynomial(&(self.write(slack) + &weight * g.at(k))).ok()?;
-            let next = |b: &Term| b.substitute(&[(k.clone(), k + Term::int(1))]);
-            let has_successor = |monomial: &Monomial| {
-                self.normal(&next(&product(monomial.clone())))
-                    .is_some_and(|later| falls.terms().any(|(other, _)| other == factors(&later)))
-            };
-            let b = falls.partition(has_successor).0.to_term();
-            self.same(&(&b - next(&b)), &falls.to_term()).then(|| vec![g.clone(), Term::lambda(k, &b), weight])
+            let (b, loss) = self.potential(&falls, k)?;
+            (loss == Term::int(0)).then(|| vec![g.clone(), Term::lambda(k, &b), weight])
         };
         context.schemas.iter().filter_map(|schema| potential(schema)).collect()
+    }
+
+    /// `(b, a)` with `slack = b(k) - b(k + 1) - a`, where `b` has each term that occurs one step later too.
+    pub(super) fn potential(&self, slack: &Polynomial, k: &Term) -> Option<(Term, Term)> {
+        let next = |b: &Term| b.substitute(&[(k.clone(), k + Term::int(1))]);
+        let has_successor = |monomial: &Monomial| {
+            self.normal(&next(&product(monomial.clone())))
+                .is_some_and(|later| slack.terms().any(|(other, _)| other == factors(&later)))
+        };
+        let b = slack.partition(has_successor).0.to_term();
+        Some((b.clone(), self.normal(&(&b - next(&b) - slack.to_term()))?))
     }
 }
 
@@ -148,6 +177,11 @@ fn divergent(p: &Term) -> Option<(Term, Term)> {
     let sums = p.args_of(Op::Diverges)?[0].body();
     let [first, _, f] = sums.args_of(Op::Sum)? else { return None };
     (first.depth() + f.depth() == 0).then(|| (first.clone(), f.clone()))
+}
+
+/// Whether the sums of a statement that a series diverges end one before the index.
+fn is_series(p: &Term) -> bool {
+    divergent(p).is_some_and(|(first, f)| p.children()[0] == Term::partial_sums(&first, &f))
 }
 
 /// The first index and the terms of a series, if the normal term is its sum up to `n - 1`.

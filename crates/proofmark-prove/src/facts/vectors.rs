@@ -201,6 +201,13 @@ impl Prover<'_> {
         Some(())
     }
 
+    /// A number with each of its terms cancelled.
+    pub(super) fn cancel_terms(&self, x: &Term) -> Option<Term> {
+        let x = &self.normal(x)?;
+        let terms = x.args_of(Op::Add).unwrap_or(std::slice::from_ref(x)).iter().map(|part| self.cancel_all(part));
+        self.normal(&Term::op(Op::Add, terms.collect::<Option<Vec<_>>>()?))
+    }
+
     /// A monomial with each factor cancelled against its reciprocal, and each root against itself.
     pub(super) fn cancel_all(&self, monomial: &Term) -> Option<Term> {
         let mut parts = factors(&self.normal(monomial)?).to_vec();

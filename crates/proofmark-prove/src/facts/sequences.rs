@@ -1,0 +1,169 @@
+//! The classical theorems on sequences and series that the wide search applies: to means, recursions with falling
+//! steps, geometric terms and compound interest.
+
+use proofmark_kernel::{Polynomial, Theorem};
+use proofmark_term::{Op, Sort, Term};
+
+use super::domination::summable;
+use super::growth::is_explicit;
+use super::limits::Use;
+use super::series::partial_sums;
+use crate::context::{Context, FAR};
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::schema::Schema;
+use crate::shape::{factors, has_op, product, walk};
+
+impl Prover<'_> {
+    /// `known_limit`, by the lemmas that seldom apply.
+    pub(super) fn rare_limit(&self, context: &mut Context, f: &Term, n: &Term, body: &Term) -> Option<Theorem> {
+        if let Some((first, g)) = partial_sums(body, n) {
+            let ratios =
+                self.recursions(context, g).into_iter().filter(|(_, rest)| self.same(&rest.body(), &Term::int(0)));
+            let ratios =
+                ratios.map(|(ratio, _)| ("ratio-test", vec![g.clone(), ratio.at(&Term::int(0)), first.clone()]));
+            return self
+                .by_lemma(context, ratios.collect())
+                .or_else(|| self.by_lemma(context, self.dominated_series(context, first, g, n)));
+        }
+        let falling = self.recursions(context, f).into_iter().chain(factor_by_factor(f, n, body));
+        let falling = falling.filter_map(|(ratio, rest)| {
+            let step = self.normal(&(Term::int(1) - ratio.at(n)))?;
+            let input = self.poly(&rest.at(n))?.over(&self.poly(&step)?).map_or(rest.at(n) / &step, |b| self.write(&b));
+            Some((
+                "relaxed-limit",
+                vec![f.clone(), Term::lambda(n, &step), Term::lambda(n, &input), self.past_every_counter(context, f)],
+            ))
+        });
+        // The parts of a product are its single factors, of which none need converge.
+        let (moving, fixed): (Vec<Term>, Vec<Term>) = factors(body).iter().cloned().partition(|part| part.mentions(n));
+        let multiple = (moving.len() > 1 && !fixed.is_empty())
+            .then(|| ("limit-of-multiple", vec![Term::lambda(n, &product(moving)), product(fixed)]));
+        let uses =
+            multiple.into_iter().chain(falling).chain(self.mean(f, n, body)).chain(self.compound(n, body)).collect();
+        self.by_lemma(context, uses).or_else(|| self.by_lemma(context, self.dominated_limit(context, f, n)))
+    }
+
+    /// Stolz–Cesàro, for a sum over something that grows.
+    fn mean(&self, f: &Term, n: &Term, body: &Term) -> Option<Use> {
+        let (below, above): (Vec<Term>, Vec<Term>) =
+            factors(body).iter().cloned().partition(|part| part.args_of(Op::Div).is_some() && part.mentions(n));
+        let (s, t) = (product(above), product(below.iter().map(|part| part.children()[1].clone())));
+        (!below.is_empty() && has_op(&s, Op::Sum)).then_some(())?;
+        let step = |term: &Term| {
+            let next = Term::lambda(n, term).at(&(n + Term::int(1)));
+            let peeled = next.rewrite(&mut |part, _| {
+                let [a, b, g] = part.args_of(Op::Sum).filter(|args| part.depth() == 0 && args[1].mentions(n))? else {
+                    return None;
+                };
+                Some(Term::op(Op::Sum, [a.clone(), b - Term::int(1), g.clone()]) + g.at(b))
+            });
+            self.normal(&(peeled - term))
+        };
+        let slope = self.cancel_terms(&(step(&s)? / step(&t)?))?;
+        Some(("stolz-cesaro", [f.at(n), s, t, slope].map(|term| Term::lambda(n, &term)).into()))
+    }
+
+    /// A power whose base and exponent both vary.
+    fn compound(&self, n: &Term, body: &Term) -> Option<Use> {
+        let [base, exponent] = body.args_of(Op::Pow).filter(|args| args.iter().all(|arg| arg.mentions(n)))? else {
+            return None;
+        };
+        Some(("compound-interest", [base - Term::int(1), exponent.clone()].map(|term| Term::lambda(n, &term)).into()))
+    }
+
+    /// The constant by which the powers and exponentials in a product grow in one step, and the other factors.
+    fn ratio(&self, term: &Term, k: &Term) -> Option<(Term, Term)> {
+        let growth = |part: &Term| match part.as_op()? {
+            (Op::Pow, [base, exponent]) if !base.mentions(k) => Some(base.with(Op::Pow, &self.affine(exponent, k)?.0)),
+            (Op::Exp, [x]) => Some(self.affine(x, k)?.0.under(Op::Exp)),
+            (Op::Div, [_, x]) => Some(Term::int(1) / self.ratio(x, k).filter(|(_, rest)| !rest.mentions(k))?.0),
+            _ => None,
+        };
+        let (mut ratios, mut rest) = (Vec::new(), Vec::new());
+        for part in factors(term) {
+            match growth(part) {
+                Some(ratio) => ratios.push(ratio),
+                None => rest.push(part.clone()),
+            }
+        }
+        Some((self.normal(&product(ratios))?, product(rest)))
+    }
+
+    /// The value of a series of geometric terms, alone or times the index.
+    pub(super) fn geometric(&self, first: &Term, g: &Term, k: &Term) -> Option<Use> {
+        let term = self.normal(&g.at(k))?;
+        let (ratio, rest) = self.ratio(&term, k)?;
+        let plain = Term::lambda(k, &product(factors(&term).iter().filter(|part| *part != k).cloned()));
+        let name =
+            if rest == *k { "index-times-geometric" } else { (!rest.mentions(k)).then_some("geometric-terms")? };
+        Some((name, vec![plain, ratio, first.clone()]))
+    }
+
+    /// A near series is its first terms and a multiple of another, whose terms are its later ones.
+    pub(super) fn shifted_series(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let k = self.named("k", &Sort::Int);
+        let series = |limit: &Term| {
+            let sums = self.normal(&limit.children()[0].at(&k))?;
+            partial_sums(&sums, &k).map(|(first, g)| (first.clone(), g.clone()))
+        };
+        let limits: Vec<_> =
+            context.near_op(1, Op::Limit).into_iter().filter(|(limit, _)| series(limit).is_some()).collect();
+        for (a, b, distance) in self.pairs(context, "shifted series", &limits, stage) {
+            for ((i, f), (j, g)) in [(series(&a)?, series(&b)?), (series(&b)?, series(&a)?)] {
+                let ((ratio, rest), (other, own)) = (self.ratio(&f.at(&k), &k)?, self.ratio(&g.at(&k), &k)?);
+                let mut shifts = vec![Term::int(0), Term::int(1), Term::int(2)];
+                shifts.extend(own.free_vars().into_iter().filter(|var| *var.sort() == Sort::Int && *var != k));
+                let shift = shifts.into_iter().find(|c| self.same(&Term::lambda(&k, &rest).at(&(&k + c)), &own));
+                if let Some(shift) = shift.filter(|_| ratio == other) {
+                    let plain = self.same(&f.at(&(&k + &shift)), &g.at(&k));
+                    let scale = if plain { Term::int(1) } else { ratio.with(Op::Pow, &shift) };
+                    self.call_proving(context, "series-after-its-head", &[f, g, i, j, shift, scale], distance + 1, 2);
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// What a sequence loses at each step is summable if it has a floor, and what it gains adds up if that diverges.
+    pub(super) fn summed_steps(&self, context: &mut Context, schema: &Schema) -> Option<()> {
+        let (k, slack) = &self.recursion(schema)?;
+        let (potential, loss) = self.potential(&self.kernel.polynomial(&self.write(slack)).ok()?, k)?;
+        (potential.mentions(k) && loss.mentions(k)).then_some(())?;
+        let (b, zero) = (Term::lambda(k, &potential), Term::int(0));
+        let (scale, common, rest) = Polynomial::read(&loss).factor(|atom| !atom.mentions(k));
+        let (weight, a) = (Term::number(scale) * product(common), Term::lambda(k, &rest.to_term()));
+        for sign in [1, -1].map(Term::int) {
+            let (a, weight) = (self.normal(&(&sign * &a))?, &sign * &weight);
+            let new = !summable(context).iter().any(|(_, known)| self.same(known, &a));
+            let values = [a.clone(), b.clone(), weight];
+            if let Some(sums) = new.then(|| self.proving(context, "summable-by-telescoping", &values)).flatten() {
+                let converges = Term::partial_sums(&zero, &a).under(Op::Converges);
+                return self.give(context, &self.restate(&sums, &converges)?, FAR);
+            }
+        }
+        None
+    }
+
+    /// A sequence that is given to converge from a later or an earlier place converges as it stands.
+    pub(super) fn unshifted(&self, context: &mut Context, known: &Theorem) -> Option<()> {
+        let [f, limit] = known.statement().args_of(Op::Tends).filter(|args| args[1].sort().is_number())? else {
+            return None;
+        };
+        let (n, mut places) = (self.named("n", &Sort::Int), Vec::new());
+        let body = self.normal(&f.at(&n))?;
+        walk(&body, &mut |part| {
+            places.extend(part.args_of(Op::Apply).map(|args| &args[1]).filter(|at| at.mentions(&n)))
+        });
+        let back =
+            self.normal(&(&n - *places.first().filter(|_| !places.contains(&&n) && !is_explicit(&body, &n))?))?;
+        let shifted = self.proving(context, "limit-from-any-place", &[f.clone(), limit.clone(), back.clone()]);
+        self.give(context, &shifted.filter(|_| !back.mentions(&n))?, FAR)
+    }
+}
+
+/// A product up to about `n` as a recursion: its next factor, and nothing added.
+fn factor_by_factor(f: &Term, n: &Term, body: &Term) -> Option<(Term, Term)> {
+    let [_, last, g] = body.args_of(Op::Product).filter(|args| args[1].mentions(n))? else { return None };
+    Some((Term::lambda(n, &g.at(&(last + Term::int(1)))), f.then(|_| Term::int(0))))
+}
