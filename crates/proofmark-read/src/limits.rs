@@ -30,6 +30,8 @@ pub const TERM_SIZE: u32 = 20_000;
 pub const WORDS: usize = 1000;
 /// Names in one claim.
 pub const NAMES: usize = 1000;
+/// Hypotheses that one claim takes from its settings. Each costs time in every claim that shares it.
+pub const SHARED_HYPOTHESES: usize = 250;
 /// Digits in one numeral.
 pub const DIGITS: usize = 1000;
 /// The `n` of `\mathbb{R}^n`, when it is a numeral.

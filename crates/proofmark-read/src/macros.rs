@@ -24,10 +24,12 @@ pub struct Macros {
 struct Definition {
     parameters: usize,
     /// The value of the first parameter, if that is optional.
-    default: Option<String>,
-    body: String,
+    default: Option<Arc<str>>,
+    body: Arc<str>,
     /// It may take a star or a size, which change nothing but the look.
     delimiter: bool,
+    /// It is `\let` to a command of LaTeX's own, which it stays if that command is redefined.
+    primitive: bool,
 }
 
 /// How many lines of a page one definition may take.
@@ -135,7 +137,10 @@ impl Macros {
                     let here = Span { start: token.start, end: token.end, ..span };
                     return Err(limits::past(here, "macros in one file", limits::MACROS));
                 }
-                let (name, definition) = definition(token, &mut rest).ok_or_else(|| malformed(token, span.file))?;
+                let (name, mut definition) = definition(token, &mut rest).ok_or_else(|| malformed(token, span.file))?;
+                if let Some(meaning) = self.find(&definition.body, usize::MAX).filter(|_| definition.primitive) {
+                    definition = meaning.clone();
+                }
                 let known = self.find(name, usize::MAX).is_some();
                 if !(known && token.text == "\\providecommand") {
                     self.own.entry(name.to_owned()).or_default().push((token.start, definition));
@@ -174,11 +179,14 @@ impl Macros {
                     Error::syntax(here, format!("`{}` needs {} argument(s)", token.text, found.parameters))
                 })?;
                 // A long definition takes time even if it gives few tokens.
-                let length = found.body.len() + found.default.as_ref().map_or(0, String::len);
+                let length = found.body.len() + found.default.as_ref().map_or(0, |default| default.len());
                 *budget = budget.checked_sub(body.len().max(length / 8) + 1).ok_or_else(|| {
                     limits::past(here, "tokens from macros", limits::EXPANSION)
                         .hint(format!("does `{}` call itself?", token.text))
                 })?;
+                if found.primitive {
+                    done.append(&mut body);
+                }
             } else {
                 done.push(token);
             }
@@ -239,8 +247,8 @@ fn definition<'a>(definer: &Token, rest: &mut &[Token<'a>]) -> Option<(&'a str, 
     let [name] = argument(rest).filter(|name| name.iter().all(|token| token.text.starts_with('\\')))? else {
         return None;
     };
-    let mut found = Definition { parameters: 0, default: None, body: String::new(), delimiter: false };
-    found.body = match definer.text {
+    let mut found = Definition { parameters: 0, default: None, body: "".into(), delimiter: false, primitive: false };
+    let body = match definer.text {
         "\\DeclareMathOperator" => format!("\\operatorname{star}{{{}}}", spell(argument(rest)?)),
         "\\DeclarePairedDelimiter" => {
             (found.parameters, found.delimiter) = (1, true);
@@ -248,7 +256,9 @@ fn definition<'a>(definer: &Token, rest: &mut &[Token<'a>]) -> Option<(&'a str, 
         }
         "\\let" => {
             eat(rest, "=");
-            spell(argument(rest)?)
+            let meaning = argument(rest)?;
+            found.primitive = meaning.len() == 1;
+            spell(meaning)
         }
         "\\def" | "\\gdef" => {
             while eat(rest, "#") {
@@ -260,10 +270,11 @@ fn definition<'a>(definer: &Token, rest: &mut &[Token<'a>]) -> Option<(&'a str, 
         }
         _ => {
             found.parameters = optional(rest).map_or(Some(0), |count| spell(count).parse::<u8>().ok())?.into();
-            found.default = optional(rest).map(spell);
+            found.default = optional(rest).map(|default| spell(default).into());
             spell(argument(rest)?)
         }
     };
+    found.body = body.into();
     let known = |pair: &[Token]| pair[1].text.parse().is_ok_and(|number| (1..=found.parameters).contains(&number));
     let sound = tokenize(&found.body).windows(2).filter(|pair| pair[0].text == "#").all(known);
     (sound && found.parameters <= 9).then_some((name.text, found))

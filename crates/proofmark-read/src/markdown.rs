@@ -6,6 +6,7 @@ use std::ops::Range;
 use proofmark_term::claim::Span;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
+use crate::lex::opens_sentence;
 use crate::token::is_blank;
 use crate::{Error, Source, limits};
 
@@ -35,9 +36,11 @@ pub struct Block {
     pub body_start: usize,
     /// A quote straight after it that reads like more of it.
     pub(crate) stray: Option<Span>,
+    /// Whether it opens inside the callout before it.
+    pub(crate) inner: bool,
 }
 
-/// A formula between `$`, `$$`, `\(` or `\[` and its closer, or a bare LaTeX environment.
+/// A formula between `$`, `$$`, `\(` or `\[` and its closer, in one of GitHub's code marks, or a bare environment.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Formula {
     /// With its delimiters.
@@ -53,6 +56,8 @@ pub fn formula_at(text: &str, at: usize) -> Option<Result<Formula, Range<usize>>
     let ending;
     let (opener, closer) = match &bytes[at..] {
         [b'$', b'$', ..] => (2, "$$"),
+        [b'$', b'`', ..] => (2, "`$"),
+        rest if rest.starts_with(b"```math") => (7, "```"),
         [b'$', ..] => (1, "$"),
         [b'\\', b'(', ..] => (2, "\\)"),
         [b'\\', b'[', ..] => (2, "\\]"),
@@ -69,7 +74,7 @@ pub fn formula_at(text: &str, at: usize) -> Option<Result<Formula, Range<usize>>
         let Some(&byte) = bytes.get(index).filter(|_| inner.is_none_or(|inner| index < inner + LONGEST_TEXT)) else {
             break inner;
         };
-        if matches!(byte, b'$' | b'\\') && bytes[index..].starts_with(closer.as_bytes()) {
+        if matches!(byte, b'$' | b'\\' | b'`') && bytes[index..].starts_with(closer.as_bytes()) {
             if depth == 0 || closer != "$" {
                 break Some(index);
             }
@@ -81,7 +86,7 @@ pub fn formula_at(text: &str, at: usize) -> Option<Result<Formula, Range<usize>>
     let Some(end) = end else { return Some(Err(at..at + if opener == 0 { 6 } else { opener })) };
     let whole = at..end + closer.len();
     let latex = if opener == 0 { whole.clone() } else { at + opener..end };
-    Some(Ok(Formula { whole, latex, display: !matches!(closer, "$" | "\\)") }))
+    Some(Ok(Formula { whole, latex, display: !matches!(closer, "$" | "`$" | "\\)") }))
 }
 
 /// Every callout of a file, whatever its marker.
@@ -253,6 +258,7 @@ pub(crate) fn scan(Source { file, text }: Source, mut found: impl FnMut(Block)) 
                     body: String::new(),
                     body_start: start,
                     stray: None,
+                    inner: open.is_some_and(|(start, _)| start == quote.start),
                 };
                 last.replace(block).into_iter().for_each(&mut found);
                 open = Some((quote.start, depth));
@@ -275,9 +281,8 @@ pub(crate) fn scan(Source { file, text }: Source, mut found: impl FnMut(Block)) 
             block.body.push_str(&line[indent..]);
             block.span.end = if blank { block.span.end } else { end };
         } else if !blank {
-            let continues =
-                ["Let $", "Assume $", "Define $", "Then $", "Then\n", "Then\r", "$$", "Proof.", "for all $"];
-            if depth > 0 && continues.iter().any(|opening| content.starts_with(opening)) {
+            let continues = ["$$", "Proof.", "for all $", "By `"].iter().any(|opening| content.starts_with(opening));
+            if depth > 0 && (continues || opens_sentence(content)) {
                 block.stray = Some(span);
             }
             open = None;

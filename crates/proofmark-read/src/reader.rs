@@ -6,7 +6,7 @@ use proofmark_term::claim::{Callout, Claim, Span};
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::lex::Lexer;
+use crate::lex::{Lexer, opens_sentence};
 use crate::markdown::{Block, Scan, scan, with_line_feeds};
 use crate::parse::{self, Context, Names, Parser};
 use crate::{Document, Entry, Error, ErrorKind, Macros, Setting, Source, limits};
@@ -106,13 +106,17 @@ struct Kept {
     empty: usize,
     /// How many others there have been.
     full: usize,
+    /// Whether the last block was kept, or stood inside one that was.
+    within: bool,
 }
 
 impl Kept {
     fn offer(&mut self, block: Block) {
         let heading = Span { end: block.heading_end, ..block.span };
         let setting = block.marker == "SETTING";
-        if setting || callout(&block).is_some() {
+        let is_read = setting || callout(&block).is_some();
+        self.within = is_read || (self.within && block.inner);
+        if is_read {
             let (count, limit, what) = match setting || block.body.to_ascii_lowercase().contains("then") {
                 true => (&mut self.full, limits::CALLOUTS, "callouts in one file"),
                 false => (&mut self.empty, limits::MESSAGES, "callouts without a `Then` in one file"),
@@ -123,6 +127,9 @@ impl Kept {
             } else if *count == limit + 1 {
                 self.errors.push(limits::past(heading, what, limit).hint("this one and the rest of them are not read"));
             }
+        } else if self.within && (block.stray.is_some() || block.body.lines().any(opens_sentence)) {
+            let cut_off = Error::syntax(heading, "this ends the callout above, and cuts off the sentences after it");
+            limits::tell(&mut self.errors, heading, || cut_off.hint("move it to the end"));
         } else if ["THEOREM", "LEMMA", "PROPOSITION", "COROLLARY"].contains(&block.marker.as_str())
             && block.body.contains("Let $")
             && block.body.contains("Then")
@@ -280,13 +287,10 @@ const CYCLE: &str = "these settings include each other";
 
 /// The marker's line has a name, and no sentence that would be lost as a title.
 fn check_heading(block: &Block, heading: Span) -> Result<()> {
-    let opens = |text: &str| ["Let", "Assume", "Suppose", "Define", "Then"].contains(&text);
-    let mut words = block.title.split_whitespace();
-    if block.name.is_empty() || opens(&block.name) {
+    let mut starts = block.title.match_indices(char::is_whitespace).map(|(at, _)| at).chain([0]).take(limits::WORDS);
+    if block.name.is_empty() || opens_sentence(&block.name) {
         Err(Error::syntax(heading, "this callout has no name").hint(format!("write `> [!{}] some-name`", block.marker)))
-    } else if std::iter::from_fn(|| words.next().map(|word| (word, words.clone().next())))
-        .any(|(word, next)| opens(word) && next.is_none_or(|next| next.starts_with(['$', '\\'])))
-    {
+    } else if starts.any(|at| opens_sentence(&block.title[at..])) {
         Err(Error::syntax(heading, "the marker's line holds only a name and a title")
             .hint("start the statement on the next line"))
     } else if let Some(stray) = block.stray {

@@ -111,6 +111,7 @@ impl Search<'_, '_> {
         let Kind::Bar(bar) = self.lexemes[at].kind else { return true };
         let after_operand = match at.checked_sub(1).map(|before| self.lexemes[before].kind) {
             Some(Kind::Bar(_)) => matches!(self.chosen.last(), Some(Kind::Close(_))),
+            Some(Kind::Cdot) => at == 1,
             before => before.is_some_and(Kind::ends_operand) && !ends_operator(&self.lexemes[..at]),
         };
         let next = self.lexemes.get(at + 1).map_or(Kind::End, |next| next.kind);
@@ -159,12 +160,16 @@ impl Search<'_, '_> {
 }
 
 /// Whether these lexemes end with an operator's limits, as in `\sum_{k=1}^n`.
-fn ends_operator(mut lexemes: &[Lexeme]) -> bool {
+pub(super) fn ends_operator(mut lexemes: &[Lexeme]) -> bool {
     while let [.., last] = lexemes
         && last.kind == Kind::Close(Bracket::Brace)
     {
-        let opener = lexemes.iter().rev().enumerate().position(|(back, lexeme)| back > 0 && lexeme.width == back);
-        match &lexemes[..opener.map_or(0, |back| lexemes.len() - 1 - back)] {
+        let mut depth = 0;
+        let opener = lexemes.iter().rposition(|lexeme| {
+            depth += i32::from(lexeme.kind == Kind::Open(Bracket::Brace)) - i32::from(lexeme.kind == last.kind);
+            depth == 0
+        });
+        match &lexemes[..opener.unwrap_or(0)] {
             [before @ .., script] if matches!(script.kind, Kind::Caret | Kind::Under) => lexemes = before,
             _ => return false,
         }

@@ -4,23 +4,21 @@ use proofmark_term::Op;
 use proofmark_term::claim::Span;
 
 use super::symbols::{self, LOWERED, RAISED};
-use super::{Bracket, Command, Kind, Lexeme, brackets, layout};
+use super::{Bracket, Command, Kind, Lexeme, brackets, layout, markup, slips};
 use crate::error::Result;
 use crate::token::{Token, argument, eat, optional, spell};
 use crate::{Error, limits};
 
-type Tokens<'t, 'a> = &'t [Token<'a>];
-
-/// The letters of the notes that make a relation hold in law, in probability or only somewhere.
-const WEAKER_RELATIONS: [&str; 10] = ["d", "D", "L", "law", "dist", "p", "P", "whp", "ae", "io"];
+pub(super) type Tokens<'t, 'a> = &'t [Token<'a>];
 
 /// Appends the lexemes of a formula, and tells whether it ends its sentence with a full stop.
-pub(super) fn lex<'a>(tokens: Tokens<'_, 'a>, file: usize, out: &mut Vec<Lexeme<'a>>) -> Result<bool> {
+pub(super) fn lex<'a>(tokens: Tokens<'_, 'a>, file: usize, concludes: bool, out: &mut Vec<Lexeme<'a>>) -> Result<bool> {
     let start = out.len();
-    let mut formula = Formula { out, file, depth: 0, stacked: false };
+    let mut formula = Formula { out, file, depth: 0, stacked: false, noted: false };
     formula.all(tokens)?;
     let stacked = formula.stacked;
-    layout::flatten(out, start, stacked)?;
+    layout::unwrap_ending(out, start);
+    layout::flatten(out, start, stacked, concludes)?;
     let stop = out.len() > start && out.pop_if(|last| last.kind == Kind::Dot).is_some();
     out[start..]
         .iter_mut()
@@ -32,24 +30,26 @@ pub(super) fn lex<'a>(tokens: Tokens<'_, 'a>, file: usize, out: &mut Vec<Lexeme<
     Ok(stop)
 }
 
-struct Formula<'o, 'a> {
-    out: &'o mut Vec<Lexeme<'a>>,
+pub(super) struct Formula<'o, 'a> {
+    pub out: &'o mut Vec<Lexeme<'a>>,
     file: usize,
     depth: usize,
     /// Its rows are the lines of one long formula.
-    stacked: bool,
+    pub stacked: bool,
+    /// A symbol in it has had a note.
+    pub noted: bool,
 }
 
 impl<'a> Formula<'_, 'a> {
-    fn span(&self, token: &Token) -> Span {
+    pub fn span(&self, token: &Token) -> Span {
         Span { file: self.file, start: token.start, end: token.end }
     }
 
-    fn push(&mut self, kind: Kind, text: impl Into<std::borrow::Cow<'a, str>>, span: Span) {
+    pub fn push(&mut self, kind: Kind, text: impl Into<std::borrow::Cow<'a, str>>, span: Span) {
         self.out.push(Lexeme::new(kind, text, span));
     }
 
-    fn all(&mut self, mut rest: Tokens<'_, 'a>) -> Result<()> {
+    pub fn all(&mut self, mut rest: Tokens<'_, 'a>) -> Result<()> {
         while !rest.is_empty() {
             self.item(&mut rest, false)?;
         }
@@ -63,6 +63,11 @@ impl<'a> Formula<'_, 'a> {
         let span = self.span(token);
         if is_digit(token) || (token.text == "." && !alone && joined_digit(rest)) {
             return self.number(whole, rest, alone);
+        } else if markup::space(&mut &*whole).is_some() {
+            *rest = whole;
+            return self.spacing(token, rest);
+        } else if let Some((message, hint)) = slips::at_symbol(whole) {
+            return Err(Error::syntax(span, message).hint(hint));
         }
         self.depth += 1;
         if self.depth > limits::NESTING {
@@ -76,9 +81,6 @@ impl<'a> Formula<'_, 'a> {
             }
             "}" => return Err(Error::syntax(span, "this `}` closes nothing")),
             ":" if eat(rest, "=") => self.push(Kind::Defines, ":=", span),
-            "<" | ">" if eat(rest, "=") => {
-                return Err(Error::syntax(span, "`<=` and `>=` are not LaTeX").hint("write `\\le` or `\\ge`"));
-            }
             "." if rest.len() > 1 && rest[..2].iter().all(|next| next.text == ".") => {
                 *rest = &rest[2..];
                 self.push(Kind::Dots, "\\dots", span);
@@ -108,12 +110,7 @@ impl<'a> Formula<'_, 'a> {
         if digits.len() > limits::DIGITS {
             return Err(limits::past(span, "digits", limits::DIGITS));
         }
-        if let [e, after @ ..] = *rest
-            && !alone
-            && (e.text == "e" && !e.spaced)
-            && (joined_digit(after)
-                || matches!(after, [sign, after @ ..] if sign.text == "-" && !sign.spaced && joined_digit(after)))
-        {
+        if !alone && slips::is_scientific(digits, rest) {
             return Err(Error::syntax(span, "this numeral is ambiguous").hint("write `1e-3` as `10^{-3}`"));
         }
         match digits {
@@ -124,7 +121,7 @@ impl<'a> Formula<'_, 'a> {
     }
 
     /// The next argument, as bare lexemes. Gives the place of its end.
-    fn bare(&mut self, owner: &Token, rest: &mut Tokens<'_, 'a>) -> Result<Span> {
+    pub fn bare(&mut self, owner: &Token, rest: &mut Tokens<'_, 'a>) -> Result<Span> {
         let whole = *rest;
         match rest.first().map(|token| token.text) {
             Some("{") => self.all(self.skip(owner, rest)?)?,
@@ -144,14 +141,14 @@ impl<'a> Formula<'_, 'a> {
     }
 
     /// The next argument, unread.
-    fn skip<'t>(&self, owner: &Token, rest: &mut Tokens<'t, 'a>) -> Result<Tokens<'t, 'a>> {
+    pub fn skip<'t>(&self, owner: &Token, rest: &mut Tokens<'t, 'a>) -> Result<Tokens<'t, 'a>> {
         argument(rest).ok_or_else(|| match rest.first() {
             Some(brace) if brace.text == "{" => Error::syntax(self.span(brace), "this `{` is never closed"),
             _ => self.lacking(owner),
         })
     }
 
-    fn lacking(&self, owner: &Token) -> Error {
+    pub fn lacking(&self, owner: &Token) -> Error {
         Error::syntax(self.span(owner), format!("`{}` lacks an argument", owner.text))
     }
 
@@ -167,13 +164,9 @@ impl<'a> Formula<'_, 'a> {
     }
 
     fn script(&mut self, token: &Token<'a>, rest: &mut Tokens<'_, 'a>) -> Result<()> {
-        let (start, digit) = (self.out.len(), rest.first().filter(|next| is_digit(next)));
+        let start = self.out.len();
         self.push(if token.text == "^" { Kind::Caret } else { Kind::Under }, token.text, self.span(token));
         self.braced(token, rest)?;
-        if digit.is_some() && joined_digit(rest) {
-            return Err(Error::syntax(self.span(token), format!("`{}` takes only the first digit", token.text))
-                .hint(format!("write `{}{{10}}`", token.text)));
-        }
         let inside = &self.out[start + 2..self.out.len() - 1];
         if inside.iter().all(|lexeme| lexeme.kind == Kind::Prime) {
             self.out.pop();
@@ -185,9 +178,8 @@ impl<'a> Formula<'_, 'a> {
     fn command<'t>(&mut self, token: &Token<'a>, whole: Tokens<'t, 'a>, rest: &mut Tokens<'t, 'a>) -> Result<()> {
         let span = self.span(token);
         match token.text {
-            "\\," | "\\;" | "\\:" | "\\!" | "\\>" | "\\ " | "\\\n" | "\\\r" | "\\\t" | "\\\u{a0}" | "~"
-            | "\\limits" | "\\nolimits" | "\\displaystyle" | "\\textstyle" | "\\scriptstyle" | "\\nonumber"
-            | "\\notag" | "\\enspace" | "\\thinspace" | "\\allowbreak" | "\\qedhere" | "\\global" => {}
+            "\\limits" | "\\nolimits" | "\\displaystyle" | "\\textstyle" | "\\scriptstyle" | "\\nonumber"
+            | "\\notag" | "\\allowbreak" | "\\qedhere" | "\\global" => {}
             "\\left" | "\\bigl" | "\\Bigl" | "\\biggl" | "\\Biggl" | "\\mleft" => {
                 self.delimiter(token, rest, Kind::Open)?
             }
@@ -209,9 +201,7 @@ impl<'a> Formula<'_, 'a> {
                 let before = *rest;
                 optional(rest);
                 self.all(&before[..before.len() - rest.len()])?;
-                if rest.first().is_some_and(is_digit) && joined_digit(&rest[1..]) {
-                    return Err(Error::syntax(span, "a root takes only the first digit").hint("write `\\sqrt{16}`"));
-                } else if token.text == "\\sqrt" || rest.first().is_none_or(|next| next.text != "(") {
+                if token.text == "\\sqrt" || rest.first().is_none_or(|next| next.text != "(") {
                     self.braced(token, rest)?;
                 }
             }
@@ -227,7 +217,7 @@ impl<'a> Formula<'_, 'a> {
                 }
                 self.push(Kind::Row, "\\\\", span);
             }
-            "\\tag" | "\\label" | "\\phantom" | "\\hphantom" | "\\vphantom" | "\\color" | "\\hspace" | "\\vspace" => {
+            "\\tag" | "\\label" | "\\phantom" | "\\hphantom" | "\\vphantom" | "\\color" | "\\vspace" => {
                 eat(rest, "*");
                 self.skip(token, rest)?;
             }
@@ -235,6 +225,7 @@ impl<'a> Formula<'_, 'a> {
                 self.skip(token, rest)?;
                 self.push(Kind::Text, "see above", span);
             }
+            "\\qed" | "\\square" | "\\blacksquare" if rest.is_empty() => {}
             "\\because" => self.push(Kind::Text, "because of", span),
             "\\textcolor" => {
                 self.skip(token, rest)?;
@@ -319,149 +310,17 @@ impl<'a> Formula<'_, 'a> {
         }
         Ok(())
     }
-
-    /// Deals with a note set over or under the lexeme at `start`.
-    fn annotated(&mut self, start: usize, note: Tokens<'_, 'a>, owner: &Token) -> Result<()> {
-        let span = self.span(owner);
-        let letters: String =
-            note.iter().map(|token| token.text).filter(|text| text.len() == 1 && !"{}.".contains(text)).collect();
-        let subscript = match self.out.get(start).map(|lexeme| lexeme.kind) {
-            Some(Kind::Relation(_)) if !WEAKER_RELATIONS.contains(&letters.as_str()) => false,
-            Some(Kind::Arrow) if note.is_empty() || letters == "as" => false,
-            Some(Kind::Arrow) if note.last().is_some_and(|last| ["\\infty", "∞"].contains(&last.text)) => true,
-            Some(Kind::Command(_)) if owner.text == "\\underset" => true,
-            _ => {
-                return Err(Error::syntax(
-                    span,
-                    "this note changes the meaning of the symbol in a way that is not supported",
-                ));
-            }
-        };
-        if subscript {
-            self.push(Kind::Under, "_", span);
-            self.push(Kind::Open(Bracket::Brace), "{", span);
-            self.all(note)?;
-            self.push(Kind::Close(Bracket::Brace), "}", span);
-        }
-        Ok(())
-    }
-
-    fn environment(&mut self, token: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
-        let whole = *rest;
-        let name = self.skip(token, rest)?;
-        let span = Span { end: token.end.max(whole[whole.len() - rest.len() - 1].end), ..self.span(token) };
-        let (name, begins) = (spell(name), token.text == "\\begin");
-        let side = if begins { Kind::Open } else { Kind::Close };
-        match name.trim_end_matches('*') {
-            "aligned" | "align" | "split" | "gather" | "gathered" | "eqnarray" | "equation" | "flalign" => {}
-            "multline" | "multlined" => self.stacked = true,
-            "array"
-                if begins
-                    && self.out.last().is_some_and(|last| {
-                        matches!(
-                            last.kind,
-                            Kind::Open(
-                                Bracket::Round | Bracket::Square | Bracket::Abs | Bracket::Norm | Bracket::Curly
-                            ) | Kind::Bar(_)
-                        )
-                    }) =>
-            {
-                return Err(
-                    Error::syntax(span, "an `array` in brackets is not read").hint("write `pmatrix` or `cases`")
-                );
-            }
-            "alignat" | "alignedat" | "array" if begins => drop(self.skip(token, rest)?),
-            "alignat" | "alignedat" | "array" => {}
-            "pmatrix" | "bmatrix" | "matrix" | "smallmatrix" => self.push(side(Bracket::Matrix), "matrix", span),
-            "cases" | "dcases" => self.push(side(Bracket::Cases), "cases", span),
-            _ => return Err(Error::syntax(span, format!("the environment `{name}` is not supported"))),
-        }
-        Ok(())
-    }
-
-    /// Upright text: an operator, words of the sentence, or else a name or remark, which the layout tells apart.
-    fn text(&mut self, inside: Tokens<'_, 'a>, span: Span, after: Tokens) -> Result<()> {
-        let spelled = spell(inside).replace("\\,", " ").replace("\\ ", " ").replace("\\;", " ").replace('~', " ");
-        let spelled = spelled.trim();
-        let first =
-            spelled.trim_start_matches([',', '(', ' ']).split([' ', ',', '$', ':', ')']).next().unwrap_or_default();
-        let limit =
-            || inside.iter().chain(after).take(7).any(|token| ["\\to", "\\rightarrow", "→"].contains(&token.text));
-        if let Some((kind, text)) = symbols::operator(&spelled.replace(' ', "")) {
-            self.push(kind, text, span);
-        } else if super::prose::is_connective(first) || (first == "as" && limit()) {
-            for (index, part) in inside.split(|token| token.text == "$").enumerate() {
-                if index % 2 == 1 {
-                    self.all(part)?;
-                    continue;
-                }
-                for word in spell(part).replace(',', " , ").replace("\\ ", " ").split([' ', '~']) {
-                    match word {
-                        "" => {}
-                        "," => self.push(Kind::Pause, ",", span),
-                        "a.s." | "s.t." => self.push(Kind::Word, word.to_owned(), span),
-                        _ => self.push(Kind::Word, word.trim_end_matches(['.', ':']).to_owned(), span),
-                    }
-                }
-            }
-        } else {
-            match spelled {
-                "" => {}
-                "." => self.push(Kind::Dot, ".", span),
-                "," => self.push(Kind::Pause, ",", span),
-                "T" => self.push(Kind::Name, "T", span),
-                "d" | "e" => self.push(Kind::Name, format!("\\mathrm{{{spelled}}}"), span),
-                _ => self.push(Kind::Text, spelled.to_owned(), span),
-            }
-        }
-        Ok(())
-    }
-
-    /// An accent or font. It goes on the letter alone, so `\bar{X_n}` is `\bar{X}_n`.
-    fn decorate(&mut self, decoration: &str, owner: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
-        let start = self.out.len();
-        let end = self.bare(owner, rest)?.end;
-        let span = Span { end: end.max(owner.end), ..self.span(owner) };
-        let Some((first, scripts)) = self.out[start..].split_first_mut() else { return Err(self.lacking(owner)) };
-        let bold = matches!(decoration, "\\mathbf" | "\\boldsymbol");
-        let (kind, text) = match (decoration, first.text.as_ref()) {
-            ("\\mathbb", "R") => (Kind::Numbers, "\\mathbb{R}".into()),
-            ("\\mathbb", "N") => (Kind::Numbers, "\\mathbb{N}".into()),
-            ("\\mathbb", "Z") => (Kind::Numbers, "\\mathbb{Z}".into()),
-            ("\\mathbb", "E") => (Kind::Command(Command::Expect), "\\mathbb{E}".into()),
-            ("\\mathbb", "P") => (Kind::Command(Command::Probability), "\\mathbb{P}".into()),
-            ("\\mathbb", "V") => (Kind::Command(Command::Variance), "\\mathbb{V}".into()),
-            ("\\mathbb", "1" | "I") => (Kind::Command(Command::One), "\\mathbb{1}".into()),
-            (_, "1") if bold => (Kind::Command(Command::One), "\\mathbf{1}".into()),
-            (_, "0") if bold || decoration == "\\vec" => (Kind::Number, "0".into()),
-            (_, "\\mathbb{E}") if bold => (first.kind, first.text.clone()),
-            (_, letter) if first.kind == Kind::Name => (Kind::Name, format!("{decoration}{{{letter}}}").into()),
-            _ => (Kind::End, "".into()),
-        };
-        let mut depth = 0;
-        let only_scripts = scripts.iter().all(|lexeme| {
-            depth += i32::from(lexeme.kind == Kind::Open(Bracket::Brace));
-            let inside = depth > 0 || matches!(lexeme.kind, Kind::Caret | Kind::Under | Kind::Prime);
-            depth -= i32::from(lexeme.kind == Kind::Close(Bracket::Brace));
-            inside
-        });
-        if kind == Kind::End || !only_scripts {
-            return Err(Error::syntax(span, format!("`{}` can stand only on one letter", owner.text)));
-        }
-        *first = Lexeme::new(kind, text, span);
-        Ok(())
-    }
 }
 
-fn joined_digit(rest: Tokens) -> bool {
+pub(super) fn joined_digit(rest: Tokens) -> bool {
     rest.first().is_some_and(|next| !next.spaced && is_digit(next))
 }
 
-fn is_digit(token: &Token) -> bool {
+pub(super) fn is_digit(token: &Token) -> bool {
     token.text.as_bytes()[0].is_ascii_digit()
 }
 
-fn is_script(text: &str) -> bool {
+pub(super) fn is_script(text: &str) -> bool {
     !text.is_ascii() && [RAISED, LOWERED].into_iter().any(|table| symbols::plain(table, text).is_some())
 }
 

@@ -6,7 +6,10 @@
 mod brackets;
 mod formula;
 mod layout;
+mod margin;
+mod markup;
 mod prose;
+mod slips;
 pub(crate) mod symbols;
 
 use std::borrow::Cow;
@@ -14,7 +17,7 @@ use std::borrow::Cow;
 use proofmark_term::Op;
 use proofmark_term::claim::Span;
 
-pub(crate) use prose::{Lexer, Sentence};
+pub(crate) use prose::{Lexer, Sentence, opens_sentence};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lexeme<'a> {
@@ -157,6 +160,21 @@ impl Kind {
     fn ends_operand(self) -> bool {
         use Kind::*;
         matches!(self, Name | Number | Numbers | Infinity | Prime | Bang | Close(_) | Text)
+    }
+
+    /// How it changes the number of open brackets.
+    fn depth_change(self) -> i32 {
+        i32::from(matches!(self, Kind::Open(_))) - i32::from(matches!(self, Kind::Close(_)))
+    }
+
+    /// The same for matrices and cases alone.
+    fn table_change(self) -> i32 {
+        use {Bracket::*, Kind::*};
+        if matches!(self, Open(Matrix | Cases) | Close(Matrix | Cases)) { self.depth_change() } else { 0 }
+    }
+
+    fn is_spacing(self) -> bool {
+        matches!(self, Kind::Quad | Kind::Column)
     }
 
     /// Whether it relates what stands on its two sides.

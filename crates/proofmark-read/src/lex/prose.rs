@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proofmark_term::claim::Span;
 
-use super::{Bracket, Kind, Lexeme, formula};
+use super::{Bracket, Kind, Lexeme, formula, layout};
 use crate::error::Result;
 use crate::markdown::formula_at;
 use crate::token::is_blank;
@@ -75,6 +75,21 @@ pub(super) fn is_connective(word: &str) -> bool {
         || word.starts_with('-')
 }
 
+/// Whether text that is not read starts like a sentence of a claim, as "Assume that $…" does.
+pub(crate) fn opens_sentence(text: &str) -> bool {
+    let unmarked = |text| str::trim_start_matches(text, |c| is_blank(c) || matches!(c, '*' | '_' | ',' | ':'));
+    let text = unmarked(text);
+    if !OPENERS[..5].contains(&word(text)) {
+        return false;
+    }
+    let rest = unmarked(&text[word(text).len()..]);
+    let leads = ["that", "for", "if", "there", "almost", "either", "also", "further", "moreover"].contains(&word(rest));
+    let line = rest.lines().next().unwrap_or_default();
+    line.is_empty()
+        || line.starts_with(['$', '\\'])
+        || ((leads || line.starts_with("we have")) && line.contains(['$', '\\']))
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Sentence {
     pub lexemes: Range<usize>,
@@ -95,6 +110,8 @@ pub(crate) struct Lexer<'a> {
     current: Sentence,
     /// The round brackets of the text that are open.
     open: Vec<usize>,
+    /// The word of an "Assume:" or the like, which starts each item of the list under it.
+    heading: Option<Lexeme<'a>>,
 }
 
 impl<'a> Lexer<'a> {
@@ -111,6 +128,7 @@ impl<'a> Lexer<'a> {
             at: 0,
             current: Sentence { lexemes: 0..0, indent: None, item: false },
             open: Vec::new(),
+            heading: None,
         }
     }
 
@@ -140,19 +158,30 @@ impl<'a> Lexer<'a> {
                 column = if next == '\n' { Some(0) } else { column.map(|column| column + width) };
                 self.at += next.len_utf8();
             } else if let (Some(_), Some(length)) = (column, item_marker(&self.text[self.at..])) {
+                if let [first, rest @ ..] = &self.lexemes[self.current.lexemes.start..]
+                    && OPENERS[..5].contains(&&*first.text)
+                    && rest.iter().all(|word| word.is_word("that") || word.text == ":")
+                {
+                    self.heading = self.lexemes.drain(self.current.lexemes.start..).next();
+                }
                 self.stop()?;
                 (self.current.indent, self.current.item) = (column.take(), true);
                 self.at += length;
             } else {
                 let word = word(&self.text[self.at..]);
-                if !self.is_fresh()
-                    && OPENERS.contains(&word)
-                    && !matches!(&self.lexemes[self.current.lexemes.start..], [label] if label.kind == Kind::Label)
-                {
+                if self.starts_sentence(word) {
+                    self.lexemes.pop_if(|last| last.is_word("and"));
+                    self.lexemes.pop_if(|last| last.kind == Kind::Pause);
                     self.stop()?;
                 }
                 if self.is_fresh() && self.current.indent.is_none() {
                     self.current.indent = column;
+                }
+                if self.is_fresh() && !matches!(next, '*' | '_' | '<' | '.') {
+                    let is_listed = self.current.item && !OPENERS.contains(&word);
+                    let span = self.span(self.at..self.at);
+                    self.heading = self.heading.take().filter(|_| is_listed).map(|word| Lexeme { span, ..word });
+                    self.lexemes.extend(self.heading.clone());
                 }
                 column = None;
                 self.piece(next, word)?;
@@ -164,6 +193,33 @@ impl<'a> Lexer<'a> {
 
     fn span(&self, range: Range<usize>) -> Span {
         Span { file: self.origin.file, start: self.origin.start + range.start, end: self.origin.start + range.end }
+    }
+
+    /// Whether a word starts a sentence without a full stop before it, as in "Let $x > 0$, and assume …".
+    fn starts_sentence(&self, word: &str) -> bool {
+        let so_far = &self.lexemes[self.current.lexemes.start..];
+        let [first, .., last] = so_far else {
+            return OPENERS.contains(&word) && so_far.first().is_some_and(|only| only.kind != Kind::Label);
+        };
+        let grants = || OPENERS[..4].iter().any(|opener| first.is_word(opener));
+        match word {
+            "then" | "assume" | "suppose" | "define" | "let" if last.kind == Kind::Pause || last.is_word("and") => {
+                let is_awaited = so_far.iter().take(limits::WORDS).any(|lexeme| lexeme.is_word("if"));
+                grants() && self.open.is_empty() && !(word == "then" && is_awaited)
+            }
+            _ => OPENERS.contains(&word),
+        }
+    }
+
+    /// Whether a word adds nothing where it stands, as in "and that", "and all" and "$x > 0$ holds".
+    fn is_padding(&self, word: &str) -> bool {
+        let Some(last) = self.lexemes.last().filter(|_| !self.is_fresh()) else { return false };
+        match word {
+            "all" | "every" | "each" => last.is_word("and") && self.is_universal(),
+            "that" => last.is_word("and"),
+            "holds" => !last.kind.is_prose(),
+            _ => false,
+        }
     }
 
     /// Whether the nearest quantifier is a "for all", so that "and all" only goes on with its list.
@@ -183,6 +239,7 @@ impl<'a> Lexer<'a> {
                 .hint("a remark stands in italics"));
         }
         if !self.is_fresh() {
+            layout::unwrap_ending(&mut self.lexemes, self.current.lexemes.start);
             let end = self.lexemes.len();
             let mut words = self.lexemes[self.current.lexemes.start..].iter().filter(|lexeme| lexeme.kind.is_prose());
             if let Some(word) = words.nth(limits::WORDS) {
@@ -219,17 +276,13 @@ impl<'a> Lexer<'a> {
         match next {
             'R' if self.is_fresh() && rest.starts_with("Reference:") => {
                 let line = |line: &&str| !OPENERS[..5].contains(&self::word(line.trim_start()));
-                let length = rest.split_inclusive('\n').take_while(line).map(str::len).sum();
+                let length: usize = rest.split_inclusive('\n').take_while(line).map(str::len).sum();
+                let mut gaps = rest[..length].match_indices(char::is_whitespace).map(|(at, _)| at);
+                let length = gaps.find(|at| opens_sentence(&rest[*at..])).unwrap_or(length);
                 self.reference = Some(rest[10..length].split_whitespace().collect::<Vec<_>>().join(" "));
                 self.at += length;
             }
-            'a' | 'e'
-                if ["all", "every", "each"].contains(&word)
-                    && self.lexemes.last().is_some_and(|last| last.is_word("and"))
-                    && self.is_universal() =>
-            {
-                self.at += word.len()
-            }
+            _ if self.is_padding(word) => self.at += word.len(),
             _ if !word.is_empty() => self.take(Kind::Word, word.len(), 0),
             '.' | '∎' | '□' => {
                 self.at += next.len_utf8();
@@ -237,6 +290,7 @@ impl<'a> Lexer<'a> {
             }
             ',' | ':' | ';' => self.take(Kind::Pause, 1, 0),
             '`' => self.take(Kind::Code, self.through(1, "`")?, 1),
+            '(' if rest.starts_with("(a.s.)") => self.take(Kind::Word, 6, 1),
             '(' if is_label(rest) => self.take(Kind::Label, self.through(1, ")")?, 1),
             '(' if self.open.len() >= limits::NESTING => {
                 return Err(limits::past(self.span(self.at..self.at + 1), "nested brackets", limits::NESTING));
@@ -251,6 +305,7 @@ impl<'a> Lexer<'a> {
                 self.take(Kind::Close(Bracket::Prose), 1, 0);
             }
             '<' if rest.starts_with("<!--") => self.at += self.through(4, "-->")?,
+            '%' if rest.starts_with("%%") => self.at += self.through(2, "%%")?,
             '<' if rest.starts_with("<br") => self.at += self.through(3, ">")?,
             '&' if rest.starts_with("&nbsp;") => self.at += 6,
             '\\' if rest[1..].starts_with(['\n', '\r']) => self.at += 1,
@@ -272,12 +327,17 @@ impl<'a> Lexer<'a> {
         let inside = rest.trim_start_matches(mark);
         let opens = rest.len() - inside.len() == 1 && !inside.starts_with(is_blank);
         let closes = self.text[..self.at].ends_with(|c| !is_blank(c));
-        if !opens || closes || !(self.is_fresh() || inside.starts_with('(')) || word(inside) == "Proof" {
+        let first = word(inside);
+        let is_keyword = first == "Proof" || (OPENERS[..5].contains(&first) && inside[first.len()..].starts_with(mark));
+        if !opens || closes || !(self.is_fresh() || inside.starts_with('(')) || is_keyword {
             self.at += rest.len() - inside.len();
             return Ok(());
         }
         let start = self.span(self.at..self.at + 1);
-        if OPENERS[..5].contains(&word(inside)) && inside[word(inside).len()..].trim_start().starts_with(['$', '\\']) {
+        let is_condition = ["for", "if", "when", "whenever", "provided", "unless", "assuming", "where", "with"]
+            .contains(&word(inside.trim_start_matches('(')));
+        let has_formula = || inside.split(mark).next().is_some_and(|remark| remark.contains(['$', '\\']));
+        if opens_sentence(inside) || (is_condition && has_formula()) {
             return Err(Error::syntax(start, "a sentence in italics is a remark, but this one reads like a statement")
                 .hint("remove the italics, or reword the remark"));
         }
@@ -300,10 +360,24 @@ impl<'a> Lexer<'a> {
 
     fn formula(&mut self, latex: Range<usize>) -> Result<()> {
         let span = self.span(latex.clone());
+        if let Some(at) = percentage(&self.text[latex.clone()]) {
+            return Err(Error::syntax(
+                self.span(latex.start + at..latex.start + at + 1),
+                "`%` hides the rest of its line",
+            )
+            .hint("write a percentage as a decimal, and a comment on a line of its own"));
+        }
+        let concludes = self.lexemes.get(self.current.lexemes.start).is_some_and(|first| first.is_word("then"));
         let tokens = self.macros.expanded(&self.text[latex], span, &mut self.budget)?;
         let start = self.lexemes.len();
         let adjacent = !self.is_fresh() && !self.lexemes[start - 1].kind.is_prose();
-        let stop = formula::lex(&tokens, span.file, &mut self.lexemes)?;
+        let stop = formula::lex(&tokens, span.file, concludes, &mut self.lexemes)?;
+        if let [.., word, one] = &mut self.lexemes[..]
+            && word.is_word("probability")
+            && one.text == "1"
+        {
+            one.kind = Kind::Word;
+        }
         if adjacent && self.lexemes.get(start).is_some_and(|first| !first.kind.relates() && !first.kind.is_prose()) {
             let joins = self.lexemes[start - 1].kind.relates();
             self.lexemes
@@ -319,6 +393,15 @@ fn word(text: &str) -> &str {
     let end =
         || text.find(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '‑' | '–' | '\'')).unwrap_or(text.len());
     &text[..short.map_or_else(end, str::len)]
+}
+
+/// Where a `%` follows a numeral that is no script, and so is hardly meant to start a comment.
+fn percentage(latex: &str) -> Option<usize> {
+    latex.match_indices('%').map(|(at, _)| at).find(|at| {
+        let before = &latex[..*at];
+        let stem = before.trim_end_matches(|c: char| c.is_ascii_digit());
+        stem.len() < before.len() && !stem.ends_with(['^', '_']) && !latex[at + 1..].starts_with(['\n', '\r'])
+    })
 }
 
 fn is_label(text: &str) -> bool {

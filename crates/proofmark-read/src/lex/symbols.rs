@@ -102,10 +102,24 @@ pub(super) fn symbol(text: &str) -> Option<(Kind, &str)> {
         "𝟙" => (Command(self::Command::One), "\\mathbb{1}"),
         _ => match LETTERS.iter().find(|(latex, letter)| *latex == text || *letter == text) {
             Some((latex, _)) => (Name, *latex),
+            None if let Some(letter) = upright(text) => return symbol(letter),
             None if text.chars().all(char::is_alphabetic) => (Name, text),
             None => return operator(text.strip_prefix('\\')?),
         },
     })
+}
+
+/// The ordinary letter for one of Unicode's mathematical italics, which word processors leave in copied text.
+fn upright(text: &str) -> Option<&'static str> {
+    const LATIN: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    const GREEK: &str = "αβγδεζηθικλμνξοπρςστυφχψω∂ϵϑϰϕϱϖ";
+    let (alphabet, first) = match text.chars().next()? {
+        'ℎ' => return Some("h"),
+        '𝐴'..='𝑧' => (LATIN, '𝐴'),
+        '𝛼'..='𝜛' => (GREEK, '𝛼'),
+        _ => return None,
+    };
+    alphabet.matches(|_| true).nth(text.chars().next()? as usize - first as usize)
 }
 
 /// The operator that a word stands for, after a backslash or in `\operatorname`.

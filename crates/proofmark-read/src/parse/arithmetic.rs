@@ -50,6 +50,8 @@ impl Value {
             (Value::Term(term), Sort::Function(..)) if sort.is_linear() => {
                 term.as_number().filter(|number| number.is_zero()).map(|_| Term::zero(sort))
             }
+            // Beside a square matrix, some write a 1 for the identity.
+            (Value::Unit(Unit::Ones, _), _) if super::square_rows(sort).is_some() => None,
             (Value::Unit(unit, factors), _) => {
                 let unit = unit.on(sort.index()?)?;
                 Some(if factors.is_empty() { unit } else { Term::op(Op::Mul, [factors.as_slice(), &[unit]].concat()) })
@@ -336,9 +338,12 @@ impl Parser<'_> {
                 }
                 value = divide(above, divisor, run.up_to(*rest))?;
             }
+            // The dot of `u \cdot A v` waits for the vector.
+            let waits = dot && matches!(&value, Value::Term(term) if is_matrix(term));
             factors.push(value, dot, run.up_to(*rest))?;
-            dot = rest.eat(Kind::Cdot);
-            if !(dot || rest.eat(Kind::Times) || rest.eat(Kind::Star)) {
+            let dotted = rest.eat(Kind::Cdot);
+            dot = dotted || waits;
+            if !(dotted || rest.eat(Kind::Times) || rest.eat(Kind::Star)) {
                 if !rest.kind().starts_operand() {
                     return factors.finish(run.up_to(*rest));
                 }

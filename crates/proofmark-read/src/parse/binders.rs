@@ -4,6 +4,7 @@ use proofmark_term::claim::Span;
 use proofmark_term::{Op, Sort, Term};
 
 use super::evidence::Evidence;
+use super::hiding::written;
 use super::names::{at_outcome, expect_name};
 use super::sets::{ANY_FINITE, Set};
 use super::{Parser, Run, bind};
@@ -123,7 +124,19 @@ impl Parser<'_> {
         loop {
             let group = self.group(rest);
             let scope: Vec<Run> = bodies.iter().copied().chain([*rest]).collect();
+            let known = bounds.len();
             self.introduce(group, &scope, purpose, &mut bounds)?;
+            if purpose == Purpose::Quantifier && !group.has(Kind::In) && !group.has(Kind::Dots) {
+                for bound in &mut bounds[known..] {
+                    let at = group.find(|lexeme| lexeme.text == written(&bound.value));
+                    let hides = at.filter(|_| self.hidden_by(&bound.value).is_some());
+                    if let Some(at) = hides
+                        && self.evidence(group.from(at).before(1), &scope)?.is_none()
+                    {
+                        self.borrow_range(bound, group)?;
+                    }
+                }
+            }
             let mut next = *rest;
             if !next.separator() {
                 return Ok(bounds);

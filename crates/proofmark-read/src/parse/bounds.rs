@@ -38,6 +38,18 @@ impl Parser<'_> {
             fresh.extend((declares && fresh.is_empty() && sides[0].0.as_name().is_some()).then_some(0));
         }
         let Some(&last) = fresh.last() else { return Err(group.error("expected a variable and its bounds here")) };
+        if ops.len() > 1 && fresh.windows(2).any(|two| ops[two[0]] == Op::Ne) {
+            return Err(group
+                .error("`\\ne` cannot stand in a chain of bounds")
+                .hint("write `1 \\le i, j \\le n, i \\ne j`"));
+        }
+        let is_held = |at: &usize| !fresh.contains(at) && self.names.sort_of(sides[*at].0).is_some();
+        if let Some(at) = (1..ops.len()).find(is_held).filter(|_| !declares) {
+            return Err(sides[at]
+                .0
+                .error("this is declared, so it is not clear whether it runs here too")
+                .hint("use a new letter, or state its bounds apart"));
+        }
         let rising = ops.iter().all(|op| matches!(op, Op::Le | Op::Lt));
         if let ([low, middle, high], [Op::Le, Op::Le], [1], false) =
             (sides.as_slice(), ops.as_slice(), fresh.as_slice(), declares)

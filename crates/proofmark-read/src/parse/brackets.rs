@@ -60,6 +60,13 @@ impl Parser<'_> {
                 let op = if parts.len() == 2 && parts[0].sort().is_finite() { Op::Pair } else { Op::Tuple };
                 Term::try_op(op, parts).map_err(|_| mixed(at.span(), "these entries are of different sorts"))?
             }
+            Bracket::Square | Bracket::Curly
+                if inside.len() == 1 && !matches!(rest.kind(), Kind::Caret | Kind::Under) =>
+            {
+                return Err(at
+                    .error("round one symbol, these brackets may mean its whole or fractional part")
+                    .hint("write `\\lfloor x \\rfloor`, or leave them out"));
+            }
             _ => return self.value(inside),
         };
         Ok(Value::Term(term))
@@ -87,6 +94,13 @@ impl Parser<'_> {
         let matrix = is_matrix(&x) && self.names.is_dimension(&index);
         let square = index.as_pair().is_some_and(|(rows, columns)| rows == columns);
         let ambiguous = |hint: &str| Err(at.error("this norm of a matrix has two usual meanings").hint(hint));
+        let is_value = x.sort().is_number() && scripts.lower.is_some();
+        if is_value && (super::is_random(&x) || (which == "\\infty" && x.as_var().is_none())) {
+            return Err(at
+                .through(rest.up_to(after))
+                .error("this is a norm of one number, but may be meant of a random variable or function")
+                .hint("write `|…|`, `\\sqrt{\\mathbb{E}[X^2]}`, or the function without its argument"));
+        }
         let norm = match which {
             "" | "2" | "1" | "\\infty" if x.sort().is_number() => x.under(Op::Abs),
             "" | "2" if matrix => x.under(Op::OperatorNorm),

@@ -40,6 +40,16 @@ impl Parser<'_> {
         let Some((body, variable, inner, after)) = self.integrand(*rest) else {
             return Err(run.before(1).error("this integral has no differential").hint("end it with `\\, ds`"));
         };
+        let is_function =
+            self.names.sort_of(variable).is_some_and(|sort| sort.as_function().is_some() && !is_sequence(sort));
+        if (is_function && after.kind() == Kind::Open(Bracket::Round))
+            || (body.is_empty() && after.kind().starts_operand())
+        {
+            return Err(run
+                .up_to(after)
+                .error("the differential ends this integral, but what follows may belong to it")
+                .hint("write `\\int_a^b f(s) \\, ds`, and other factors before it"));
+        }
         *rest = after;
         self.nested(run, |parser| {
             let var = parser.names.push_bound(&expect_name(variable)?, &Sort::Real);
@@ -119,7 +129,9 @@ impl Parser<'_> {
             }
             numerator if numerator.is_empty() => {
                 super::arithmetic::refuse_hidden_sum(start)?;
-                self.product(rest)?.term(start.up_to(*rest))?
+                let body = self.product(rest)?.term(start.up_to(*rest))?;
+                refuse_product_rule(start.up_to(*rest), variable)?;
+                body
             }
             numerator => self.term(numerator)?,
         };
@@ -182,7 +194,10 @@ impl Parser<'_> {
                     })
                 });
                 return match integers.as_slice() {
-                    [only] if !defined => Ok(bind(only, &term)),
+                    [only] if !defined => {
+                        self.tending.extend((!self.names.closed).then(|| (only.clone(), run.span())));
+                        Ok(bind(only, &term))
+                    }
                     _ => Err(run.error("it is not clear which index runs here").hint("add \"as $n \\to \\infty$\"")),
                 };
             }
@@ -194,6 +209,7 @@ impl Parser<'_> {
         }
         self.nested(run, |parser| {
             let var = parser.names.push_bound(&expect_name(index)?, &Sort::Int);
+            parser.tending.extend(parser.hidden_by(&var).map(|outer| (outer, run.span())));
             Ok(bind(&var, &parser.term(run)?))
         })
     }
@@ -202,6 +218,21 @@ impl Parser<'_> {
     pub(super) fn runs_over_reals(&mut self, index: Run, body: Run) -> Result<bool> {
         let letter = name_of(index).is_some_and(|name| name.starts_with(['i', 'j', 'k', 'l', 'm', 'n', 'K', 'N']));
         Ok(!letter && self.evidence(index, &[body])?.is_none_or(|found| found.sort != Sort::Int))
+    }
+}
+
+/// After `\frac{d}{dx}`, brackets or a dot may end what is differentiated, as they do in the product rule.
+fn refuse_product_rule(factors: Run, variable: Run) -> Result<()> {
+    let mut rest = factors;
+    if super::functions::brackets(&mut rest).is_none() {
+        rest.take_until(|lexeme| matches!(lexeme.kind, Kind::Cdot | Kind::Times));
+    }
+    rest.scripts()?;
+    match rest.kind() != Kind::Slash && [factors.up_to(rest), rest].iter().all(|part| part.mentions(variable.text())) {
+        true => Err(factors
+            .error("it is not clear how many of these factors are differentiated")
+            .hint("put brackets round them all, or write the others first")),
+        false => Ok(()),
     }
 }
 

@@ -215,7 +215,9 @@ impl Parser<'_> {
             Value::Term(f) if f.sort().as_function().is_some() => {
                 let raised_first =
                     scripts.upper.zip(scripts.lower).is_some_and(|(upper, lower)| upper.start < lower.start);
+                let written = scripts;
                 let arguments = self.names.arguments(f.sort(), &mut scripts, rest);
+                self.refuse_stray_script(f, written, &arguments, run, *rest)?;
                 let at = run.up_to(*rest);
                 let result = self.call(f, &arguments, derive, at)?;
                 if let Some(upper) = scripts.upper.filter(|_| !arguments.runs.is_empty() && result.sort().is_number()) {
@@ -247,6 +249,28 @@ impl Parser<'_> {
             value = self.power(value, lower, at)?;
         }
         scripts.upper.map_or(Ok(value.clone()), |upper| self.power(value, upper, at))
+    }
+
+    /// `f^{(2)}(x)` is a derivative and `f_n(x)` one of a family, and neither is a value of `f` times `x`.
+    fn refuse_stray_script(
+        &self,
+        f: &Term,
+        scripts: Scripts,
+        arguments: &Arguments,
+        run: Run,
+        rest: Run,
+    ) -> Result<()> {
+        let is_count = |lower: Run| lower.kind() == Kind::Number || self.names.sort_of(lower) == Some(&Sort::Int);
+        let has_argument = || rest.clone().group(Bracket::Round).is_some_and(|inside| inside.as_name().is_some());
+        let is_stray = scripts.upper.is_some_and(|upper| upper.within(Bracket::Round).is_some())
+            || (scripts.lower.is_some_and(is_count) && !arguments.bracketed && has_argument());
+        match is_stray && matches!(slots(f.sort())[..], [slot] if !slot.is_countable()) {
+            true => Err(run
+                .up_to(rest)
+                .error("this function takes no index")
+                .hint("write a derivative with primes, and declare a family on `\\mathbb{N} \\times \\mathbb{R}`")),
+            false => Ok(()),
+        }
     }
 
     fn call(&mut self, f: &Term, arguments: &Arguments, derive: Derive, at: Run) -> Result<Term> {
@@ -334,7 +358,7 @@ impl Parser<'_> {
     }
 }
 
-fn is_sign(script: Run) -> bool {
+pub(super) fn is_sign(script: Run) -> bool {
     script.is("+") || script.is("-")
 }
 

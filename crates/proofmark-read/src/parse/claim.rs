@@ -11,7 +11,7 @@ use super::statement::without_idle_quantifiers;
 use super::{Parser, Run, implies, is_sequence};
 use crate::error::Result;
 use crate::lex::{Kind, Lexer, Sentence};
-use crate::{Erratum, Error, Fault};
+use crate::{Erratum, Error, Fault, limits};
 
 /// What a setting adds to those that it includes.
 pub(crate) struct Context {
@@ -156,6 +156,7 @@ impl Parser<'_> {
             counterexample: None,
         };
         let included = self.include(settings, &mut claim.hypotheses)?;
+        self.assumed = claim.hypotheses.iter().map(|hypothesis| hypothesis.term.clone()).collect();
         let inherited = (self.names.declarations.len(), self.names.indices.len(), claim.hypotheses.len());
         let mut body = Body {
             claim,
@@ -237,8 +238,11 @@ impl Parser<'_> {
                 self.symbols += setting.declarations.len();
                 self.symbols += setting.hypotheses.iter().map(|it| it.term.size() as usize).sum::<usize>();
                 included.push(setting.clone());
-                if included.len() > crate::limits::NESTING || self.names.symbols.len() > crate::limits::NAMES {
-                    return Err(crate::limits::past(*span, "settings in one claim", crate::limits::NESTING));
+                if included.len() > limits::NESTING || self.names.symbols.len() > limits::NAMES {
+                    return Err(limits::past(*span, "settings in one claim", limits::NESTING));
+                } else if hypotheses.len() > limits::SHARED_HYPOTHESES {
+                    return Err(limits::past(*span, "hypotheses from settings", limits::SHARED_HYPOTHESES)
+                        .hint("split the setting, and include the parts that this claim needs"));
                 }
             }
         }
@@ -258,11 +262,13 @@ impl Parser<'_> {
                 && matches!(rest.sides()[0].1, Kind::Relation(Op::Eq) | Kind::Defines);
             let said =
                 if defines { self.definitions(rest).map(|()| Vec::new())? } else { self.declarations(rest, None)? };
-            body.assume(said, whole);
-        } else if rest.any_of(&["assume that", "assume", "suppose that", "suppose"]) {
+            self.assume(said, whole, body);
+        } else if rest.any_of(&["assume", "suppose"]) {
+            rest.any_of(&["also", "further", "moreover", "in addition"]);
+            rest.words("that");
             rest.eat(Kind::Pause);
             let said = self.sentence(rest)?.map(without_idle_quantifiers);
-            body.assume(said.steps, whole);
+            self.assume(said.steps, whole, body);
         } else if rest.words("define") {
             self.definitions(rest.trimmed())?;
         } else if callout.is_none() && setting_list(whole).is_none() {
@@ -291,6 +297,16 @@ impl Parser<'_> {
         Ok(())
     }
 
+    fn assume(&mut self, said: Vec<Statement>, sentence: Run, body: &mut Body) {
+        self.assumed.extend(said.iter().map(|statement| statement.term.clone()));
+        if body.claim.conclusions.is_empty() {
+            body.claim.hypotheses.extend(said);
+        } else {
+            body.late.extend(said.into_iter().map(|statement| statement.term));
+            body.unused = Some(sentence.span());
+        }
+    }
+
     fn then(&mut self, rest: Run, whole: Run, body: &mut Body) -> Result<()> {
         let earlier = body.claim.steps().count();
         let (statement, hints) = super::proof::split_hints(rest);
@@ -298,6 +314,11 @@ impl Parser<'_> {
         let links = self.sentence(statement);
         let faults = self.faults.take().unwrap_or_default();
         let mut links = links?;
+        self.refuse_lost_witness(&links.steps)?;
+        if earlier == 0 || self.names.settled < self.names.declarations.len() {
+            self.spend(self.names.declarations.len(), whole)?;
+            self.refuse_twins()?;
+        }
         if let Some(fault) = faults.into_iter().next().filter(|_| body.fault.is_none()) {
             let holds = |step: &Statement| fault.span.end <= step.span.end;
             body.fault = Some(Error { step: links.steps.iter().position(holds).map(|at| earlier + at + 1), ..fault });
@@ -357,15 +378,6 @@ struct Body<'r> {
 }
 
 impl Body<'_> {
-    fn assume(&mut self, said: Vec<Statement>, sentence: Run) {
-        if self.claim.conclusions.is_empty() {
-            self.claim.hypotheses.extend(said);
-        } else {
-            self.late.extend(said.into_iter().map(|statement| statement.term));
-            self.unused = Some(sentence.span());
-        }
-    }
-
     fn conclusion(&mut self, at: Run) -> Result<&mut Conclusion> {
         let last =
             self.claim.conclusions.last_mut().filter(|_| self.unused.is_none() && self.claim.counterexample.is_none());

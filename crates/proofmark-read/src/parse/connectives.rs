@@ -67,10 +67,16 @@ impl Parser<'_> {
             and |= after.up_to(rest).has_word("and") || (or && joined && !alternative);
             or |= alternative;
         }
-        if or && parts.len() == 1 || (or && and && parts.len() > 2) {
-            return Err(run
-                .error("it is not clear how far this \"or\" reaches")
-                .hint("put brackets round the parts that belong together"));
+        // "A, B or C" is a list of three only if they have one subject.
+        let is_loose = |pair: &[Run]| {
+            pair[0].end + 1 == pair[1].start && pair[0].through(pair[1]).from(pair[0].len()).at_word("or")
+        };
+        let may_be_two = parts.len() > 2
+            && is_loose(&parts[parts.len() - 2..])
+            && parts[0].through(parts[1]).from(parts[0].len()).kind() == Kind::Pause
+            && parts.iter().any(|part| part.text() != parts[0].text());
+        if or && (parts.len() == 1 || (and && parts.len() > 2) || may_be_two) {
+            return Err(doubtful_or(run));
         }
         let mut each = Vec::new();
         for part in &parts {
@@ -104,9 +110,7 @@ impl Parser<'_> {
             let parted = (lexeme.text == ";" && (implied || !run.at_word("if"))) || (another && comma && and);
             let listed = || run.before(at).has(Kind::Pause) || run.before(at).has(Kind::Comma);
             if parted {
-                let mut links = self.statement(run.before(at), index)?;
-                links.steps.extend(self.statement(rest, index)?.steps);
-                return Ok(Some(Links { ends: None, ..links }));
+                return self.both(run.before(at), rest, index).map(Some);
             } else if another || (comma && and && reaches_back && !implied && !listed() && !run.at_word("if")) {
                 return Err(run
                     .from(at)
@@ -116,6 +120,12 @@ impl Parser<'_> {
             }
         }
         Ok(None)
+    }
+
+    pub(super) fn both<'r>(&mut self, first: Run<'r>, second: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
+        let mut steps = self.statement(first, index)?.steps;
+        steps.extend(self.statement(second, index)?.steps);
+        Ok(Links { steps, ends: None })
     }
 
     /// A chain of "implies" and "iff", which `both_ways` tells apart. Each link holds by itself.
@@ -160,22 +170,30 @@ impl Parser<'_> {
         sort == Some(&Sort::Bool) || typical || grouped(run).is_some() || run.any_of(&["not", "true", "false"])
     }
 
+    fn refuse_random_denial(&self, denied: &Term, at: Run) -> Result<()> {
+        match is_random(denied) && !self.at_outcome && !self.embedded {
+            true => Err(at
+                .error("it is not clear whether this fails almost surely, or only fails to hold almost surely")
+                .hint("start with \"almost surely,\", or write \"not (… almost surely)\"")),
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn clause<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
         let mut rest = run;
         if let Some(inside) = grouped(run) {
             self.statement(inside, index)
         } else if rest.words("not") {
             let denied = self.condition(rest)?;
-            if is_random(&denied) && !self.at_outcome && !self.embedded {
-                return Err(run
-                    .error("it is not clear whether this fails almost surely, or only fails to hold almost surely")
-                    .hint("start with \"almost surely,\", or write \"not (… almost surely)\""));
-            }
+            self.refuse_random_denial(&denied, run)?;
             Ok(Links::one(!denied, run))
         } else if rest.any_of(&["true", "false"]) {
             rest.finish().map(|()| Links::one(Term::truth(run.at_word("true")), run))
         } else if let Some(verb) = run.find(|lexeme| VERBS.iter().any(|verb| lexeme.is_word(verb))) {
             let terms = self.strictly(|parser| parser.predicate(run.before(verb), run.from(verb), index))?;
+            for term in terms.iter().filter(|_| run.has_word("not")) {
+                self.refuse_random_denial(term, run)?;
+            }
             Ok(Links {
                 steps: terms.into_iter().map(|term| Statement { term, span: run.span() }).collect(),
                 ends: None,
@@ -183,11 +201,13 @@ impl Parser<'_> {
         } else if let Some(at) = run.find(|lexeme| {
             lexeme.kind.is_prose() && lexeme.kind != Kind::Gap && !lexeme.is_word("and") && lexeme.kind != Kind::Pause
         }) {
-            Err(run
-                .from(at)
-                .before(1)
-                .error(format!("`{}` is not understood here", run.from(at).text()))
-                .hint("a remark stands in italics, as a sentence of its own"))
+            Err(run.from(at).before(1).error(format!("`{}` is not understood here", run.from(at).text())).hint(
+                match run.from(at).text() {
+                    "where" => "name it first, with `Let` or `Define`",
+                    "only" | "unless" => "write \"if … then …\"",
+                    _ => "a remark stands in italics, as a sentence of its own",
+                },
+            ))
         } else if run.has_relation() {
             self.relations(run, index)
         } else if self.is_clause(run) {
@@ -198,6 +218,10 @@ impl Parser<'_> {
             Err(run.error("this states nothing").hint("a statement has a relation, such as `=` or `\\le`"))
         }
     }
+}
+
+pub(super) fn doubtful_or(at: Run) -> crate::Error {
+    at.error("it is not clear how far this \"or\" reaches").hint("put brackets round the parts that belong together")
 }
 
 /// The statement that brackets hold, if the run is no more than that.

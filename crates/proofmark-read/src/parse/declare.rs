@@ -3,9 +3,11 @@
 use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Sort, Term};
 
+use super::adjectives::{Adjective, Property, is_suffix, properties};
 use super::binders::{Bound, Purpose, names};
+use super::hiding::written;
 use super::names::{Index, expect_name, spell};
-use super::property::{Property, is_suffix, properties};
+use super::property::refuse_measure;
 use super::run::Scripts;
 use super::sets::Set;
 use super::statement::SUCH_THAT;
@@ -13,6 +15,19 @@ use super::surely::surely;
 use super::{Parser, Run};
 use crate::error::Result;
 use crate::lex::{Bracket, Kind, Lexeme};
+
+/// Whether there is a noun for what is no number.
+fn has_function(nouns: Run) -> bool {
+    let known =
+        ["function", "functions", "map", "maps", "sequence", "sequences", "vector", "vectors", "matrix", "matrices"];
+    known.iter().any(|noun| nouns.has_word(noun))
+}
+
+fn lacks_set(items: Run) -> crate::Error {
+    items
+        .error("a function, sequence, vector or matrix is declared with its set")
+        .hint("write `a : \\mathbb{N} \\to \\mathbb{R}` or `x \\in \\mathbb{R}^d`")
+}
 
 fn starts_conditions(lexeme: &Lexeme) -> bool {
     ["such", "with", "s.t.", "satisfying", "satisfy", "for"].iter().any(|word| lexeme.is_word(word))
@@ -24,6 +39,21 @@ impl Parser<'_> {
         let (whole, mut said) = (rest, Vec::new());
         loop {
             let mut items = rest.take_until(|lexeme| lexeme.is_word("be") || starts_conditions(lexeme)).trimmed();
+            if let Some((earlier, own)) = self.apart(items, rest) {
+                let purpose = if uses.is_some() {
+                    Purpose::Local { random: false }
+                } else {
+                    Purpose::Declaration { random: false }
+                };
+                self.items(
+                    earlier,
+                    earlier.before(0),
+                    &[&[own.through(rest)], uses.unwrap_or_default()].concat(),
+                    purpose,
+                    &mut said,
+                )?;
+                items = own;
+            }
             let start = rest;
             let described = rest.words("be");
             if !(described && self.structures(items, &mut rest, &mut said)?) {
@@ -33,7 +63,17 @@ impl Parser<'_> {
                 let purpose = if uses.is_some() { Purpose::Local { random } } else { Purpose::Declaration { random } };
                 let bodies: Vec<Run> = [rest].into_iter().chain(uses.unwrap_or_default().iter().copied()).collect();
                 let bounds = self.items(items, nouns, &bodies, purpose, &mut said)?;
+                if has_function(nouns) && !bounds.iter().any(|bound| bound.value.sort().as_function().is_some()) {
+                    return Err(lacks_set(items));
+                }
+                let is_process = listed.iter().any(|property| property.makes_random() && !property.is_of_measure());
                 for property in &listed {
+                    for bound in bounds.iter().filter(|_| !is_process) {
+                        let letter = written(&bound.value).split(['_', '^']).next().unwrap_or_default();
+                        if !(property.adjective == Adjective::Measurable && letter.contains(char::is_uppercase)) {
+                            refuse_measure(&bound.value, property)?;
+                        }
+                    }
                     let suits = |bound: &&Bound| property.suits(&bound.value);
                     let some = bounds.iter().any(|bound| suits(&bound));
                     for bound in bounds.iter().filter(|bound| !some || suits(bound)) {
@@ -67,6 +107,24 @@ impl Parser<'_> {
         Ok(said)
     }
 
+    /// The items that the words after "be" leave alone, and the others. A second "let" parts them, and so does "be a".
+    fn apart<'r>(&self, items: Run<'r>, mut after: Run) -> Option<(Run<'r>, Run<'r>)> {
+        after.words("be").then_some(())?;
+        let is_singular = after.any_of(&["a", "an"]);
+        let (mut rest, mut found) = (items, None);
+        loop {
+            let group = self.group(&mut rest);
+            let earlier = items.up_to(rest);
+            if group.is_empty() || !rest.separator() {
+                return found;
+            }
+            let is_new = self.is_new_group(self.group(&mut rest.clone())) && !earlier.mentions(rest.text());
+            if rest.words("let") || (is_singular && group.has_relation() && is_new) {
+                found = Some((earlier, rest));
+            }
+        }
+    }
+
     fn items<'r>(
         &mut self,
         mut rest: Run<'r>,
@@ -85,7 +143,7 @@ impl Parser<'_> {
             let has = |words: &[&str]| words.iter().any(|word| nouns.has_word(word));
             let noun = match () {
                 _ if has(&["natural", "integer", "integers"]) => Some(Set::all(Sort::Int)),
-                _ if has(&["sequence", "sequences", "vector", "vectors", "function", "functions", "matrix"]) => None,
+                _ if has_function(nouns) => None,
                 _ => has(&["real", "reals", "number", "numbers", "constant", "constants", "variable", "variables"])
                     .then(|| Set::all(Sort::Real)),
             };
@@ -94,6 +152,9 @@ impl Parser<'_> {
                     if !group.has(Kind::Dots) && matches!(purpose, Purpose::Declaration { random: false }) =>
                 {
                     self.definitions(group)?
+                }
+                (None, None) if has_function(nouns) && matches!(purpose, Purpose::Declaration { .. }) => {
+                    return Err(lacks_set(group));
                 }
                 (None, Some(set)) if !group.is_empty() => {
                     names(group).try_for_each(|name| self.enter(name, &set, group, purpose, &mut bounds))?

@@ -1,10 +1,12 @@
 //! The built-in functions: fractions, roots, logarithms, expectations and the like.
 
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 
-use super::arithmetic::{Unit, Value, divide, refuse_hidden_sum};
+use super::arithmetic::{Value, divide, refuse_hidden_sum};
 use super::call::Derive;
-use super::{Parser, Run, apply, bind, describe, mixed, of_outcome};
+use super::hiding::{as_inequality, core};
+use super::names::applied;
+use super::{Parser, Run, apply, bind, describe, mixed};
 use crate::error::Result;
 use crate::lex::{Bracket, Command, Kind};
 
@@ -41,7 +43,7 @@ impl Parser<'_> {
                 let inside = rest.take().inside();
                 let (x, at) = (self.term(inside)?, run.up_to(*rest));
                 match degree.filter(|degree| *degree != Term::int(2)) {
-                    Some(degree) => apply(Op::Pow, [x, divide(Value::Term(Term::int(1)), degree, at)?.term(at)?], at)?,
+                    Some(degree) => self.root(x, degree, at)?,
                     None => apply(Op::Sqrt, [x], at)?,
                 }
             }
@@ -70,13 +72,49 @@ impl Parser<'_> {
         Ok(Value::Term(term))
     }
 
+    /// An odd root keeps the sign. Where that is plainly `+`, the bare power is easier to reason about.
+    fn root(&mut self, x: Term, degree: Term, at: Run) -> Result<Term> {
+        let is_odd = degree.as_number().and_then(Rational::to_i64).is_some_and(|degree| degree > 1 && degree % 2 == 1);
+        let exponent = divide(Value::Term(Term::int(1)), degree, at)?.term(at)?;
+        let power = apply(Op::Pow, [x.clone(), exponent.clone()], at)?;
+        self.spend(x.size() as usize * self.assumed.len() / 64, at)?;
+        if !is_odd || self.has_no_sign(&x) {
+            return Ok(power);
+        }
+        apply(Op::If, [x.with(Op::Ge, &Term::int(0)), power, -(-&x).with(Op::Pow, &exponent)], at)
+    }
+
+    /// Whether the shape of a number, or the hypotheses on its parts, keep it from being negative.
+    fn has_no_sign(&self, x: &Term) -> bool {
+        let is_assumed = |assumed: &Term| {
+            as_inequality(core(assumed)).is_some_and(|(low, high)| {
+                low.as_number().is_some_and(|low| !low.is_negative()) && applied(high).0 == applied(x).0
+            })
+        };
+        match x.as_op() {
+            Some((Op::Abs | Op::Norm | Op::SupNorm | Op::OperatorNorm | Op::Exp | Op::Sqrt, _)) => true,
+            Some((Op::Pow, [_, power])) if *power == Term::int(2) => true,
+            Some((Op::Pow, [base, _])) => self.has_no_sign(base),
+            Some((Op::Add | Op::Mul | Op::Div, parts)) => parts.iter().all(|part| self.has_no_sign(part)),
+            Some((Op::Sum | Op::SumAll | Op::Product | Op::ProductAll, [.., f])) => self.has_no_sign(&f.body()),
+            _ => x.as_number().map_or_else(|| self.assumed.iter().any(is_assumed), |number| !number.is_negative()),
+        }
+    }
+
     /// The argument of a function such as `\log`: brackets, or else one factor.
-    fn operand(&mut self, head: Run, rest: &mut Run) -> Result<Term> {
+    pub(super) fn operand(&mut self, head: Run, rest: &mut Run) -> Result<Term> {
         let name = head.text();
         if let Some(inside) = brackets(rest) {
             let linear =
                 matches!(head.kind(), Kind::Command(Command::Log | Command::Expect | Command::Variance) | Kind::Name);
-            if linear && rest.kind() == Kind::Caret {
+            let is_sum = inside.from(1).has(Kind::Plus) || inside.from(1).has(Kind::Minus);
+            let of_sum = |command| is_sum && head.kind() == Kind::Command(command);
+            if of_sum(Command::Log) && rest.kind() == Kind::Open(Bracket::Round) {
+                return Err(head
+                    .through(rest.take())
+                    .error("it is not clear whether the second bracket is inside the logarithm")
+                    .hint("put brackets round both, or `\\cdot` between them"));
+            } else if (linear || of_sum(Command::Exp) || of_sum(Command::Trace)) && rest.kind() == Kind::Caret {
                 let hint = format!("write `({name}(x))^2` or `{name}(x^2)`");
                 return Err(head
                     .through(rest.before(1))
@@ -158,120 +196,6 @@ impl Parser<'_> {
         let start = *rest;
         let body = self.factor(rest)?.term(start.up_to(*rest))?;
         self.differentiate(&body, variable, run.up_to(*rest)).map(Value::Term)
-    }
-
-    fn expectation(&mut self, command: Command, run: Run, rest: &mut Run) -> Result<Term> {
-        if !rest.scripts()?.is_empty() {
-            return Err(run
-                .up_to(*rest)
-                .error("an expectation or probability takes no script")
-                .hint("write `\\mathbb{E}[X \\mid \\mathcal{F}_k]`"));
-        }
-        let mut after = *rest;
-        let round = rest.kind() == Kind::Open(Bracket::Round);
-        let inside =
-            brackets(&mut after).filter(|_| !(round && after.kind() == Kind::Caret && command == Command::Expect));
-        if let Some(next) = after.clone().group(Bracket::Round).filter(|_| round && command == Command::Expect)
-            && self.term(next).is_ok_and(|factor| super::is_random(&factor))
-        {
-            return Err(run
-                .through(after.take())
-                .error("it is not clear whether the second bracket is inside the expectation")
-                .hint("put the argument in square brackets"));
-        }
-        let (inside, given) = match inside.and_then(|inside| inside.cut(|lexeme| lexeme.kind == Kind::Mid)) {
-            Some((inside, given)) => (Some(inside), Some(self.algebra(given)?)),
-            None => (inside, None),
-        };
-        let terms = match inside {
-            None if matches!(command, Command::Expect | Command::Variance) => vec![self.operand(run.before(1), rest)?],
-            None => return Err(rest.expected("brackets")),
-            Some(inside) => {
-                *rest = after;
-                match command {
-                    Command::Probability => vec![self.condition(inside)?],
-                    Command::Covariance => {
-                        inside.split(Kind::Comma).map(|part| self.term(part)).collect::<Result<_>>()?
-                    }
-                    _ => vec![self.term(inside)?],
-                }
-            }
-        };
-        let at = run.up_to(*rest);
-        let mean = |x: &Term| match &given {
-            _ if !x.sort().is_euclidean() => {
-                Err(mixed(at.span(), format!("{} has no expectation", describe(x.sort()))))
-            }
-            Some(algebra) => apply(Op::Conditional, [algebra.clone(), of_outcome(x), Term::outcome()], at),
-            None => apply(Op::Expect, [of_outcome(x)], at),
-        };
-        let centred = |x: &Term| Ok(Value::Term(x.clone()).expect(&Sort::Real, at)? - mean(x)?);
-        match (command, terms.as_slice()) {
-            (Command::Expect, [x]) => mean(x),
-            (Command::Probability, [event]) if given.is_some() => mean(&event.under(Op::Indicator)),
-            (Command::Probability, [event]) => apply(Op::Probability, [of_outcome(event)], at),
-            (Command::Variance, [x]) if given.is_some() => mean(&centred(x)?.with(Op::Pow, &Term::int(2))),
-            (Command::Variance, [x]) => {
-                apply(Op::Variance, [of_outcome(&Value::Term(x.clone()).expect(&Sort::Real, at)?)], at)
-            }
-            (_, [x, y]) => mean(&(centred(x)? * centred(y)?)),
-            _ => Err(at.error("a covariance has two arguments")),
-        }
-    }
-
-    /// A σ-algebra to condition on. It must not depend on the outcome.
-    pub(super) fn algebra(&mut self, run: Run) -> Result<Term> {
-        let unsupported = || {
-            run.error("only a declared σ-algebra can be conditioned on")
-                .hint("declare one, and assume what is measurable for it")
-        };
-        if run.has_relation() || run.has(Kind::Comma) || (run.text() == "\\sigma" && run.len() > 1) {
-            return Err(unsupported());
-        }
-        let algebra = self.term(run)?;
-        if *algebra.sort() != Sort::Algebra {
-            return Err(unsupported());
-        }
-        if super::is_random(&algebra) && !self.at_outcome {
-            return Err(run.error("a σ-algebra at a random time is not supported"));
-        }
-        Ok(algebra)
-    }
-
-    /// `\mathbb{1}[a = b]`, `\mathbf{1}_{\{x > 0\}}`, or else the vector of ones.
-    fn indicator(&mut self, head: Run, rest: &mut Run) -> Result<Value> {
-        let states = |inside: &Run| inside.has_relation() || inside.find(|lexeme| lexeme.kind == Kind::Word).is_some();
-        let mut after = *rest;
-        let lower = after.eat(Kind::Under).then(|| after.take().inside());
-        let event = match lower {
-            Some(lower) => Some(
-                [Bracket::Curly, Bracket::Square, Bracket::Round]
-                    .into_iter()
-                    .find_map(|bracket| lower.within(bracket))
-                    .unwrap_or(lower),
-            ),
-            None => brackets(&mut after),
-        };
-        let bold = head.text() == "\\mathbf{1}";
-        match event.filter(|event| states(event) || (!bold && lower.is_none())) {
-            Some(event) => {
-                *rest = after;
-                Ok(Value::Term(self.condition(event)?.under(Op::Indicator)))
-            }
-            None => {
-                if lower.is_some() {
-                    *rest = after;
-                }
-                match lower.zip(rest.clone().group(Bracket::Round)).filter(|_| !bold) {
-                    Some((set, member)) => {
-                        rest.take();
-                        let member = self.value(member)?;
-                        Ok(Value::Term(super::all(self.membership(&member, set, head)?).under(Op::Indicator)))
-                    }
-                    None => self.unit(Unit::Ones, lower),
-                }
-            }
-        }
     }
 }
 

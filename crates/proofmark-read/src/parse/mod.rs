@@ -14,6 +14,7 @@
 //! factor     = (name | numeral | brackets | function | operator limits product) { scripts | arguments | "!" }
 //! ```
 
+mod adjectives;
 mod arguments;
 mod arithmetic;
 mod binders;
@@ -26,11 +27,15 @@ mod claim;
 mod connectives;
 mod declare;
 mod define;
+mod endings;
 mod evidence;
 mod functions;
+mod hiding;
 mod mapping;
 mod names;
 mod operators;
+mod predicate;
+mod probability;
 mod proof;
 mod property;
 mod regularity;
@@ -76,6 +81,14 @@ pub(crate) struct Parser<'a> {
     of_witnesses: bool,
     /// The variables that the goal of a proof asks witnesses for.
     wanted: Vec<Term>,
+    /// The hypotheses so far.
+    assumed: Vec<Term>,
+    /// The declared variables that a closing quantifier of this sentence hides, each with what it covers.
+    closed_over: Vec<(Term, Span)>,
+    /// Those that run as the index of a sequence in this sentence.
+    tending: Vec<(Term, Span)>,
+    /// Those that a "there exists" of a hypothesis hides.
+    witnessed: Vec<(Term, Span)>,
 }
 
 impl<'a> Parser<'a> {
@@ -92,6 +105,10 @@ impl<'a> Parser<'a> {
             embedded: false,
             of_witnesses: false,
             wanted: Vec::new(),
+            assumed: Vec::new(),
+            closed_over: Vec::new(),
+            tending: Vec::new(),
+            witnessed: Vec::new(),
         }
     }
 

@@ -87,6 +87,10 @@ impl Parser<'_> {
                     .error("the last factor has no running index, so it may be meant to stand outside the product")
                     .hint("put brackets round the whole `\\prod`, or round all that it multiplies"));
             }
+            if extremum && rest.kind() == Kind::Plus {
+                let running: Vec<Term> = bounds.iter().map(|bound| bound.value.clone()).collect();
+                parser.refuse_index_outside(&running, run.up_to(*rest), *rest)?;
+            }
             bounds.iter().rev().try_fold(body, |body, bound| over(command, bound, &body, run.up_to(*rest)))
         })
     }
@@ -94,7 +98,9 @@ impl Parser<'_> {
     /// `\max\{f(a) : a \in A\}` and `\inf\{k : t_k > T\}`.
     fn over_set(&mut self, command: Command, left: Run, right: Run, at: Run) -> Result<Term> {
         self.nested(at, |parser| {
-            let (bounds, body) = if left.has_relation() || (parser.names.is_new(left) && !left.has(Kind::Caret)) {
+            let is_letter = left.len() == 1 && right.mentions(left.text());
+            let is_variable = is_letter || (parser.names.is_new(left) && !left.has(Kind::Caret));
+            let (bounds, body) = if left.has_relation() || is_variable {
                 let bounds = parser.restricted(left.through(right), &[], Purpose::Quantifier)?;
                 let [only] = bounds.as_slice() else { return Err(left.error("expected one variable here")) };
                 let body = only.value.clone();
@@ -112,6 +118,9 @@ impl Parser<'_> {
             let start = *rest;
             let mut sequence = bind(&n, &parser.product(rest)?.term(start.up_to(*rest))?);
             let at = run.up_to(*rest);
+            if matches!(rest.kind(), Kind::Plus | Kind::Minus) {
+                parser.refuse_index_outside(std::slice::from_ref(&n), at, *rest)?;
+            }
             if command != Command::Limit {
                 let from = parser.dummy("N", &Sort::Int);
                 let op = if command == Command::LimitSup { Op::Sup } else { Op::Inf };
@@ -149,12 +158,8 @@ fn range(bound: &Bound) -> (Option<Term>, Option<Term>, Vec<Term>) {
     let (mut first, mut last, mut others) = (None, None, Vec::new());
     let var = &bound.value;
     for guard in &bound.guards {
-        let (low, high, strict) = match guard.as_op() {
-            Some((op @ (Op::Le | Op::Lt), [low, high]) | (op @ (Op::Ge | Op::Gt), [high, low])) => {
-                (low, high, matches!(op, Op::Lt | Op::Gt))
-            }
-            _ => (var, var, false),
-        };
+        let (low, high) = super::hiding::as_inequality(guard).unwrap_or((var, var));
+        let strict = matches!(guard.as_op(), Some((Op::Lt | Op::Gt, _)));
         let moved = |end: &Term, step: i64| match end.as_number().and_then(|number| number.to_i64()?.checked_add(step))
         {
             _ if !strict => end.clone(),

@@ -1,263 +1,34 @@
-//! Properties in words, as after "be" and "is": continuous, convex, measurable, bounded and so on.
+//! What each property says of a term.
 
 use proofmark_term::{Op, Rational, Sort, Term};
 
+use super::adjectives::Adjective::*;
+use super::adjectives::{Property, is_function};
+use super::arithmetic::Value;
 use super::define::natural;
 use super::sets::usual_name;
 use super::{Parser, Run, all, apply, bind, describe, for_all, is_sequence, mixed, of_outcome};
 use crate::error::Result;
 use crate::lex::Kind;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Adjective {
-    Continuous,
-    Differentiable,
-    TwiceDifferentiable,
-    Convex,
-    Concave,
-    StronglyConvex,
-    Lipschitz,
-    Smooth,
-    Monotone(Op),
-    Sign(Op),
-    Bounded,
-    BoundedAbove,
-    BoundedBelow,
-    Convergent,
-    Symmetric,
-    Definite(Op),
-    Distribution,
-    Random,
-    Measurable,
-    Integrable,
-    SurelyBounded,
-    Adapted,
-    Martingale(Op),
-    Differences,
-    Filtration,
-    Integer,
-    Natural,
-    /// A function that has one value, or else the same as `Deterministic`.
-    Constant,
-    Deterministic,
-    /// It only says what the declaration says anyway.
-    Noun,
-}
-
-use Adjective::*;
-
-/// Longer phrases stand before those that they start with. A hyphen before a word is left out.
-#[rustfmt::skip]
-const PHRASES: &[(&[&str], Adjective)] = &[
-    (&["continuous"], Continuous), (&["differentiable", "continuously differentiable"], Differentiable),
-    (&["Lipschitz continuous", "Lipschitz"], Lipschitz), (&["random", "square-integrable", "square integrable"], Random),
-    (&["adapted"], Adapted), (&["measurable"], Measurable), (&["convex"], Convex), (&["integrable"], Integrable),
-    (&["twice differentiable", "twice continuously differentiable"], TwiceDifferentiable),
-    (&["concave"], Concave), (&["strongly convex"], StronglyConvex), (&["smooth"], Smooth),
-    (&["non-decreasing", "nondecreasing"], Monotone(Op::Le)), (&["non-increasing", "nonincreasing"], Monotone(Op::Ge)),
-    (&["strictly increasing"], Monotone(Op::Lt)), (&["strictly decreasing"], Monotone(Op::Gt)),
-    (&["positive semidefinite", "positive semi-definite"], Definite(Op::Ge)), (&["positive definite"], Definite(Op::Gt)),
-    (&["positive", "strictly positive"], Sign(Op::Gt)), (&["non-negative", "nonnegative"], Sign(Op::Ge)),
-    (&["negative"], Sign(Op::Lt)), (&["non-zero", "nonzero"], Sign(Op::Ne)), (&["symmetric"], Symmetric),
-    (&["bounded above"], BoundedAbove), (&["bounded below"], BoundedBelow), (&["essentially bounded"], SurelyBounded),
-    (&["bounded"], Bounded), (&["convergent"], Convergent), (&["filtration"], Filtration),
-    (&["probability distributions", "probability distribution", "probability vector", "distributions", "distribution"], Distribution),
-    (&["martingale difference"], Differences), (&["martingale"], Martingale(Op::Eq)),
-    (&["supermartingale"], Martingale(Op::Le)), (&["submartingale"], Martingale(Op::Ge)),
-    (&["integer", "integers"], Integer), (&["natural"], Natural), (&["constant", "constants"], Constant),
-    (&["deterministic"], Deterministic),
-    (&["a", "an", "function", "functions", "map", "maps", "sequence", "sequences", "variable", "variables", "vector",
-       "vectors", "matrix", "matrices", "number", "numbers", "real", "reals", "arbitrary", "fixed", "given"], Noun),
-];
-
-#[derive(Clone, Copy)]
-pub(super) struct Property<'r> {
-    pub adjective: Adjective,
-    /// The `L` of "$L$-Lipschitz".
-    pub parameter: Option<Run<'r>>,
-    /// What follows "at", "on" or "between", with the word.
-    pub place: Option<Run<'r>>,
-    pub run: Run<'r>,
-}
-
-impl Property<'_> {
-    pub fn makes_random(&self) -> bool {
-        matches!(self.adjective, Random | Measurable | SurelyBounded | Adapted | Martingale(_) | Differences)
-            || (self.adjective == Integrable && self.place.is_none())
-    }
-
-    /// Where it suits some items of a `Let`, it is said of those alone.
-    pub fn suits(&self, item: &Term) -> bool {
-        match self.adjective {
-            Integer | Natural => *item.sort() == Sort::Int,
-            Constant => !is_function(item),
-            _ => self.is_of_functions() && is_function(item),
-        }
-    }
-
-    fn is_of_functions(&self) -> bool {
-        matches!(
-            self.adjective,
-            Continuous
-                | Differentiable
-                | TwiceDifferentiable
-                | Convex
-                | Concave
-                | StronglyConvex
-                | Lipschitz
-                | Smooth
-                | Monotone(_)
-        )
-    }
-}
-
-/// Whether it is a function, and no vector or table.
-fn is_function(term: &Term) -> bool {
-    term.sort().as_function().is_some() && !term.sort().is_euclidean()
-}
-
 pub(super) fn half() -> Term {
     Term::number(Rational::new(1, 2))
 }
 
-/// Whether a word is this one, apart from capitals and a hyphen before it.
-pub(super) fn is_suffix(run: Run, word: &str) -> bool {
-    run.kind() == Kind::Word && run.text().trim_start_matches(['-', '‑', '–']).eq_ignore_ascii_case(word)
-}
-
-/// Takes properties for as long as there are any.
-pub(super) fn properties<'r>(rest: &mut Run<'r>) -> Result<Vec<Property<'r>>> {
-    let mut found: Vec<Property> = Vec::new();
-    loop {
-        let mut next = *rest;
-        let separated = !found.is_empty() && next.separator();
-        let run = next;
-        let parameter = Some(next.formula()).filter(|formula| !formula.is_empty());
-        let phrase = PHRASES.iter().find_map(|(phrases, adjective)| {
-            let mut after = next;
-            let matches = |phrase: &&&str| {
-                after = next;
-                phrase.split(' ').all(|word| is_suffix(after.take(), word))
-            };
-            phrases.iter().find(matches).map(|_| (*adjective, after))
-        });
-        let takes_parameter =
-            |adjective| matches!(adjective, Lipschitz | Measurable | StronglyConvex | Smooth | Adapted);
-        let Some((adjective, after)) =
-            phrase.filter(|(adjective, _)| parameter.is_none() || takes_parameter(*adjective))
-        else {
-            return match next.text() {
-                "increasing" | "decreasing" => Err(next
-                    .before(1)
-                    .error("this word has two usual meanings")
-                    .hint("write \"non-decreasing\" or \"strictly increasing\"")),
-                "let" if separated => Ok(found),
-                _ if found.is_empty() || (next.kind() == Kind::Word && parameter.is_none() && separated) => Err(next
-                    .before(1)
-                    .error(format!("`{}` is not a property that is known", next.text()))
-                    .hint("state it as a formula")),
-                _ => Ok(found),
-            };
-        };
-        *rest = after;
-        let mut property = Property { adjective, parameter, place: None, run };
-        if parameter.is_none() && takes_parameter(adjective) && rest.any_of(&["with constant", "with respect to", "to"])
-        {
-            property.parameter = Some(rest.formula());
-        }
-        let start = *rest;
-        if rest.any_of(&["at", "on"]) || (rest.words("between") && !rest.formula().is_empty() && rest.words("and")) {
-            rest.formula();
-            property.place = Some(start.up_to(*rest));
-        }
-        // "Continuous and convex on $[0, 1]$" says both of the interval.
-        if start.at_word("on") && property.is_of_functions() {
-            let earlier = found.iter_mut().rev().take_while(|earlier| earlier.place.is_none());
-            earlier.filter(|earlier| earlier.is_of_functions()).for_each(|earlier| earlier.place = property.place);
-        }
-        found.push(Property { run: run.up_to(*rest), ..property });
+/// Refuses "measurable" or "integrable" of a function of a real or vector argument that is not said to be random.
+pub(super) fn refuse_measure(x: &Term, property: &Property) -> Result<()> {
+    match property.is_of_measure() && x.sort().as_function().is_some_and(|(from, _)| !from.is_countable()) {
+        true => Err(property
+            .run
+            .error("this word is for random variables, and not for a function of a real or vector argument")
+            .hint(
+                "write \"continuous\" or \"integrable between $a$ and $b$\"; or name a random process with a capital",
+            )),
+        false => Ok(()),
     }
 }
 
 impl Parser<'_> {
-    /// "$f$ is continuous", "$X$ and $Y$ are integrable" or "$x_n$ converges to $0$".
-    pub(super) fn predicate<'r>(
-        &mut self,
-        mut subjects: Run<'r>,
-        mut rest: Run<'r>,
-        index: Option<Run<'r>>,
-    ) -> Result<Vec<Term>> {
-        let verb = rest.take();
-        let negated = rest.words("not");
-        let copula = verb.at_word("is") || verb.at_word("are");
-        let listed = if copula { properties(&mut rest)? } else { Vec::new() };
-        let target = (!copula && rest.words("to")).then(|| rest.formula());
-        rest.finish()?;
-        let mut terms = Vec::new();
-        loop {
-            let subject = subjects.take_until(|lexeme| lexeme.kind.is_prose() || lexeme.kind == Kind::Comma);
-            if !copula {
-                terms.push(self.limit_verb(subject, verb, target, index)?);
-            }
-            for property in listed.iter().filter(|property| property.adjective != Noun) {
-                let of_sequences =
-                    matches!(property.adjective, Convergent | Adapted | Martingale(_) | Differences | Filtration);
-                let term = match self.loose_index(subject, |parser| parser.term(subject))? {
-                    Err(term) if !of_sequences => term,
-                    Ok(_)
-                        if !of_sequences
-                            && !matches!(
-                                property.adjective,
-                                Bounded | BoundedAbove | BoundedBelow | Monotone(_) | Constant
-                            ) =>
-                    {
-                        self.term(subject)?
-                    }
-                    _ => self.sequence(subject, index)?,
-                };
-                terms.extend(self.property(&term, property, subject)?);
-            }
-            if subjects.is_empty() {
-                break;
-            } else if !subjects.separator() {
-                return Err(subjects.expected("a formula"));
-            }
-        }
-        match terms.len() {
-            0 => Err(verb.error("this states nothing")),
-            1 if negated => Ok(vec![!&terms[0]]),
-            _ if negated => Err(verb.error("it is not clear how far this \"not\" reaches")),
-            _ => Ok(terms),
-        }
-    }
-
-    fn limit_verb<'r>(
-        &mut self,
-        subject: Run<'r>,
-        verb: Run,
-        target: Option<Run<'r>>,
-        index: Option<Run<'r>>,
-    ) -> Result<Term> {
-        let whole = self.loose_index(subject, |parser| parser.term(subject))?.err();
-        let sequence = match whole.as_ref().and_then(Term::as_op) {
-            Some((Op::Series, [first, f])) if index.is_none() => Term::partial_sums(first, f),
-            Some((Op::Limit, [f])) if verb.at_word("exists") => f.clone(),
-            _ if verb.at_word("exists") => return Err(verb.error("only a limit or series is said to exist")),
-            _ => self.sequence(subject, index)?,
-        };
-        let converges = apply(Op::Converges, [sequence.clone()], subject)?;
-        match target {
-            Some(target) if target.is("\\infty") => apply(Op::Diverges, [sequence], subject),
-            _ if verb.at_word("diverges") => target.map_or(Ok(!converges), |target| Err(target.expected("`\\infty`"))),
-            Some(target) => apply(
-                Op::Tends,
-                [sequence.clone(), self.value(target)?.expect(&sequence.body().sort().widen(), target)?],
-                subject,
-            ),
-            None => Ok(converges),
-        }
-    }
-
     /// A variable for a function's next argument, and that it is in the domain. A sequence starts at 0.
     pub(super) fn argument(&mut self, f: &Term, hint: &str, at: Run) -> Result<(Term, Vec<Term>)> {
         let Some((from, _)) = f.sort().as_function() else {
@@ -272,6 +43,13 @@ impl Parser<'_> {
             None => None,
         };
         Ok((x, guard.map_or(Vec::new(), |guard| guard.args_of(Op::And).map_or(vec![guard.clone()], <[Term]>::to_vec))))
+    }
+
+    /// The same, in the set after "on" if the property has one.
+    fn argument_on(&mut self, f: &Term, hint: &str, property: &Property, at: Run) -> Result<(Term, Vec<Term>)> {
+        let (x, guards) = self.argument(f, hint, at)?;
+        let Some(set) = property.place.map(|place| place.from(1)) else { return Ok((x, guards)) };
+        self.membership(&Value::Term(x.clone()), set, set).map(|guards| (x, guards))
     }
 
     /// The domain of the sequences that a term reads at this index: the first that is not all the integers.
@@ -333,7 +111,8 @@ impl Parser<'_> {
             }
             return self.regularity(x, property).map_err(|error| fit(Err(error)).expect_err("an error"));
         }
-        if let Some(place) = property.place {
+        let is_restricted = |place: &Run| place.at_word("on") && property.takes_a_set() && is_function(x);
+        if let Some(place) = property.place.filter(|place| !is_restricted(place)) {
             return Err(place.error("this property is not stated at a place"));
         }
         let is_value =
@@ -352,6 +131,11 @@ impl Parser<'_> {
                     .error("this may mean somewhere or everywhere")
                     .hint("write `f \\ne 0`, or `f(x) \\ne 0` \"for all $x$\""));
             }
+            Sign(Op::Gt) if super::square_rows(x.sort()).is_some_and(|rows| self.names.is_dimension(rows)) => {
+                return Err(at
+                    .error("a positive matrix has two usual meanings")
+                    .hint("write \"positive definite\", or `A_{ij} > 0` \"for all $i, j$\""));
+            }
             Sign(Op::Ne) if x.sort().is_euclidean() => apply(Op::Ne, [x.clone(), Term::zero(x.sort())], at),
             Integer if *x.sort() == Sort::Int => return Ok(Vec::new()),
             Integer | Natural => self.pointwise(x, |_| false, at, &mut |value| {
@@ -364,8 +148,14 @@ impl Parser<'_> {
                 return Err(at.error("this is declared random").hint("write `X = \\mathbb{E}[X]`"));
             }
             Constant if is_function(x) => {
-                let ((a, inside), (b, also)) = (self.argument(x, "", at)?, self.argument(x, "y", at)?);
+                let ((a, inside), (b, also)) =
+                    (self.argument_on(x, "", property, at)?, self.argument_on(x, "y", property, at)?);
                 Ok(for_all(&a, &inside, &for_all(&b, &also, &x.at(&a).with(Op::Eq, &x.at(&b)))))
+            }
+            Sign(_) if property.place.is_some() => {
+                let (a, inside) = self.argument_on(x, "", property, at)?;
+                let each = self.property(&x.at(&a), &Property { place: None, ..*property }, subject)?;
+                Ok(for_all(&a, &inside, &all(each)))
             }
             Sign(op) => self.pointwise(x, |_| false, at, &mut |value| apply(op, [value.clone(), Term::int(0)], at)),
             Random => self.pointwise(x, is_value, at, &mut moment(half())),
@@ -403,7 +193,7 @@ impl Parser<'_> {
             Convergent => apply(Op::Converges, [x.clone()], at),
             Bounded if x.sort().is_euclidean() && super::is_random(x) => moment(Term::int(0))(x),
             Bounded | BoundedAbove | BoundedBelow => {
-                let (n, guards) = self.argument(x, "", subject)?;
+                let (n, guards) = self.argument_on(x, "", property, subject)?;
                 let value = Some(x.at(&n)).filter(|value| value.sort().is_euclidean()).ok_or_else(unfit)?;
                 let size = match property.adjective {
                     Bounded => value.length(),
@@ -437,7 +227,7 @@ impl Parser<'_> {
     fn filtration(&mut self, property: &Property) -> Result<Term> {
         let sort = Sort::function(Sort::Int, Sort::Algebra);
         if let Some(named) = property.parameter {
-            return super::arithmetic::Value::Term(self.sequence(named, None)?).expect(&sort, named);
+            return Value::Term(self.sequence(named, None)?).expect(&sort, named);
         }
         let mut declared = self.names.symbols.iter().filter(|symbol| *symbol.value.sort() == sort);
         match (declared.next(), declared.next()) {

@@ -2,8 +2,8 @@
 
 use proofmark_term::{Op, Sort, Term};
 
-use super::property::Adjective::*;
-use super::property::Property;
+use super::adjectives::Adjective::*;
+use super::adjectives::Property;
 use super::{Parser, apply, bind, for_all, is_sequence, there_is};
 use crate::error::Result;
 use crate::lex::Kind;

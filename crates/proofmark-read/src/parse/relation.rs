@@ -38,18 +38,18 @@ impl Parser<'_> {
                 waiting.push(piece);
                 continue;
             };
-            if let Some(numeral) =
-                waiting.last().filter(|last| last.kind() == Kind::Number && piece.kind() == Kind::Number)
-            {
+            let numeral = run.up_to(piece).from((piece.start - run.start).saturating_sub(2)).before(1);
+            let is_joined = numeral.span().end + 1 == piece.span().start && !["0", "1"].contains(&piece.text());
+            if numeral.kind() == Kind::Number && piece.kind() == Kind::Number && (is_joined || !waiting.is_empty()) {
                 return Err(numeral
                     .through(piece.before(1))
                     .error("a numeral has no comma")
                     .hint("write `1500` or `1.5`"));
             }
-            let rises = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt));
-            if let Some([(low, relation), (name, _)]) = previous.map(Run::sides).as_deref()
-                && (low.as_name().is_none() && name.as_name().is_some() && piece.before(first).as_name().is_some())
-                && (rises(*relation) && rises(piece.kind_at(first)))
+            if let Some([(low, relation), (last, _)]) = previous.map(Run::sides).as_deref()
+                && (low.as_name().is_none() && look_alike(*last, piece.before(first), *low))
+                && direction([*relation, piece.kind_at(first)].into_iter()).is_some()
+                && !(relation.equates() || piece.kind_at(first).equates())
             {
                 return Err(run
                     .error("these bounds may hold of each name, or of one each")
@@ -204,12 +204,19 @@ impl Parser<'_> {
             None => {
                 let sort = sequence.sort().as_function().map_or(Sort::Real, |(_, to)| to.widen());
                 let limit = self.value(right)?.expect(&sort, right)?;
-                let running = index.and_then(|index| self.term(index).ok());
-                if running.is_some_and(|running| limit.mentions(&running)) {
-                    return Err(right.error("a limit cannot depend on its running index"));
-                }
+                self.refuse_running(&limit, &sequence, right)?;
                 apply(Op::Tends, [sequence, limit], at)
             }
+        }
+    }
+
+    /// Refuses a limit that has a variable with the name of the one that runs in `function`.
+    pub(super) fn refuse_running(&self, limit: &Term, function: &Term, at: Run) -> Result<()> {
+        let proofmark_term::Kind::Lambda(name, _) = function.kind() else { return Ok(()) };
+        let running = self.names.find(name, false).filter(|symbol| symbol.value.sort().is_number());
+        match running.is_some_and(|running| limit.mentions(&running.value)) {
+            true => Err(at.error("a limit cannot depend on its running index")),
+            false => Ok(()),
         }
     }
 
@@ -217,6 +224,13 @@ impl Parser<'_> {
     fn tends_in_time(&mut self, left: Run, right: Run, time: Run) -> Result<Term> {
         let at = left.through(right);
         let limit = infinity(right).is_none().then(|| self.value(right)).transpose()?;
+        if let Some(Value::Term(limit)) = &limit {
+            self.refuse_running(
+                limit,
+                &Term::binder(expect_name(time)?.as_ref().into(), Sort::Real, Term::int(0)),
+                right,
+            )?;
+        }
         self.nested(at, |parser| {
             let t = parser.names.push_bound(&expect_name(time)?, &Sort::Real);
             let (x, margin, start) =
@@ -230,13 +244,17 @@ impl Parser<'_> {
             };
             let eventually = there_is(&start, &[], &for_all(&t, &[t.with(Op::Ge, &start)], &close));
             let whole = for_all(&margin, &[margin.with(Op::Gt, &Term::int(0))], &eventually);
-            Ok(if super::is_random(&whole) && !parser.at_outcome {
-                of_outcome(&whole).under(Op::AlmostSurely)
-            } else {
-                whole
-            })
+            let is_stated = super::is_random(&whole) && !parser.at_outcome && !parser.embedded;
+            Ok(if is_stated { of_outcome(&whole).under(Op::AlmostSurely) } else { whole })
         })
     }
+}
+
+/// Whether two sides may be a list between bounds: both are names, or of one shape after a numeral.
+fn look_alike<'r>(a: Run<'r>, b: Run<'r>, low: Run) -> bool {
+    let shape = |run: Run<'r>| run.lexemes().iter().map(|lexeme| lexeme.kind);
+    let is_numeral = |run: Run| !run.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name);
+    (a.as_name().is_some() && b.as_name().is_some()) || (is_numeral(low) && !is_numeral(a) && shape(a).eq(shape(b)))
 }
 
 fn reversed(op: Op) -> Op {

@@ -173,6 +173,11 @@ impl<'a> Run<'a> {
         self.find(|lexeme| lexeme.is_word(word)).is_some()
     }
 
+    /// Whether this letter stands anywhere in it.
+    pub fn mentions(self, letter: &str) -> bool {
+        self.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name && lexeme.text == letter)
+    }
+
     /// The two sides of the first lexeme that is wanted.
     pub fn cut(self, wanted: impl FnMut(&Lexeme) -> bool) -> Option<(Self, Self)> {
         self.find(wanted).map(|index| (self.before(index), self.from(index + 1)))

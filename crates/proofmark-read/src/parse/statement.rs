@@ -6,14 +6,14 @@ use proofmark_term::{Op, Term};
 use super::binders::{Bound, Purpose};
 use super::calculus::tending;
 use super::surely::surely;
-use super::{Parser, Run, all, bounded, for_all, implies, is_random, of_outcome, there_is};
+use super::{Parser, Run, all, bounded, for_all, implies, of_outcome, there_is};
 use crate::error::Result;
 use crate::lex::{Kind, Lexeme};
 
-const FOR_ALL: [&str; 4] = ["for all", "for every", "for each", "for any"];
+pub(super) const FOR_ALL: [&str; 4] = ["for all", "for every", "for each", "for any"];
 const THERE_IS: [&str; 4] = ["there exists", "there exist", "there is", "there are"];
-const SURELY: [&str; 4] = ["almost surely", "a.s.", "with probability one", "with probability 1"];
-const GIVEN: [&str; 5] = ["if", "whenever", "when", "provided that", "provided"];
+pub(super) const SURELY: [&str; 5] = ["almost surely", "a.s.", "with probability one", "with probability 1", "w.p. 1"];
+const FILLERS: [&str; 4] = ["we have that", "we have", "it holds that", "it follows that"];
 pub(super) const SUCH_THAT: [&str; 5] = ["such that", "with", "s.t.", "satisfying", "for which"];
 pub(super) const VERBS: [&str; 6] = ["is", "are", "converges", "converge", "diverges", "exists"];
 
@@ -36,7 +36,7 @@ impl Links {
     }
 
     /// With "almost surely" round what is random.
-    fn surely(mut self, at: Run) -> Result<Links> {
+    pub(super) fn surely(mut self, at: Run) -> Result<Links> {
         for step in &mut self.steps {
             step.term = surely(&step.term, at)?;
         }
@@ -76,41 +76,19 @@ pub(super) fn opens_statement(mut run: Run) -> bool {
     run.any_of(&FOR_ALL) || run.any_of(&THERE_IS) || run.any_of(&["if", "almost surely", "for some", "eventually"])
 }
 
-fn is_pause(kind: Kind) -> bool {
+pub(super) fn is_pause(kind: Kind) -> bool {
     matches!(kind, Kind::Pause | Kind::Gap | Kind::Comma)
 }
 
-/// The places where an ending such as "for all" starts, up to any statement that opens within the run.
-fn endings(run: Run) -> Vec<usize> {
-    let mut found = Vec::new();
-    let mut previous: Option<&Lexeme> = None;
-    for (at, lexeme) in run.outermost() {
-        let after_connective =
-            previous.is_some_and(|word| ["and", "or", "implies", "iff", "not"].iter().any(|known| word.is_word(known)));
-        let after_condition =
-            previous.is_some_and(|word| ["with", "that", "if", "whenever"].iter().any(|known| word.is_word(known)));
-        previous = Some(lexeme);
-        let mut here = run.from(at);
-        if lexeme.kind != Kind::Word || at == 0 {
-            continue;
-        }
-        if (after_connective || after_condition) && opens_statement(here) {
-            break;
-        }
-        let iff = here.words("if and only if") || run.from(at - 1).at_word("only");
-        let limit = here.at_word("as") && here.from(1).formula().has(Kind::Arrow);
-        let quantifier = here.at_word("for") && !here.from(1).at_word("which");
-        if !iff && (limit || quantifier || here.any_of(&SURELY) || here.any_of(&GIVEN) || here.words("eventually")) {
-            found.push(at);
-        }
-    }
-    found
+fn is_one_clause(run: Run) -> bool {
+    run.find(|lexeme| lexeme.kind.is_prose() || lexeme.kind == Kind::Comma).is_none()
 }
 
 impl Parser<'_> {
     /// A whole sentence's statement. What is random in it holds almost surely, unless an outcome is fixed.
     pub(super) fn sentence(&mut self, run: Run) -> Result<Links> {
         let links = self.statement(run, None)?;
+        self.refuse_half_closed(&links.steps)?;
         self.symbols += links.steps.iter().map(|step| step.term.size() as usize).sum::<usize>();
         if self.at_outcome { Ok(links) } else { links.surely(run) }
     }
@@ -159,8 +137,11 @@ impl Parser<'_> {
                 });
                 let (premise, body) = then
                     .or_else(|| rest.cut(|lexeme| lexeme.is_word("then")))
+                    .or_else(|| rest.cut(|lexeme| lexeme.kind == Kind::Pause).filter(|(_, body)| is_one_clause(*body)))
                     .ok_or_else(|| run.before(1).error("this \"if\" has no \"then\""))?;
                 parser.conditional(premise, body, index)
+            } else if rest.any_of(&FILLERS) {
+                parser.statement(rest, index)
             } else if rest.words("as") {
                 let limit = tending(rest.formula().trimmed())?;
                 parser.statement(rest, Some(limit))
@@ -187,6 +168,7 @@ impl Parser<'_> {
         exists: bool,
     ) -> Result<Links> {
         let mut bounds = self.strictly(|parser| parser.binders(&mut rest, &[], Purpose::Quantifier, true))?;
+        self.note_hidden(&bounds, whole.up_to(rest), exists)?;
         rest = rest.trimmed();
         let with = rest.at_word("with");
         let restricted = rest.any_of(&SUCH_THAT);
@@ -205,17 +187,18 @@ impl Parser<'_> {
         } else if restricted && !exists {
             return Err(rest.error("a comma must end these conditions, and a statement follow it"));
         }
-        rest.eat(Kind::Colon);
-        if let Some((first, _)) =
-            rest.cut(|lexeme| lexeme.kind == Kind::Pause).filter(|_| !exists && !rest.has(Kind::Word))
-            && let [(subject, _), _] = first.sides()[..]
-            && self.bound_among(subject, &bounds).is_some()
+        let parted_by = whole.kind_at(rest.start - whole.start - 1);
+        if !(rest.eat(Kind::Colon) || exists)
+            && let Some((first, mut next)) = rest
+                .cut(|lexeme| lexeme.kind == Kind::Pause || (lexeme.kind == Kind::Comma && parted_by == Kind::Comma))
+            && (first.has_relation() && !first.has(Kind::Word) && !next.trimmed().is_empty())
+            && (!next.has(Kind::Word) || opens_statement(next) || next.any_of(&FILLERS))
+            && (restricted || first.sides().iter().any(|(side, _)| self.is_bounded(*side, first, &bounds)))
         {
             return Err(first
                 .error("this may be a condition, or a part of what is stated")
                 .hint("write \"with … and …,\" for conditions, and \"and\" between statements"));
         }
-        rest.any_of(&["we have that", "we have", "it holds that"]);
         let links = match exists {
             true if rest.is_empty() => Links::default(),
             true => self.of_witnesses(|parser| parser.statement(rest, index))?,
@@ -224,160 +207,14 @@ impl Parser<'_> {
         Ok(quantify(links, &bounds, exists, whole))
     }
 
-    /// A statement that may have endings. Each covers what stands before it, back to the end of any earlier one.
-    fn with_endings<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
-        let places = endings(run);
-        let (Some(&first), Some(&last)) = (places.first(), places.last()) else { return self.connected(run, index) };
-        if let Some((end, next)) = self.next_item(run, first, &places)? {
-            let mut links = self.statement(run.before(end), index)?;
-            links.steps.extend(self.statement(run.from(next), index)?.steps);
-            return Ok(Links { ends: None, ..links });
-        }
-        let (body, mut rest) = (run.before(last), run.from(last));
-        if let [.., before, _] = places[..]
-            && rest.at_word("for")
-            && !is_pause(run.kind_at(last - 1))
-            && (run.from(before).any_of(&GIVEN)
-                || body.from(before).outermost().any(|(at, _)| body.from(before + at).any_of(&SUCH_THAT)))
-        {
-            return Err(rest
-                .before(2)
-                .error("this may belong to the condition before it, or to the whole statement")
-                .hint("put the condition in brackets with it, or a comma before it"));
-        }
-        if matches!(places[..], [.., before, _] if run.from(before).any_of(&GIVEN)) && rest.clone().any_of(&GIVEN) {
-            return Err(rest
-                .before(1)
-                .error("it is not clear where the condition before this one ends")
-                .hint("put a comma before the \"and\" that starts a new statement"));
-        }
-        if rest.any_of(&SURELY) {
-            rest.trimmed().finish()?;
-            return self.statement(body, index)?.surely(run);
-        } else if rest.words("as") {
-            if !body.has(Kind::Arrow) && !VERBS.iter().any(|verb| body.has_word(verb)) {
-                return Err(run
-                    .from(last)
-                    .error("nothing here tends to a limit")
-                    .hint("write `\\to` for the relation"));
-            }
-            return self.statement(body, Some(tending(rest.trimmed())?));
-        } else if rest.any_of(&GIVEN) {
-            return self.conditional(rest, body, index);
-        } else if rest.words("eventually") {
-            return Err(run.from(last).error("name the index").hint("write \"for all large $n$\""));
-        }
-        let exists = rest.words("for some");
-        let _ = exists || rest.any_of(&FOR_ALL) || rest.words("for");
-        let large = rest.any_of(&["sufficiently large", "large enough", "large"]);
-        let mut bounds = self.strictly(|parser| parser.binders(&mut rest, &[body], Purpose::Quantifier, false))?;
-        let large = large | rest.any_of(&["sufficiently large", "large enough"]);
-        rest = rest.trimmed();
-        let last = bounds.last_mut().expect("a variable");
-        if rest.any_of(&SUCH_THAT) || rest.words("and") || rest.has_relation() {
-            last.guards.extend(self.conditions(rest)?);
-        } else {
-            rest.finish()?;
-        }
-        if !large {
-            let links = self.statement(body, index)?;
-            let selective = self.of_witnesses && !exists && body.has_word("and");
-            return Ok(if selective {
-                quantify_users(links, &bounds, run)
-            } else {
-                quantify(links, &bounds, exists, run)
-            });
-        }
-        let start = self.dummy("N", last.value.sort());
-        last.guards.push(super::apply(Op::Ge, [last.value.clone(), start.clone()], run)?);
-        let late = all(quantify(self.statement(body, index)?, &bounds, false, run).terms());
-        if is_random(&late) && !self.at_outcome {
-            return Err(run
-                .error("it is not clear whether \"large\" may depend on the outcome")
-                .hint("start with \"almost surely,\" or \"there exists\""));
-        }
-        Ok(Links::one(there_is(&start, &[], &late), run))
-    }
-
-    /// Where the endings of the first item stop and the next item starts, as in "… for all $x$, and …".
-    fn next_item(&self, run: Run, first: usize, places: &[usize]) -> Result<Option<(usize, usize)>> {
-        let (mut binding, mut listing) = (false, false);
-        let mut bound: Vec<&str> = Vec::new();
-        for (at, lexeme) in run.outermost().skip_while(|(at, _)| *at < first) {
-            let here = run.from(at);
-            if places.contains(&at) {
-                (binding, listing) = (here.at_word("for"), false);
-            } else if lexeme.kind == Kind::Word && here.clone().any_of(&SUCH_THAT) {
-                binding = false;
-            } else if binding && lexeme.kind == Kind::Name {
-                bound.push(&lexeme.text);
-            }
-            let mut next = here;
-            let separates = matches!(lexeme.kind, Kind::Pause | Kind::Gap)
-                || (lexeme.is_word("and") && !is_pause(run.kind_at(at - 1)));
-            if !separates
-                || !next.separator()
-                || places.contains(&(next.start - run.start))
-                || next.clone().any_of(&SUCH_THAT)
-            {
-                continue;
-            }
-            let start = next.start - run.start;
-            let comma_and = lexeme.kind == Kind::Pause && start > at + 1;
-            let has_own_ending = places.iter().any(|place| *place > at && !is_pause(run.kind_at(place - 1)));
-            let in_conditions = !binding
-                && places
-                    .iter()
-                    .rfind(|place| **place < at)
-                    .is_some_and(|place| run.from(*place).any_of(&GIVEN) || run.from(*place).at_word("for"));
-            let group = self.group(&mut next.clone());
-            let plain = group.sides()[0].0;
-            let splits = if lexeme.text == ";" || (opens_statement(next) && !in_conditions) {
-                true
-            } else if in_conditions {
-                comma_and && !listing
-            } else if !binding {
-                true
-            } else if self.is_new_group(group) && !has_own_ending || self.shadows(group, &[]) {
-                false
-            } else if self.is_new_group(group) {
-                !group.has(Kind::In) && !self.names.is_new(plain)
-            } else if !comma_and
-                && !has_own_ending
-                && self.names.sort_of(plain).is_some()
-                && !bound.contains(&plain.text())
-            {
-                return Err(group
-                    .error("this may be another variable of the \"for all\", or another statement")
-                    .hint("give the variable a set, or put a comma before \"and\""));
-            } else {
-                comma_and
-                    || has_own_ending
-                    || !group.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name && bound.contains(&&*lexeme.text))
-            };
-            if splits {
-                return Ok(Some((at, start)));
-            }
-            listing |= lexeme.kind == Kind::Pause;
-        }
-        Ok(None)
+    /// Whether a side of a chain is one of the variables, and stands first or after a numeral.
+    fn is_bounded(&self, side: Run, chain: Run, bounds: &[Bound]) -> bool {
+        let leads = side.start == chain.start || (side.start == chain.start + 2 && chain.kind() == Kind::Number);
+        leads && self.bound_among(side, bounds).is_some()
     }
 }
 
-/// Puts a "for all" on those chains of a list that use its variables.
-fn quantify_users(links: Links, bounds: &[Bound], at: Run) -> Links {
-    let uses = |step: &Statement| bounds.iter().any(|bound| step.term.mentions(&bound.value));
-    if !links.steps.iter().any(uses) {
-        return quantify(links, bounds, false, at);
-    }
-    let chains = links.steps.chunk_by(|step, next| next.span.start < step.span.end).flat_map(|chain| {
-        let bounds = if chain.iter().any(uses) { bounds } else { &[] };
-        quantify(Links { steps: chain.to_vec(), ends: None }, bounds, false, at).steps
-    });
-    Links { steps: chains.collect(), ends: None }
-}
-
-fn quantify(links: Links, bounds: &[Bound], exists: bool, at: Run) -> Links {
+pub(super) fn quantify(links: Links, bounds: &[Bound], exists: bool, at: Run) -> Links {
     match exists {
         true => Links::one(
             bounds.iter().rev().fold(all(links.terms()), |body, bound| there_is(&bound.value, &bound.guards, &body)),

@@ -108,8 +108,10 @@ impl Printer {
                 next = self.enclose("(", &next, ")");
             }
             let applies = index > 0 && !factors[index - 1].sort().is_number();
+            let after_logarithm = index > 0 && factors[index - 1].args_of(Op::Log).is_some();
             let dot = next.starts_with(|c: char| c.is_ascii_digit())
                 || applies
+                || (self.latex && after_logarithm && next.trim_start_matches("\\left").starts_with('('))
                 || (next.starts_with("\\frac") && printed.ends_with(|c: char| c.is_ascii_digit()));
             printed += if index == 0 {
                 ""

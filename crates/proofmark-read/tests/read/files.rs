@@ -36,6 +36,13 @@ fn the_same_claim() {
         CLEAN.replace(".\n", "\n"),
         CLEAN.replace("> Then", ">\n> **Then**"),
         CLEAN.replace("> Assume", "Assume"),
+        CLEAN.replace("> Assume", "> Assume that:\n> -").replace("> Then", ">\n> Then"),
+        CLEAN
+            .replace(r"$\|x\| \le 1$", r"$`\|x\| \le 1`$")
+            .replace(r"$$\b", "```math\n> \\b")
+            .replace("}$$", "}\n> ```"),
+        format!("$\\let\\oldle\\le \\renewcommand{{\\le}}{{\\;\\oldle\\;}}$\n\n{CLEAN}"),
+        format!("$\\def\\a{{1}} \\let\\one\\a \\def\\a{{2}}$\n\n{}", CLEAN.replace("le 1", r"le \one")),
         CLEAN
             .replace(r"\le", "≤")
             .replace(r"\in ", "∈ ")
@@ -126,6 +133,8 @@ fn nothing_is_lost() {
         (CLEAN.replace(" bound", ""), "has no name"),
         (CLEAN.replace("bound\n> ", "bound "), "only a name and a title"),
         (format!("{CLEAN}\n> Then $1 = 2$.\n"), "blank line"),
+        (format!("{CLEAN}\n> **Then** for all $z > 0$, $z > 1$.\n"), "blank line"),
+        (CLEAN.replace("bound", "bound Assume that $x = 0$."), "only a name and a title"),
         (CLEAN.replace("> Then", "\nThen"), "claims nothing"),
         (CLEAN.replace("> + ", "+ "), "never closed"),
         (format!("{CLEAN}and so on\n"), "found `and`"),
@@ -133,6 +142,12 @@ fn nothing_is_lost() {
     for (page, message) in pages {
         assert!(last(&page).is_err_and(|error| error.message.contains(message)), "{page}");
     }
+}
+
+#[test]
+fn a_callout_inside_a_claim_hides_no_sentence() {
+    let errors = |rest: &str| read(&format!("{CLEAN}> > [!NOTE]\n> > A remark.\n{rest}")).errors.len();
+    assert_eq!([errors(""), errors(">\n> Then $1 = 2$.\n"), errors("> Then $1 = 2$.\n")], [0, 1, 1]);
 }
 
 #[test]

@@ -61,6 +61,17 @@ fn large_but_ordinary() {
     assert_eq!(claim(r"Then $9^{9^{9^9}} > \sum_{k=0}^{10^{12}} k$.").unwrap().steps().count(), 1);
 }
 
+#[test]
+fn a_setting_shares_so_many_hypotheses() {
+    let kind = |count: usize| {
+        let setting =
+            callout("[!SETTING] many", &format!("Let $x \\in \\mathbb{{R}}$. {}", "Assume $x > 0$. ".repeat(count)));
+        let page = setting + &callout("[!CLAIM] a", "In the setting `many`. Then $x > 0$.");
+        crate::last(&page).err().map(|error| error.kind)
+    };
+    assert_eq!([0, 1].map(|more| kind(limits::SHARED_HYPOTHESES + more)), [None, Some(ErrorKind::Limit)]);
+}
+
 /// The messages outside the claims of a page that stands between two sound claims, and whether the second is read.
 #[track_caller]
 fn around(page: &str) -> (Vec<String>, bool) {

@@ -7,6 +7,8 @@ mod proofs;
 mod round_trip;
 mod scope;
 mod sentences;
+mod tokens;
+mod values;
 
 use std::sync::Arc;
 
@@ -39,6 +41,11 @@ fn lines(claim: &Claim) -> Vec<String> {
 /// A file of the repository.
 fn repository(path: &str) -> String {
     std::fs::read_to_string(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).expect(path)
+}
+
+/// How many random cases a test takes: `ROUNDS` times as many as usual.
+fn rounds(usual: usize) -> usize {
+    usual * std::env::var("ROUNDS").map_or(1, |times| times.parse().expect("a number"))
 }
 
 /// Repeatable choices.

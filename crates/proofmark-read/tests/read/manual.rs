@@ -88,6 +88,7 @@ fn stated_limits() {
         TERM_SIZE as usize,
         WORDS,
         NAMES,
+        SHARED_HYPOTHESES,
         DIGITS,
         DIMENSION as usize,
         FILE_BYTES,

@@ -176,7 +176,7 @@ fn assert_none(mut failures: Vec<String>) {
 fn random_terms() {
     let claim = claim(NAMES).unwrap();
     let scope = Scope::of(&claim, &[]);
-    let failures = (0..6000).filter_map(|seed| {
+    let failures = (0..crate::rounds(6000) as u64).filter_map(|seed| {
         let mut maker = Maker { seed: Seed(seed), names: claim.variables().cloned().collect() };
         let sort = [Sort::Real, Sort::Bool, Sort::vector(Sort::Index("d".into()))][seed as usize % 3].clone();
         reads_back(&scope, &maker.term(&sort, 1 + seed as u32 % 5)).err()

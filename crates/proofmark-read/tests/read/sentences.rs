@@ -52,7 +52,7 @@ fn refused() {
 fn spliced() {
     let tables = [include_str!("accepted.txt"), include_str!("accepted.txt"), include_str!("refused.txt")];
     let all: Vec<_> = tables.into_iter().flat_map(cases).collect();
-    let rounds = std::env::var("SPLICES").map_or(30_000, |rounds| rounds.parse().unwrap());
+    let rounds = crate::rounds(30_000);
     let mut seed = Seed(1);
     let mut accepted = 0;
     for _ in 0..rounds {

@@ -1,0 +1,67 @@
+//! Habits of calculators and programming languages, which LaTeX gives another meaning than the writer's.
+
+use super::formula::{Tokens, is_digit, is_script, joined_digit};
+use crate::token::Token;
+
+/// Functions whose names, without a backslash, are products of letters.
+const FUNCTIONS: [&str; 12] = ["exp", "log", "ln", "max", "min", "sup", "inf", "abs", "sqrt", "sin", "cos", "tan"];
+
+/// The message and hint for a slip at the first token.
+pub(super) fn at_symbol(tokens: Tokens) -> Option<(String, String)> {
+    let (first, rest) = tokens.split_first()?;
+    let joined = |at: usize, text: &str| rest.get(at).is_some_and(|next| !next.spaced && next.text == text);
+    let digits = || is_digit(&rest[0]) && (joined_digit(&rest[1..]) || (joined(1, ".") && joined_digit(&rest[2..])));
+    let (message, hint) = match (first.text, rest.first()?.text) {
+        ("<" | ">", "=") => ("`<=` and `>=` are not LaTeX", "write `\\le` or `\\ge`"),
+        ("!", "=") if first.spaced && joined(0, "=") => {
+            ("`!=` is not LaTeX", "write `\\ne`, or `! =` after a factorial")
+        }
+        (mark @ ("^" | "_"), _) if digits() => {
+            return Some((format!("`{mark}` takes only the first digit"), format!("write `{mark}{{10}}`")));
+        }
+        ("^", "1") if joined(1, "/") => ("`^` takes only the 1", "write `^{1/2}`"),
+        ("^", "-") if rest.get(1).is_some_and(|next| is_digit(next) || (!next.spaced && is_operand(next))) => {
+            ("`^` takes only the minus sign", "write `x^{-1}`, or `x^{-} y` for the negative part")
+        }
+        ("\\sqrt" | "√", _) if digits() => ("a root takes only the first digit", "write `\\sqrt{16}`"),
+        ("√", next) if !["(", "{"].contains(&next) && rest.get(1).is_some_and(|next| !next.spaced && goes_on(next)) => {
+            ("it is not clear where this root ends", "put its argument in brackets")
+        }
+        _ if first.text.len() == 1 && !rest[0].spaced && rest[0].text.as_bytes()[0].is_ascii_lowercase() => {
+            let spells = |name: &&str| {
+                name.starts_with(first.text)
+                    && (1..name.len()).all(|at| joined(at - 1, &name[at..=at]))
+                    && rest.get(name.len() - 1).is_some_and(|next| ["(", "\\left"].contains(&next.text))
+            };
+            let name = FUNCTIONS.into_iter().find(spells)?;
+            return Some((
+                format!("`{name}` without a backslash is a product of letters"),
+                format!("write `\\{name}`, or put spaces between the factors"),
+            ));
+        }
+        _ => return None,
+    };
+    Some((message.into(), hint.into()))
+}
+
+/// Whether a numeral goes on as `1e3`, `2e-3` or `1e+3` do. In `2e+1`, the `e` is Euler's number.
+pub(super) fn is_scientific(digits: Tokens, rest: Tokens) -> bool {
+    let is_mantissa = matches!(digits, [one] if one.text == "1") || digits.iter().any(|digit| digit.text == ".");
+    match rest {
+        [e, ..] if e.text != "e" || e.spaced => false,
+        [_, sign, after @ ..] if !sign.spaced && (sign.text == "-" || (sign.text == "+" && is_mantissa)) => {
+            joined_digit(after)
+        }
+        [_, after @ ..] => joined_digit(after),
+        [] => false,
+    }
+}
+
+fn is_operand(token: &Token) -> bool {
+    super::symbols::symbol(token.text).map_or(token.text.ends_with("frac"), |(kind, _)| kind.starts_operand())
+}
+
+/// Whether a token would be under a root if the bar of `√` were drawn on.
+fn goes_on(token: &Token) -> bool {
+    ["^", "_"].contains(&token.text) || is_script(token.text) || is_operand(token)
+}
