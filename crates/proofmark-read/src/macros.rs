@@ -233,6 +233,19 @@ impl Definition {
     }
 }
 
+/// `|#1|` as `\lvert#1\rvert`, so that bars in its argument do not pair with its own.
+fn with_paired_bars(body: String) -> String {
+    let tokens = tokenize(&body);
+    let bars: Vec<&Token> = tokens.iter().filter(|token| ["|", "\\|"].contains(&token.text)).collect();
+    match bars[..] {
+        [open, close] if open.start == 0 && open.text == close.text && body[..close.start].contains('#') => {
+            let bar = if open.text == "|" { "vert" } else { "Vert" };
+            format!("\\l{bar} {}\\r{bar} {}", &body[open.end..close.start], &body[close.end..])
+        }
+        _ => body,
+    }
+}
+
 fn is_definer(text: &str) -> bool {
     text.len() > 3 && DEFINERS.contains(&text)
 }
@@ -274,7 +287,7 @@ fn definition<'a>(definer: &Token, rest: &mut &[Token<'a>]) -> Option<(&'a str, 
             spell(argument(rest)?)
         }
     };
-    found.body = body.into();
+    found.body = with_paired_bars(body).into();
     let known = |pair: &[Token]| pair[1].text.parse().is_ok_and(|number| (1..=found.parameters).contains(&number));
     let sound = tokenize(&found.body).windows(2).filter(|pair| pair[0].text == "#").all(known);
     (sound && found.parameters <= 9).then_some((name.text, found))

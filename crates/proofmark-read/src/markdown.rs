@@ -235,6 +235,14 @@ pub(crate) fn scan(Source { file, text }: Source, mut found: impl FnMut(Block)) 
         let quote = holding(&regions.quotes, if depth > 0 { first_mark } else { at }, |range| range);
         let span = Span { file, start: at.min(end), end };
         let marker = marker(content).filter(|_| holding(&regions.quoted, at, |range| range).is_none());
+        let marker = marker.or_else(|| {
+            let later = content.find("[!")?;
+            let is_text = |ranges: &[Range<usize>]| holding(ranges, at + later, |range| range).is_some();
+            let found = self::marker(&content[later..]).filter(|(word, ..)| MARKERS.contains(&word.as_str()));
+            found
+                .filter(|_| !is_text(&regions.quoted) && !is_text(&regions.verbatim))
+                .map(|(word, _, rest)| (word, false, rest))
+        });
         if let Some((word, exact, heading)) = marker {
             let swallowed = holding(&regions.swallowed, at, |(range, _)| range).map(|(_, reason)| *reason);
             let quote = quote.filter(|_| exact && depth > 0 && swallowed.is_none() && !prefix.ends_with('*'));
@@ -301,7 +309,7 @@ fn marker(content: &str) -> Option<(String, bool, &str)> {
     if !content.starts_with(['[', '!', '\\', '(', '{']) {
         return None;
     }
-    let word = content.trim_start_matches(['[', '!', '\\', '(', '{', ' ']);
+    let word = content.trim_start_matches(['[', '!', '！', '\\', '(', '{', ' ']);
     let opener = &content[..content.len() - word.len()];
     let (word, rest) = word.split_at(word.find(|c: char| !c.is_alphabetic()).unwrap_or(word.len()));
     let exact = opener == "[!" && rest.starts_with(']');

@@ -219,7 +219,11 @@ impl<'a> Formula<'_, 'a> {
             }
             "\\tag" | "\\label" | "\\phantom" | "\\hphantom" | "\\vphantom" | "\\color" | "\\vspace" => {
                 eat(rest, "*");
-                self.skip(token, rest)?;
+                let hidden = self.skip(token, rest)?;
+                if token.text == "\\tag" && super::prose::opens_condition(spell(hidden).trim_start_matches("\\text{")) {
+                    return Err(Error::syntax(span, "a tag is passed over, but this one reads like a condition")
+                        .hint("write it in `\\text`, after `\\quad`"));
+                }
             }
             "\\eqref" | "\\ref" | "\\cite" => {
                 self.skip(token, rest)?;

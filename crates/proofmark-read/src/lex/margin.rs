@@ -1,18 +1,24 @@
 //! Tells an equation number or a reason at the end of a row, which is passed over, from text that states something.
 
-use super::{Bracket, Kind, Lexeme};
+use super::{Bracket, Kind, Lexeme, symbols};
 use crate::Error;
 use crate::error::Result;
+use crate::token::tokenize;
 
 /// Text that starts so changes what is said, or goes on to say more.
 #[rustfmt::skip]
 const QUALIFIERS: &[&str] = &[
-    "in ", "on ", "as long", "so ", "up to", "under ", "subject to", "w.p", "w.h.p", "whp ", "hence", "thus", "therefore",
-    "infinitely", "i.o.", "a.e.", "except", "approximately", "asymptotically", "mod ", "modulo", "uniformly", "weakly",
-    "which gives", "which yields", "which implies", "which means", "that is", "i.e", "it follows", "we get", "we have",
-    "we obtain", "but ", "also ", "while ", "whereas", "whence", "consequently", "moreover", "equivalently", "giving",
-    "equality ", "strictly ",
+    "in ", "on ", "as long", "as soon", "as well", "so ", "up to", "under ", "subject to", "w.p", "w.h.p", "whp ", "hence",
+    "thus", "therefore", "infinitely", "i.o.", "a.e.", "except", "outside", "approximately", "asymptotically", "mod ",
+    "modulo", "uniformly", "weakly", "strictly ", "equality ", "does not", "but ",
 ];
+
+/// A remark with one of these words cites something, and may show the formula that it uses.
+const RESULTS: [&str; 8] =
+    ["inequality", "lemma", "theorem", "definition", "assumption", "hypothesis", "identity", "rule"];
+
+/// A formula after one of these words is stated too.
+const SEQUELS: [&str; 9] = ["so", "hence", "thus", "therefore", "implies", "gives", "yields", "also", "case"];
 
 const REASONS: [&str; 8] = ["by", "since", "because", "using", "from", "as", "use", "see"];
 
@@ -103,15 +109,23 @@ fn states(remark: &[Lexeme], chained: bool) -> bool {
         })
         .collect();
     let count = words.iter().filter(|word| !word.is_empty()).count();
-    let relations = ["<", ">", "=", "\\le", "\\ge", "\\in", "\\ne", "≤", "≥", "∈", "≠"];
-    let is_bare = (count <= 1 && relations.iter().any(|relation| text.contains(relation)))
-        || (count <= 2 && words.len() > count && words.iter().any(|word| NARROWERS.contains(word)))
-        || (count == 1 && NARROWERS.contains(&words[0]));
+    let relates =
+        tokenize(text).iter().any(|token| symbols::symbol(token.text).is_some_and(|(kind, _)| kind.relates()));
+    let has = |known: &[&str]| words.iter().any(|word| known.contains(word));
     let has_range = words.windows(2).any(|two| two[0] == "for" && (two[1].is_empty() || NARROWERS.contains(&two[1])));
     let is_reason = words.first().is_some_and(|first| REASONS.contains(first));
+    let is_narrow = has(NARROWERS) && (count == 1 || (count == 2 && words.len() > count));
+    // A relation is passed over only where something shows that it is a reason.
+    let is_named = remark
+        .iter()
+        .find(|lexeme| lexeme.kind == Kind::Text)
+        .is_some_and(|first| count > 1 && first.text.trim_start_matches(['(', '[']).starts_with(char::is_uppercase));
+    let is_aside = chained && (count <= 1 || remark[0].kind != Kind::Text || remark[0].text.starts_with(['(', '[']));
+    let is_stated = has(&SEQUELS) || text.contains(", and ") || !(is_reason || is_named || is_aside || has(&RESULTS));
     QUALIFIERS.iter().any(|qualifier| text.starts_with(qualifier))
-        || words.iter().any(|word| CONDITIONS.contains(word))
-        || (!chained && (has_range || (is_bare && !is_reason)))
+        || has(&CONDITIONS)
+        || (is_stated && relates)
+        || (!chained && (has_range || (is_narrow && !is_reason)))
 }
 
 /// Whether the first bracket is closed by the last lexeme and no sooner.

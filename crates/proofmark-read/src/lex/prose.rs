@@ -90,6 +90,12 @@ pub(crate) fn opens_sentence(text: &str) -> bool {
         || ((leads || line.starts_with("we have")) && line.contains(['$', '\\']))
 }
 
+/// Whether text that is not read starts like a condition.
+pub(super) fn opens_condition(text: &str) -> bool {
+    let openers = ["for", "if", "when", "whenever", "provided", "unless", "assuming", "where", "with"];
+    openers.contains(&word(text.trim_start_matches('(')))
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Sentence {
     pub lexemes: Range<usize>,
@@ -334,10 +340,8 @@ impl<'a> Lexer<'a> {
             return Ok(());
         }
         let start = self.span(self.at..self.at + 1);
-        let is_condition = ["for", "if", "when", "whenever", "provided", "unless", "assuming", "where", "with"]
-            .contains(&word(inside.trim_start_matches('(')));
         let has_formula = || inside.split(mark).next().is_some_and(|remark| remark.contains(['$', '\\']));
-        if opens_sentence(inside) || (is_condition && has_formula()) {
+        if opens_sentence(inside) || (opens_condition(inside) && has_formula()) {
             return Err(Error::syntax(start, "a sentence in italics is a remark, but this one reads like a statement")
                 .hint("remove the italics, or reword the remark"));
         }
@@ -347,6 +351,7 @@ impl<'a> Lexer<'a> {
             self.at += match formula_at(self.text, self.at) {
                 Some(Ok(formula)) => formula.whole.len(),
                 Some(Err(_)) => break,
+                None if next == '\n' && opens_sentence(rest) => break,
                 None if next == '`' => self.through(1, "`")?,
                 None if next == mark && !rest[1..].starts_with(char::is_alphanumeric) => {
                     self.at += 1;
@@ -379,7 +384,17 @@ impl<'a> Lexer<'a> {
             one.kind = Kind::Word;
         }
         if adjacent && self.lexemes.get(start).is_some_and(|first| !first.kind.relates() && !first.kind.is_prose()) {
-            let joins = self.lexemes[start - 1].kind.relates();
+            let (joins, first) = (self.lexemes[start - 1].kind.relates(), &self.lexemes[start]);
+            if !joins
+                && first.kind == Kind::Open(Bracket::Round)
+                && first.width > 2
+                && start + first.width + 1 == self.lexemes.len()
+                && self.lexemes[start + 1].kind != Kind::Word
+                && self.lexemes[start + 2].kind != Kind::Arrow
+            {
+                return Err(Error::syntax(span, "this may be a condition or another statement")
+                    .hint("write \"if\", \"for all\" or \"and\""));
+            }
             self.lexemes
                 .splice(start..start, (!joins).then(|| Lexeme::new(Kind::Gap, "", Span { end: span.start, ..span })));
         }

@@ -100,6 +100,10 @@ fn near_misses_warn() {
         r"\[!CLAIM\]",
         "**[!CLAIM]**",
         "[!LEMMA]",
+        "# [!CLAIM]",
+        "_[!CLAIM]_",
+        "Note. [!CLAIM]",
+        "[！CLAIM]",
     ];
     let indented: String = CLEAN.lines().map(|line| format!("    {line}\n")).collect();
     let others = [
@@ -136,6 +140,7 @@ fn nothing_is_lost() {
         (format!("{CLEAN}\n> **Then** for all $z > 0$, $z > 1$.\n"), "blank line"),
         (CLEAN.replace("bound", "bound Assume that $x = 0$."), "only a name and a title"),
         (CLEAN.replace("> Then", "\nThen"), "claims nothing"),
+        (CLEAN.replace("> Assume", "> *A remark.\n> Assume").replace("> Then", "> *Another.* Then"), "italics"),
         (CLEAN.replace("> + ", "+ "), "never closed"),
         (format!("{CLEAN}and so on\n"), "found `and`"),
     ];
