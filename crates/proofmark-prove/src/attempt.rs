@@ -3,7 +3,7 @@
 use proofmark_kernel::{Theorem, duties};
 use proofmark_term::claim::{Conclusion, Span};
 use proofmark_term::proof::{Binding, Example, Justification};
-use proofmark_term::{Obligation, Op, Term};
+use proofmark_term::{Need, Obligation, Op, Term};
 
 use crate::Effort;
 use crate::cite::as_value;
@@ -101,6 +101,9 @@ impl Prover<'_> {
         for (index, goal) in goals.iter().enumerate() {
             let (number, span) = (first + index, then.steps[index].span);
             if steps[number].is_none() {
+                if written.is_none() && scope.report.effort != Effort::Quick {
+                    self.give_duties(scope, context, span);
+                }
                 let before = scope.report.gaps.borrow().len();
                 let found = match &written {
                     Some(all) => all.as_ref().and_then(|all| self.kernel.conjunct(all, index).ok()),
@@ -120,6 +123,22 @@ impl Prover<'_> {
                 }
                 None => scope.report.add(span, Problem::Step(number)),
             }
+        }
+    }
+
+    /// A step may need to know that its suprema, series and means exist. What fails here is reported later.
+    fn give_duties(&self, scope: &Scope, context: &mut Context, step: Span) {
+        let report = Report::new(scope.report.effort);
+        let scope = Scope::new(&self.claim().declarations, &report);
+        let helps = |duty: &Obligation| matches!(duty.need, Need::Bounded | Need::Convergent | Need::Integrable);
+        for (_, _, duty) in duties(self.claim()).into_iter().filter(|(_, span, duty)| *span == step && helps(duty)) {
+            // The context remembers what it shows to be integrable.
+            let quickly = || self.prove(context, &duty.condition, 1);
+            if duty.need == Need::Integrable && self.afresh(Effort::Quick.fuel(), quickly).is_some() {
+                continue;
+            }
+            let Some(proof) = self.settle(&scope, context, &duty.condition, &Justification::default()) else { return };
+            self.afresh(BOOKKEEPING, || self.give(context, &proof, FAR));
         }
     }
 

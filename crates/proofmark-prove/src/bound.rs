@@ -6,23 +6,27 @@ use proofmark_term::{Op, Sort, Term};
 use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::{conjuncts, spine, view};
+use crate::shape::{conjuncts, product, spine, view};
 
 /// The variables over which a term is to be bounded, and what is assumed of them.
 #[derive(Default)]
-struct Range {
+pub(crate) struct Range {
     vars: Vec<Term>,
     guards: Vec<Term>,
 }
 
 impl Range {
+    pub fn of(var: &Term) -> Range {
+        Range { vars: vec![var.clone()], guards: Vec::new() }
+    }
+
     fn moves(&self, term: &Term) -> bool {
         self.vars.iter().any(|var| term.mentions(var))
     }
 }
 
 impl Prover<'_> {
-    /// Proves "there is a `B` such that `t ≤ B` for all …".
+    /// Proves "there is a `B` such that `t ≤ B` for all …", or `t ≤ B·u`, or `B ≤ t`.
     pub fn by_bound(&self, context: &Context, goal: &Term, stage: Stage) -> Option<Theorem> {
         let f = goal.args_of(Op::Exists)?.first().filter(|f| *f.domain() == Sort::Real)?;
         let (bound, mut context) = (self.fresh_for(f), self.branch(context)?);
@@ -39,17 +43,19 @@ impl Prover<'_> {
                 _ => return None,
             };
         };
-        let (term, sign) = match (small == bound, large == bound) {
-            (false, true) => (small, Term::int(1)),
-            (true, false) => (large, Term::int(-1)),
+        let (term, sign) = match large.args_of(Op::Mul) {
+            _ if large == bound => (small, Term::int(1)),
+            _ if small == bound => (large, Term::int(-1)),
+            Some([first, rest @ ..]) if *first == bound => (small / product(rest.to_vec()), Term::int(1)),
             _ => return None,
         };
+        (!term.mentions(&bound)).then_some(())?;
         let witness = sign * (self.majorant(&mut context, &range, &term, stage)? + Term::int(1));
         self.witnessed(goal, &witness, &self.prove(&mut context, &f.at(&witness), stage + 1)?)
     }
 
     /// A fixed term that is likely to be above the size of this one. The context learns the lemmas that it calls for.
-    fn majorant(&self, context: &mut Context, range: &Range, term: &Term, stage: Stage) -> Option<Term> {
+    pub fn majorant(&self, context: &mut Context, range: &Range, term: &Term, stage: Stage) -> Option<Term> {
         use Op::*;
         if !range.moves(term) {
             return term.sort().is_euclidean().then(|| term.length());
@@ -67,18 +73,74 @@ impl Prover<'_> {
                 each(std::slice::from_ref(base)).map(|all| all[0].with(Pow, power))
             }
             Some((Div, parts)) if !range.moves(&parts[1]) => each(parts).map(|all| &all[0] / &all[1]),
+            Some((Div, [above, below])) => each(std::slice::from_ref(above))
+                .and_then(|all| Some(&all[0] / self.minorant(context, range, below, stage)?)),
             Some((Indicator, _)) => Some(Term::int(1)),
+            Some((Pow, [base, _])) if !range.moves(base) => {
+                self.prove(context, &base.length().with(Le, &Term::int(1)), 1).map(|_| Term::int(1))
+            }
+            Some((op @ (Sum | Product | MaxRange | SumAll | ProductAll | MaxAll), [ends @ .., f]))
+                if !ends.iter().any(|end| range.moves(end)) =>
+            {
+                let k = self.fresh_for(f);
+                each(&[f.at(&k)]).map(|all| Term::op(op, [ends, &[Term::lambda(&k, &all[0])]].concat()))
+            }
+            // One of finitely many values.
+            Some((Apply, [f, at])) if at.sort().is_finite() && !range.moves(f) && term.sort().is_euclidean() => {
+                Some(f.then(|value| value.length()).under(MaxAll))
+            }
+            Some((Apply, [v, at])) if v.sort().index().is_some() && !range.moves(at) => {
+                each(std::slice::from_ref(v)).and_then(|mut all| all.pop())
+            }
             _ => None,
         };
         by_parts
             .or_else(|| self.guarded_size(range, term))
             .or_else(|| self.through_a_function(context, range, term, stage))
             .or_else(|| self.stated_bound(context, term))
-            .or_else(|| {
-                let [n] = range.vars.as_slice() else { return None };
-                (*n.sort() == Sort::Int && term.sort().is_euclidean()).then_some(())?;
-                self.bound_from(context, "convergent-is-bounded", &[Term::lambda(n, &term.length())], stage)
+            .or_else(|| self.as_a_sequence(context, range, term, stage))
+    }
+
+    /// A sequence is bounded if it converges, if a recursion contracts it, or if its steps are summable.
+    fn as_a_sequence(&self, context: &mut Context, range: &Range, term: &Term, stage: Stage) -> Option<Term> {
+        let [n] = range.vars.as_slice() else { return None };
+        (*n.sort() == Sort::Int && term.sort().is_euclidean()).then_some(())?;
+        let size = Term::lambda(n, &term.length());
+        self.bound_from(context, "convergent-is-bounded", std::slice::from_ref(&size), stage).or_else(|| {
+            let f = if term.sort().is_number() { Term::lambda(n, term) } else { size };
+            self.recursions(context, &f).into_iter().find_map(|(ratio, rest)| {
+                self.bound_from(
+                    context,
+                    "contraction-bound",
+                    &[f.clone(), rest.clone(), ratio.at(&Term::int(0))],
+                    stage,
+                )
+                .or_else(|| self.bound_from(context, "summable-steps-bound", &[f.clone(), rest], stage))
             })
+        })
+    }
+
+    /// A fixed term that is likely to be positive and below this one.
+    fn minorant(&self, context: &mut Context, range: &Range, term: &Term, stage: Stage) -> Option<Term> {
+        if !range.moves(term) {
+            return Some(term.clone());
+        }
+        match term.as_op() {
+            Some((op @ (Op::Add | Op::Max), parts)) if parts.iter().any(|part| !range.moves(part)) => {
+                Some(Term::op(op, parts.iter().filter(|part| !range.moves(part)).cloned().collect::<Vec<_>>()))
+            }
+            Some((op @ (Op::Mul | Op::Sqrt | Op::Pow), parts)) => {
+                let each = parts.iter().map(|part| self.minorant(context, range, part, stage));
+                Term::try_op(op, each.collect::<Option<Vec<_>>>()?).ok()
+            }
+            Some((Op::Exp, [power])) => Some((-self.majorant(context, range, power, stage)?).under(Op::Exp)),
+            _ => context.schemas.iter().find_map(|schema| match schema.conclusion.as_op()? {
+                (Op::Le | Op::Lt, [floor, value]) if spine(value).0 == spine(term).0 && *floor != Term::int(0) => {
+                    schema.vars.iter().all(|var| !floor.mentions(var)).then(|| floor.clone())
+                }
+                _ => None,
+            }),
+        }
     }
 
     /// The fixed terms that the guards compare with this one.

@@ -19,7 +19,10 @@ impl Prover<'_> {
                 p = rest.clone();
             }
             for slack in slacks(&p).iter().filter(|slack| !slack.mentions(&start)) {
-                self.learn_late(context, &n, slack);
+                // Two sides with one limit may still differ in their order.
+                let ratio = Term::int(1) - &slack.children()[1] / &slack.children()[0];
+                self.learn_late(context, &n, slack)
+                    .or_else(|| context.wide.then(|| self.learn_late(context, &n, &ratio))?);
             }
         }
         Some(())

@@ -11,6 +11,7 @@ mod bound;
 mod cite;
 mod context;
 mod detour;
+mod dominate;
 mod effort;
 mod eventually;
 mod explain;

@@ -1,7 +1,7 @@
 //! Continuity, differentiability, convergence, measurability and integrability, from the parts of a function.
 
 use proofmark_kernel::{Polynomial, Theorem, Via, expand};
-use proofmark_term::{Kind, Op, Rational, Sort, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 
 use crate::context::Context;
 use crate::effort::Stage;
@@ -61,7 +61,7 @@ impl Prover<'_> {
         self.restate(&theorem, goal)
     }
 
-    fn by_rule(&self, context: &mut Context, p: &Term, via: &Via, stage: Stage) -> Option<Theorem> {
+    pub fn by_rule(&self, context: &mut Context, p: &Term, via: &Via, stage: Stage) -> Option<Theorem> {
         self.detach(context, &self.kernel.regular(p, via).ok()?, stage.min(2))
     }
 
@@ -259,97 +259,11 @@ impl Prover<'_> {
 
     /// Convergence from a library lemma, and a moment from a bound.
     fn last_resort(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
-        let (op, args) = p.as_op()?;
-        let f = &args[0];
-        if op == Op::Converges {
-            return self.known_limit(context, f, stage).and_then(|limit| self.kernel.conjunct(&limit, 0).ok());
+        match p.as_op()? {
+            (Op::Converges, [f]) => self.kernel.conjunct(&self.known_limit(context, f, stage)?, 0).ok(),
+            (Op::ContinuousAt, _) => self.continuous_slope(context, p, stage),
+            (Op::Moment, _) if stage > 0 => self.dominated(context, p, stage),
+            _ => None,
         }
-        if op == Op::ContinuousAt {
-            return self.continuous_slope(context, p, stage);
-        }
-        let order = args.get(1)?.as_number().filter(|_| op == Op::Moment && stage > 0)?;
-        if !context.first_time("dominated", &[p.clone(), Term::int(stage.into())]) || context.nesting > 5 {
-            return None;
-        }
-        let (x, mut bounds): (Term, Vec<(u8, Term)>) = (self.fresh_for(f), Vec::new());
-        let size = f.at(&x).under(Op::Abs);
-        // A power that is known to have a moment, or whatever an almost sure statement compares a part of it with.
-        for schema in &context.schemas {
-            let has_outcome = schema.vars.iter().any(|var| *var.sort() == Sort::Outcome);
-            if let Some([g, _]) = schema.conclusion.args_of(Op::Moment).filter(|_| schema.vars.is_empty()) {
-                let g = g.at(&x).under(Op::Abs);
-                bounds.extend(
-                    [2, 3, 4, 8]
-                        .into_iter()
-                        .find(|n| self.same(&size.with(Op::Pow, &Term::int((*n).into())), &g))
-                        .map(|n| (n, g)),
-                );
-            } else if has_outcome
-                && f.free_vars().iter().any(|var| {
-                    var.sort().as_function().is_some_and(|(from, _)| *from == Sort::Outcome)
-                        && schema.conclusion.mentions(var)
-                })
-            {
-                bounds.push((0, Term::int(0)));
-            }
-        }
-        let mut inner = self.branch(context)?;
-        (inner.outcomes, inner.nesting, inner.point) = (vec![x.clone()], context.nesting + 2, Some(x.clone()));
-        if bounds.iter().any(|(power, _)| *power == 0) {
-            bounds.retain(|(power, _)| *power > 0);
-            let before = inner.grounds.len();
-            self.mention(&mut inner, &f.at(&x), 0)?;
-            self.share(4, || self.instantiate(&mut inner, 1, false));
-            let own = self.normal(&f.at(&x))?;
-            let stated = inner.grounds[before..].iter().map(|ground| ground.statement.clone());
-            let stated: Vec<Term> =
-                stated.chain(inner.clauses.iter().filter_map(|clause| clause.literals.last().cloned())).collect();
-            for side in stated
-                .iter()
-                .filter(|p| p.mentions(&x))
-                .flat_map(|p| p.children())
-                .filter(|side| side.sort().is_euclidean())
-            {
-                let other = self.normal(&side.length())?;
-                let may_bound = own.args_of(Op::Exp).is_none() || !other.mentions(&x);
-                if may_bound
-                    && !crate::shape::any_part(&other, &|part| {
-                        *part == own
-                            || spine(part).0 == spine(&own).0
-                                && *part != *spine(part).0
-                                && part.sort().is_euclidean()
-                                && spine(part).1.iter().zip(spine(&own).1).all(|(a, b)| *a == b)
-                    })
-                    && *side != Term::int(0)
-                {
-                    bounds.extend([(1, side.length()), (2, side.length())]);
-                }
-            }
-        }
-        bounds.extend((!matches!(f.kind(), Kind::Var(_)) && *order == Rational::ZERO).then(|| (1, Term::int(1))));
-        if bounds.len() > 1 && bounds.iter().all(|(_, bound)| !bound.mentions(&x)) {
-            let total =
-                bounds.iter().fold(Polynomial::constant(Rational::ONE).to_term(), |total, (_, bound)| total + bound);
-            bounds = vec![(1, total)];
-        }
-        // The exponential of a bounded term is below that of its bound.
-        if let (Some([exponent]), Some((_, bound))) =
-            (f.at(&x).args_of(Op::Exp), bounds.first().filter(|(_, bound)| !bound.mentions(&x)))
-        {
-            let size = |atom: &Term| if atom.mentions(&x) { bound.clone() } else { atom.under(Op::Abs) };
-            let terms = Polynomial::read(exponent)
-                .terms()
-                .map(|(monomial, c)| Term::number(c.abs()) * product(monomial.iter().map(size)))
-                .collect::<Vec<_>>();
-            bounds = vec![(1, Term::op(Op::Add, terms).under(Op::Exp))];
-        }
-        bounds.into_iter().take(4).find_map(|(power, bound)| {
-            let mut guarded = self.branch(context)?;
-            guarded.nesting += 2;
-            let theorem = self.share(3, || {
-                self.by_rule(&mut guarded, p, &Via::Dominated { power, by: Term::lambda(&x, &bound) }, stage)
-            })?;
-            self.kernel.conjunct(&theorem, 0).ok()
-        })
     }
 }

@@ -30,8 +30,7 @@ impl Prover<'_> {
         (scope.report.effort != Effort::Quick).then_some(())?;
         let before = scope.report.gaps.borrow().len();
         let found = self.afresh(scope.report.fuel(), || {
-            let mut context = self.branch(context)?;
-            scope.previous.iter().for_each(|line| _ = self.learn(&mut context, line, 1));
+            let mut context = self.prepare(scope, context, scope.report.effort == Effort::Wide)?;
             self.share(2, || self.by_formula(&context, goal, STAGE))
                 .or_else(|| self.reopen(scope, &mut context, goal, hints))
         });
@@ -81,8 +80,12 @@ impl Prover<'_> {
             Some((Op::Tends, [f, limit])) if limit.sort().is_euclidean() => {
                 let lemma = if limit.sort().is_number() { "size-vanishes" } else { "norm-vanishes" };
                 let by_distance = |context: &mut Context| {
-                    let found = self.detach(context, &self.fact(lemma, &[f.clone(), limit.clone()])?, STAGE)?;
-                    self.restate(&found, goal)
+                    let rule = self.fact(lemma, &[f.clone(), limit.clone()])?;
+                    let vanishes = view(&rule.statement().children()[0]);
+                    let premise = self.share(2, || self.prove(context, &vanishes, STAGE));
+                    let premise =
+                        premise.or_else(|| context.wide.then(|| self.by_comparison(context, &vanishes))?)?;
+                    self.restate(&self.kernel.detach(&rule, &premise).ok()?, goal)
                 };
                 self.share(2, || by_distance(context)).or_else(|| self.after_probing(context, goal))
             }
@@ -156,13 +159,18 @@ impl Prover<'_> {
                 self.finish_goal(context, goal, STAGE + 1)
             })
         };
+        // A step may need the earlier values at other places than the goal's.
+        let is_free = |var: &Term| var.sort().is_finite() && !context.assumed.iter().any(|p| p.mentions(var));
+        let places: Vec<Term> = goal.free_vars().into_iter().filter(is_free).collect();
+        let everywhere = places.iter().rev().fold(goal.clone(), |goal, var| Term::forall(var, &goal));
         let count = counters.len().min(2) as u64;
-        counters.iter().zip((1..=count).rev()).find_map(|(k, parts)| {
+        let all = counters.iter().zip((1..=count).rev()).find_map(|(k, parts)| {
             self.share(parts, || {
-                self.share(3, || self.induct_downwards(context, goal, k, &case))
-                    .or_else(|| self.induct_strongly(context, goal, k, &case))
+                self.share(3, || self.induct_downwards(context, &everywhere, k, &case))
+                    .or_else(|| self.induct_strongly(context, &everywhere, k, &case))
             })
-        })
+        })?;
+        places.iter().try_fold(all, |all, var| self.kernel.specialize(&all, var).ok())
     }
 }
 

@@ -136,7 +136,7 @@ impl Prover<'_> {
     }
 
     /// `(q, b)` for each hypothesis of the form `f(k + 1) ≤ q(k)·f(k) + b(k)`, or the same for the size of `f`.
-    pub(super) fn recursions(&self, context: &Context, f: &Term) -> Vec<(Term, Term)> {
+    pub fn recursions(&self, context: &Context, f: &Term) -> Vec<(Term, Term)> {
         let read = |schema: &Schema, f: &Term| {
             let (k, slack) = &self.recursion(schema)?;
             let (now, next) = (f.at(k), f.at(&(k + Term::int(1))));
