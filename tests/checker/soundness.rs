@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::{CASES, Checked, on_pool};
 
-const SOAK: Soak = Soak { seed: 1, full_every: 101, z3_every: None };
+const SOAK: Soak = Soak { seed: 1, analysis: false, full_every: 101, z3_every: None };
 
 fn assert_sound(tally: &Tally) {
     println!("{tally}");

@@ -18,10 +18,10 @@ static GRAMMAR: LazyLock<Vec<(&str, Vec<&str>)>> = LazyLock::new(|| {
     sections
 });
 
-/// One callout with this name.
-pub fn claim(name: &str, rng: &mut impl Rng) -> String {
+/// One callout with this name, from the lines under a heading.
+pub fn claim(name: &str, heading: &str, rng: &mut impl Rng) -> String {
     let depth = *[0, 0, 1, 1, 1, 2].choose(rng).expect("a depth");
-    let mut body = fill("claim", depth, rng);
+    let mut body = fill(heading, depth, rng);
     let mut used = formulas(&body);
     for (heading, ways) in GRAMMAR.iter().rev() {
         if heading.strip_prefix("let ").is_some_and(|name| mentions(&used, name)) {

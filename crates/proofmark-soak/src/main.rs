@@ -23,6 +23,9 @@ enum Command {
         count: usize,
         #[arg(long, default_value_t = 0)]
         seed: u64,
+        /// Draw only claims about limits, series, bounds and recursions
+        #[arg(long)]
+        analysis: bool,
         /// Give one claim in this many the full budgets; the others get the quick ones
         #[arg(long, default_value_t = 101, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
         full_every: u64,
@@ -66,8 +69,8 @@ fn main() -> ExitCode {
     let command = Command::parse();
     let outcome = proofmark::thread_pool().map_err(|error| error.to_string()).and_then(|pool| {
         pool.install(|| match command {
-            Command::Soak { count, seed, full_every, z3_every, print } => {
-                let run = Soak { seed, full_every, z3_every: smt::z3_is_installed().then_some(z3_every) };
+            Command::Soak { count, seed, analysis, full_every, z3_every, print } => {
+                let run = Soak { seed, analysis, full_every, z3_every: smt::z3_is_installed().then_some(z3_every) };
                 let Some(shown) = print else { return Ok(soak(run, count)) };
                 (0..shown).for_each(|number| say(run.text(number)));
                 Ok(true)

@@ -14,6 +14,8 @@ const BATCH: u64 = 64;
 #[derive(Clone, Copy, Debug)]
 pub struct Soak {
     pub seed: u64,
+    /// Whether every claim is about limits, series, bounds or recursions.
+    pub analysis: bool,
     /// Every claim whose number is a multiple of this gets the full budgets.
     pub full_every: u64,
     /// Every claim whose number is a multiple of this goes to z3 too.
@@ -23,7 +25,8 @@ pub struct Soak {
 impl Soak {
     /// The Markdown of the random claim with this number.
     pub fn text(&self, number: u64) -> String {
-        generate::claim(&format!("random-{number}"), &mut stream(self.seed, number))
+        let heading = if self.analysis { "analysis" } else { "claim" };
+        generate::claim(&format!("random-{number}"), heading, &mut stream(self.seed, number))
     }
 
     /// Tries at least `count` claims on the threads of the current pool. `progress` hears the tally after each batch.
