@@ -87,6 +87,17 @@ impl Prover<'_> {
         self.restate(&denial, goal)
     }
 
+    /// `a ≤ b` from `a² ≤ b²`, where `a` is a norm: its square has a derivative, and an inner product to expand.
+    pub fn by_squares(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
+        let sides = goal.args_of(Op::Le).filter(|sides| sides[0].args_of(Op::Norm).is_some())?;
+        let rule = self.fact("order-from-squares", sides)?;
+        let finish = |context: &mut Context, goal: &Term| {
+            self.share(2, || self.finish_goal(context, goal, 2)).or_else(|| self.by_slope(context, goal, 1))
+        };
+        let premise = self.introduce(context, &rule.statement().children()[0], &finish)?;
+        self.restate(&self.kernel.detach(&rule, &premise).ok()?, goal)
+    }
+
     /// `a² ≤ b²` from `|a| ≤ b`, where both sides are written as squares.
     pub fn by_roots(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
         let roots = goal.args_of(Op::Le)?.iter().map(written_root).collect::<Option<Vec<_>>>()?;

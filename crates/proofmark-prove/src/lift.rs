@@ -367,9 +367,12 @@ impl Prover<'_> {
                 t.children().is_empty() || matches!(t.as_op(), Some((Op::Exp | Op::Pow, _))) && !has_op(t, Op::Apply)
             };
             let term = self.term(*atom);
-            Operator::of(&term).map_or(term.args_of(Op::Max).is_some(), |(own, f)| {
-                stage > 1 && own == *operator && own.domain.is_number() && factors(&f.body()).iter().all(plain)
-            })
+            Operator::of(&term).map_or(
+                term.args_of(Op::Max).is_some() || context.wide && term.args_of(Op::Div).is_some(),
+                |(own, f)| {
+                    stage > 1 && own == *operator && own.domain.is_number() && factors(&f.body()).iter().all(plain)
+                },
+            )
         };
         let mut simple: Vec<Atom> = Vec::new();
         lifted

@@ -157,7 +157,13 @@ impl Prover<'_> {
                 // Products are tried once at each strength, and again only when the first case is not linear.
                 let strength = if fresh { strength } else { strength.min(1) };
                 clause.tried = now;
-                match self.simplify(context, &mut clause, strength) {
+                // The wide search has many more clauses, of which few can be decided.
+                let most = if context.wide && strength > 0 {
+                    (self.kernel.fuel() / 24).clamp(2_000, 12_000)
+                } else {
+                    u64::MAX
+                };
+                match self.limited(most, || self.simplify(context, &mut clause, strength)) {
                     Some(true) => {}
                     Some(false) if clause.literals.len() <= 1 => {
                         changed = self.spend(1).is_some();

@@ -3,9 +3,9 @@
 use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Sort, Term};
 
-use crate::context::Context;
+use crate::context::{Context, FAR};
 use crate::prover::Prover;
-use crate::shape::{any_part, conjuncts, walk};
+use crate::shape::{any_part, conjuncts, has_op, walk};
 
 impl Prover<'_> {
     /// Proves `≤` or `=` from the signs of at most this many derivatives.
@@ -15,9 +15,18 @@ impl Prover<'_> {
         let mut tries = Vec::new();
         let reals: Vec<Term> = gap.free_vars().into_iter().filter(|var| *var.sort() == Sort::Real).collect();
         for t in reals.iter().filter(|t| is_curved(&gap, t)) {
-            let starts = [Term::int(0), Term::int(1)].into_iter().chain(reals.iter().filter(|s| *s != t).cloned());
-            let mut starts = starts.filter(|start| self.same(&Term::lambda(t, &gap).at(start), &Term::int(0)));
-            let Some(start) = starts.next() else { continue };
+            let starts: Vec<Term> =
+                [0, 1].map(Term::int).into_iter().chain(reals.iter().filter(|s| *s != t).cloned()).collect();
+            let at = |start: &Term| Term::lambda(t, &gap).at(start);
+            let plainly = starts.iter().find(|start| self.same(&at(start), &Term::int(0)));
+            // Where a quotient becomes 1, the normal form does not see it.
+            let start = plainly.or_else(|| {
+                starts[2..].iter().filter(|_| has_op(&gap, Op::Div)).find(|start| {
+                    let zero = self.limited(100_000, || self.prove(context, &at(start).with(Op::Eq, &Term::int(0)), 2));
+                    zero.and_then(|zero| self.learn(context, &zero, FAR)).is_some()
+                })
+            });
+            let Some(start) = start else { continue };
             // An exponential may be divided out first, as an integrating factor is.
             let mut exponents = vec![Term::int(0)];
             walk(&gap, &mut |part| {
@@ -31,8 +40,11 @@ impl Prover<'_> {
         tries.iter().zip((1..=count).rev()).find_map(|((t, start, exponent), parts)| {
             let mut side = |gap: Term| {
                 let f = self.normal(&Term::lambda(t, &(gap * (-exponent).under(Op::Exp))))?;
-                let rises =
-                    self.restate(&self.rises(context, start, t, &f, order)?, &Term::int(0).with(Op::Le, &f.at(t)))?;
+                let (rises, sign) =
+                    (self.rises(context, start, t, &f, order)?, |value: Term| Term::int(0).with(Op::Le, &value));
+                let parts =
+                    [self.restate(&rises, &sign(f.at(t) - f.at(start)))?, self.prove(context, &sign(f.at(start)), 1)?];
+                let rises = self.kernel.add(&parts).ok()?;
                 let factor = self.kernel.detach(
                     &self.fact("exp-tangent", std::slice::from_ref(exponent))?,
                     &self.kernel.conjoin(&[]).ok()?,

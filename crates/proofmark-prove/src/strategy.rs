@@ -10,6 +10,9 @@ use crate::prover::{Prover, hint};
 use crate::script::Scope;
 use crate::shape::view;
 
+/// The size of the largest statement that the wide search takes on.
+const WIDEST: u32 = 2_000;
+
 impl Prover<'_> {
     /// Proves one step or line on fuel of its own, with its hints. What went wrong with them is kept only on failure.
     pub fn search(&self, scope: &Scope, context: &Context, goal: &Term, hints: &Justification) -> Option<Theorem> {
@@ -21,7 +24,7 @@ impl Prover<'_> {
             })
         };
         // Steps that are proved are kept from one effort to the next, but the lines of a written proof are not.
-        let wide = scope.report.effort == Effort::Wide;
+        let wide = scope.report.effort == Effort::Wide && goal.size() <= WIDEST;
         let written = self.claim().conclusions.iter().any(|then| !then.justification.proof.is_empty());
         let found = (!wide || written).then(|| attempt(false)).flatten().or_else(|| wide.then(|| attempt(true))?);
         match found {
@@ -33,6 +36,8 @@ impl Prover<'_> {
 
     /// The context for one search, with the lines just before it near.
     pub fn prepare(&self, scope: &Scope, context: &Context, wide: bool) -> Option<Context> {
+        // Definitions that use one another can unfold to a term that is too large to walk through.
+        (!wide || context.assumed.iter().all(|p| p.size() <= WIDEST)).then_some(())?;
         let mut context = self.branch(context)?;
         if wide {
             self.consequences(&mut context);
@@ -98,6 +103,9 @@ impl Prover<'_> {
             _ if let Some(k) = variable.filter(|k| k.as_var().is_some()) => {
                 by_induction(context, &k).or_else(|| self.open_goal(scope, context, &p, hints, false))?
             }
+            Some((Op::AlmostSurely, _)) if let Some(series) = self.share(2, || self.by_martingale(context, &p)) => {
+                series
+            }
             Some((Op::AlmostSurely, [f])) => {
                 self.cite_all(scope, context, &hints.citations, &p);
                 let (mut scope, mut inner, outcome) = (scope.clone(), self.branch(context)?, self.fresh_for(f));
@@ -131,6 +139,7 @@ impl Prover<'_> {
                 .or_else(|| self.share(3, || self.by_terms(context, goal)))
                 .or_else(|| self.share(3, || self.finish_goal(context, goal, 2)))
                 .or_else(|| self.share(3, || self.by_slope(context, goal, 3)))
+                .or_else(|| self.share(4, || self.by_squares(context, goal)))
                 .or_else(|| self.share(3, || self.by_pieces(context, goal)))
                 .or_else(|| self.share(4, || self.shallowly(context, goal)))
                 .or_else(|| self.share(3, || self.guess_induction(context, goal, 2)))

@@ -170,7 +170,8 @@ impl Prover<'_> {
             let start = self.normal(&Term::lambda(&s, &path).at(&ends[0]).under(Op::Norm))?;
             if context.distance(&start) == 0 && !context.near_op(0, Op::Integral).is_empty() {
                 let speed = path.rewrite(&mut |part, _| {
-                    Some(velocity(context, &part.args_of(Op::Apply).filter(|_| reads_at(part, &s))?[0])?.at(&s))
+                    let f = &part.args_of(Op::Apply).filter(|_| reads_at(part, &s))?[0];
+                    Some(velocity(context, f).map_or_else(|| f.with(Op::Derivative, &s), |v| v.at(&s)))
                 });
                 let still = path.rewrite(&mut |part, _| reads_at(part, &s).then(|| Term::zero(part.sort())));
                 let values = [&ends[..], &[path.clone(), speed - still].map(|v| Term::lambda(&s, &v))].concat();
@@ -239,6 +240,10 @@ impl Prover<'_> {
                     found.push(base.with(Op::Pow, &(exponent + Term::int(1))))
                 }
                 Some((Op::Pow, _)) => found.push(body.clone()),
+                // The substitution `u = log s`.
+                Some((Op::Log, _)) if has_op(body, Op::Div) => {
+                    found.push(part * product(parts.iter().filter(|other| *other == part).cloned()))
+                }
                 Some((Op::Sqrt | Op::Log, [inner])) => found.push(body * inner),
                 _ => {}
             }

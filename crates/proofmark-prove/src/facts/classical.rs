@@ -1,13 +1,13 @@
 //! Named inequalities that the wide search calls up, each from the atoms that it speaks of.
 
 use proofmark_kernel::Operator;
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 
 use crate::algebra::{Atom, Poly};
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::{any_part, factors, view};
+use crate::shape::{any_part, factors, product, view};
 use crate::trigger::Slot;
 
 impl Prover<'_> {
@@ -15,12 +15,15 @@ impl Prover<'_> {
         self.between_powers(context, stage);
         self.strict_tangents(context, stage);
         self.weighted_tangents(context);
+        self.chords(context, stage);
+        self.largest_entries(context);
         self.path_lengths(context, stage);
         if context.point.is_none() {
             self.tails(context, stage);
         }
         if context.asides == 0 && context.point.is_none() {
             self.unions(context);
+            self.without_logarithms(context);
             self.shifted_series(context, stage);
             self.one_term_of_the_goal(context);
         }
@@ -89,7 +92,73 @@ impl Prover<'_> {
                 } else {
                     ("log-tangent-of-quotient", m * y / x)
                 };
-                self.call_proving(context, name, &[m.clone(), x.clone(), y.clone(), self.cancel_terms(&z)?], 1, 1);
+                let values = [m.clone(), x.clone(), y.clone(), self.cancel_terms(&z)?];
+                if let Some(cancels) = self.cancellation(context, &values[3], &z) {
+                    context.known.insert(self.normal(cancels.statement())?, cancels);
+                    self.call_proving(context, name, &values, 1, 1);
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// The exponential lies below its chord from 0 to a near exponent, and its mean above its value at the mean.
+    fn chords(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        for (mean, distance) in context.near_op(1, Op::Expect) {
+            let w = self.named("w", &Sort::Outcome);
+            if let Some([x]) = mean.children()[0].at(&w).args_of(Op::Exp).filter(|_| context.point.is_none()) {
+                self.call_proving(context, "exp-of-mean", &[Term::lambda(&w, x)], distance + 1, 1);
+            }
+        }
+        let mut exponents: Vec<Term> = Vec::new();
+        for (power, _) in context.near_op(stage, Op::Exp).iter().take(6) {
+            exponents.push(power.children()[0].clone());
+        }
+        for (part, whole) in exponents.iter().flat_map(|a| exponents.iter().map(move |b| (a, b))) {
+            if let Some(share) =
+                self.poly(part)?.over(&self.poly(whole)?).filter(|share| share.atoms().next().is_some())
+            {
+                self.call(context, "exp-of-average", &[whole.clone(), self.write(&share)], 2);
+            }
+        }
+        Some(())
+    }
+
+    /// A goal whose logarithms have one weight, up to its sign, follows from a comparison of their arguments.
+    fn without_logarithms(&self, context: &mut Context) -> Option<()> {
+        let mut rest = context.goals().first()?.poly.clone();
+        let (mut weight, mut sides) = (None, [Vec::new(), Vec::new()]);
+        for (log, _) in context.near_op(0, Op::Log) {
+            if let [without, own] = &rest.in_powers_of(self.atom(&log))[..] {
+                let weight = weight
+                    .get_or_insert_with(|| own.scaled(&Rational::from(if own.0[0].1.is_negative() { -1 } else { 1 })));
+                let side = [weight.clone(), weight.negated()].iter().position(|signed| signed == own)?;
+                sides[side].push(log.children()[0].clone());
+                rest = without.clone();
+            }
+        }
+        rest.atoms().all(|atom| Operator::of(&self.term(atom)).is_none()).then_some(())?;
+        let exponent = self.cancel_terms(&-(self.write(&rest) / self.write(&weight?)))?;
+        let [small, large] = sides.map(product);
+        self.call_proving(context, "log-below", &[small, large, exponent], 1, 2)
+    }
+
+    /// The triangle inequality for the largest entry, among three such norms of which one vector is a sum of the others.
+    fn largest_entries(&self, context: &mut Context) -> Option<()> {
+        let vector = |(norm, distance): (Term, Distance)| {
+            let i = self.named("i", norm.children()[0].domain());
+            let entry = norm.children()[0].at(&i).args_of(Op::Abs)?[0].clone();
+            Some((Term::lambda(&i, &entry), distance))
+        };
+        let vectors: Vec<(Term, Distance)> =
+            context.near_op(2, Op::MaxAll).into_iter().filter_map(vector).take(8).collect();
+        for (index, (x, near)) in vectors.iter().enumerate() {
+            for (y, far) in vectors[..index].iter().filter(|(y, _)| y.domain() == x.domain()) {
+                for y in [y.clone(), -y] {
+                    if context.distance(&self.normal(&(x + &y).under(Op::SupNorm))?) <= 2 {
+                        self.call(context, "sup-triangle", &[x.clone(), y], (near + far).clamp(1, 3));
+                    }
+                }
             }
         }
         Some(())

@@ -47,7 +47,7 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// A sequence whose steps all have one sign is in order between any two places.
+    /// A sequence whose steps all have one sign is in order between any two places, and one that shrinks is summable.
     fn monotone(&self, context: &mut Context, schema: &Schema) -> Option<()> {
         let (k, _) = self.recursion(schema)?;
         let next = self.normal(&(&k + Term::int(1)))?;
@@ -61,6 +61,7 @@ impl Prover<'_> {
                 let mut tries = [0, 1].into_iter().flat_map(|first| [(first, f.clone()), (first, -f)]);
                 let order = tries.find_map(|(first, f)| self.proving(context, "rising-steps", &[Term::int(first), f]));
                 order.and_then(|order| self.learn(context, &order, FAR));
+                self.shrinking(context, f);
             }
         }
         Some(())
@@ -81,14 +82,31 @@ impl Prover<'_> {
         self.give(context, &flat, 1)
     }
 
-    /// The descent lemma, from above and below, if a hypothesis gives the gradient a Lipschitz constant.
+    /// What a bound on the slope of a function says of its values, or a Lipschitz constant of the slope.
     fn smooth(&self, context: &mut Context, schema: &Schema, f: &Term) -> Option<()> {
-        let ([u, v], (Op::Le, [small, large])) = (&schema.vars[..], schema.conclusion.as_op()?) else { return None };
-        (u.sort() == f.domain() && v.sort() == f.domain() && u.sort().index().is_some()).then_some(())?;
-        let slack = self.poly(&(large - small))?;
-        let change = (f.with(Op::Gradient, u) - f.with(Op::Gradient, v)).length();
+        let [small, large] =
+            schema.conclusion.args_of(Op::Le).filter(|_| schema.vars.iter().all(|var| var.sort() == f.domain()))?
+        else {
+            return None;
+        };
+        let (slack, line) = (self.poly(&(large - small))?, *f.domain() == Sort::Real);
+        let slope = |at: &Term| f.with(if line { Op::Derivative } else { Op::Gradient }, at);
+        let (names, constant) = match &schema.vars[..] {
+            [u] => {
+                let size = slope(u).length();
+                (
+                    ["bounded-gradient", "bounded-derivative"],
+                    size - self.write(&slack) / self.weight_in(&slack, &slope(u).length())?,
+                )
+            }
+            [u, v] => {
+                let weights = [u - v, slope(u) - slope(v)].map(|gap| self.weight_in(&slack, &gap.length()));
+                (["between-parabolas", "between-parabolas-on-a-line"], -(weights[0].as_ref()? / weights[1].as_ref()?))
+            }
+            _ => return None,
+        };
         let constant =
-            self.normal(&-(self.weight_in(&slack, &(u - v).length())? / self.weight_in(&slack, &change)?))?;
-        self.learn(context, &self.proving(context, "between-parabolas", &[constant, f.clone()])?, FAR)
+            self.normal(&constant).filter(|constant| !schema.vars.iter().any(|var| constant.mentions(var)))?;
+        self.learn(context, &self.proving(context, names[usize::from(line)], &[constant, f.clone()])?, FAR)
     }
 }

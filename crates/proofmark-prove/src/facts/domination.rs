@@ -78,6 +78,15 @@ impl Prover<'_> {
         // A product is below the mean of the squares of two factors.
         let (explicit, unknown): (Vec<Term>, Vec<Term>) =
             factors(&self.normal(&g.at(n)).unwrap_or(g.at(n))).iter().cloned().partition(|part| is_explicit(part, n));
+        // An explicit part that is summable stays so beside one that converges.
+        if unknown.iter().any(|part| part.mentions(n)) && explicit.iter().any(|part| part.mentions(n)) {
+            let sizes = [&unknown, &explicit].map(|parts| Term::lambda(n, &product(parts.clone())));
+            let [c, b] = [sizes[0].then(|value| value.under(Op::Abs)), sizes[1].clone()];
+            uses.push((
+                "dominated-series",
+                vec![g.clone(), c, b, g.then(|_| Term::int(0)), first.clone(), first.clone(), late],
+            ));
+        }
         let halves = match &unknown[..] {
             [u, v] => Some([product(explicit) * u, v.clone()]),
             [u] if explicit.iter().any(|part| part.mentions(n)) => Some([product(explicit), u.clone()]),
@@ -92,7 +101,7 @@ impl Prover<'_> {
     /// Bounds on the size of a value, or on its square where the flag is set. They are only guesses.
     fn bounds(&self, context: &Context, value: &Term, n: &Term, known: &[Term], series: bool) -> Vec<(bool, Bound)> {
         let search = || {
-            (!is_explicit(value, n) && context.seeking.len() <= 2).then_some(())?;
+            (!is_explicit(&self.normal(value)?, n) && context.seeking.len() <= 2).then_some(())?;
             let mut inner = self.branch(context)?;
             inner.forget_goal();
             let level = self.fresh("z", &Sort::Real);
@@ -116,6 +125,14 @@ impl Prover<'_> {
             self.share(2, || self.saturate(&mut inner, 2));
             let rows = inner.grounds.iter().filter(|ground| ground.distance > 0);
             let rows = rows.filter_map(|ground| Some((ground.row.clone()?, ground.distance))).collect();
+            // A maximum is below the sum of its items, if they are not negative.
+            for (largest, _) in inner.near_op(0, Op::Max) {
+                let sizes = largest.children().iter().map(|item| item.clone());
+                named.push((
+                    Row::new(Op::Le, self.poly(&(Term::op(Op::Add, sizes.collect::<Vec<_>>()) - &largest))?, |_| None),
+                    0,
+                ));
+            }
             let size = self.size(value)?;
             let level = self.atom(&level);
             let goal = |power: Poly| Row::new(Op::Lt, power.minus(&Poly::mono(Mono::of(level))), |_| None);

@@ -38,6 +38,13 @@ impl Prover<'_> {
         Some(orders.raised(growth, &zero)?.theorem)
     }
 
+    /// The order of an explicit normal term in `n`, and its constant. That it has them becomes known.
+    pub(super) fn order_in(&self, context: &mut Context, n: &Term, term: &Term) -> Option<[Term; 2]> {
+        let growth = Orders { prover: self, context, n }.of(term, &Term::int(1))?;
+        context.known.insert(self.normal(growth.theorem.statement())?, growth.theorem);
+        Some([growth.order, growth.constant])
+    }
+
     /// That the series of an explicit function converges, or that it diverges, by the lemma of that name.
     pub(super) fn series_by_order(
         &self,
@@ -90,6 +97,18 @@ impl Orders<'_, '_> {
             return Some(Growth { term: term.clone(), order: zero, constant: term.clone(), theorem });
         }
         let far_below = aim - Term::int(1);
+        if self.context.wide
+            && let Some((ratio, rest)) = prover.ratio(term, n)
+            && !rest.mentions(n)
+        {
+            let values = [
+                Term::lambda(n, term),
+                ratio,
+                prover.past_every_counter(self.context, &Term::lambda(n, term)),
+                far_below.clone(),
+            ];
+            return self.derive(term, far_below, "ratio-is-fast", &[], &values);
+        }
         match term.as_op() {
             None => self.derive(term, Term::int(1), "order-of-index", &[], &[]),
             Some((Add, parts)) => {
@@ -133,14 +152,16 @@ impl Orders<'_, '_> {
     }
 
     fn product(&mut self, factors: &[Term], aim: &Term) -> Option<Growth> {
-        let is_geometric = |factor: &Term| match factor.as_op() {
-            Some((Op::Pow | Op::Exp, [.., exponent])) => exponent.mentions(self.n),
-            _ => false,
+        let is_geometric = |factor: &Term| {
+            any_part(factor, &|part| matches!(part.as_op(), Some((Op::Pow | Op::Exp, [.., x])) if x.mentions(self.n)))
         };
         // The factors with a choice of order come last, when it is known how much room there is.
         let mut factors = factors.to_vec();
         factors.sort_by_key(|factor| (is_geometric(factor), factor.args_of(Op::Log).is_some()));
-        let (last, most) = factors.split_last()?;
+        // The wide search takes the geometric ones together, since one may grow where their product does not.
+        let together = if self.context.wide { factors.iter().filter(|factor| is_geometric(factor)).count() } else { 1 };
+        let (most, last) = factors.split_at(factors.len() - together.clamp(1, factors.len() - 1));
+        let last = &product(last.to_vec());
         let has_room = factors.iter().any(is_geometric);
         let own_aim = if has_room { Term::int(1) } else { aim.clone() };
         let most = self.of(&product(most.to_vec()), &own_aim)?;

@@ -44,10 +44,11 @@ impl Prover<'_> {
         self.restate(&found?, &expand(&shown).unwrap_or_else(|| shown.with(Op::And, &Term::truth(true))))
     }
 
-    /// The conclusion of the first lemma whose premises can be proved.
+    /// The last conclusion of the first lemma whose premises can be proved.
     pub(super) fn by_lemma(&self, context: &mut Context, uses: Vec<Use>) -> Option<Theorem> {
-        uses.into_iter()
-            .find_map(|(name, values)| self.share(2, || self.detach_aside(context, &self.fact(name, &values)?)))
+        let apply = |(name, values): Use| self.share(2, || self.detach_aside(context, &self.fact(name, &values)?));
+        let steps = uses.into_iter().find_map(apply)?;
+        self.kernel.conjunct(&steps, steps.statement().children().len() - 1).ok()
     }
 
     /// Geometric sequences, reciprocals, quotients of linear terms and shifted sequences.
@@ -69,7 +70,7 @@ impl Prover<'_> {
                 let lemma = if op == Op::Exp { "decay-of-divergent" } else { "reciprocal-of-divergent" };
                 uses.push((lemma, vec![Term::lambda(n, &part), slope, offset]));
             }
-            Some((Op::Mul, _)) if !is_explicit(body, n) => {
+            Some((Op::Mul, parts)) if !is_explicit(body, n) || parts.iter().any(alternates) => {
                 uses.extend(bounded_factors(body, n).into_iter().map(|pair| ("bounded-times-null", pair.into())));
             }
             Some((Op::Mul, parts)) => {
@@ -171,9 +172,22 @@ impl Prover<'_> {
         let (explicit, unknown): (Vec<Term>, Vec<Term>) =
             factors(&whole).iter().cloned().partition(|part| is_explicit(part, n));
         let (weight, value) = (product(explicit), product(unknown));
+        let (mut lower, upper) = if stage > 0 { self.bounds_on(context, &value, n) } else { Default::default() };
+        lower.extend((lower.is_empty() && !upper.is_empty()).then(|| Term::int(0)));
+        let pairs = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)));
+        pairs
+            .take(4)
+            .map(|(low, high)| {
+                ("sandwich", vec![f.clone(), Term::lambda(n, &(&weight * low)), Term::lambda(n, &(&weight * high))])
+            })
+            .collect()
+    }
+
+    /// What the hypotheses put below a term in `n`, and what above it.
+    pub(super) fn bounds_on(&self, context: &Context, value: &Term, n: &Term) -> (Vec<Term>, Vec<Term>) {
         let (mut lower, mut upper) = (Vec::new(), Vec::new());
         let mut gather = || {
-            let own = self.normal(&value).filter(|own| stage > 0 && !is_explicit(own, n))?;
+            let own = self.normal(value).filter(|own| !is_explicit(own, n))?;
             let about = |atom: &Term| match spine(&own).0 {
                 head if head.as_var().is_some() => atom.mentions(head),
                 _ => any_part(atom, &|part| *part == own),
@@ -181,11 +195,14 @@ impl Prover<'_> {
             let mut inner = self.branch(context)?;
             inner.forget_goal();
             let before = (inner.grounds.len(), inner.clauses.len());
-            self.mention(&mut inner, &value, 0)?;
+            self.mention(&mut inner, value, 0)?;
             self.instantiate(&mut inner, 1, false)?;
             let stated = inner.grounds[before.0..].iter().map(|ground| &ground.statement);
             for bound in stated.chain(inner.clauses[before.1..].iter().filter_map(|clause| clause.literals.last())) {
-                let Some((Op::Le | Op::Lt, [a, b])) = bound.as_op() else { continue };
+                let Some((relation @ (Op::Le | Op::Lt | Op::Eq), [a, b])) = bound.as_op() else { continue };
+                if relation == Op::Eq && !(context.wide && a.sort().is_number()) {
+                    continue;
+                }
                 let slack = self.kernel.polynomial(&(b - a)).ok()?;
                 let (with, rest) = slack.partition(|monomial| monomial.iter().any(about));
                 let [(monomial, weight)] = with.terms().collect::<Vec<_>>()[..] else { continue };
@@ -193,6 +210,10 @@ impl Prover<'_> {
                     continue;
                 };
                 match atom.as_op() {
+                    _ if *atom == own && relation == Op::Eq => {
+                        lower.push(limit.clone());
+                        upper.push(limit);
+                    }
                     _ if *atom == own => if weight.is_positive() { &mut lower } else { &mut upper }.push(limit),
                     Some((Op::Abs | Op::Norm, [gap])) if weight.is_negative() => {
                         let index =
@@ -211,21 +232,19 @@ impl Prover<'_> {
             Some(())
         };
         gather();
-        lower.extend((lower.is_empty() && !upper.is_empty()).then(|| Term::int(0)));
-        let pairs = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)));
-        pairs
-            .take(4)
-            .map(|(low, high)| {
-                ("sandwich", vec![f.clone(), Term::lambda(n, &(&weight * low)), Term::lambda(n, &(&weight * high))])
-            })
-            .collect()
+        (lower, upper)
     }
+}
+
+fn alternates(term: &Term) -> bool {
+    term.args_of(Op::Pow).is_some_and(|args| args[0] == Term::int(-1))
 }
 
 /// The ways to read a product in `n` as a weight times a factor that the hypotheses may bound.
 pub(super) fn bounded_factors(term: &Term, n: &Term) -> Vec<[Term; 2]> {
     let parts = factors(term);
-    let (explicit, unknown): (Vec<Term>, Vec<Term>) = parts.iter().cloned().partition(|part| is_explicit(part, n));
+    let (explicit, unknown): (Vec<Term>, Vec<Term>) =
+        parts.iter().cloned().partition(|part| is_explicit(part, n) && !alternates(part));
     let split = |weight: Vec<Term>, factor: Term| [product(weight), factor].map(|part| Term::lambda(n, &part));
     if explicit.iter().any(|part| part.mentions(n)) {
         return Vec::from_iter((!unknown.is_empty()).then(|| split(explicit, product(unknown))));

@@ -1,6 +1,7 @@
 //! The facts that each kind of atom calls up.
 
 mod calculus;
+mod cancel;
 mod classical;
 mod consequences;
 mod domination;
@@ -8,6 +9,7 @@ mod elementary;
 mod exponential;
 mod gronwall;
 mod growth;
+mod infinity;
 mod limits;
 mod matrices;
 mod passage;

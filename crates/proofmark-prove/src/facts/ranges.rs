@@ -313,6 +313,9 @@ impl Prover<'_> {
                 let known = names.iter().any(|name| context.proved.contains(&(name, with(&[f]))));
                 names.iter().filter(|_| !known).find_map(|name| self.call_proving(context, name, &with(&[f]), next, 1));
             }
+            if context.wide && context.distance(&atom.under(Op::Abs)) <= stage + 1 {
+                self.call_proving(context, "product-of-small-factors", &with(&[f]), next, 1);
+            }
             if !context.near_op(stage, Op::Exp).is_empty() && self.wants_upper_bound(context, atom, stage) {
                 self.call_proving(context, "product-below-exp", &with(&[f]), next, 1);
             }

@@ -18,30 +18,29 @@ impl Prover<'_> {
     /// `known_limit`, by the lemmas that seldom apply.
     pub(super) fn rare_limit(&self, context: &mut Context, f: &Term, n: &Term, body: &Term) -> Option<Theorem> {
         if let Some((first, g)) = partial_sums(body, n) {
-            let ratios =
-                self.recursions(context, g).into_iter().filter(|(_, rest)| self.same(&rest.body(), &Term::int(0)));
-            let ratios =
-                ratios.map(|(ratio, _)| ("ratio-test", vec![g.clone(), ratio.at(&Term::int(0)), first.clone()]));
             return self
-                .by_lemma(context, ratios.collect())
+                .by_lemma(context, self.ratio_tests(context, g, first))
                 .or_else(|| self.by_lemma(context, self.dominated_series(context, first, g, n)));
         }
         let falling = self.recursions(context, f).into_iter().chain(factor_by_factor(f, n, body));
-        let falling = falling.filter_map(|(ratio, rest)| {
-            let step = self.normal(&(Term::int(1) - ratio.at(n)))?;
-            let input = self.poly(&rest.at(n))?.over(&self.poly(&step)?).map_or(rest.at(n) / &step, |b| self.write(&b));
-            Some((
-                "relaxed-limit",
-                vec![f.clone(), Term::lambda(n, &step), Term::lambda(n, &input), self.past_every_counter(context, f)],
-            ))
-        });
+        let falling = falling.filter_map(|recursion| self.recursive_limits(context, f, n, recursion)).flatten();
         // The parts of a product are its single factors, of which none need converge.
         let (moving, fixed): (Vec<Term>, Vec<Term>) = factors(body).iter().cloned().partition(|part| part.mentions(n));
         let multiple = (moving.len() > 1 && !fixed.is_empty())
             .then(|| ("limit-of-multiple", vec![Term::lambda(n, &product(moving)), product(fixed)]));
-        let uses =
-            multiple.into_iter().chain(falling).chain(self.mean(f, n, body)).chain(self.compound(n, body)).collect();
-        self.by_lemma(context, uses).or_else(|| self.by_lemma(context, self.dominated_limit(context, f, n)))
+        let uses = multiple
+            .into_iter()
+            .chain(falling)
+            .chain(self.mean(f, n, body))
+            .chain(self.compound(n, body))
+            .chain(self.over_divergent(n, body))
+            .collect();
+        self.by_lemma(context, uses).or_else(|| self.by_lemma(context, self.dominated_limit(context, f, n))).or_else(
+            || {
+                let plain = body.args_of(Op::Apply).is_some() && context.seeking.len() == 1;
+                self.by_lemma(context, Vec::from_iter(plain.then(|| ("summable-steps", vec![f.clone()]))))
+            },
+        )
     }
 
     /// Stolz–Cesàro, for a sum over something that grows.
@@ -50,18 +49,38 @@ impl Prover<'_> {
             factors(body).iter().cloned().partition(|part| part.args_of(Op::Div).is_some() && part.mentions(n));
         let (s, t) = (product(above), product(below.iter().map(|part| part.children()[1].clone())));
         (!below.is_empty() && has_op(&s, Op::Sum)).then_some(())?;
-        let step = |term: &Term| {
-            let next = Term::lambda(n, term).at(&(n + Term::int(1)));
-            let peeled = next.rewrite(&mut |part, _| {
-                let [a, b, g] = part.args_of(Op::Sum).filter(|args| part.depth() == 0 && args[1].mentions(n))? else {
-                    return None;
-                };
-                Some(Term::op(Op::Sum, [a.clone(), b - Term::int(1), g.clone()]) + g.at(b))
-            });
-            self.normal(&(peeled - term))
-        };
-        let slope = self.cancel_terms(&(step(&s)? / step(&t)?))?;
+        let slope = self.cancel_terms(&(self.step(&s, n)? / self.step(&t, n)?))?;
         Some(("stolz-cesaro", [f.at(n), s, t, slope].map(|term| Term::lambda(n, &term)).into()))
+    }
+
+    /// What a term gains from `n` to `n + 1`, with the last term of each sum cut off.
+    pub(super) fn step(&self, term: &Term, n: &Term) -> Option<Term> {
+        let next = Term::lambda(n, term).at(&(n + Term::int(1)));
+        let peeled = next.rewrite(&mut |part, _| {
+            let [a, b, g] = part.args_of(Op::Sum).filter(|args| part.depth() == 0 && args[1].mentions(n))? else {
+                return None;
+            };
+            Some(Term::op(Op::Sum, [a.clone(), b - Term::int(1), g.clone()]) + g.at(b))
+        });
+        self.normal(&(peeled - term))
+    }
+
+    /// The limit that a recursion `f(k + 1) ≤ q(k)·f(k) + b(k)` may give.
+    fn recursive_limits(&self, context: &Context, f: &Term, n: &Term, (ratio, rest): (Term, Term)) -> Option<Vec<Use>> {
+        let step = self.normal(&(Term::int(1) - ratio.at(n)))?;
+        if step == Term::int(0) {
+            return Some(vec![("almost-decreasing", vec![f.clone(), rest])]);
+        }
+        let input = self.poly(&rest.at(n))?.over(&self.poly(&step)?).map_or(rest.at(n) / &step, |b| self.write(&b));
+        let values =
+            vec![f.clone(), Term::lambda(n, &step), Term::lambda(n, &input), self.past_every_counter(context, f)];
+        Some(vec![("relaxed-towards-a-limit", values.clone()), ("relaxed-limit", values)])
+    }
+
+    /// The reciprocal of what tends to infinity, at whatever pace.
+    fn over_divergent(&self, n: &Term, body: &Term) -> Option<Use> {
+        let below = Term::lambda(n, &body.args_of(Op::Div)?[1]);
+        Some(("reciprocal-of-divergent", vec![below, Term::int(1), Term::int(0)]))
     }
 
     /// A power whose base and exponent both vary.
@@ -73,11 +92,13 @@ impl Prover<'_> {
     }
 
     /// The constant by which the powers and exponentials in a product grow in one step, and the other factors.
-    fn ratio(&self, term: &Term, k: &Term) -> Option<(Term, Term)> {
+    pub(super) fn ratio(&self, term: &Term, k: &Term) -> Option<(Term, Term)> {
         let growth = |part: &Term| match part.as_op()? {
             (Op::Pow, [base, exponent]) if !base.mentions(k) => Some(base.with(Op::Pow, &self.affine(exponent, k)?.0)),
             (Op::Exp, [x]) => Some(self.affine(x, k)?.0.under(Op::Exp)),
-            (Op::Div, [_, x]) => Some(Term::int(1) / self.ratio(x, k).filter(|(_, rest)| !rest.mentions(k))?.0),
+            (Op::Div, [_, x]) if x.mentions(k) => {
+                Some(Term::int(1) / self.ratio(x, k).filter(|(_, rest)| !rest.mentions(k))?.0)
+            }
             _ => None,
         };
         let (mut ratios, mut rest) = (Vec::new(), Vec::new());
@@ -109,6 +130,15 @@ impl Prover<'_> {
         };
         let limits: Vec<_> =
             context.near_op(1, Op::Limit).into_iter().filter(|(limit, _)| series(limit).is_some()).collect();
+        let sums = context.near_op(0, Op::Sum);
+        // A series is cut where a near sum of the same terms ends.
+        for ((limit, distance), (sum, _)) in limits.iter().flat_map(|limit| sums.iter().map(move |sum| (limit, sum))) {
+            let ((first, f), [start, last, g]) = (series(limit)?, sum.children()) else { continue };
+            if f == *g && first == *start {
+                let values = [f.clone(), f, first, last + Term::int(1), Term::int(0), Term::int(1)];
+                self.call_proving(context, "series-after-its-head", &values, distance + 1, 2);
+            }
+        }
         for (a, b, distance) in self.pairs(context, "shifted series", &limits, stage) {
             for ((i, f), (j, g)) in [(series(&a)?, series(&b)?), (series(&b)?, series(&a)?)] {
                 let ((ratio, rest), (other, own)) = (self.ratio(&f.at(&k), &k)?, self.ratio(&g.at(&k), &k)?);
@@ -125,24 +155,67 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// What a sequence loses at each step is summable if it has a floor, and what it gains adds up if that diverges.
+    /// What a sequence loses at each step is summable if it has a floor, and inputs that are summable.
     pub(super) fn summed_steps(&self, context: &mut Context, schema: &Schema) -> Option<()> {
         let (k, slack) = &self.recursion(schema)?;
         let (potential, loss) = self.potential(&self.kernel.polynomial(&self.write(slack)).ok()?, k)?;
         (potential.mentions(k) && loss.mentions(k)).then_some(())?;
-        let (b, zero) = (Term::lambda(k, &potential), Term::int(0));
-        let (scale, common, rest) = Polynomial::read(&loss).factor(|atom| !atom.mentions(k));
-        let (weight, a) = (Term::number(scale) * product(common), Term::lambda(k, &rest.to_term()));
-        for sign in [1, -1].map(Term::int) {
-            let (a, weight) = (self.normal(&(&sign * &a))?, &sign * &weight);
-            let new = !summable(context).iter().any(|(_, known)| self.same(known, &a));
-            let values = [a.clone(), b.clone(), weight];
-            if let Some(sums) = new.then(|| self.proving(context, "summable-by-telescoping", &values)).flatten() {
-                let converges = Term::partial_sums(&zero, &a).under(Op::Converges);
-                return self.give(context, &self.restate(&sums, &converges)?, FAR);
-            }
-        }
-        None
+        // What is taken from the loss is an input, unless the loss is a square that has been multiplied out.
+        let loss = Polynomial::read(&loss);
+        let signs =
+            |positive: bool| loss.partition(|own| loss.terms().any(|(m, c)| m == own && c.is_positive() == positive)).0;
+        let splits = [(loss.clone(), Polynomial::default()), (signs(true), signs(false).negated())];
+        splits
+            .iter()
+            .take(1 + usize::from(splits[1].1.terms().len() > 0))
+            .filter(|(loss, _)| loss.terms().len() > 0)
+            .find_map(|(loss, input)| {
+                let (scale, common, rest) = loss.factor(|atom| !atom.mentions(k));
+                let (weight, a) =
+                    (Term::number(scale.abs()) * product(common), rest.scaled(&(&scale / &scale.abs())).to_term());
+                let a = self.normal(&Term::lambda(k, &a))?;
+                (!summable(context).iter().any(|(_, known)| self.same(known, &a))).then_some(())?;
+                let values = [a.clone(), Term::lambda(k, &potential), Term::lambda(k, &input.to_term()), weight];
+                let sums = self.proving(context, "summable-with-inputs", &values)?;
+                self.give(
+                    context,
+                    &self.restate(&sums, &Term::partial_sums(&Term::int(0), &a).under(Op::Converges))?,
+                    FAR,
+                )
+            })
+    }
+
+    /// The sizes of a sequence that shrinks by a fixed ratio are summable.
+    pub(super) fn shrinking(&self, context: &mut Context, f: &Term) -> Option<()> {
+        let size = self.normal(&f.then(|value| value.under(Op::Abs)))?;
+        let sums = self.ratio_tests(context, f, &Term::int(0)).into_iter().find_map(|(name, values)| {
+            self.proving(context, name, &[std::slice::from_ref(&size), &values[1..]].concat())
+        })?;
+        self.give(context, &self.restate(&sums, &Term::partial_sums(&Term::int(0), &size).under(Op::Converges))?, FAR)
+    }
+
+    fn ratio_tests(&self, context: &Context, g: &Term, first: &Term) -> Vec<Use> {
+        let steady =
+            |(ratio, rest): &(Term, Term)| !ratio.body().uses_bound(0) && self.same(&rest.body(), &Term::int(0));
+        let test =
+            |(ratio, _): (Term, Term)| ("ratio-test", vec![g.clone(), ratio.at(first).under(Op::Abs), first.clone()]);
+        self.recursions(context, g).into_iter().filter(steady).map(test).collect()
+    }
+
+    /// A series of martingale differences converges almost surely if their mean squares are summable.
+    pub fn by_martingale(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
+        let [path] = goal.args_of(Op::AlmostSurely).filter(|_| context.wide)? else { return None };
+        let w = self.fresh_for(path);
+        let sums = path.at(&w).args_of(Op::Converges)?[0].body();
+        let steps = Term::lambda(&w, sums.args_of(Op::Sum).map(|args| &args[2]).filter(|g| g.depth() == 0)?);
+        let filtration = context.properties.iter().find_map(|known| known.statement().args_of(Op::Filtration))?;
+        let name = if sums.sort().is_number() { "real-martingale-series" } else { "martingale-series" };
+        let rule = self.fact(name, &[filtration[0].clone(), steps])?;
+        let finish = |context: &mut Context, goal: &Term| {
+            self.share(2, || self.by_comparison(context, goal)).or_else(|| self.finish_goal(context, goal, 2))
+        };
+        let premises = self.introduce(context, &rule.statement().children()[0], &finish)?;
+        self.restate(&self.kernel.detach(&rule, &premises).ok()?, goal)
     }
 
     /// A sequence that is given to converge from a later or an earlier place converges as it stands.

@@ -1,8 +1,9 @@
 //! Whether a series converges, from the hypotheses on its terms and on other series.
 
 use proofmark_kernel::{Monomial, Polynomial, Theorem};
-use proofmark_term::{Op, Rational, Sort, Term};
+use proofmark_term::{Op, Rational, Term};
 
+use super::growth::is_explicit;
 use super::limits::{Use, bounded_factors};
 use crate::context::Context;
 use crate::prover::Prover;
@@ -16,39 +17,28 @@ impl Prover<'_> {
             return self.unbounded(context, goal);
         };
         let k = self.named("k", g.domain());
-        let share = product(factors(&self.normal(&g.at(&k))?).iter().filter(|factor| !factor.mentions(&k)).cloned());
-        let known: Vec<(Term, Term)> = context.given.iter().filter_map(|given| divergent(given.statement())).collect();
-        let by_share = |(start, f): &(Term, Term)| {
-            let shift = self.shift_between(&(&share * f), &g).unwrap_or(Term::int(0));
+        let (scale, common, rest) = self.kernel.polynomial(&g.at(&k)).ok()?.factor(|_| true);
+        let parts = common.into_iter().chain([Term::number(scale), rest.to_term()]);
+        let share = self.normal(&product(parts.filter(|factor| !factor.mentions(&k))))?;
+        let mut known: Vec<(Term, Term)> =
+            context.given.iter().filter_map(|given| divergent(given.statement())).collect();
+        let mut shares = vec![share];
+        if context.wide && !is_explicit(&self.normal(&g.at(&k))?, &k) {
+            let below = self.bounds_on(context, &g.at(&k), &k).0.into_iter().filter(|bound| bound.mentions(&k));
+            known.extend(below.map(|bound| (first.clone(), Term::lambda(&k, &bound))));
+            shares.push(&shares[0] / Term::int(4));
+        }
+        let by_share = |(share, (start, f)): (&Term, &(Term, Term))| {
+            let shift = self.shift_between(&(share * f), &g).unwrap_or(Term::int(0));
             let values = [f.clone(), g.clone(), start.clone(), first.clone(), shift, share.clone()];
             self.share(4, || self.detach_aside(context, &self.fact("divergent-by-share", &values)?))
         };
-        let found = known.iter().filter(|known| **known != (first.clone(), g.clone())).find_map(by_share);
+        let others = known.iter().filter(|known| **known != (first.clone(), g.clone()));
+        let found = shares.iter().flat_map(|share| others.clone().map(move |other| (share, other))).find_map(by_share);
         self.restate(
             &found.or_else(|| self.share(2, || self.series_by_order(context, "divergent-by-order", &first, &g)))?,
             goal,
         )
-    }
-
-    /// The goal, if it is that a sequence tends to infinity, and its steps are a share of a series that does.
-    fn unbounded(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
-        let [t] = goal.args_of(Op::Diverges).filter(|_| context.wide)? else { return None };
-        let known: Vec<(Term, Term)> = context.given.iter().filter_map(|given| divergent(given.statement())).collect();
-        known.iter().find_map(|(first, g)| {
-            let k = self.named("k", &Sort::Int);
-            let weights = context.schemas.iter().filter_map(|schema| {
-                let (own, slack) = self.recursion(schema)?;
-                let weight =
-                    self.weight_in(&slack, &g.at(&own))? / self.weight_in(&slack, &t.at(&(&own + Term::int(1))))?;
-                self.normal(&-weight).filter(|weight| !weight.mentions(&own))
-            });
-            let share = weights.into_iter().next().unwrap_or(Term::int(1));
-            [0, 1].map(Term::int).into_iter().find_map(|shift| {
-                let steps = Term::lambda(&k, &(&share * g.at(&(&k + &shift))));
-                let rule = self.fact("divergent-steps", &[t.clone(), steps, first.clone()])?;
-                self.restate(&self.share(3, || self.detach_aside(context, &rule))?, goal)
-            })
-        })
     }
 
     /// Partial sums, tails of a series, and terms of a series that is known to converge.

@@ -7,7 +7,7 @@ use crate::algebra::Poly;
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::{factors, product};
+use crate::shape::factors;
 
 /// The built-in fact for each operator, of five that say the same.
 fn variant(operator: &Operator, names: [&'static str; 5]) -> Option<&'static str> {
@@ -199,29 +199,5 @@ impl Prover<'_> {
             }
         }
         Some(())
-    }
-
-    /// A number with each of its terms cancelled.
-    pub(super) fn cancel_terms(&self, x: &Term) -> Option<Term> {
-        let x = &self.normal(x)?;
-        let terms = x.args_of(Op::Add).unwrap_or(std::slice::from_ref(x)).iter().map(|part| self.cancel_all(part));
-        self.normal(&Term::op(Op::Add, terms.collect::<Option<Vec<_>>>()?))
-    }
-
-    /// A monomial with each factor cancelled against its reciprocal, and each root against itself.
-    pub(super) fn cancel_all(&self, monomial: &Term) -> Option<Term> {
-        let mut parts = factors(&self.normal(monomial)?).to_vec();
-        while let Some((a, b)) = parts.iter().enumerate().find_map(|(a, part)| {
-            Some((a, parts.iter().position(|other| part.args_of(Op::Div).is_some_and(|args| args[1] == *other))?))
-        }) {
-            parts.remove(a.max(b));
-            parts.remove(a.min(b));
-        }
-        while let Some(place) = (1..parts.len())
-            .find(|place| parts[place - 1] == parts[*place] && parts[*place].args_of(Op::Sqrt).is_some())
-        {
-            parts[place - 1] = parts.remove(place).children()[0].clone();
-        }
-        self.normal(&product(parts))
     }
 }
