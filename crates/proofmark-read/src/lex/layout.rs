@@ -49,6 +49,8 @@ struct Flat {
     stated: bool,
     /// Whether the statement has been ended by "for all", "if" or the like.
     qualified: bool,
+    /// Whether a quantifier that opens the statement has had no comma or colon yet, so that a gap stands for one.
+    binding: bool,
 }
 
 impl Flat {
@@ -85,6 +87,12 @@ impl Flat {
                 out.get(self.opening).is_some_and(|first| ["for", "there", "if"].iter().any(|word| first.is_word(word)))
             };
             self.qualified |= ending && self.stated && self.depth == 0 && !leads();
+            self.binding = match lexeme.kind {
+                Kind::Word => !self.qualified && (lexeme.is_word("all") || lexeme.is_word("exists")),
+                Kind::Colon | Kind::Pause => false,
+                Kind::Comma => self.binding && !self.related,
+                _ => self.binding && out.last().is_none_or(|last| last.kind != Kind::Gap),
+            };
             let opens_row = std::mem::replace(&mut start, index + 1) == 0;
             self.tables += lexeme.kind.table_change();
             self.depth += lexeme.kind.depth_change();
@@ -117,7 +125,7 @@ impl Flat {
         let indexes = || before.windows(3).any(|three| three[0].kind == Kind::Under && three[2].text == rest[0].text);
         let bound = || rest.get(1).is_some_and(|next| next.kind.relates()) && (has(spacing, Kind::Column) || indexes());
         if operand
-            && self.stated
+            && (self.stated && !self.binding)
             && !before.is_empty()
             && (complete || (last == Kind::Comma && (bound() || self.may_restrict(before, rest))))
             && !has(rest, Kind::Column)

@@ -9,8 +9,9 @@ use crate::token::tokenize;
 #[rustfmt::skip]
 const QUALIFIERS: &[&str] = &[
     "in ", "on ", "as long", "as soon", "as well", "so ", "up to", "under ", "subject to", "w.p", "w.h.p", "whp ", "hence",
-    "thus", "therefore", "infinitely", "i.o.", "a.e.", "except", "outside", "approximately", "asymptotically", "mod ",
+    "thus", "therefore", "infinitely", "i.o.", "a.e.", "except", "outside", "approx", "asymptotically", "mod ",
     "modulo", "uniformly", "weakly", "strictly ", "equality ", "does not", "but ",
+    "+", "plus ", "minus ", "times ", "to first", "to leading",
 ];
 
 /// A remark with one of these words cites something, and may show the formula that it uses.
@@ -79,7 +80,7 @@ fn is_margin(piece: &[Lexeme]) -> bool {
         [left, text, .., right] if open(left) && text.kind == Kind::Text && close(right) => {
             closes_last(piece) && (piece.len() == 3 || gives_reason(text))
         }
-        [text] => text.kind == Kind::Text,
+        [text] => text.kind == Kind::Text && text.text.len() > 1,
         [text, next, ..] => {
             let goes_on =
                 next.kind.relates() || matches!(next.kind, Kind::Plus | Kind::Minus | Kind::Cdot | Kind::Word);

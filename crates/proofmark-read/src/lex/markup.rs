@@ -15,7 +15,8 @@ const WEAKER_RELATIONS: &[&str] = &[
     "approx",
 ];
 
-/// The width of a gap that parts two things as `\quad` does, in eighteenths of that.
+/// The width of `\quad`, and of the narrowest gap that parts two things as it does.
+const QUAD: usize = 18;
 const WIDE: usize = 10;
 
 /// Takes one spacing command, and gives its width.
@@ -27,12 +28,12 @@ pub(super) fn space(rest: &mut Tokens) -> Option<usize> {
         "\\:" | "\\>" => 4,
         "\\;" | "\\ " | "\\\n" | "\\\r" | "\\\t" | "\\\u{a0}" | "~" | "\\space" => 5,
         "\\enspace" => 9,
-        "\\hfill" => WIDE,
+        "\\hfill" => QUAD,
         "\\hspace" => {
             eat(&mut after, "*");
             let length = spell(argument(&mut after)?);
             let unit = length.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-            let scale = if ["pt", "mu"].contains(&unit.trim()) { 1.0 } else { 18.0 };
+            let scale = if ["pt", "mu"].contains(&unit.trim()) { 1.0 } else { QUAD as f32 };
             length[..length.len() - unit.len()].parse::<f32>().map_or(0, |size| (size * scale).min(99.0) as usize)
         }
         _ => return None,
@@ -42,15 +43,16 @@ pub(super) fn space(rest: &mut Tokens) -> Option<usize> {
 }
 
 impl<'a> Formula<'_, 'a> {
-    /// Passes over spacing, unless it is wide or follows a 0 or 1: then what comes next is no factor.
+    /// Passes over spacing, unless it is wide or follows a 0, a 1 or a set: then what comes next is no factor.
     pub(super) fn spacing(&mut self, first: &Token, rest: &mut Tokens<'_, 'a>) -> Result<()> {
         let width: usize = std::iter::from_fn(|| space(rest)).sum();
         let last = self.out.last();
-        let after_unit = last.is_some_and(|last| ["0", "1"].contains(&&*last.text));
+        let after_unit = last.is_some_and(|last| last.kind == Kind::Numbers || ["0", "1"].contains(&&*last.text));
+        let goes_on = rest.first().is_some_and(|next| ["-", "|", "\\|"].contains(&next.text));
         let differential = rest.iter().take(3).find(|next| !["\\mathrm", "\\text", "\\rm", "{"].contains(&next.text));
         if differential.is_some_and(|next| next.text == "d") || width < 5 {
             return Ok(());
-        } else if width >= WIDE || after_unit {
+        } else if width >= QUAD || ((width >= WIDE || after_unit) && !goes_on) {
             self.push(Kind::Quad, "\\quad", self.span(first));
         } else if let [open, inside @ .., close] =
             rest.split(|next| [".", "\\\\", "\\end"].contains(&next.text)).next().unwrap_or_default()

@@ -159,7 +159,10 @@ impl Kind {
 
     fn ends_operand(self) -> bool {
         use Kind::*;
-        matches!(self, Name | Number | Numbers | Infinity | Prime | Bang | Close(_) | Text)
+        matches!(
+            self,
+            Name | Number | Numbers | Infinity | Prime | Bang | Close(_) | Text | Command(self::Command::One)
+        )
     }
 
     /// How it changes the number of open brackets.

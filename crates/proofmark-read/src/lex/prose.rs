@@ -289,6 +289,10 @@ impl<'a> Lexer<'a> {
                 self.at += length;
             }
             _ if self.is_padding(word) => self.at += word.len(),
+            '0'..='9' if let Some((count, "Lipschitz" | "smooth" | "strongly")) = word.split_once('-') => {
+                self.formula(self.at..self.at + count.len())?;
+                self.at += count.len();
+            }
             _ if !word.is_empty() => self.take(Kind::Word, word.len(), 0),
             '.' | '∎' | '□' => {
                 self.at += next.len_utf8();

@@ -56,6 +56,7 @@ const PHRASES: &[(&[&str], Adjective)] = &[
     (&["strictly increasing"], Monotone(Op::Lt)), (&["strictly decreasing"], Monotone(Op::Gt)),
     (&["positive semidefinite", "positive semi-definite"], Definite(Op::Ge)), (&["positive definite"], Definite(Op::Gt)),
     (&["positive", "strictly positive"], Sign(Op::Gt)), (&["non-negative", "nonnegative"], Sign(Op::Ge)),
+    (&["non-positive", "nonpositive"], Sign(Op::Le)),
     (&["negative"], Sign(Op::Lt)), (&["non-zero", "nonzero"], Sign(Op::Ne)), (&["symmetric"], Symmetric),
     (&["bounded above"], BoundedAbove), (&["bounded below"], BoundedBelow), (&["essentially bounded"], SurelyBounded),
     (&["bounded"], Bounded), (&["convergent"], Convergent), (&["filtration"], Filtration),

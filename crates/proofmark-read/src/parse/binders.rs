@@ -9,7 +9,7 @@ use super::names::{at_outcome, expect_name};
 use super::sets::{ANY_FINITE, Set};
 use super::{Parser, Run, bind};
 use crate::error::Result;
-use crate::lex::{Bracket, Kind};
+use crate::lex::{Bracket, Kind, Lexeme};
 
 pub(super) struct Bound {
     /// The variable, at the outcome if it is random.
@@ -144,9 +144,40 @@ impl Parser<'_> {
             let joined = rest.up_to(next).has_word("and");
             let mut after = next;
             let group = self.group(&mut after);
-            let shadows = (joined || !leading) && self.shadows(group, &bounds);
-            if group.is_empty() || !(self.is_new_group(group) || shadows) || (leading && after.is_empty()) {
+            let ends_list = after.kind() == Kind::Colon || after.clone().any_of(&["we", "such that", "with"]);
+            let shadows = (joined || !leading || ends_list) && self.shadows(group, &bounds);
+            // In "for all $n$, $u_n \le K$ for some $K$", a statement has a new name, but does not bring it in.
+            let is_statement = matches!(group.sides()[..], [(first, _), (second, _)]
+                if !names(first).all(|name| self.names.is_new(name))
+                    && self.names.is_new(second)
+                    && (first.len() > 1 || (leading && !joined))
+                    && first.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name));
+            if group.is_empty()
+                || is_statement
+                || !(self.is_new_group(group) || shadows)
+                || (leading && after.is_empty())
+            {
                 return Ok(bounds);
+            }
+            let is_used = |name: &Lexeme| bodies.iter().chain([&after]).any(|part| part.mentions(&name.text));
+            let is_new = |at: usize| self.names.is_new(group.from(at).before(1));
+            if !(leading
+                || purpose.is_range()
+                || bodies.is_empty()
+                || group.has(Kind::In)
+                || group.has(Kind::Colon)
+                || self.names.closed)
+                && group.has_relation()
+                && !shadows
+                && !group.outermost().any(|(at, name)| {
+                    name.kind == Kind::Name
+                        && is_used(name)
+                        && (is_new(at) || matches!(group.kind_at(at + 1), Kind::Under | Kind::Caret | Kind::Prime))
+                })
+            {
+                return Err(group
+                    .error("this brings in a variable that nothing uses")
+                    .hint("if it is another statement, declare its names with `Let`"));
             }
             *rest = next;
         }

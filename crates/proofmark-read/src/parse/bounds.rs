@@ -34,6 +34,14 @@ impl Parser<'_> {
             links => (1..links).filter(is_new).collect(),
         };
         if fresh.is_empty() {
+            if let ([(a, _), (b, _)], Purpose::Quantifier) = (sides.as_slice(), purpose)
+                && !self.names.closed
+                && bodies.iter().any(|body| are_peers(*a, *b, *body))
+            {
+                return Err(group
+                    .error("both of these are declared, so it is not clear whether one runs or both")
+                    .hint("name the variables, and put the condition after \"with\""));
+            }
             fresh.extend(if ops.len() == 1 { 0..2 } else { 1..ops.len() }.find(can_name));
             fresh.extend((declares && fresh.is_empty() && sides[0].0.as_name().is_some()).then_some(0));
         }
@@ -168,6 +176,7 @@ impl Parser<'_> {
                 (Some(only), None) => plain(&only.sort),
                 _ => unknown("S"),
             },
+            _ if counter && self.defining => Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) }),
             _ if counter => unknown("\\mathbb{N}"),
             _ if self.names.indices.is_empty()
                 && self.names.symbols.iter().all(|symbol| symbol.value.sort().index().is_none()) =>
@@ -177,6 +186,26 @@ impl Parser<'_> {
             _ => unknown("\\mathbb{R}"),
         }
     }
+}
+
+/// Whether one function or sequence takes each of two letters by itself, as in `f(x) \le f(y)`.
+fn are_peers(a: Run, b: Run, body: Run) -> bool {
+    let takers = |name: &Run| -> Vec<&str> {
+        let ends = |at: usize| matches!(body.kind_at(at), Kind::Close(_));
+        let is_argument = |at: &usize| {
+            body.from(*at).before(1).is(name.text()) && ends(at + 1) && matches!(body.kind_at(at - 1), Kind::Open(_))
+        };
+        let taker = |at: usize| body.from(at - 2 - usize::from(at > 2 && body.kind_at(at - 2) == Kind::Under));
+        (2..body.len())
+            .filter(is_argument)
+            .map(taker)
+            .filter(|taker| taker.kind() == Kind::Name)
+            .map(Run::text)
+            .collect()
+    };
+    let is_letter = |name: &Run| name.len() == 1 && name.kind() == Kind::Name;
+    let others = takers(&b);
+    is_letter(&a) && is_letter(&b) && takers(&a).iter().take(16).any(|taker| others.contains(taker))
 }
 
 /// Whether the letter is one that usually counts.

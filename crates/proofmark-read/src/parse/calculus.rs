@@ -42,7 +42,8 @@ impl Parser<'_> {
         };
         let is_function =
             self.names.sort_of(variable).is_some_and(|sort| sort.as_function().is_some() && !is_sequence(sort));
-        if (is_function && after.kind() == Kind::Open(Bracket::Round))
+        if after.kind() == Kind::Caret
+            || (is_function && after.kind() == Kind::Open(Bracket::Round))
             || (body.is_empty() && after.kind().starts_operand())
         {
             return Err(run

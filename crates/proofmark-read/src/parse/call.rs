@@ -289,6 +289,13 @@ impl Parser<'_> {
                 None => self.value(*run)?,
             });
         }
+        // `A_{12}` of a small matrix.
+        if let ([Value::Term(index)], [Sort::Fin(..=9), Sort::Fin(..=9)]) =
+            (values.as_slice(), slots(f.sort()).as_slice())
+            && let Some(digits @ 11..=99) = index.as_number().and_then(|number| number.to_i64())
+        {
+            values = [digits / 10, digits % 10].map(|digit| Value::Term(Term::int(digit))).into();
+        }
         let result = match arguments.orders.as_slice() {
             [] => feed(f.clone(), values.iter(), derive),
             orders => {

@@ -5,7 +5,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::{Adjective, Property, is_suffix, properties};
 use super::binders::{Bound, Purpose, names};
-use super::hiding::written;
+use super::hiding::letter;
 use super::names::{Index, expect_name, spell};
 use super::property::refuse_measure;
 use super::run::Scripts;
@@ -69,7 +69,7 @@ impl Parser<'_> {
                 let is_process = listed.iter().any(|property| property.makes_random() && !property.is_of_measure());
                 for property in &listed {
                     for bound in bounds.iter().filter(|_| !is_process) {
-                        let letter = written(&bound.value).split(['_', '^']).next().unwrap_or_default();
+                        let letter = letter(&bound.value);
                         if !(property.adjective == Adjective::Measurable && letter.contains(char::is_uppercase)) {
                             refuse_measure(&bound.value, property)?;
                         }

@@ -76,6 +76,11 @@ impl Parser<'_> {
                 self.definitions(run.up_to(ending.from(at)))?;
                 return self.nested_keeping(|parser| parser.definitions(ending.from(at + 1)), run);
             }
+            if !ending.lexemes().iter().any(|name| name.kind == Kind::Name && items.mentions(&name.text)) {
+                return Err(ending
+                    .error("a definition holds without conditions, and this is none of its parameters")
+                    .hint("state it with `Assume`"));
+            }
             variables = Some(ending.trimmed());
         }
         loop {
@@ -109,9 +114,10 @@ impl Parser<'_> {
         let (name, mut value, mut domain) = self.nested(whole, |parser| {
             let mut bounds = Vec::new();
             if let Some(mut rest) = variables {
-                bounds = parser
-                    .binders(&mut rest, &[right], Purpose::Quantifier, false)
-                    .or_else(|error| parser.indices_by_default(variables, error))?;
+                parser.defining = rest.has_relation();
+                let listed = parser.binders(&mut rest, &[right], Purpose::Quantifier, false);
+                parser.defining = false;
+                bounds = listed.or_else(|error| parser.indices_by_default(variables, error))?;
                 if rest.any_of(&SUCH_THAT) {
                     let conditions = parser.conditions(rest)?;
                     bounds.last_mut().expect("a variable").guards.extend(conditions);

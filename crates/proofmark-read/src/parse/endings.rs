@@ -5,11 +5,11 @@ use proofmark_term::{Op, Term};
 
 use super::binders::{Bound, Purpose};
 use super::calculus::tending;
-use super::hiding::written;
+use super::hiding::letter;
 use super::statement::{FOR_ALL, Links, SUCH_THAT, SURELY, VERBS, is_pause, opens_statement, quantify};
 use super::{Parser, Run, all, is_random, there_is};
 use crate::error::Result;
-use crate::lex::{Kind, Lexeme};
+use crate::lex::{Bracket, Kind, Lexeme};
 
 const GIVEN: [&str; 5] = ["if", "whenever", "when", "provided that", "provided"];
 
@@ -45,6 +45,14 @@ impl Parser<'_> {
     pub(super) fn with_endings<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Links> {
         let places = endings(run);
         let (Some(&first), Some(&last)) = (places.first(), places.last()) else { return self.connected(run, index) };
+        // A "for all" reaches back over an "almost surely", and after a comma over a condition too.
+        let reaches = |place: &usize| {
+            let is_passed = |earlier: &usize| is_pause(run.kind_at(place - 1)) || !run.from(*earlier).any_of(&GIVEN);
+            places.iter().take_while(|earlier| *earlier < place).all(is_passed)
+                && run.before(*place).find(|lexeme| lexeme.text == ";").is_none()
+        };
+        let first =
+            places.iter().copied().find(|place| run.from(*place).at_word("for")).filter(reaches).unwrap_or(first);
         if let Some((end, next)) = self.next_item(run, first, &places)? {
             return self.both(run.before(end), run.from(next), index);
         }
@@ -106,11 +114,7 @@ impl Parser<'_> {
         let large = rest.any_of(&["sufficiently large", "large enough", "large"]);
         let mut bounds = self.strictly(|parser| parser.binders(&mut rest, &[body], Purpose::Quantifier, false))?;
         let large = large | rest.any_of(&["sufficiently large", "large enough"]);
-        let uses = |part: Run| {
-            bounds
-                .iter()
-                .any(|bound| part.mentions(written(&bound.value).split(['_', '^', '\'']).next().unwrap_or_default()))
-        };
+        let uses = |part: Run| bounds.iter().any(|bound| part.mentions(letter(&bound.value)));
         let both_ways = |at: usize| body.from(at).any_of(&["iff", "if and only if"]);
         let arrow = body.outermost().filter(|(at, word)| both_ways(*at) || (exists && word.is_word("implies"))).last();
         if arrow.is_some_and(|(at, _)| !uses(body.before(at))) {
@@ -264,4 +268,23 @@ fn quantify_users(links: Links, bounds: &[Bound], at: Run) -> Links {
 fn stands_bare(var: &Term, term: &Term) -> bool {
     let parts = term.args_of(Op::Apply).map_or(term.children(), |parts| &parts[..1]);
     term == var || parts.iter().any(|part| stands_bare(var, part))
+}
+
+/// In "$u_{k+1} = u_k$, $k \ge 0$" the last item is meant as a "for all", but is written as a statement.
+pub(super) fn refuse_loose_range(run: Run) -> Result<()> {
+    let Some((at, _)) = run.outermost().filter(|(_, lexeme)| is_pause(lexeme.kind)).last() else { return Ok(()) };
+    let (before, item) = (run.before(at), run.from(at + 1));
+    let is_range = item.kind() == Kind::Name
+        && (matches!(item.kind_at(1), Kind::In | Kind::Relation(Op::Ge | Op::Gt)) || item.has(Kind::Dots));
+    let is_taken = |three: &[Lexeme]| {
+        let is_argument =
+            item.kind_at(1) == Kind::In && (three[0].kind, three[1].kind) == (Kind::Name, Kind::Open(Bracket::Round));
+        (three[0].kind == Kind::Under || is_argument) && three[2].text == item.text()
+    };
+    match is_range && !run.has(Kind::Word) && before.has_relation() && before.lexemes().windows(3).any(is_taken) {
+        true => Err(item
+            .error("this may be the range of a variable, or another statement")
+            .hint("write \"for all\" or \"and\" before it")),
+        false => Ok(()),
+    }
 }

@@ -39,6 +39,11 @@ pub(super) fn written(var: &Term) -> &str {
     applied(var).0.as_var().and_then(|name| name.split('\0').next()).unwrap_or_default()
 }
 
+/// Its first symbol, without scripts.
+pub(super) fn letter(var: &Term) -> &str {
+    written(var).split(['_', '^', '\'']).next().unwrap_or_default()
+}
+
 fn has_side(bound: &Bound, lower: bool) -> bool {
     let mut guards =
         bound.guards.iter().flat_map(|guard| guard.args_of(Op::And).unwrap_or(std::slice::from_ref(guard)));

@@ -79,6 +79,8 @@ pub(crate) struct Parser<'a> {
     embedded: bool,
     /// Whether this is what a "there exists" or an `Obtain` says of its witnesses.
     of_witnesses: bool,
+    /// Whether this is the "for all" of a definition, where a letter that usually counts does so.
+    defining: bool,
     /// The variables that the goal of a proof asks witnesses for.
     wanted: Vec<Term>,
     /// The hypotheses so far.
@@ -104,6 +106,7 @@ impl<'a> Parser<'a> {
             at_outcome: false,
             embedded: false,
             of_witnesses: false,
+            defining: false,
             wanted: Vec::new(),
             assumed: Vec::new(),
             closed_over: Vec::new(),

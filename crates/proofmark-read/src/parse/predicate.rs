@@ -26,6 +26,10 @@ impl Parser<'_> {
         let mut terms = Vec::new();
         loop {
             let subject = subjects.take_until(|lexeme| lexeme.kind.is_prose() || lexeme.kind == Kind::Comma);
+            if subject.len() == 1 {
+                // A letter by itself is a name, and no running index.
+                self.term(subject)?;
+            }
             if !copula {
                 terms.push(self.limit_verb(subject, verb, target, index)?);
             }
@@ -54,7 +58,16 @@ impl Parser<'_> {
                     Ok(_) if !may_run => self.term(subject)?,
                     _ => self.sequence(subject, index)?,
                 };
-                if !is_random(&term) {
+                if negated && matches!(property.adjective, Sign(_)) && !term.sort().is_number() {
+                    return Err(verb
+                        .error("this may be denied of each value, or of some")
+                        .hint("state it as a formula"));
+                }
+                let is_said_of_function =
+                    listed.iter().any(|word| word.adjective == Constant || word.run.at_word("function"));
+                if is_said_of_function && term.sort().is_number() && term.as_var().is_none() && !is_random(&term) {
+                    return Err(subject.error("this is one value, and no function").hint("leave out its argument"));
+                } else if !is_random(&term) {
                     refuse_measure(&term, property)?;
                 }
                 terms.extend(self.property(&term, property, subject)?);

@@ -162,6 +162,15 @@ impl Parser<'_> {
             Integrable => self.pointwise(x, is_value, at, &mut moment(Term::int(1))),
             SurelyBounded => self.pointwise(x, is_value, at, &mut moment(Term::int(0))),
             Measurable => {
+                if let Some(algebra) =
+                    property.parameter.filter(|algebra| is_sequence(x.sort()) && algebra.has(Kind::Under))
+                    && self.names.sort_of(algebra).is_none()
+                    && algebra.lexemes().iter().skip(1).any(|lexeme| lexeme.kind == Kind::Name)
+                {
+                    return Err(algebra
+                        .error("this may be one σ-algebra for the whole sequence, or one for each term")
+                        .hint("write \"adapted\", or say it of each term with \"for all\""));
+                }
                 let algebra = property.parameter.map_or(Ok(events.clone()), |algebra| self.algebra(algebra))?;
                 self.pointwise(x, is_value, at, &mut |value| {
                     apply(Op::Measurable, [algebra.clone(), of_outcome(value)], at)

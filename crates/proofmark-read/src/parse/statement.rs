@@ -5,6 +5,8 @@ use proofmark_term::{Op, Term};
 
 use super::binders::{Bound, Purpose};
 use super::calculus::tending;
+use super::endings::refuse_loose_range;
+use super::hiding::letter;
 use super::surely::surely;
 use super::{Parser, Run, all, bounded, for_all, implies, of_outcome, there_is};
 use crate::error::Result;
@@ -80,6 +82,26 @@ pub(super) fn is_pause(kind: Kind) -> bool {
     matches!(kind, Kind::Pause | Kind::Gap | Kind::Comma)
 }
 
+/// Refuses `\forall t : A(t) \iff B`, and an implication whose last side has the same quantifier again.
+fn refuse_idle_side(body: Run, bounds: &[Bound]) -> Result<()> {
+    let is_arrow =
+        |(at, word): &(usize, &Lexeme)| word.is_word("implies") || body.from(*at).any_of(&["iff", "if and only if"]);
+    let Some((at, arrow)) = body.outermost().find(is_arrow).filter(|_| !opens_statement(body)) else { return Ok(()) };
+    let (mut side, mut letters) = (body.from(at + 1), bounds.iter().map(|bound| letter(&bound.value)));
+    let is_idle = match side.any_of(&FOR_ALL) || side.any_of(&THERE_IS) {
+        true => letters.any(|letter| side.text() == letter),
+        false => !arrow.is_word("implies") && !letters.any(|letter| side.mentions(letter)),
+    };
+    match is_idle {
+        true => Err(body
+            .from(at)
+            .before(1)
+            .error("it is not clear whether the quantifier reaches across this")
+            .hint("put brackets round the quantifier with its statement, or round all that it covers")),
+        false => Ok(()),
+    }
+}
+
 fn is_one_clause(run: Run) -> bool {
     run.find(|lexeme| lexeme.kind.is_prose() || lexeme.kind == Kind::Comma).is_none()
 }
@@ -87,6 +109,9 @@ fn is_one_clause(run: Run) -> bool {
 impl Parser<'_> {
     /// A whole sentence's statement. What is random in it holds almost surely, unless an outcome is fixed.
     pub(super) fn sentence(&mut self, run: Run) -> Result<Links> {
+        if !self.names.closed {
+            refuse_loose_range(run)?;
+        }
         let links = self.statement(run, None)?;
         self.refuse_half_closed(&links.steps)?;
         self.symbols += links.steps.iter().map(|step| step.term.size() as usize).sum::<usize>();
@@ -193,12 +218,13 @@ impl Parser<'_> {
                 .cut(|lexeme| lexeme.kind == Kind::Pause || (lexeme.kind == Kind::Comma && parted_by == Kind::Comma))
             && (first.has_relation() && !first.has(Kind::Word) && !next.trimmed().is_empty())
             && (!next.has(Kind::Word) || opens_statement(next) || next.any_of(&FILLERS))
-            && (restricted || first.sides().iter().any(|(side, _)| self.is_bounded(*side, first, &bounds)))
+            && (restricted || first.sides().iter().any(|(side, _)| self.is_bounded(*side, first, next, &bounds)))
         {
             return Err(first
                 .error("this may be a condition, or a part of what is stated")
                 .hint("write \"with … and …,\" for conditions, and \"and\" between statements"));
         }
+        refuse_idle_side(rest, &bounds)?;
         let links = match exists {
             true if rest.is_empty() => Links::default(),
             true => self.of_witnesses(|parser| parser.statement(rest, index))?,
@@ -207,10 +233,11 @@ impl Parser<'_> {
         Ok(quantify(links, &bounds, exists, whole))
     }
 
-    /// Whether a side of a chain is one of the variables, and stands first or after a numeral.
-    fn is_bounded(&self, side: Run, chain: Run, bounds: &[Bound]) -> bool {
+    /// Whether a side stands first or after a numeral, and is a variable of the quantifier or one that is used `later`.
+    fn is_bounded(&self, side: Run, chain: Run, later: Run, bounds: &[Bound]) -> bool {
         let leads = side.start == chain.start || (side.start == chain.start + 2 && chain.kind() == Kind::Number);
-        leads && self.bound_among(side, bounds).is_some()
+        let is_used = side.len() == 1 && later.mentions(side.text());
+        leads && (is_used || self.bound_among(side, bounds).is_some())
     }
 }
 
