@@ -1,9 +1,9 @@
 //! Tells an equation number or a reason at the end of a row, which is passed over, from text that states something.
 
 use super::{Bracket, Kind, Lexeme, symbols};
-use crate::Error;
 use crate::error::Result;
 use crate::token::tokenize;
+use crate::{Error, limits};
 
 /// Text that starts so changes what is said, or goes on to say more.
 #[rustfmt::skip]
@@ -34,7 +34,7 @@ const NARROWERS: &[&str] = &[
 
 /// The row without its margin. A `chained` row is one of several that make a chain.
 pub(super) fn without_margin<'r, 'a>(row: &'r [Lexeme<'a>], chained: bool) -> Result<&'r [Lexeme<'a>]> {
-    let (mut tables, mut last) = (0, Kind::End);
+    let (mut tables, mut last, mut tries) = (0, Kind::End, 0);
     for (index, lexeme) in row.iter().enumerate() {
         tables += lexeme.kind.table_change();
         if !lexeme.kind.is_spacing() {
@@ -45,6 +45,10 @@ pub(super) fn without_margin<'r, 'a>(row: &'r [Lexeme<'a>], chained: bool) -> Re
         let opens = |next: &Lexeme| matches!(next.kind, Kind::Text | Kind::Open(Bracket::Round | Bracket::Square));
         if tables != 0 || !complete || !row.get(index + 1).is_some_and(opens) {
             continue;
+        }
+        tries += 1;
+        if tries > limits::WORDS {
+            return Err(limits::past(lexeme.span, "gaps in one row", limits::WORDS));
         }
         let mut depth = 0;
         let pieces = row[index + 1..].split(|lexeme| {

@@ -54,8 +54,10 @@ impl<'a> Formula<'_, 'a> {
             return Ok(());
         } else if width >= QUAD || ((width >= WIDE || after_unit) && !goes_on) {
             self.push(Kind::Quad, "\\quad", self.span(first));
-        } else if let [open, inside @ .., close] =
-            rest.split(|next| [".", "\\\\", "\\end"].contains(&next.text)).next().unwrap_or_default()
+        } else if let [open, inside @ .., close] = rest[..rest.len().min(8)]
+            .split(|next| [".", "\\\\", "\\end"].contains(&next.text))
+            .next()
+            .unwrap_or_default()
             && (open.text, close.text) == ("(", ")")
             && inside.iter().all(super::formula::is_digit)
             && last.is_some_and(|last| last.kind.ends_operand())

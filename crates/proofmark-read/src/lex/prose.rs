@@ -10,6 +10,9 @@ use crate::markdown::formula_at;
 use crate::token::is_blank;
 use crate::{Error, Macros, limits};
 
+/// How many bytes tell whether a text starts like a sentence.
+const OPENING: usize = 200;
+
 /// With a capital, each of these starts a sentence even if the last has no full stop.
 const OPENERS: [&str; 17] = [
     "Let",
@@ -78,7 +81,7 @@ pub(super) fn is_connective(word: &str) -> bool {
 /// Whether text that is not read starts like a sentence of a claim, as "Assume that $…" does.
 pub(crate) fn opens_sentence(text: &str) -> bool {
     let unmarked = |text| str::trim_start_matches(text, |c| is_blank(c) || matches!(c, '*' | '_' | ',' | ':'));
-    let text = unmarked(text);
+    let text = unmarked(&text[..text.floor_char_boundary(OPENING)]);
     if !OPENERS[..5].contains(&word(text)) {
         return false;
     }
