@@ -46,7 +46,6 @@ pub(super) fn without_margin<'r, 'a>(row: &'r [Lexeme<'a>], chained: bool) -> Re
         if tables != 0 || !complete || !row.get(index + 1).is_some_and(opens) {
             continue;
         }
-        tries += 1;
         if tries > limits::WORDS {
             return Err(limits::past(lexeme.span, "gaps in one row", limits::WORDS));
         }
@@ -55,7 +54,7 @@ pub(super) fn without_margin<'r, 'a>(row: &'r [Lexeme<'a>], chained: bool) -> Re
             depth += lexeme.kind.depth_change();
             depth == 0 && lexeme.kind.is_spacing()
         });
-        let mut pieces = pieces.map(without_stops).filter(|piece| !piece.is_empty()).peekable();
+        let mut pieces = pieces.inspect(|_| tries += 1).map(without_stops).filter(|piece| !piece.is_empty()).peekable();
         let Some(&first) = pieces.peek().filter(|first| is_margin(first)) else { continue };
         let doubt = pieces.find(|piece| !is_margin(piece) || states(piece, chained));
         match doubt {
