@@ -146,41 +146,38 @@ impl Parser<'_> {
             let group = self.group(&mut after);
             let ends_list = after.kind() == Kind::Colon || after.clone().any_of(&["we", "such that", "with"]);
             let shadows = (joined || !leading || ends_list) && self.shadows(group, &bounds);
-            // In "for all $n$, $u_n \le K$ for some $K$", a statement has a new name, but does not bring it in.
-            let is_statement = matches!(group.sides()[..], [(first, _), (second, _)]
-                if !names(first).all(|name| self.names.is_new(name))
-                    && self.names.is_new(second)
-                    && (first.len() > 1 || (leading && !joined))
-                    && first.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name));
-            if group.is_empty()
-                || is_statement
-                || !(self.is_new_group(group) || shadows)
-                || (leading && after.is_empty())
-            {
+            let is_binder = (self.is_new_group(group) || shadows) && !self.is_statement(group, leading && !joined);
+            if group.is_empty() || !is_binder || (leading && after.is_empty()) {
                 return Ok(bounds);
             }
-            let is_used = |name: &Lexeme| bodies.iter().chain([&after]).any(|part| part.mentions(&name.text));
-            let is_new = |at: usize| self.names.is_new(group.from(at).before(1));
-            if !(leading
-                || purpose.is_range()
-                || bodies.is_empty()
-                || group.has(Kind::In)
-                || group.has(Kind::Colon)
-                || self.names.closed)
-                && group.has_relation()
-                && !shadows
-                && !group.outermost().any(|(at, name)| {
-                    name.kind == Kind::Name
-                        && is_used(name)
-                        && (is_new(at) || matches!(group.kind_at(at + 1), Kind::Under | Kind::Caret | Kind::Prime))
-                })
-            {
+            let is_closing =
+                !(leading || purpose.is_range() || bodies.is_empty() || self.defining || self.names.closed);
+            if is_closing && !shadows && self.is_idle_bound(group, &[bodies, &[after]].concat()) {
                 return Err(group
                     .error("this brings in a variable that nothing uses")
                     .hint("if it is another statement, declare its names with `Let`"));
             }
             *rest = next;
         }
+    }
+
+    /// Whether a group like `u_n \le K` only uses a new name. Where a statement `may_start`, so does `x \le K`.
+    fn is_statement(&self, group: Run, may_start: bool) -> bool {
+        let [(first, _), (second, _)] = group.sides()[..] else { return false };
+        self.names.is_new(second)
+            && !names(first).all(|name| self.names.is_new(name))
+            && (first.len() > 1 || may_start)
+            && first.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name)
+    }
+
+    /// Whether a group only bounds a variable that is nowhere in the `scope`.
+    fn is_idle_bound(&self, group: Run, scope: &[Run]) -> bool {
+        let is_used = |(at, name): (usize, &Lexeme)| {
+            let is_scripted = matches!(group.kind_at(at + 1), Kind::Under | Kind::Caret | Kind::Prime);
+            (is_scripted || self.names.is_new(group.from(at).before(1)))
+                && scope.iter().any(|part| part.mentions(&name.text))
+        };
+        group.has_relation() && !group.has(Kind::In) && !group.has(Kind::Colon) && !group.outermost().any(is_used)
     }
 
     /// Whether a group like `n \in \mathbb{N}` binds names that are in scope, but not by this list.

@@ -252,9 +252,9 @@ impl Parser<'_> {
 
 /// Whether two sides may be a list between bounds: both are names, or of one shape after a numeral.
 fn look_alike<'r>(a: Run<'r>, b: Run<'r>, low: Run) -> bool {
-    let shape = |run: Run<'r>| run.lexemes().iter().map(|lexeme| lexeme.kind);
-    let is_numeral = |run: Run| !run.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name);
-    (a.as_name().is_some() && b.as_name().is_some()) || (is_numeral(low) && !is_numeral(a) && shape(a).eq(shape(b)))
+    let shape = |run: &Run<'r>| run.lexemes().iter().map(|lexeme| lexeme.kind);
+    let is_numeral = |run: &Run| !run.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name);
+    (a.as_name().is_some() && b.as_name().is_some()) || (is_numeral(&low) && !is_numeral(&a) && shape(&a).eq(shape(&b)))
 }
 
 fn reversed(op: Op) -> Op {
