@@ -2,7 +2,7 @@
 
 use proofmark_term::{Op, Rational, Sort, Term};
 
-use super::{Parser, Run, apply, describe, mixed};
+use super::{Parser, Run, apply, describe, mixed, natural_number};
 use crate::error::Result;
 use crate::lex::{Bracket, Command, Kind};
 
@@ -43,6 +43,7 @@ impl Value {
     pub fn fit(&self, sort: &Sort) -> Option<Term> {
         match (self, sort) {
             (Value::Term(term), _) if term.sort().fits(sort) => Some(term.clone()),
+            (Value::Term(term), Sort::Int) => whole(term),
             (Value::Term(term), Sort::Fin(size)) => {
                 let position = u32::try_from(term.as_number()?.to_i64()?).ok()?;
                 (1..=*size).contains(&position).then(|| Term::element(position - 1, *size))
@@ -110,12 +111,26 @@ pub(super) fn alike(values: Vec<Value>, at: Run) -> Result<(Vec<Term>, bool)> {
     Ok((values.into_iter().map(term).collect::<Result<_>>()?, rows))
 }
 
+/// A term such as `2^k - 1` as an integer, with the duty that no exponent is negative.
+fn whole(term: &Term) -> Option<Term> {
+    match term.as_op() {
+        _ if *term.sort() == Sort::Int => Some(term.clone()),
+        Some((Op::Pow, [base, count])) if *count.sort() == Sort::Int => {
+            Some(whole(base)?.with(Op::Pow, &natural_number(count)).under(Op::Floor))
+        }
+        Some((op @ (Op::Add | Op::Sub | Op::Neg | Op::Mul), parts)) => {
+            Term::try_op(op, parts.iter().map(whole).collect::<Option<Vec<_>>>()?).ok()
+        }
+        _ => None,
+    }
+}
+
 /// `-2` and `\frac{1}{2}` are numerals.
 fn fold(term: Term) -> Term {
-    let whole = |term: &Term| term.as_number().and_then(Rational::to_i64);
+    let small = |term: &Term| term.as_number().and_then(Rational::to_i64);
     match term.as_op() {
         Some((Op::Neg, [x])) => x.as_number().filter(|x| x.is_positive()).map(|x| Term::number(-x)),
-        Some((Op::Div, [a, b])) => whole(a).zip(whole(b).filter(|b| *b > 1)).and_then(|(a, b)| {
+        Some((Op::Div, [a, b])) => small(a).zip(small(b).filter(|b| *b > 1)).and_then(|(a, b)| {
             let coprime = Rational::from(a).gcd(&b.into()) == Rational::ONE;
             coprime.then(|| Term::number(Rational::new(a, b)))
         }),

@@ -11,7 +11,7 @@ use super::statement::Links;
 use super::{Parser, Run, all, apply, for_all, of_outcome, there_is};
 use crate::ErrorKind;
 use crate::error::Result;
-use crate::lex::Kind;
+use crate::lex::{Command, Kind};
 
 /// One side of a link. It is read once, though it may stand in two links.
 #[derive(Clone, Copy)]
@@ -70,6 +70,11 @@ impl Parser<'_> {
         sides[0].0 = subject.unwrap_or(sides[0].0);
         if sides.len() > 2 && sides.iter().any(|(_, kind)| *kind == Kind::Relation(Op::Ne)) {
             return Err(run.error("`\\ne` cannot stand in a chain").hint("state it by itself"));
+        }
+        if let [(left, Kind::Relation(Op::Eq)), (right, _)] = sides[..]
+            && let Some((time, function)) = self.limit_in_time(left)?
+        {
+            return Ok(Links::one(self.tends_in_time(function, right, time)?, left.through(right)));
         }
         let faults = self.faults.take();
         let mut values = Vec::with_capacity(sides.len());
@@ -218,6 +223,24 @@ impl Parser<'_> {
             true => Err(at.error("a limit cannot depend on its running index")),
             false => Ok(()),
         }
+    }
+
+    /// The variable and the term of `\lim_{t \to \infty} f(t)`, if the run is no more than that and `t` is real.
+    fn limit_in_time<'r>(&mut self, mut run: Run<'r>) -> Result<Option<(Run<'r>, Run<'r>)>> {
+        if !run.eat(Kind::Command(Command::Limit)) {
+            return Ok(None);
+        }
+        let scripts = run.scripts()?;
+        let is_product = run.outermost().skip(1).all(|(_, lexeme)| !matches!(lexeme.kind, Kind::Plus | Kind::Minus));
+        let Some(lower) = scripts
+            .lower
+            .filter(|lower| is_product && lower.has(Kind::Arrow) && scripts.upper.is_none() && scripts.primes == 0)
+        else {
+            return Ok(None);
+        };
+        super::arithmetic::refuse_hidden_sum(run)?;
+        let time = tending(lower)?;
+        Ok(self.runs_over_reals(time, run)?.then_some((time, run)))
     }
 
     /// A limit in a real variable, written out. A random one holds path by path.
