@@ -50,8 +50,15 @@ impl Prover<'_> {
             _ => return None,
         };
         (!term.mentions(&bound)).then_some(())?;
-        let witness = sign * (self.majorant(&mut context, &range, &term, stage)? + Term::int(1));
-        self.witnessed(goal, &witness, &self.prove(&mut context, &f.at(&witness), stage + 1)?)
+        let size = self.majorant(&mut context, &range, &term, stage);
+        let mut witnesses = Vec::from_iter(size.map(|size| sign * (size + Term::int(1))));
+        if let [x] = range.vars.as_slice() {
+            witnesses.extend(self.peaks(&term, x).iter().map(|point| Term::lambda(x, &term).at(point)));
+        }
+        witnesses.iter().find_map(|witness| {
+            let proof = self.mostly(|| self.prove(&mut context, &f.at(witness), stage + 1))?;
+            self.witnessed(goal, witness, &proof)
+        })
     }
 
     /// A fixed term that is likely to be above the size of this one. The context learns the lemmas that it calls for.
@@ -97,8 +104,9 @@ impl Prover<'_> {
         by_parts
             .or_else(|| self.guarded_size(range, term))
             .or_else(|| self.through_a_function(context, range, term, stage))
-            .or_else(|| self.stated_bound(context, term))
+            .or_else(|| self.stated_bound(context, term).filter(|bound| !self.same(bound, &Term::int(0))))
             .or_else(|| self.as_a_sequence(context, range, term, stage))
+            .or_else(|| self.stated_bound(context, term))
     }
 
     /// A sequence is bounded if it converges, if a recursion contracts it, or if its steps are summable.

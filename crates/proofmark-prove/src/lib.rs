@@ -15,6 +15,7 @@ mod dominate;
 mod effort;
 mod eventually;
 mod explain;
+mod extreme;
 mod facts;
 mod formula;
 mod goal;

@@ -60,11 +60,6 @@ impl Prover<'_> {
         by_arguments().or_else(|| goals.iter().find_map(directly))
     }
 
-    /// The searches nest deeply and seldom use up their fuel, so each may have nearly all.
-    fn mostly<T>(&self, search: impl FnOnce() -> T) -> T {
-        self.limited(self.kernel.fuel() / 8 * 7, search)
-    }
-
     /// Proves the goal from the facts alone, with a variable in the place of each part.
     fn in_general(&self, goal: &Term, parts: &[Term], facts: &[Theorem], stage: Stage) -> Option<Theorem> {
         let parts: Vec<&Term> = parts.iter().filter(|part| part.as_number().is_none()).collect();

@@ -49,6 +49,11 @@ impl<'a> Prover<'a> {
         self.limited(self.kernel.fuel() / parts, search)
     }
 
+    /// Runs a search that seldom uses up its fuel on nearly all of it, so that it can be nested deeply.
+    pub fn mostly<T>(&self, search: impl FnOnce() -> T) -> T {
+        self.limited(self.kernel.fuel() / 8 * 7, search)
+    }
+
     /// Runs a search on fuel of its own.
     pub fn afresh<T>(&self, fuel: u64, search: impl FnOnce() -> T) -> T {
         let kept = self.kernel.fuel();

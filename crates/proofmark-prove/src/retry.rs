@@ -6,6 +6,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use crate::Effort;
 use crate::context::Context;
+use crate::extreme::free_places;
 use crate::prover::{Prover, hint};
 use crate::schema::Schema;
 use crate::script::Scope;
@@ -78,6 +79,8 @@ impl Prover<'_> {
                 .share(2, || self.by_bound(context, goal, STAGE))
                 .or_else(|| self.by_rarer_witness(context, goal, STAGE)),
             Some((Op::Tends, [f, limit])) if limit.sort().is_euclidean() => {
+                // Limits that hold almost surely are known once they are read at the outcome.
+                self.share(8, || self.instantiate(context, 1, false));
                 let lemma = if limit.sort().is_number() { "size-vanishes" } else { "norm-vanishes" };
                 let by_distance = |context: &mut Context| {
                     let rule = self.fact(lemma, &[f.clone(), limit.clone()])?;
@@ -87,22 +90,24 @@ impl Prover<'_> {
                         premise.or_else(|| context.wide.then(|| self.by_comparison(context, &vanishes))?)?;
                     self.restate(&self.kernel.detach(&rule, &premise).ok()?, goal)
                 };
-                self.share(2, || by_distance(context)).or_else(|| self.after_probing(context, goal))
+                self.vanishing_tail(context, goal, STAGE)
+                    .or_else(|| self.share(2, || by_distance(context)))
+                    .or_else(|| self.after_probing(context, goal))
             }
-            _ => {
-                self.share(2, || self.after_probing(context, goal)).or_else(|| self.by_structure(context, goal, STAGE))
-            }
+            _ => self
+                .share(2, || self.after_probing(context, goal))
+                .or_else(|| self.share(2, || self.by_structure(context, goal, STAGE)))
+                .or_else(|| self.at_the_worst(context, goal, STAGE + 1)),
         }
     }
 
     /// Proves the goal once more, if the hypotheses have something to give that no term calls for.
     fn after_probing(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
         let (schemas, mut context) = (context.schemas.clone(), self.branch(context)?);
-        let probe = |schema: &std::rc::Rc<Schema>| {
-            let found = self.share(8, || self.probe(&mut context, schema, goal))?;
-            self.learn(&mut context, &found, 1)
-        };
-        (schemas.iter().filter_map(probe).count() > 0).then_some(())?;
+        let mut found = self.share(2, || self.reach_suprema(&mut context, goal, STAGE));
+        found.extend(schemas.iter().filter_map(|schema| self.share(8, || self.probe(&mut context, schema, goal))));
+        (!found.is_empty()).then_some(())?;
+        self.learn(&mut context, &self.kernel.conjoin(&found).ok()?, 1)?;
         self.prove(&mut context, goal, STAGE + 1)
     }
 
@@ -160,8 +165,7 @@ impl Prover<'_> {
             })
         };
         // A step may need the earlier values at other places than the goal's.
-        let is_free = |var: &Term| var.sort().is_finite() && !context.assumed.iter().any(|p| p.mentions(var));
-        let places: Vec<Term> = goal.free_vars().into_iter().filter(is_free).collect();
+        let places = free_places(context, goal);
         let everywhere = places.iter().rev().fold(goal.clone(), |goal, var| Term::forall(var, &goal));
         let count = counters.len().min(2) as u64;
         let all = counters.iter().zip((1..=count).rev()).find_map(|(k, parts)| {

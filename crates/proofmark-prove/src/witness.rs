@@ -64,26 +64,6 @@ impl Prover<'_> {
         }
     }
 
-    /// The places at which each function that the statement reads at `x` is largest and least.
-    fn extremes(&self, context: &mut Context, p: &Term, x: &Term) -> Vec<Term> {
-        let mut values: Vec<Term> = Vec::new();
-        walk(p, &mut |part| {
-            let is_read = part.args_of(Op::Apply).is_some() && part.sort().is_number() && part.depth() == 0;
-            values.extend((is_read && part.mentions(x) && !values.contains(part)).then(|| part.clone()));
-        });
-        let place = |value: Term| {
-            let maximum = self.kernel.definition(&Term::lambda(x, &value).under(Op::MaxAll)).ok()?;
-            let attained = self.detach(context, &self.kernel.conjunct(&maximum, 1).ok()?, 0)?;
-            self.learn(
-                context,
-                &self.kernel.conjoin(&[self.kernel.conjunct(&maximum, 0).ok()?, attained.clone()]).ok()?,
-                1,
-            )?;
-            Some(attained.statement().children()[0].under(Op::Choose))
-        };
-        values.iter().take(2).flat_map(|value| [value.clone(), -value]).filter_map(place).collect()
-    }
-
     /// `∃f. ∀x. p(x, f(x))`, from `∀x. ∃y. p(x, y)`.
     fn by_choice(&self, context: &mut Context, goal: &Term, stage: Stage) -> Option<Theorem> {
         let f = self.fresh_for(&goal.children()[0]);
@@ -207,7 +187,7 @@ impl Prover<'_> {
     }
 
     /// The root of a term that is linear in `x`.
-    fn solve_for(&self, term: &Term, x: &Term) -> Option<Term> {
+    pub fn solve_for(&self, term: &Term, x: &Term) -> Option<Term> {
         let (slope, offset) = self.affine(term, x)?;
         Some(-offset / slope)
     }
