@@ -92,7 +92,7 @@ impl Prover<'_> {
         let sides = goal.args_of(Op::Le).filter(|sides| sides[0].args_of(Op::Norm).is_some())?;
         let rule = self.fact("order-from-squares", sides)?;
         let finish = |context: &mut Context, goal: &Term| {
-            self.share(2, || self.finish_goal(context, goal, 2)).or_else(|| self.by_slope(context, goal, 1))
+            self.share(2, || self.finish_goal(context, goal, 2)).or_else(|| self.by_slope(context, goal))
         };
         let premise = self.introduce(context, &rule.statement().children()[0], &finish)?;
         self.restate(&self.kernel.detach(&rule, &premise).ok()?, goal)

@@ -24,6 +24,7 @@ mod library;
 mod lift;
 mod matching;
 mod monotone;
+mod potential;
 mod property;
 mod prover;
 mod refute;

@@ -5,11 +5,26 @@ use proofmark_term::{Op, Sort, Term};
 
 use crate::context::{Context, FAR};
 use crate::prover::Prover;
-use crate::shape::{any_part, conjuncts, has_op, walk};
+use crate::shape::{any_part, conjuncts, walk};
+
+/// How many times a goal may be differentiated.
+const ORDERS: u8 = 3;
 
 impl Prover<'_> {
-    /// Proves `≤` or `=` from the signs of at most this many derivatives.
-    pub fn by_slope(&self, context: &mut Context, goal: &Term, order: u8) -> Option<Theorem> {
+    /// Proves `≤` or `=` from the signs of derivatives. A size, which has none, is bounded from each side.
+    pub fn by_slope(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
+        let Some([size, bound]) = goal.args_of(Op::Le).filter(|sides| sides[0].args_of(Op::Abs).is_some()) else {
+            return self.by_derivatives(context, goal, ORDERS);
+        };
+        let mut context = self.branch(context)?;
+        for (side, parts) in [(size.children()[0].clone(), 2), (-&size.children()[0], 1)] {
+            let proof = self.share(parts, || self.by_derivatives(&mut context, &side.with(Op::Le, bound), ORDERS))?;
+            self.learn(&mut context, &proof, 1)?;
+        }
+        self.finish_goal(&mut context, goal, 1)
+    }
+
+    fn by_derivatives(&self, context: &mut Context, goal: &Term, order: u8) -> Option<Theorem> {
         let (relation @ (Op::Le | Op::Eq), [a, b]) = goal.as_op().filter(|_| order > 0)? else { return None };
         let gap = a.sort().is_number().then(|| self.normal(&(b - a)))??;
         let mut tries = Vec::new();
@@ -19,11 +34,16 @@ impl Prover<'_> {
                 [0, 1].map(Term::int).into_iter().chain(reals.iter().filter(|s| *s != t).cloned()).collect();
             let at = |start: &Term| Term::lambda(t, &gap).at(start);
             let plainly = starts.iter().find(|start| self.same(&at(start), &Term::int(0)));
-            // Where a quotient becomes 1, the normal form does not see it.
+            // Elsewhere the goal may hold with room to spare, or for a reason that the normal form does not see.
             let start = plainly.or_else(|| {
-                starts[2..].iter().filter(|_| has_op(&gap, Op::Div)).find(|start| {
-                    let zero = self.limited(100_000, || self.prove(context, &at(start).with(Op::Eq, &Term::int(0)), 2));
-                    zero.and_then(|zero| self.learn(context, &zero, FAR)).is_some()
+                starts.iter().find(|start| {
+                    let ordered = [start.with(Op::Le, t), t.with(Op::Le, start)]
+                        .iter()
+                        .any(|p| self.evident(context, p, 0).is_some());
+                    let there = Term::int(0).with(relation, &at(start));
+                    let likely = order == ORDERS && (ordered || start.as_var().is_some());
+                    let proof = likely.then(|| self.share(12, || self.prove(context, &there, 2))).flatten();
+                    proof.and_then(|proof| self.learn(context, &proof, FAR)).is_some()
                 })
             });
             let Some(start) = start else { continue };
@@ -68,7 +88,8 @@ impl Prover<'_> {
         let prove = |(place, premise): (usize, &Term)| {
             let deeper = if place < 2 { order - 1 } else { 0 };
             self.introduce(context, premise, &|context, goal| {
-                self.share(2, || self.finish_goal(context, goal, 2)).or_else(|| self.by_slope(context, goal, deeper))
+                self.share(2, || self.finish_goal(context, goal, 2))
+                    .or_else(|| self.by_derivatives(context, goal, deeper))
             })
         };
         let proofs = premises.iter().enumerate().map(prove).collect::<Option<Vec<_>>>()?;

@@ -136,9 +136,11 @@ impl Prover<'_> {
         };
         if context.wide {
             return (self.share(3, || self.by_comparison(context, goal)))
-                .or_else(|| self.share(3, || self.by_terms(context, goal)))
+                .or_else(|| self.share(4, || self.by_terms(context, goal)))
+                .or_else(|| self.share(4, || self.by_potential(context, goal)))
+                .or_else(|| self.share(4, || self.by_conditioning(context, goal)))
                 .or_else(|| self.share(3, || self.finish_goal(context, goal, 2)))
-                .or_else(|| self.share(3, || self.by_slope(context, goal, 3)))
+                .or_else(|| self.share(3, || self.by_slope(context, goal)))
                 .or_else(|| self.share(4, || self.by_squares(context, goal)))
                 .or_else(|| self.share(3, || self.by_pieces(context, goal)))
                 .or_else(|| self.share(4, || self.shallowly(context, goal)))

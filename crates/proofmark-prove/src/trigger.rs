@@ -172,8 +172,9 @@ impl Prover<'_> {
         let (index, mut values) = open.iter().find_map(matches).unwrap_or((open[0], Vec::new()));
         let var = &schema.vars[index];
         let unused = !schema.guards.iter().chain([&schema.conclusion]).any(|part| part.mentions(var));
+        let mixes = context.wide && context.point.is_none() && var.sort().index().is_some() && schema.vars.len() == 1;
         let patternless = !schema.patterns.iter().any(|(_, pattern)| pattern.mentions(var));
-        if *var.sort() != Sort::Outcome && (guess || unused || patternless && var.sort().is_finite()) {
+        if *var.sort() != Sort::Outcome && (guess || unused || patternless && (var.sort().is_finite() || mixes)) {
             let extra = if values.is_empty() { 1 } else { 2 };
             let guesses = self.guesses(context, schema, var, &chosen).into_iter().take(if unused { 1 } else { 12 });
             values.extend(guesses.map(|value| (value, extra)));
@@ -251,6 +252,12 @@ impl Prover<'_> {
             }
             values.extend([zero, Term::int(1), Term::number(Rational::new(1, 2))]);
         } else if var.sort().is_linear() {
+            // A quadratic form is polarised at a sum or a difference.
+            if let [x, y] = &values[..]
+                && context.wide
+            {
+                values.extend([x - y, x + y]);
+            }
             values.push(Term::zero(var.sort()));
         } else if values.is_empty() {
             values.push(Term::lambda(var, &Term::truth(true)).under(Op::Choose));

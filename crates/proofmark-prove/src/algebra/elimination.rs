@@ -113,8 +113,24 @@ impl<'a, 'p> Elimination<'a, 'p> {
         for (divisor, cost) in divisors {
             steps.extend(self.remainder(goal, &divisor, atom).map(|remainder| (remainder, 1 + cost)));
         }
+        let joined: Vec<(Row, usize)> =
+            steps.iter().filter_map(|(row, cost)| Some((self.joined(row)?, *cost))).collect();
+        steps.extend(joined);
         steps.retain(|(row, _)| row.poly.0.len() <= LONGEST);
         steps
+    }
+
+    /// The row with the exponentials of each term made into one, if that changes it.
+    fn joined(&self, row: &Row) -> Option<Row> {
+        let (prover, mut terms) = (self.prover, Vec::new());
+        for (mono, c) in &row.poly.0 {
+            let (powers, rest) = mono.0.iter().copied().partition(|atom| prover.term(*atom).args_of(Op::Exp).is_some());
+            let powers = Poly::mono(Mono(powers));
+            let power = if powers.is_linear() { powers } else { prover.poly(&prover.write(&powers))? };
+            terms.extend(power.times(&Poly::term(Mono(rest), c.clone())).0);
+        }
+        let (poly, row): (Poly, Row) = (terms.into_iter().collect(), row.clone());
+        (poly != row.poly).then(|| Row::new(row.relation, poly, move |prover| row.theorem(prover)))
     }
 
     /// `m·goal + q·divisor` of lower degree in the atom than the divisor, where `m > 0` and `q ≥ 0`.

@@ -70,6 +70,11 @@ impl Affine {
     }
 }
 
+/// What an operation on a number costs beyond the usual, once it no longer fits in a word.
+fn surcharge(number: &Rational) -> usize {
+    number.as_big().map_or(0, |_| 4 * number.bits() as usize)
+}
+
 impl Simplex {
     /// Adds `0 ⋈ poly`, and gives its number.
     pub fn push(&mut self, relation: Op, poly: &Poly) -> usize {
@@ -148,6 +153,7 @@ impl Simplex {
                     let weight = &column.terms.remove(place).1 * &scale;
                     column.add(&weight, &row);
                     work += cost * (1 + (weight.bits() as usize / 48).pow(2) * 4) + column.terms.len() / 4;
+                    work += column.terms.iter().map(|(_, c)| c).chain(&column.value).map(surcharge).sum::<usize>();
                 }
             }
             self.checked = 0;

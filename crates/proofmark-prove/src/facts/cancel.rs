@@ -10,7 +10,7 @@ use crate::shape::{factors, product};
 
 impl Prover<'_> {
     /// A number with each of its terms cancelled.
-    pub(super) fn cancel_terms(&self, x: &Term) -> Option<Term> {
+    pub fn cancel_terms(&self, x: &Term) -> Option<Term> {
         let x = &self.normal(x)?;
         let terms = x.args_of(Op::Add).unwrap_or(std::slice::from_ref(x)).iter().map(|part| self.cancel_all(part));
         self.normal(&Term::op(Op::Add, terms.collect::<Option<Vec<_>>>()?))

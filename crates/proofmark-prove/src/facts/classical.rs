@@ -7,7 +7,7 @@ use crate::algebra::{Atom, Poly};
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::{any_part, factors, product, view};
+use crate::shape::{any_part, factors, product};
 use crate::trigger::Slot;
 
 impl Prover<'_> {
@@ -18,7 +18,7 @@ impl Prover<'_> {
         self.chords(context, stage);
         self.largest_entries(context);
         self.path_lengths(context, stage);
-        if context.point.is_none() {
+        if context.point.as_ref().is_none_or(|point| *point.sort() != Sort::Outcome) {
             self.tails(context, stage);
         }
         if context.asides == 0 && context.point.is_none() {
@@ -182,55 +182,6 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// Markov's inequality `g(t)·P(X ≥ t) ≤ E[g(X)]`: for the identity, the square and each `g` that is written.
-    fn tails(&self, context: &mut Context, stage: Stage) -> Option<()> {
-        let mean = Operator { op: Op::Expect, range: Vec::new(), domain: Sort::Outcome };
-        let w = self.named("tail", &Sort::Outcome);
-        let bodies: Vec<Term> = self.written_bodies(context, &mean).iter().map(|(_, f, _)| f.at(&w)).collect();
-        for (written, distance) in context.written.clone().into_iter().filter(|(_, distance)| *distance <= 1) {
-            let Some([event]) = written.args_of(Op::Probability) else { continue };
-            let (event, shown) = (event.at(&w), view(&event.at(&w)));
-            let Some((Op::Le | Op::Lt, [low, high])) = shown.as_op() else { continue };
-            let (level, x) = if low.mentions(&w) { (high, low) } else { (low, high) };
-            let at_level = |g: &Term| g.rewrite(&mut |part, _| (part == x).then(|| level.clone()));
-            let square = x.with(Op::Pow, &Term::int(2));
-            for g in bodies.iter().chain([x, &square]).filter(|g| g.mentions(&w) && !at_level(g).mentions(&w)) {
-                let value = self.poly(&mean.apply(&Term::lambda(&w, g)))?;
-                let in_play = value.atoms().any(|atom| {
-                    let term = self.term(atom);
-                    term.args_of(Op::Expect).is_some() && context.distance(&term) <= stage + 1
-                });
-                if in_play && context.first_time("tail", &[written.clone(), g.clone()]) {
-                    let pointwise = Term::int(0).with(Op::Le, &(g - at_level(g) * event.under(Op::Indicator)));
-                    let markov = self.share(4, || {
-                        self.aside(context, |aside| {
-                            aside.outcomes = vec![w.clone()];
-                            let proof = self.by_events(aside, &pointwise)?;
-                            self.close_over(aside, &mean, &w, &self.restate(&proof, &pointwise)?)
-                        })
-                    });
-                    markov.and_then(|markov| self.learn(context, &markov, distance.max(1)));
-                }
-            }
-        }
-        Some(())
-    }
-
-    /// The union bound, for the chance that a maximum passes a level.
-    fn unions(&self, context: &mut Context) {
-        let w = self.named("w", &Sort::Outcome);
-        let written = context.written.clone();
-        let mut union = |(written, distance): &(Term, Distance)| {
-            let event = view(&written.args_of(Op::Probability)?[0].at(&w));
-            let (relation @ (Op::Le | Op::Lt), [level, largest]) = event.as_op()? else { return None };
-            let [a, b, f] = largest.args_of(Op::MaxRange).filter(|_| !level.mentions(&w))? else { return None };
-            let name = if relation == Op::Le { "union-bound" } else { "union-bound-strict" };
-            let values = [a.clone(), b.clone(), level.clone(), Term::lambda(&w, f)];
-            self.call_proving(context, name, &values, distance + 1, 1)
-        };
-        written.iter().filter(|(_, distance)| *distance <= 1).for_each(|written| _ = union(written));
-    }
-
     /// A goal that is one sum over a set is at least its term at each point that the claim names.
     fn one_term_of_the_goal(&self, context: &mut Context) -> Option<()> {
         let goal = context.goals().into_iter().next()?;
@@ -244,13 +195,15 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// Cauchy–Schwarz with weights: `(Op f)² ≤ Op w·Op(f²/w)`, for each near body `w` that a sum is divided by.
+    /// Cauchy–Schwarz with weights: `(Op f)² ≤ Op w·Op(f²/w)`, for each near body `w` that a sum is divided by,
+    /// and with no weight for a size, whose square the normal form takes apart.
     pub(super) fn weighted_squares(&self, f: &Term, bodies: &[(Term, Distance)]) -> Vec<[Term; 3]> {
         let divides = |w: &&Term| {
             let is_reciprocal = |part: &Term| part.args_of(Op::Div).is_some_and(|args| args[1] == **w);
             bodies.iter().any(|(body, _)| factors(body).iter().any(is_reciprocal)) && !any_part(f, &is_reciprocal)
         };
         let weights = bodies.iter().map(|(w, _)| w).filter(|w| *w != f).filter(divides);
-        weights.map(|w| [f.clone(), w.clone(), f * f / w]).collect()
+        let plain = f.args_of(Op::Abs).is_some().then(|| [f.clone(), Term::int(1), f * f]);
+        weights.map(|w| [f.clone(), w.clone(), f * f / w]).chain(plain).collect()
     }
 }

@@ -1,12 +1,12 @@
 //! What a hypothesis of a familiar kind is known to imply. The wide search learns that first, as if it were assumed.
 
-use proofmark_kernel::Theorem;
+use proofmark_kernel::{Monomial, Theorem};
 use proofmark_term::{Op, Sort, Term};
 
 use crate::context::{Context, FAR};
 use crate::prover::Prover;
 use crate::schema::Schema;
-use crate::shape::{conjuncts, walk};
+use crate::shape::{conjuncts, has_op, product, walk};
 use crate::trigger::Slot;
 
 impl Prover<'_> {
@@ -16,6 +16,15 @@ impl Prover<'_> {
         }
         for given in context.given.clone() {
             self.limited(60_000, || self.distinct(context, &given));
+            self.limited(60_000, || self.terms_below_their_sum(context, given.statement()));
+        }
+        let has_limit = |p: &Term| [Op::Tends, Op::Converges, Op::Series, Op::Limit].iter().any(|op| has_op(p, *op));
+        if self.claim().steps().any(|step| has_limit(&step.term)) {
+            context
+                .schemas
+                .clone()
+                .iter()
+                .for_each(|schema| _ = self.limited(300_000, || self.in_the_mean(context, schema)));
         }
         for schema in context.schemas.clone() {
             self.limited(120_000, || self.summed_steps(context, &schema));
@@ -45,6 +54,40 @@ impl Prover<'_> {
             }
         }
         Some(())
+    }
+
+    /// Where a hypothesis bounds a sum whose terms are not negative, it bounds each of them.
+    fn terms_below_their_sum(&self, context: &mut Context, given: &Term) -> Option<()> {
+        for statement in conjuncts(given) {
+            let Some([sum, _]) = statement.args_of(Op::Eq).or(statement.args_of(Op::Le)) else { continue };
+            let name = match sum.as_op().filter(|_| sum.sort().is_number()) {
+                Some((Op::Sum, _)) => "terms-below-a-sum",
+                Some((Op::SumAll, _)) => "terms-below-a-finite-sum",
+                _ => continue,
+            };
+            self.proving(context, name, sum.children()).and_then(|each| self.learn(context, &each, FAR));
+        }
+        Some(())
+    }
+
+    /// A recursion that holds almost surely holds between the means, without the noise whose mean is 0.
+    fn in_the_mean(&self, context: &mut Context, schema: &Schema) -> Option<()> {
+        let ([k, w], (relation @ (Op::Le | Op::Eq), [a, b])) = (&schema.vars[..], schema.conclusion.as_op()?) else {
+            return None;
+        };
+        let is_recursion =
+            schema.keys.iter().any(|(slot, at)| at != k && schema.keys.contains(&(slot.clone(), k.clone())));
+        (is_recursion && *k.sort() == Sort::Int && *w.sort() == Sort::Outcome && a.sort().is_number()).then_some(())?;
+        let mean = |side: &Term| {
+            let plain = side.rewrite(&mut |part, _| part.args_of(Op::Conditional).map(|args| args[1].at(&args[2])));
+            self.kernel.polynomial(&Term::lambda(w, &plain).under(Op::Expect)).ok()
+        };
+        let everywhere = |p: Term| Term::forall(k, &Term::int(0).with(Op::Le, k).with(Op::Implies, &p));
+        let holds = |p: Term| self.share(3, || self.aside(context, |aside| self.prove(aside, &everywhere(p), 2)));
+        let vanishes = |monomial: &Monomial| holds(product(monomial.clone()).with(Op::Eq, &Term::int(0))).is_some();
+        let rest = mean(b)?.partition(|monomial| relation == Op::Eq && vanishes(monomial)).1;
+        let theorem = holds(mean(a)?.to_term().with(relation, &rest.to_term()))?;
+        self.learn(context, &theorem, FAR)
     }
 
     /// A sequence whose steps all have one sign is in order between any two places, and one that shrinks is summable.

@@ -171,9 +171,14 @@ impl Prover<'_> {
     /// monomial, what that stands for, and the sequence itself.
     fn read_bound(&self, remainder: &Poly, level: Atom, n: &Term, known: &[(Mono, Term, Term)]) -> Option<Bound> {
         let [above, scale] = &remainder.in_powers_of(level)[..] else { return None };
-        let bound = self.poly(&-(self.write(above) / self.write(scale)))?;
         let is_known = |mono: &Mono| known.iter().any(|(lead, ..)| mono.over(lead).is_some());
-        bound.monos().all(|mono| is_known(mono) || self.write(&Poly::mono(mono.clone())).mentions(n)).then_some(())?;
+        // The normal form writes the square of a size without it, which may hide a known sequence or show one.
+        let forms = [above.over(&scale.negated()), self.poly(&-(self.write(above) / self.write(scale)))];
+        let passes = |bound: &&Poly, explicit: bool| {
+            bound.monos().all(|mono| is_known(mono) || explicit && self.write(&Poly::mono(mono.clone())).mentions(n))
+        };
+        let bound =
+            [false, true].iter().find_map(|explicit| forms.iter().flatten().find(|bound| passes(bound, *explicit)))?;
         let names =
             known.iter().map(|(lead, value, _)| (self.write(&Poly::term(lead.clone(), Rational::ONE)), value.clone()));
         let names: Vec<(Term, Term)> = names.filter(|(name, _)| name.as_var().is_some()).collect();

@@ -20,6 +20,7 @@ mod rewrite;
 mod sequences;
 mod series;
 mod spans;
+mod tails;
 mod triangle;
 mod vectors;
 

@@ -233,6 +233,12 @@ impl Prover<'_> {
             let name = ["sum-of-indices", "sum-of-squares", "sum-of-cubes"].get(factors(&body).len() - 1)?;
             return self.call_proving(context, name, &[a.clone(), b.clone()], distance + 1, 1);
         }
+        if context.wide
+            && let Some((name, values)) = self.geometric(a, f, &k)
+        {
+            let name = if name == "geometric-terms" { "sum-by-ratio" } else { "sum-of-index-by-ratio" };
+            self.call_proving(context, name, &[&values[..], std::slice::from_ref(b)].concat(), distance.max(1), 2);
+        }
         let [base, exponent] =
             body.args_of(Op::Pow).filter(|args| !args[0].mentions(&k) && *args[1].sort() == Sort::Int)?
         else {

@@ -34,6 +34,7 @@ impl Prover<'_> {
             .chain(self.mean(f, n, body))
             .chain(self.compound(n, body))
             .chain(self.over_divergent(n, body))
+            .chain(self.difference(f, n, body))
             .collect();
         self.by_lemma(context, uses).or_else(|| self.by_lemma(context, self.dominated_limit(context, f, n))).or_else(
             || {
@@ -77,18 +78,43 @@ impl Prover<'_> {
         Some(vec![("relaxed-towards-a-limit", values.clone()), ("relaxed-limit", values)])
     }
 
-    /// The reciprocal of what tends to infinity, at whatever pace.
+    /// The reciprocal of what tends to infinity at whatever pace, and the exponential of its negative.
     fn over_divergent(&self, n: &Term, body: &Term) -> Option<Use> {
-        let below = Term::lambda(n, &body.args_of(Op::Div)?[1]);
-        Some(("reciprocal-of-divergent", vec![below, Term::int(1), Term::int(0)]))
+        match body.as_op()? {
+            (Op::Div, [_, x]) => {
+                Some(("reciprocal-of-divergent", vec![Term::lambda(n, x), Term::int(1), Term::int(0)]))
+            }
+            (Op::Exp, [x]) => Some(("decay-of-divergent", vec![Term::lambda(n, &-x), Term::int(-1), Term::int(0)])),
+            _ => None,
+        }
     }
 
-    /// A power whose base and exponent both vary.
-    fn compound(&self, n: &Term, body: &Term) -> Option<Use> {
-        let [base, exponent] = body.args_of(Op::Pow).filter(|args| args.iter().all(|arg| arg.mentions(n)))? else {
-            return None;
+    /// A difference of two logarithms as that of their quotient, and one with a root through its conjugate.
+    fn difference(&self, f: &Term, n: &Term, body: &Term) -> Option<Use> {
+        let polynomial = Polynomial::read(body);
+        let (above, below) = polynomial.partition(|own| polynomial.terms().any(|(m, c)| m == own && c.is_positive()));
+        let (u, v) = (above.to_term(), below.negated().to_term());
+        let equal = match (u.args_of(Op::Log), v.args_of(Op::Log)) {
+            (Some([x]), Some([y])) => (x / y).under(Op::Log),
+            _ if has_op(body, Op::Sqrt) && above.terms().len() * below.terms().len() == 1 => {
+                self.cancel_terms(&(&u * &u - &v * &v))? / (u + v)
+            }
+            _ => return None,
         };
-        Some(("compound-interest", [base - Term::int(1), exponent.clone()].map(|term| Term::lambda(n, &term)).into()))
+        Some(("limit-of-equal", vec![Term::lambda(n, &equal), f.clone()]))
+    }
+
+    /// A power whose base and exponent both vary, or its logarithm.
+    fn compound(&self, n: &Term, body: &Term) -> Option<Use> {
+        let (logarithms, rest): (Vec<Term>, Vec<Term>) =
+            factors(body).iter().cloned().partition(|part| part.args_of(Op::Log).is_some());
+        let (name, base, exponent) = match (body.args_of(Op::Pow), &logarithms[..]) {
+            (Some([base, exponent]), _) => ("compound-interest", base, exponent.clone()),
+            (_, [log]) => ("logarithm-near-one", &log.children()[0], product(rest)),
+            _ => return None,
+        };
+        (base.mentions(n) && exponent.mentions(n))
+            .then(|| (name, [base - Term::int(1), exponent].map(|term| Term::lambda(n, &term)).into()))
     }
 
     /// The constant by which the powers and exponentials in a product grow in one step, and the other factors.

@@ -1,0 +1,64 @@
+//! Bounds on the chance of a large value.
+
+use proofmark_kernel::Operator;
+use proofmark_term::{Op, Sort, Term};
+
+use crate::context::{Context, Distance};
+use crate::effort::Stage;
+use crate::prover::Prover;
+use crate::shape::view;
+
+impl Prover<'_> {
+    /// Markov's inequality `g(t)·P(X ≥ t) ≤ E[g(X)]`: for the identity, the square and each `g` that is written.
+    pub(super) fn tails(&self, context: &mut Context, stage: Stage) -> Option<()> {
+        let mean = Operator { op: Op::Expect, range: Vec::new(), domain: Sort::Outcome };
+        let w = self.named("tail", &Sort::Outcome);
+        let bodies: Vec<Term> = self.written_bodies(context, &mean).iter().map(|(_, f, _)| f.at(&w)).collect();
+        for (written, distance) in context.written.clone().into_iter().filter(|(_, distance)| *distance <= 1) {
+            let Some([event]) = written.args_of(Op::Probability) else { continue };
+            let (event, shown) = (event.at(&w), view(&event.at(&w)));
+            let Some((Op::Le | Op::Lt, [low, high])) = shown.as_op() else { continue };
+            let (level, x) = if low.mentions(&w) { (high, low) } else { (low, high) };
+            let at_level = |g: &Term| g.rewrite(&mut |part, _| (part == x).then(|| level.clone()));
+            let square = x.with(Op::Pow, &Term::int(2));
+            for g in bodies.iter().chain([x, &square]).filter(|g| g.mentions(&w) && !at_level(g).mentions(&w)) {
+                let value = self.poly(&mean.apply(&Term::lambda(&w, g)))?;
+                let in_play = value.atoms().any(|atom| {
+                    let term = self.term(atom);
+                    term.args_of(Op::Expect).is_some() && context.distance(&term) <= stage + 1
+                });
+                if in_play && context.first_time("tail", &[written.clone(), g.clone()]) {
+                    let pointwise = Term::int(0).with(Op::Le, &(g - at_level(g) * event.under(Op::Indicator)));
+                    let markov = self.share(4, || {
+                        self.aside(context, |aside| {
+                            aside.outcomes = vec![w.clone()];
+                            let proof = self.by_events(aside, &pointwise)?;
+                            self.close_over(aside, &mean, &w, &self.restate(&proof, &pointwise)?)
+                        })
+                    });
+                    markov.and_then(|markov| self.learn(context, &markov, distance.max(1)));
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// The union bound, for the chance that a maximum passes a level.
+    pub(super) fn unions(&self, context: &mut Context) {
+        let w = self.named("w", &Sort::Outcome);
+        let written = context.written.clone();
+        let mut union = |(written, distance): &(Term, Distance)| {
+            let event = view(&written.args_of(Op::Probability)?[0].at(&w));
+            let (relation @ (Op::Le | Op::Lt), [level, largest]) = event.as_op()? else { return None };
+            let (names, f, range) = match largest.as_op().filter(|_| !level.mentions(&w))? {
+                (Op::MaxRange, [range @ .., f]) => (["union-bound", "union-bound-strict"], f, range),
+                (Op::MaxAll, [f]) => (["finite-union-bound", "finite-union-bound-strict"], f, &[][..]),
+                _ => return None,
+            };
+            let (name, values) =
+                (names[usize::from(relation == Op::Lt)], [range, &[level.clone(), Term::lambda(&w, f)]].concat());
+            self.call_proving(context, name, &values, distance + 1, 1)
+        };
+        written.iter().filter(|(_, distance)| *distance <= 1).for_each(|written| _ = union(written));
+    }
+}

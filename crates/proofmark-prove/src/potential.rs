@@ -1,0 +1,75 @@
+//! Two ways to make a goal about a whole sum or mean into one about a single step.
+
+use proofmark_kernel::{Operator, Theorem};
+use proofmark_term::{Op, Sort, Term};
+
+use crate::algebra::Poly;
+use crate::context::Context;
+use crate::prover::Prover;
+use crate::shape::{any_part, walk};
+
+impl Prover<'_> {
+    /// A sum that is bounded by a potential at its start is bounded by the fall of that potential. That is more than
+    /// the goal asks, and unlike the goal it follows by induction.
+    pub fn by_potential(&self, context: &Context, goal: &Term) -> Option<Theorem> {
+        let [small, large] = goal.args_of(Op::Le)? else { return None };
+        let slack = self.poly(&(large - small))?;
+        let is_sum = |term: &Term| term.args_of(Op::Sum).is_some();
+        let (mono, _) =
+            slack.0.iter().find(|(mono, c)| c.is_negative() && mono.0.iter().any(|a| is_sum(&self.term(*a))))?;
+        let sum = *mono.0.iter().find(|atom| is_sum(&self.term(**atom)))?;
+        let [first, last, _] = self.term(sum).children().to_vec().try_into().ok()?;
+        let counters = last.free_vars();
+        let n = counters.iter().find(|var| *var.sort() == Sort::Int && !first.mentions(var))?;
+        // A mean is first multiplied by its length.
+        let length = self.write(&Poly::mono(mono.without(sum)));
+        let slack =
+            if length.mentions(n) { self.poly(&self.cancel_terms(&(self.write(&slack) / length))?)? } else { slack };
+        let outside =
+            slack.0.iter().filter(|(mono, _)| !mono.0.iter().any(|atom| any_part(&self.term(*atom), &is_sum)));
+        let (outside, end) = (self.write(&outside.cloned().collect()), &last + Term::int(1));
+        let later = match first.free_vars().into_iter().find(|var| *var.sort() == Sort::Int) {
+            Some(start) => outside.substitute(&[(start.clone(), self.solve(&first, &start, &end)?)]),
+            None => outside.rewrite(&mut |part, _| {
+                let [f, _] = part.args_of(Op::Apply).filter(|args| args[1] == first)? else { return None };
+                Some(f.at(&end))
+            }),
+        };
+        let fall = self
+            .normal(&(self.write(&slack) - later + &outside))
+            .filter(|fall| !self.same(fall, &self.write(&slack)))?;
+        let empty = Term::lambda(n, &fall).at(&self.solve(&end, n, &first)?);
+        let mut context = self.branch(context)?;
+        let stronger = Term::int(0).with(Op::Le, &self.normal(&(fall - empty))?);
+        let proof = self.limited(self.kernel.fuel() / 3 * 2, || self.guess_induction(&mut context, &stronger, 2))?;
+        self.learn(&mut context, &proof, 1)?;
+        self.finish_goal(&mut context, goal, 2)
+    }
+
+    /// Compares means by comparing them given a σ-algebra of the hypotheses, where what is known is a constant.
+    pub fn by_conditioning(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
+        let (relation @ (Op::Le | Op::Eq), [small, large]) = goal.as_op()? else { return None };
+        let w = self.named("given", &Sort::Outcome);
+        let gap = small.sort().is_number().then(|| large - small)?.rewrite(&mut |part, _| {
+            let (_, f) = Operator::of(part).filter(|(operator, _)| operator.op == Op::Expect && part.depth() == 0)?;
+            Some(f.at(&w))
+        });
+        let gap = Term::lambda(&w, &gap);
+        (gap.at(&w).mentions(&w) && self.same(&gap.under(Op::Expect), &(large - small))).then_some(())?;
+        let counters: Vec<Term> = gap.free_vars().into_iter().filter(|var| *var.sort() == Sort::Int).collect();
+        let mut algebras: Vec<Term> = Vec::new();
+        for schema in &context.schemas {
+            walk(&schema.conclusion, &mut |part| {
+                let Some([algebra, ..]) = part.args_of(Op::Conditional).filter(|args| args[0].depth() == 0) else {
+                    return;
+                };
+                match schema.vars.iter().find(|var| algebra.mentions(var)) {
+                    Some(k) => algebras.extend(counters.iter().map(|n| algebra.substitute(&[(k.clone(), n.clone())]))),
+                    None => algebras.push(algebra.clone()),
+                }
+            });
+        }
+        let name = if relation == Op::Le { "sign-from-conditional" } else { "zero-from-conditional" };
+        self.restate(&self.detach(context, &self.fact(name, &[algebras.first()?.clone(), gap])?, 2)?, goal)
+    }
+}
