@@ -23,13 +23,15 @@
 //! | `machine` | runs terms, on exact values or on floats | yes |
 //! | `exact` | quantifiers, integrals, limits and recursions on exact values | yes |
 //! | `program`, `model` | fit an instance to a claim, and report | yes |
-//! | `countable` | reads a random claim on one infinite space | yes |
+//! | `infinite` | reads a random claim on an infinite space | yes |
+//! | `consequence` | weakens a step that says "there exists" | yes |
 //! | `complete` | solves hypotheses for variables | no |
 //! | `search` | builds and shrinks examples, guided by floats | only on its last check, `confirm` |
 
 mod complete;
-mod countable;
+mod consequence;
 mod exact;
+mod infinite;
 mod instance;
 mod machine;
 mod model;

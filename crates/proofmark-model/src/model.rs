@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use proofmark_term::claim::{Claim, Declaration};
-use proofmark_term::{Sort, Term};
+use proofmark_term::{Sort, Term, obligations};
 
 use crate::exact::{Exact, Mode, Sighting, Watch};
 use crate::machine::code::{Code, Origin};
@@ -178,6 +178,19 @@ impl Model {
         self.machine.domain.ring.work += 8 * u64::from(statement.size());
         let code = self.compiler.statement(statement);
         self.judge(&code, mode)
+    }
+
+    /// The first term of a statement whose condition for being defined fails, when that is read as `read` says.
+    pub(crate) fn unmet(
+        &mut self,
+        claim: &Claim,
+        statement: &Term,
+        read: impl Fn(&Term) -> Option<Term>,
+    ) -> Option<Undefined> {
+        obligations(statement, &claim.declarations).into_iter().find_map(|duty| {
+            let Finding::Fails(point) = self.examine(&read(&duty.condition)?, Mode::Explain) else { return None };
+            Some(Undefined { need: duty.need, term: duty.term, point })
+        })
     }
 
     fn judge(&mut self, code: &Code, mode: Mode) -> Finding {

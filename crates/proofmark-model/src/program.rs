@@ -23,6 +23,7 @@ pub fn load<D: Domain>(
     (compiler.sizes, compiler.declarations) = (instance.sizes.clone(), declarations.to_vec());
     compiler.parameters = parameters.iter().cloned().zip(0..).collect();
     compiler.single_path = instance.space.paths() == 1;
+    compiler.hides_a_draw = instance.space.hides_last;
     let mut slots: Vec<Slot> = Vec::new();
     for declared in declarations {
         if compiler.place(&declared.var) != Some(slots.len()) {

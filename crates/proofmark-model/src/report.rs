@@ -159,15 +159,17 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Values that meet every hypothesis of a claim.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Example {
-    /// On the countable space it has only the variables that are not random; `equations` has them all.
+    /// On an infinite space it has only the variables that are not random; `equations` has them all.
     pub instance: Instance,
     /// Ready to print, in the order of declaration: the values that are not random, and the recursions of random ones.
     /// Their terms have `Fin` sorts.
     pub equations: Vec<Equation>,
     /// Absent unless the claim has something random, on a finite space.
     pub outcomes: Option<Outcomes>,
+    /// Present on the space of endless coin tosses.
+    pub tosses: Option<Tosses>,
     /// Whether some variable could only be made zero, or every random variable constant.
     pub plain: bool,
 }
@@ -178,6 +180,15 @@ pub struct Equation {
     pub left: Term,
     pub right: Term,
     pub condition: Option<Term>,
+}
+
+/// Independent signs, each 1 or -1 with probability 1/2.
+#[derive(Clone, Debug)]
+pub struct Tosses {
+    /// Their sequence, as the equations name it.
+    pub signs: Term,
+    /// Each σ-algebra, and the time before which the signs generate it.
+    pub algebras: Vec<(Term, Term)>,
 }
 
 /// The random part of an example, with one column for each outcome.

@@ -9,12 +9,14 @@ use crate::Error;
 pub struct Space {
     /// For each draw, its values and their probabilities.
     pub(crate) draws: Vec<Vec<(Rational, Rational)>>,
+    /// Whether the last draw is hidden: no event tells its values apart, so what depends on it is not measurable.
+    pub(crate) hides_last: bool,
 }
 
 impl Space {
     /// `depth` independent draws from a list of values and their probabilities, which are positive and sum to 1.
     pub fn tree(depth: usize, draw: &[(Rational, Rational)]) -> Space {
-        Space { draws: vec![draw.to_vec(); depth] }
+        Space { draws: vec![draw.to_vec(); depth], hides_last: false }
     }
 
     /// `depth` fair signs.
@@ -53,6 +55,8 @@ impl Space {
 /// The outcomes of a space, numbered so that those with the same first draws are neighbours.
 pub(crate) struct Paths {
     pub draws: Vec<Vec<(Rational, Rational)>>,
+    /// How many of the draws generate the events.
+    pub seen: usize,
     /// For each `n`, how many outcomes share their first `n` draws.
     pub strides: Vec<u32>,
     /// For each outcome and one more, the weight of those before it. Weights are integers, and the last is the total.
@@ -79,7 +83,8 @@ impl Paths {
         }
         let mut cumulative = vec![Rational::ZERO];
         weights.iter().for_each(|weight| cumulative.push(&cumulative[cumulative.len() - 1] + weight));
-        Ok(Paths { draws: space.draws.clone(), strides, cumulative })
+        let seen = space.draws.len().saturating_sub(space.hides_last.into());
+        Ok(Paths { draws: space.draws.clone(), seen, strides, cumulative })
     }
 
     pub fn count(&self) -> u32 {

@@ -1,6 +1,6 @@
 //! Writes out the values of a model or counterexample, as plain text or as LaTeX.
 
-use proofmark_model::{Cells, Example, Point, Quantity, Sides};
+use proofmark_model::{Cells, Example, Point, Quantity, Sides, Tosses};
 use proofmark_read::print;
 use proofmark_term::claim::Claim;
 use proofmark_term::{Op, Sort, Term, proof};
@@ -60,9 +60,23 @@ impl Notation {
         Value { name: self.term(&Term::cardinality(sort)), value: size.to_string() }
     }
 
+    fn tosses(self, Tosses { signs, algebras }: &Tosses) -> Vec<Value> {
+        let sign = |time: Term| self.term(&signs.at(&time));
+        let (sigma, dots) = self.pick(("σ", "…"), (r"\sigma", r"\dots"));
+        let words = "independent signs, each 1 or -1 with probability 1/2";
+        let name = list([sign(Term::int(0)), sign(Term::int(1)), dots.to_owned()]);
+        let law = Value { name, value: self.pick(words.to_owned(), format!(r"\text{{{words}}}")) };
+        let generated = |(algebra, time): &(Term, Term)| {
+            let earlier = self.pick("the signs before ", r"\text{the signs before }");
+            Value { name: self.term(algebra), value: format!("{sigma}({earlier}{})", sign(time.clone())) }
+        };
+        [law].into_iter().chain(algebras.iter().map(generated)).collect()
+    }
+
     pub fn example(self, claim: &Claim, example: &Example) -> Vec<Value> {
         let sizes = example.instance.sizes.iter().filter(|(name, _)| claim.index_sorts.contains(name));
         let mut values: Vec<Value> = sizes.map(|(name, size)| self.size(&Sort::Index(name.clone()), size)).collect();
+        values.extend(example.tosses.iter().flat_map(|tosses| self.tosses(tosses)));
         values.extend(example.equations.iter().map(|equation| Value {
             name: self.term(&equation.left),
             value: self.on_condition(self.value(&equation.right), equation.condition.as_ref()),

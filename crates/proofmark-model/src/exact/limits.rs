@@ -11,6 +11,21 @@ use crate::symbolic::{Atom, Expr, Limit, Signs};
 const NO_LIMIT: Stop = Stop::Unknown("a limit could not be found");
 const NO_BOUND: Stop = Stop::Unknown("a supremum could not be found");
 
+impl Exact {
+    fn is_not_zero(&mut self, limit: &Limit) -> bool {
+        !matches!(limit, Limit::Finite(x) if !self.ring.signs(x).within(Signs::NOT_ZERO))
+    }
+
+    /// The ratio of the factors that a sum has in two values, as in a running mean; or 1.
+    fn cancelling_ratio(&mut self, now: &Expr, then: &Expr) -> Run<Expr> {
+        let sum = now.atoms().into_iter().rfind(|id| matches!(self.ring.atom(*id), Atom::Sum { .. }));
+        match sum.and_then(|id| self.ring.by_powers(then, id).0.pop().zip(self.ring.by_powers(now, id).0.pop())) {
+            Some((above, below)) => self.binary(Op::Div, &above, &below),
+            None => Ok(Expr::ONE),
+        }
+    }
+}
+
 impl Machine<Exact> {
     /// The value of a body for all large integers, and the limit of each of its numbers.
     fn eventually(&mut self, body: &Code, env: &Env<Exact>) -> Run<(Val, Vec<Limit>)> {
@@ -36,7 +51,13 @@ impl Machine<Exact> {
     }
 
     pub(super) fn limit(&mut self, task: &Task<Exact>) -> Run<Val> {
-        let (value, limits) = self.eventually(&task.binder.body, task.env)?;
+        let (value, limits) = match self.eventually(&task.binder.body, task.env) {
+            Err(Stop::Unknown(_)) if task.op != Op::Diverges && self.keeps_moving(task)? => {
+                return if task.op == Op::Limit { Err(Stop::Outside) } else { Ok(Value::Truth(false)) };
+            }
+            Err(Stop::Unknown(_)) if task.op == Op::Tends && self.keeps_away(task)? => return Ok(Value::Truth(false)),
+            found => found?,
+        };
         let mut finite =
             limits.iter().map(|limit| if let Limit::Finite(x) = limit { Ok(x.clone()) } else { Err(Stop::Outside) });
         let limit = value.map(&mut |_| finite.next().ok_or(NO_LIMIT)?);
@@ -48,12 +69,45 @@ impl Machine<Exact> {
         }))
     }
 
+    /// Whether the square of the distance from the stated limit is shown not to tend to 0. It needs no sign.
+    fn keeps_away(&mut self, task: &Task<Exact>) -> Run<bool> {
+        let found = self.in_the_end(|this, n| {
+            let term = this.at(&task.binder.body, task.env, Value::Number(n.clone()))?;
+            this.combine(Op::Sub, &term, &task.args[0])?.map(&mut |x| Ok(this.domain.ring.mul(x, x)))
+        });
+        self.domain.tick()?;
+        Ok(found.is_ok_and(|(_, limits)| limits.iter().any(|limit| self.domain.is_not_zero(limit))))
+    }
+
+    /// The term test. If `x_n` has a finite limit and `r_n` tends to 1, then `x_{n+1} - r_n x_n` tends to 0.
+    fn keeps_moving(&mut self, task: &Task<Exact>) -> Run<bool> {
+        let found = self.in_the_end(|this, n| {
+            let next = this.domain.ring.plus(n, 1);
+            let [now, then] = [n, &next].map(|k| this.at(&task.binder.body, task.env, Value::Number(k.clone())));
+            let mut pairs = Vec::new();
+            for (now, then) in now?.numbers().iter().zip(&then?.numbers()) {
+                let ratio = this.domain.cancelling_ratio(now, then)?;
+                let ring = &mut this.domain.ring;
+                let kept = ring.mul(&ratio, now);
+                let change = ring.sub(then, &kept);
+                pairs.extend([ratio, ring.mul(&change, &change)]);
+            }
+            Value::table(pairs.into_iter().map(|x| Ok(Value::Number(x))))
+        });
+        self.domain.tick()?;
+        let moves = |pair: &[Limit]| pair[0] == Limit::Finite(Expr::ONE) && self.domain.is_not_zero(&pair[1]);
+        Ok(found.is_ok_and(|(_, limits)| limits.chunks(2).any(moves)))
+    }
+
     /// A sequence that tends to infinity passes every level. For a level with variables the time is an unknown
     /// integer, of which the context learns that it is the first such time.
     pub(super) fn passage(&mut self, task: &Task<Exact>) -> Run<Expr> {
         let (level, body) = (task.args[0].as_number()?, &task.binder.body);
         if level.is_closed() {
             return self.first_passage(task, 2_000);
+        }
+        if let Some(time) = self.named_passage(task)? {
+            return Ok(time);
         }
         let started = self
             .at(body, task.env, Value::Number(Expr::ZERO))
@@ -71,6 +125,33 @@ impl Machine<Exact> {
         self.domain.ring.assume_order(&before?, level, false);
         self.domain.ring.assume_order(level, &after?, true);
         Ok(time)
+    }
+
+    /// An integer variable `k ≥ 0` for which the level is known to lie in `[t_k, t_{k+1})`, if `t` never falls.
+    fn named_passage(&mut self, task: &Task<Exact>) -> Run<Option<Expr>> {
+        let level = task.args[0].as_number()?;
+        let ends = |this: &mut Self, k: &Expr| {
+            let next = this.domain.ring.plus(k, 1);
+            let [low, high] = [k, &next].map(|k| this.at(&task.binder.body, task.env, Value::Number(k.clone())));
+            Ok((low?.into_number()?, high?.into_number()?))
+        };
+        let integers = self.domain.ring.context.vars.iter().filter(|var| var.integer).copied().collect::<Vec<_>>();
+        let variables: Vec<Expr> = integers.into_iter().map(|var| self.domain.ring.variable(var)).collect();
+        // The first few values of a variable are taken one by one.
+        for k in variables.into_iter().chain((0..=self.horizon() + 1).map(Expr::from)) {
+            let Ok((low, high)) = ends(self, &k) else { continue };
+            let ring = &mut self.domain.ring;
+            let (above, below) = (ring.sub(level, &low), ring.sub(&high, level));
+            if ring.plainly(&k, false) && ring.plainly(&above, false) && ring.plainly(&below, true) {
+                let naturals = Range { shape: Shape::Integer, bounds: [vec![(Expr::ZERO, false)], Vec::new()] };
+                let rises = &mut |this: &mut Self, k: Val| {
+                    let (low, high) = ends(this, k.as_number()?)?;
+                    this.domain.compare(Op::Le, &low, &high, true)
+                };
+                return Ok(self.holds_on(&naturals, rises)?.then_some(k));
+            }
+        }
+        Ok(None)
     }
 
     /// The body of an extremum at a point of its set, negated for an infimum.

@@ -44,6 +44,8 @@ pub struct Exact {
     needs_tails: bool,
     /// Whether the nearest "for all" is being tried at a value, in the hope that it fails there.
     seeking: bool,
+    /// Whether an unknown sign has been read.
+    has_tosses: bool,
 }
 
 /// What to do about a "for all" that could not be established.
@@ -76,6 +78,11 @@ impl Exact {
             self.ring.assume(value, sign).then_some(sign.within(signs)).ok_or(TOO_DEEP)
         } else if expected && self.ring.proves_signs(value, signs, true) {
             Ok(true)
+        } else if self.seeking && self.ring.proves_signs(value, signs.complement(), false) {
+            Ok(false)
+        } else if self.has_tosses && self.ring.depends_on_tosses(value) {
+            // A result must hold for all tosses at once, so there are no cases for them.
+            Err(Stop::Unknown("a comparison depends on how the coins fall"))
         } else if let Some((_, inside)) = self.ring.innermost_abs(value, u64::MAX).filter(|own| self.is_unknown(&own.1))
         {
             // Of unknown terms only linear facts are of use, so their corners come first.
@@ -207,6 +214,12 @@ impl Domain for Exact {
             Op::Min => Ok(self.ring.max(&a.negate(), &b.negate()).negate()),
             _ => Ok(self.ring.max(a, b)),
         }
+    }
+
+    fn unknown_sign(&mut self, time: &Expr) -> Expr {
+        let toss = self.ring.of(Atom::Toss(time.clone()));
+        self.has_tosses = true;
+        self.ring.alternating(&toss)
     }
 
     fn eigenvalue(&mut self, matrix: Vec<Expr>) -> Run<Expr> {

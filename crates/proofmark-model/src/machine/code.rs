@@ -118,6 +118,8 @@ pub enum Code {
         outcome: Box<Code>,
         time: Box<Code>,
     },
+    /// The [unknown sign](super::spell::unknown_sign) at a time.
+    Sign(Box<Code>),
     /// The σ-algebra of the draws before a time, or of the one draw at it.
     Algebra {
         cumulative: bool,

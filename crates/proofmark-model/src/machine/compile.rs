@@ -7,7 +7,7 @@ use proofmark_term::{Kind, Name, Need, Op, Sort, Term};
 use rustc_hash::FxHashMap;
 
 use super::code::{Binder, Code, Origin, Shape, Slot};
-use super::spell::{bounds, guards, spelled_out};
+use super::spell::{bounds, constant_function, guards, spelled_out};
 use crate::number::to_float;
 
 const MOST_ENTRIES: u32 = 1 << 16;
@@ -20,6 +20,8 @@ pub struct Compiler {
     pub parameters: FxHashMap<Name, usize>,
     /// Whether the space has one outcome, which [`Term::outcome`] then stands for.
     pub single_path: bool,
+    /// Whether the space has variables that are not measurable.
+    pub hides_a_draw: bool,
     binders: Vec<Term>,
     /// What is given at this place, each with the number of binders that it stands under.
     premises: Vec<(Term, usize)>,
@@ -188,11 +190,15 @@ impl Compiler {
 
     fn for_all(&mut self, f: &Term, goal: bool) -> Code {
         if self.shape(f.domain()) == Shape::Other && f.domain().is_linear() {
-            // Nothing is established for all functions, but the statement may be false or undefined at 0.
-            let args = self.all(&[f.clone(), Term::zero(f.domain())]);
-            let at_zero = Code::Op { op: Op::Apply, args, sizes: [0; 3] };
-            let rest = Code::Unsupported("there is no procedure for all functions");
-            return Code::Op { op: Op::And, args: vec![at_zero, rest], sizes: [0; 3] };
+            // Nothing is established for all functions, but the statement may be false or undefined at a constant one.
+            let at = |value| Code::Op {
+                op: Op::Apply,
+                args: self.all(&[f.clone(), constant_function(f.domain(), value)]),
+                sizes: [0; 3],
+            };
+            let mut args = Vec::from([-1, 0].map(at));
+            args.push(Code::Unsupported("there is no procedure for all functions"));
+            return Code::Op { op: Op::And, args, sizes: [0; 3] };
         }
         let mut binder = self.guarded(f, &Term::op(Op::And, guards(&f.body())), goal);
         let inner = match &mut binder.body {
@@ -229,6 +235,7 @@ impl Compiler {
                     Op::Limit | Op::Series => Need::Convergent,
                     Op::Derivative | Op::Gradient => Need::Differentiable,
                     Op::Integral => Need::Integrable,
+                    Op::Expect | Op::Conditional if self.hides_a_draw => Need::Integrable,
                     _ => return self.operator(term, *op, args),
                 };
                 Code::Partial { need, body: self.operator(term, *op, args).into(), origin: self.origin(term) }
@@ -303,6 +310,7 @@ impl Compiler {
             (_, "\\xi" | "#noise" | "#branch", Some(outcome), Some(time)) => {
                 Code::Draw { valued: &**name != "#branch", outcome, time }
             }
+            (_, "#sign", _, Some(time)) => Code::Sign(time),
             (_, "#filtration" | "#generated", _, Some(time)) => {
                 Code::Algebra { cumulative: &**name == "#filtration", time }
             }

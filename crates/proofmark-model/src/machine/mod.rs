@@ -58,6 +58,7 @@ pub trait Domain: Sized {
     fn unary(&mut self, op: Op, x: &Self::Number) -> Run<Self::Number>;
     /// `Div`, `Pow`, `Min` or `Max`.
     fn binary(&mut self, op: Op, a: &Self::Number, b: &Self::Number) -> Run<Self::Number>;
+    fn unknown_sign(&mut self, time: &Self::Number) -> Self::Number;
     /// The largest eigenvalue of a symmetric matrix with none below 0.
     fn eigenvalue(&mut self, matrix: Vec<Self::Number>) -> Run<Self::Number>;
 
@@ -246,6 +247,7 @@ impl<D: Domain> Machine<D> {
                 let (outcome, time) = (self.eval(outcome, env)?.into_point()?, self.number(time, env)?);
                 self.draw(*valued, outcome, &time)
             }
+            Code::Sign(time) => self.number(time, env).map(|time| Value::Number(self.domain.unknown_sign(&time))),
             Code::Algebra { cumulative, time } => {
                 let time = self.number(time, env)?;
                 self.algebra(*cumulative, &time).map(Value::Algebra)

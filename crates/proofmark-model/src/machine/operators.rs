@@ -67,7 +67,7 @@ impl<D: Domain> Machine<D> {
     /// that is not decided does not hide a later one that settles the whole.
     fn connective(&mut self, op: Op, args: &[Code], env: &Env<D>) -> Run<Value<D>> {
         let truth = match (op, args) {
-            (Op::Events, _) => return Ok(Value::Algebra(super::Algebra::Before(self.paths.depth()))),
+            (Op::Events, _) => return Ok(Value::Algebra(super::Algebra::Before(self.paths.seen))),
             (Op::Not, [p]) => D::not(self.decide(p, env)?),
             (Op::Implies, [guard, body]) if D::holds(self.decide(guard, env)?) => self.decide(body, env)?,
             (Op::Implies, _) => D::truth(true),

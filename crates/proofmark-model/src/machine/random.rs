@@ -45,8 +45,8 @@ impl<D: Domain> Machine<D> {
     }
 
     pub(super) fn algebra(&mut self, cumulative: bool, time: &D::Number) -> Run<Algebra> {
-        Ok(match (cumulative, self.small_index(time, self.paths.depth())?) {
-            (true, level) => Algebra::Before(level.unwrap_or(self.paths.depth())),
+        Ok(match (cumulative, self.small_index(time, self.paths.seen)?) {
+            (true, level) => Algebra::Before(level.unwrap_or(self.paths.seen)),
             (false, draw) => draw.map_or(Algebra::Before(0), Algebra::Draw),
         })
     }
@@ -103,36 +103,41 @@ impl<D: Domain> Machine<D> {
         )
     }
 
-    pub(super) fn over_outcomes(&mut self, task: &Task<D>) -> Run<Value<D>> {
-        let trivial = &Algebra::Before(0);
-        let mut all = D::truth(true);
-        match task.op {
-            _ if self.stand_in.is_some() => return Err(Stop::Unknown("a draw is only a symbol")),
-            Op::Expect => return Ok(self.means(task, trivial)?.entries()?[0].clone()),
-            Op::Conditional => return self.means(task, task.args[0].as_algebra()?),
-            Op::Moment => self.by_blocks(task, trivial, |_, _, _, _| Ok(()))?,
-            Op::Measurable => {
-                let mut seen: Vec<Value<D>> = Vec::new();
-                self.by_blocks(task, task.args[0].as_algebra()?, |this, block, value, _| {
-                    match seen.get(block) {
-                        Some(other) => all = D::and(all, this.relate_goal(Op::Eq, value, other)?),
-                        None => seen.push(value.clone()),
-                    }
-                    Ok(())
-                })?;
+    fn is_measurable(&mut self, task: &Task<D>, algebra: &Algebra) -> Run<D::Truth> {
+        let (mut seen, mut all) = (Vec::<Value<D>>::new(), D::truth(true));
+        self.by_blocks(task, algebra, |this, block, value, _| {
+            match seen.get(block) {
+                Some(other) => all = D::and(all, this.relate_goal(Op::Eq, value, other)?),
+                None => seen.push(value.clone()),
             }
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    pub(super) fn over_outcomes(&mut self, task: &Task<D>) -> Run<Value<D>> {
+        let (trivial, events) = (&Algebra::Before(0), &Algebra::Before(self.paths.seen));
+        let hides = self.paths.seen < self.paths.depth();
+        match task.op {
+            _ if self.stand_in.is_some() => Err(Stop::Unknown("a draw is only a symbol")),
+            Op::Expect | Op::Conditional if hides && !D::holds(self.is_measurable(task, events)?) => Err(Stop::Outside),
+            Op::Expect => Ok(self.means(task, trivial)?.entries()?[0].clone()),
+            Op::Conditional => self.means(task, task.args[0].as_algebra()?),
+            Op::Moment if hides => self.is_measurable(task, events).map(Value::Truth),
+            Op::Moment => self.by_blocks(task, trivial, |_, _, _, _| Ok(())).map(|()| Value::Truth(D::truth(true))),
+            Op::Measurable => self.is_measurable(task, task.args[0].as_algebra()?).map(Value::Truth),
             Op::Forall => {
                 let (next, count) = (std::cell::Cell::new(0), self.paths.count());
                 let outcomes =
                     std::iter::from_fn(|| Some(next.replace(next.get() + 1)).filter(|outcome| *outcome < count));
-                all = self.every(outcomes, |this, outcome| {
+                let all = self.every(outcomes, |this, outcome| {
                     let (value, run) = this.run_from(task, outcome)?;
                     next.set(run.end);
                     value.into_truth()
-                })?;
+                });
+                all.map(Value::Truth)
             }
-            _ => return Err(Stop::Unknown("there is no procedure for this use of outcomes")),
+            _ => Err(Stop::Unknown("there is no procedure for this use of outcomes")),
         }
-        Ok(Value::Truth(all))
     }
 }

@@ -80,6 +80,18 @@ pub fn passage(sequence: &Term, level: &Term) -> Term {
     Term::var("#passage", sort).at(sequence).at(level)
 }
 
+/// 1 or -1, of which nothing is known but that it depends on the integer alone. A result that is found holds for all such
+/// sequences of signs.
+pub fn unknown_sign(time: &Term) -> Term {
+    Term::var("#sign", Sort::function(Sort::Int, Sort::Int)).at(time)
+}
+
+/// The value of a linear sort whose numbers are all this one.
+pub fn constant_function(sort: &Sort, value: i64) -> Term {
+    let Some((from, to)) = sort.as_function() else { return Term::int(value) };
+    Term::binder("i".into(), from.clone(), constant_function(to, value))
+}
+
 /// The parts of a conjunction, however it is nested.
 pub fn conjuncts(term: &Term) -> Vec<&Term> {
     term.args_of(Op::And).map_or_else(|| vec![term], |parts| parts.iter().flat_map(conjuncts).collect())

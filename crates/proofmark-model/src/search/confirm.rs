@@ -4,7 +4,7 @@ use proofmark_term::claim::Span;
 use proofmark_term::{Op, Term};
 
 use super::parameter::exact;
-use super::problem::{Problem, Target};
+use super::problem::{Problem, Target, has_op};
 use super::trial::Trial;
 use crate::exact::Mode;
 use crate::program::sizes;
@@ -54,9 +54,9 @@ impl Trial<'_> {
         let instance = self.instance();
         sizes(&self.problem.declarations, &instance).ok()?;
         let mut model = Model::of(self.problem.claim, &self.problem.declarations, instance).ok()?;
-        model.work = work;
+        model.work = work.min(self.step_work);
         let mut probes = Vec::new();
-        let fault = judge(self.problem, &mut model, suspicion, &mut probes);
+        let fault = judge(self.problem, &mut model, suspicion, work, &mut probes);
         let guide = &mut self.machine.domain;
         guide.work += model.machine.domain.ring.work + 1000 + 50 * guide.parameters.len() as u64;
         probes.retain(|probe| !guide.probes.contains(probe));
@@ -66,8 +66,14 @@ impl Trial<'_> {
     }
 }
 
-/// `probes` gets the values at which a hypothesis turned out to fail.
-fn judge(problem: &Problem, model: &mut Model, suspicion: Suspicion, probes: &mut Vec<f64>) -> Option<Option<Fault>> {
+/// `work` is for each hypothesis. `probes` gets the values at which a hypothesis turned out to fail.
+fn judge(
+    problem: &Problem,
+    model: &mut Model,
+    suspicion: Suspicion,
+    work: u64,
+    probes: &mut Vec<f64>,
+) -> Option<Option<Fault>> {
     let mut fault = match suspicion {
         Suspicion::Model | Suspicion::Hypothesis => None,
         Suspicion::Definition((term, span)) => match model.examine(term, Mode::Explain) {
@@ -87,6 +93,7 @@ fn judge(problem: &Problem, model: &mut Model, suspicion: Suspicion, probes: &mu
             })
         }
     };
+    model.work = work;
     let suspect = matches!(suspicion, Suspicion::Hypothesis);
     for hypothesis in &problem.claim.hypotheses {
         // Only a number at which it fails is of use to the guide.
@@ -95,6 +102,15 @@ fn judge(problem: &Problem, model: &mut Model, suspicion: Suspicion, probes: &mu
             Finding::Holds(_) => {}
             Finding::Undefined(undefined) if suspect => {
                 fault.get_or_insert(Fault::Undefined { span: hypothesis.span, step: None, undefined });
+            }
+            // A corner makes an equation for a derivative false on one side, as well as undefined.
+            Finding::Fails(_)
+                if suspect
+                    && fault.is_none()
+                    && has_op(&hypothesis.term, &[Op::Derivative, Op::Gradient])
+                    && let Some(undefined) = model.unmet(problem.claim, &hypothesis.term, |own| Some(own.clone())) =>
+            {
+                fault = Some(Fault::Undefined { span: hypothesis.span, step: None, undefined });
             }
             Finding::Fails(Point { at, .. }) => {
                 probes.extend(

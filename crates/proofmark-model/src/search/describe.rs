@@ -7,8 +7,9 @@ use super::family::{coordinates, elements, table};
 use crate::complete::hint;
 use crate::exact::Exact;
 use crate::machine::code::Code;
-use crate::machine::compile::layers;
-use crate::machine::{Env, Value};
+use crate::machine::compile::{layers, spine};
+use crate::machine::spell::passage;
+use crate::machine::{Algebra, Env, Value};
 use crate::symbolic::{Expr, Var};
 use crate::{Cells, Equation, Example, Model, Outcomes, Row};
 
@@ -45,11 +46,15 @@ impl Model {
                 }
             }
         }
+        if instance.space.hides_last {
+            let cells = self.blocks(&Algebra::Before(self.machine.paths.seen));
+            outcomes.rows.insert(0, Row { left: Term::op(Op::Events, []), condition: None, cells });
+        }
         let varies = |row: &Row| {
             if let Cells::Values(cells) = &row.cells { Some(cells.iter().any(|cell| *cell != cells[0])) } else { None }
         };
         plain |= outcomes.rows.iter().filter_map(varies).max() == Some(false);
-        Example { instance, equations, outcomes: (!outcomes.rows.is_empty()).then_some(outcomes), plain }
+        Example { instance, equations, outcomes: (!outcomes.rows.is_empty()).then_some(outcomes), tosses: None, plain }
     }
 
     /// One row for a variable; for a sequence, one for each of its first terms and one for the rest.
@@ -61,7 +66,7 @@ impl Model {
         let written = written.map(|value| value.substitute_sorts(&self.instance().sorts()));
         if !sequence {
             let row = self.row(claim, (slot, columns), &head, None, Names::new());
-            return Vec::from_iter(row.or_else(|| Some(verbatim(claim, &head, &written.filter(printable)?, None))));
+            return Vec::from_iter(row.or_else(|| as_written(claim, &head, &written?)));
         }
         let k = fresh(claim, "k", Sort::Int, &[]);
         let recursive = self.machine.slots[slot].recursive;
@@ -75,6 +80,12 @@ impl Model {
             self.row(claim, (slot, columns), &head.at(&k), Some(index), vec![(own, k.clone())])
         });
         self.machine.domain.ring.context = saved;
+        if rest.is_none()
+            && *entry == Sort::Algebra
+            && let Some(rows) = self.by_parity(claim, (slot, columns), &head, &k)
+        {
+            return rows;
+        }
         let formula_only = rest.is_none() && !random;
         let mut rows: Vec<Row> = (0..if formula_only { listed } else { latest + usize::from(rest.is_none()) })
             .filter_map(|place| {
@@ -146,17 +157,37 @@ impl Model {
         self.machine.domain.ring.context = saved;
         let values = values?;
         let cells = if let Value::Algebra(algebra) = &values[0] {
-            let mut blocks: Vec<Vec<usize>> = Vec::new();
-            for outcome in 0..self.machine.paths.count() {
-                let block = self.machine.paths.block(algebra, outcome).0;
-                blocks.resize(blocks.len().max(block + 1), Vec::new());
-                blocks[block].push(outcome as usize);
-            }
-            Cells::Blocks(blocks)
+            self.blocks(algebra)
         } else {
             Cells::Values(values.iter().map(|value| self.written(value, left.sort(), &names)).collect::<Option<_>>()?)
         };
         Some(Row { left, condition: None, cells })
+    }
+
+    fn blocks(&self, algebra: &Algebra) -> Cells {
+        let mut blocks: Vec<Vec<usize>> = Vec::new();
+        for outcome in 0..self.machine.paths.count() {
+            let block = self.machine.paths.block(algebra, outcome).0;
+            blocks.resize(blocks.len().max(block + 1), Vec::new());
+            blocks[block].push(outcome as usize);
+        }
+        Cells::Blocks(blocks)
+    }
+
+    /// The rows of a sequence at its even and at its odd indices.
+    fn by_parity(&mut self, claim: &Claim, place: (usize, u32), head: &Term, k: &Term) -> Option<Vec<Row>> {
+        let saved = self.machine.domain.ring.context.clone();
+        let rows = self.machine.domain.ring.fresh(true).and_then(|(own, half)| {
+            self.machine.domain.ring.assume_order(&Expr::ZERO, &half, false);
+            let row = |odd: i64| {
+                let index = self.machine.domain.ring.plus(&half.scale(&2.into()), odd);
+                let left = head.at(&tidy(&(Term::int(2) * k + Term::int(odd))));
+                self.row(claim, place, &left, Some(index), vec![(own, k.clone())])
+            };
+            (0..2).map(row).collect()
+        });
+        self.machine.domain.ring.context = saved;
+        rows
     }
 
     fn written(&mut self, value: &Val, sort: &Sort, names: &Names) -> Option<Term> {
@@ -192,6 +223,23 @@ pub(super) fn fresh(claim: &Claim, wish: &str, sort: Sort, others: &[Term]) -> T
     )
 }
 
+/// A value that is not a sequence, as the instance has it. One that reads the time at which a clock passes its argument
+/// is shown between two ticks.
+fn as_written(claim: &Claim, left: &Term, right: &Term) -> Option<Row> {
+    let mut row = verbatim(claim, left, right, None);
+    let (Cells::Values(cells), k) = (&mut row.cells, fresh(claim, "k", Sort::Int, &[])) else { return None };
+    cells[0] = cells[0].rewrite(&mut |part, _| {
+        let (_, arguments) = spine(part);
+        let [clock, level] = arguments[..] else { return None };
+        let is_passage = level.sort().is_number() && *clock.sort() == Sort::function(Sort::Int, Sort::Real);
+        (is_passage && part.depth() == 0 && *part == passage(clock, level)).then_some(())?;
+        let before_next = level.with(Op::Lt, &clock.at(&(&k + Term::int(1))));
+        row.condition = Some(clock.at(&k).with(Op::Le, level).with(Op::And, &before_next));
+        Some(k.clone())
+    });
+    printable(&cells[0]).then_some(row)
+}
+
 /// A value as the instance has it, where it has no simpler form.
 fn verbatim(claim: &Claim, left: &Term, right: &Term, condition: Option<Term>) -> Row {
     match left.sort().as_function().filter(|(from, _)| from.is_euclidean()) {
@@ -209,7 +257,7 @@ fn tidy(term: &Term) -> Term {
     let is = |term: &Term, value: i64| *term == Term::int(value);
     let args: Vec<Term> = args.iter().map(tidy).collect();
     let short = match (op, &args[..]) {
-        (Op::Add | Op::Sub, [x, zero]) | (Op::Add, [zero, x]) if is(zero, 0) => Some(x.clone()),
+        (Op::Add | Op::Sub, [x, zero]) | (Op::Add, [zero, x]) if is_zero(zero) => Some(x.clone()),
         (Op::Mul, [x, one] | [one, x]) if is(one, 1) => Some(x.clone()),
         (Op::Mul, [x, minus] | [minus, x]) if is(minus, -1) => Some(-x),
         (Op::Mul, [zero, _] | [_, zero]) if is(zero, 0) && term.sort().is_number() => Some(zero.clone()),
@@ -233,7 +281,7 @@ fn is_zero(term: &Term) -> bool {
     match term.kind() {
         proofmark_term::Kind::Number(value) => *value == Rational::ZERO,
         proofmark_term::Kind::Op(Op::Tuple, entries) => entries.iter().all(is_zero),
-        proofmark_term::Kind::Lambda(_, body) => is_zero(crate::machine::compile::spine(body).0),
+        proofmark_term::Kind::Lambda(_, body) => is_zero(spine(body).0),
         _ => false,
     }
 }

@@ -90,6 +90,17 @@ impl<'a, 'b> Explorer<'a, 'b> {
         None
     }
 
+    /// Hands a few starts to the exact evaluator, with no climb.
+    pub fn glance(&mut self, looks: u32) -> Option<Counterexample> {
+        (self.blind_looks, self.trial.deadline) = (looks, self.trial.work() + 30_000);
+        let found = (0..2 * looks).find_map(|_| {
+            (self.blind_looks > 0 && self.doubts == 0 && self.trial.work() < self.trial.deadline).then_some(())?;
+            let standing = self.start(false);
+            self.read(standing, true).err()
+        });
+        found.map(|found| *found)
+    }
+
     fn start(&mut self, wild: bool) -> Standing {
         let random = &mut self.trial.random;
         let (plain, tame) = (random.pick(&[5, 20, 20, 50]), random.pick(&[0, 0, 60, 100]));

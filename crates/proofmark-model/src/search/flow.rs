@@ -2,10 +2,10 @@
 
 use proofmark_term::{Op, Sort, Term};
 
-use super::family::{assemble, coordinates, lambda};
+use super::family::{Wishes, assemble, coordinates, lambda};
 use super::template::Draft;
 use crate::complete::{Clause, bind};
-use crate::machine::compile::spine;
+use crate::machine::compile::{layers, spine};
 use crate::machine::spell::{ordered, passage};
 
 /// `(x, h)` for `x'(t) = h(x(t))`, where `x` may also take its starting point.
@@ -39,8 +39,10 @@ impl Draft<'_> {
         let (sort, bound, steady) =
             (self.finite(h).domain().clone(), self.lipschitz(h), self.builder.random.percent(25));
         let (inputs, mut rates) = (coordinates(&Term::var("#argument", sort.clone())), Vec::new());
+        let is_stable = !self.lit.is_empty() && self.builder.random.percent(40);
         for _ in &inputs {
             let rate = match &bound {
+                Some((_, constant)) if is_stable => -self.finite(constant),
                 Some((_, constant)) => self.builder.between(-1.0, 1.0, false) * self.finite(constant),
                 None => self.builder.between(-4.0, 4.0, false),
             };
@@ -95,6 +97,51 @@ impl Draft<'_> {
                 let about =
                     self.problem.clauses.iter().filter(|(_, own)| !own.vars.is_empty() && own.body.mentions(counter));
                 self.settled.extend(about.map(|(place, _)| *place));
+            }
+        }
+    }
+
+    /// For `x(s) = f(k, s)` where `t_k ≤ s < t_{k+1}`, the curve that is put together from these pieces.
+    pub(super) fn solve_polygons(&mut self) {
+        for (place, clause) in &self.problem.clauses {
+            let (Some([left, piece]), [k, s]) = (clause.body.args_of(Op::Eq), &clause.vars[..]) else { continue };
+            let clock = clause.guards.iter().find_map(|guard| {
+                let (tick, ..) = ordered(guard).filter(|(_, level, _)| *level == s)?;
+                tick.args_of(Op::Apply).filter(|args| args[1] == *k && args[0].as_var().is_some())?.first()
+            });
+            let (curve, arguments) = spine(left);
+            if let Some(clock) = clock.filter(|clock| *clock.sort() == Sort::function(Sort::Int, Sort::Real))
+                && arguments.last() == Some(&s)
+                && arguments.len() == 1 + usize::from(layers(curve.sort()).0)
+                && *s.sort() == Sort::Real
+                && self.is_open(curve)
+                && self.builder.random.percent(60)
+            {
+                let value = bind(s, &piece.substitute(&[(k.clone(), passage(clock, s))]));
+                self.give(curve, Vec::new(), self.finite(&value));
+                self.settled.push(*place);
+            }
+        }
+    }
+
+    /// For `f(x, c) = g(x)` with a number `c`, a function that leaves `g(x)` at a speed that is any function of `x`.
+    pub(super) fn solve_starts(&mut self) {
+        for (_, clause) in &self.problem.clauses {
+            let (Some([left, start]), [x]) = (clause.body.args_of(Op::Eq), &clause.vars[..]) else { continue };
+            let (f, arguments) = spine(left);
+            if let [own, time] = arguments[..]
+                && (own, time.as_number().is_some()) == (x, true)
+                && *f.at(x).domain() == Sort::Real
+                && x.sort().is_euclidean()
+                && left.sort().is_euclidean()
+                && !start.mentions(f)
+                && self.is_open(f)
+            {
+                let (x, start, s) = (self.finite(x), self.finite(start), Term::var("#s", Sort::Real));
+                self.builder.wishes = Wishes { rough: self.builder.random.percent(60), ..Wishes::default() };
+                let speeds = Sort::function(x.sort().clone(), self.finite(left).sort().clone());
+                let speed = self.lively(1.0, |draft| draft.builder.value(&speeds)).at(&x);
+                self.give(f, Vec::new(), bind(&x, &bind(&s, &(start + (&s - time) * speed))));
             }
         }
     }

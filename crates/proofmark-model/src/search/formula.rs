@@ -6,6 +6,11 @@ use super::family::{Builder, lambda, square};
 use super::parameter::exact;
 use crate::complete::bind;
 
+/// 1 where `k + shift` is even, and 0 where it is odd.
+pub fn every_other(k: &Term, shift: i64) -> Term {
+    (Term::int(1) + Term::int(-1).with(Op::Pow, &(k + Term::int(shift)))) / Term::int(2)
+}
+
 impl Builder<'_> {
     /// A sequence inside another value, with its first terms written as cases.
     pub(super) fn sequence(&mut self, sort: &Sort) -> Term {
@@ -88,9 +93,9 @@ impl Builder<'_> {
         let first = level.map_or_else(|| self.formula(sort), |level| lambda(&Sort::Int, |_| level));
         let second = (!self.range.allows(0.0) || self.random.percent(30)).then(|| self.formula(sort));
         self.richness = richness;
-        let shift = Term::int(self.random.pick(&[0, 1]));
+        let shift = self.random.pick(&[0, 1]);
         lambda(&Sort::Int, |k| {
-            let share = (Term::int(1) + Term::int(-1).with(Op::Pow, &(k + shift))) / Term::int(2);
+            let share = every_other(k, shift);
             let own = &share * first.at(k);
             second.map_or(own.clone(), |second| own + (Term::int(1) - share) * second.at(k))
         })

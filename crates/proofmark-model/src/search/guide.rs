@@ -159,6 +159,10 @@ impl Domain for Guide {
         Ok(self.join(a, b, value))
     }
 
+    fn unknown_sign(&mut self, _: &Float) -> Float {
+        1.0.into()
+    }
+
     /// The trace of a high power, by repeated squaring.
     fn eigenvalue(&mut self, matrix: Vec<Float>) -> Run<Float> {
         let (size, uses) = (matrix.len().isqrt(), matrix.iter().fold(0, |all, entry| all | entry.uses));

@@ -12,17 +12,22 @@ mod explore;
 mod family;
 mod flow;
 mod formula;
+mod further;
 mod guide;
-mod heavy;
+mod infinite;
+mod odd;
 mod parameter;
 mod problem;
 mod random;
 mod sequence;
+mod shapes;
 mod template;
+mod tight;
 mod trial;
 
 use proofmark_term::claim::Claim;
 
+use crate::infinite::Infinite;
 use crate::{Cells, Counterexample, Example};
 use confirm::Suspicion;
 use explore::Explorer;
@@ -73,8 +78,11 @@ pub fn refute(claim: &Claim, effort: Effort) -> Option<Counterexample> {
 /// Like [`refute`], but for these steps only, and for the definitions and hypotheses.
 pub fn refute_steps(claim: &Claim, steps: &[usize], effort: Effort) -> Option<Counterexample> {
     let problem = Problem::new(claim, steps);
-    let is_patient = || effort == Effort::Full && problem.is_small();
-    search(&problem, effort, false).or_else(|| is_patient().then(|| heavy::search(claim, steps))?)
+    search(&problem, effort, false).or_else(|| {
+        (effort == Effort::Full && problem.is_small()).then_some(())?;
+        let on = |space| infinite::search(&problem, steps, space);
+        on(Infinite::Countable).or_else(|| on(Infinite::Coins)).or_else(|| further::search(&problem, steps))
+    })
 }
 
 /// Looks only for values that leave a term undefined.
@@ -102,7 +110,7 @@ pub fn find_model(claim: &Claim, effort: Effort) -> Option<Example> {
         } else {
             (1, 0)
         };
-        let (plan, still) = (Plan { size, richness, style, rough: false, guards: &[] }, style == Style::Still);
+        let (plan, still) = (Plan { size, richness, style, ..Plan::PLAIN }, style == Style::Still);
         let mut trial = Trial::new(&problem, template(&problem, &mut random, &plan), &[], random)?;
         trial.deadline = effort.budget().min(150_000);
         for taste in style.tastes() {
@@ -133,7 +141,6 @@ fn search(problem: &Problem, effort: Effort, only_undefined: bool) -> Option<Cou
     problem.is_small().then_some(())?;
     let (mut work, mut probes, mut best) = (0, Vec::new(), None::<(u64, Counterexample)>);
     let (mut budget, mut largest) = (effort.budget() / if only_undefined { 4 } else { 1 }, problem.largest_size());
-    let demanding = problem.asymptotic || problem.claim.hypotheses.len() > 10;
     let (has_functions, mut varied) = (problem.claim.variables().any(|var| problem.may_be_rough(var)), false);
     for round in 0_usize.. {
         let mut random = Random(round as u64);
@@ -146,7 +153,7 @@ fn search(problem: &Problem, effort: Effort, only_undefined: bool) -> Option<Cou
         };
         // Where the hypotheses are hard to meet, some rounds start from the templates of a model.
         let style = match round % 10 {
-            _ if round < PLAIN_ROUNDS || !demanding => Style::Free,
+            _ if round < PLAIN_ROUNDS || !problem.is_demanding() => Style::Free,
             2 | 6 => Style::Still,
             3 | 9 => Style::Calm,
             _ => Style::Free,
@@ -157,6 +164,7 @@ fn search(problem: &Problem, effort: Effort, only_undefined: bool) -> Option<Cou
             style,
             rough: round >= PLAIN_ROUNDS && round % 7 < 2 && has_functions,
             guards,
+            ..Plan::PLAIN
         };
         let elusive = round >= PLAIN_ROUNDS && aimed.is_some_and(|aimed| problem.targets[aimed].is_elusive());
         let mut trial = Trial::new(problem, template(problem, &mut random, &plan), guards, random)?;

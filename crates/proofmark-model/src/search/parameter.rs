@@ -12,6 +12,8 @@ pub struct Parameter {
     pub offset: bool,
     /// Whether equations are hard to solve for it.
     pub rigid: bool,
+    /// For one in the spotlight, which is seldom 0 however plain the others are: the unit in which it is drawn.
+    pub unit: Option<f64>,
     /// The lower and the upper end, each with a flag if it is left out.
     pub ends: [(f64, bool); 2],
 }
@@ -35,7 +37,7 @@ impl Parameter {
     pub const REAL: Parameter = Parameter::between(f64::NEG_INFINITY, f64::INFINITY, false);
 
     pub const fn between(low: f64, high: f64, open: bool) -> Parameter {
-        Parameter { integer: false, offset: false, rigid: false, ends: [(low, open), (high, open)] }
+        Parameter { integer: false, offset: false, rigid: false, unit: None, ends: [(low, open), (high, open)] }
     }
 
     pub fn allows(&self, value: f64) -> bool {
@@ -59,6 +61,13 @@ impl Parameter {
     }
 
     pub fn draw(&self, random: &mut Random, taste: Taste, constants: &[(f64, Rational)]) -> f64 {
+        let Some(unit) = self.unit else { return self.draw_small(random, taste, constants) };
+        let value =
+            self.draw_small(random, Taste { plain: 15, wild: 15, tame: if self.offset { 75 } else { 30 } }, constants);
+        if self.allows(value * unit) { value * unit } else { value }
+    }
+
+    fn draw_small(&self, random: &mut Random, taste: Taste, constants: &[(f64, Rational)]) -> f64 {
         let [(low, _), (high, _)] = self.ends;
         let tame = if self.offset { [0.0, 1.0] } else { random.pick(&[[1.0, -1.0], [-1.0, 1.0]]) };
         if let Some(value) = tame

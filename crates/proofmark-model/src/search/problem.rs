@@ -4,7 +4,7 @@ use proofmark_term::claim::{Claim, Declaration, Span};
 use proofmark_term::{Op, Rational, Sort, Term};
 
 use super::family::Wishes;
-use crate::complete::{Clause, clauses, unrandom};
+use crate::complete::{Clause, clauses, shifted, unrandom};
 use crate::machine::compile::{layers, spine};
 use crate::machine::spell::{conjuncts, ordered};
 use crate::number::to_float;
@@ -266,6 +266,32 @@ impl<'a> Problem<'a> {
             .filter(|x| self.clauses.iter().any(|(_, clause)| has(&clause.body, &|part| read_at(x, part))))
             .cloned()
             .collect()
+    }
+
+    /// Whether its hypotheses are likely to be hard to meet.
+    pub fn is_demanding(&self) -> bool {
+        self.asymptotic || self.claim.hypotheses.len() > 10
+    }
+
+    /// The clauses `Measurable(G, X)` of a variable, with `G` and `X` at the outcome.
+    pub fn measurability<'b>(&'b self, var: &'b Term) -> impl Iterator<Item = (&'b Clause, &'b Term, Term)> {
+        self.clauses.iter().filter_map(move |(_, clause)| {
+            let [algebra, f] = clause.body.args_of(Op::Measurable)? else { return None };
+            let value = f.at(&Term::outcome());
+            (spine(&value).0 == var).then_some((clause, algebra, value))
+        })
+    }
+
+    /// By how much the time at which a term of a random sequence is known exceeds its index.
+    pub fn delay(&self, var: &Term) -> Option<i64> {
+        let delays = self.measurability(var).filter_map(|(clause, algebra, value)| {
+            let (time, index) = (
+                shifted(spine(algebra).1.first()?, &clause.vars)?,
+                spine(&value).1.get(1).and_then(|x| shifted(x, &clause.vars).map(|x| x.1))?,
+            );
+            Some(time.1 - index)
+        });
+        delays.min()
     }
 
     /// Whether the values of its variables can be written out.

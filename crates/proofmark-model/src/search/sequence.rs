@@ -4,22 +4,10 @@ use proofmark_term::{Sort, Term};
 
 use super::family::{lambda, tuple};
 use super::template::{Draft, Style};
-use crate::complete::{Solution, shifted};
-use crate::machine::compile::{layers, spine};
+use crate::complete::Solution;
+use crate::machine::compile::layers;
 
 impl Draft<'_> {
-    /// By how much the time at which a term of a random sequence is known exceeds its index.
-    fn delay(&self, var: &Term) -> Option<i64> {
-        let delays = self.measurability(var).filter_map(|(clause, algebra, value)| {
-            let (time, index) = (
-                shifted(spine(algebra).1.first()?, &clause.vars)?,
-                spine(&value).1.get(1).and_then(|x| shifted(x, &clause.vars).map(|x| x.1))?,
-            );
-            Some(time.1 - index)
-        });
-        delays.min()
-    }
-
     /// The first terms, and the function that gives the rest unless any formula will do. `rest` is what a hypothesis
     /// makes of it.
     pub(super) fn sequence(
@@ -36,7 +24,7 @@ impl Draft<'_> {
             .declarations
             .iter()
             .any(|own| own.var == *var && own.domain.get(usize::from(random)).is_some_and(Option::is_some));
-        let known = self.delay(var);
+        let known = self.problem.delay(var);
         let depth = if self.ignorant && known.is_some() { 0 } else { depth };
         let delay = match known {
             _ if self.ignorant => depth as i64,
@@ -48,6 +36,8 @@ impl Draft<'_> {
             Some(solution) => solution.open,
             _ if !natural || self.style != Style::Free && named == 0 && !(random && depth > 0) => 0,
             _ if random && self.ignorant => dice.pick(&[0, 1, 3]),
+            _ if !random && self.interleaves => named,
+            _ if !random && self.lit.contains(var) => dice.pick(&[0, 0, 1, 2, 3, 4, 5]).max(named),
             _ if random => (depth as i64 + 1 - delay).max(0) as usize,
             _ if self.builder.asymptotic => dice.pick(&[0, 0, 0, 1, 2, 3]).max(named),
             _ => dice.pick(&[2, 1, 3, 0, 0, 2, 4, 5][..2 + 3 * self.builder.richness]).max(named),

@@ -3,6 +3,7 @@
 use proofmark_term::{Op, Rational, Sort, Term};
 
 use super::family::{Builder, Wishes, coordinates, lambda, tuple};
+use super::odd::Oddity;
 use super::parameter::{Parameter, Taste};
 use super::problem::Problem;
 use super::random::Random;
@@ -36,6 +37,10 @@ pub(super) struct Draft<'a> {
     pub choices: Vec<Term>,
     /// If the random variables are independent copies: the table of values that each so far takes on its draw.
     pub copies: Option<Vec<Term>>,
+    pub lit: &'a [Term],
+    /// Whether the sequences in the spotlight differ between even and odd indices.
+    pub interleaves: bool,
+    pub oddity: Oddity,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +64,8 @@ impl Style {
 pub struct Plan<'a> {
     /// The size of most index sorts, and the most of any.
     pub size: u32,
+    /// If given, only these have that size, and the others have one element.
+    pub large: Option<&'a [Sort]>,
     /// From 0, for the plainest families, up to 2.
     pub richness: usize,
     pub style: Style,
@@ -66,21 +73,43 @@ pub struct Plan<'a> {
     pub rough: bool,
     /// Those of the step that is aimed at.
     pub guards: &'a [Term],
+    /// The variables in the spotlight, which come from the richer families whatever the style is.
+    pub lit: &'a [Term],
+    pub oddity: Oddity,
+}
+
+impl Plan<'_> {
+    pub const PLAIN: Plan<'static> = Plan {
+        size: 1,
+        large: None,
+        richness: 0,
+        style: Style::Free,
+        rough: false,
+        guards: &[],
+        lit: &[],
+        oddity: Oddity::None,
+    };
 }
 
 pub fn template(problem: &Problem, random: &mut Random, plan: &Plan) -> Template {
-    let Plan { size, richness, style, rough, guards } = *plan;
+    let Plan { size, large, richness, style, rough, guards, lit, oddity } = *plan;
     let mut instance = Instance::default();
     for name in &problem.claim.index_sorts {
+        let size = if large.is_some_and(|large| !large.contains(&Sort::Index(name.clone()))) { 1 } else { size };
         instance.sizes.push((
             name.clone(),
-            if random.percent(15 * richness) { 1 + random.below(size as usize) as u32 } else { size },
+            if random.percent(if lit.is_empty() { 15 * richness } else { 60 }) {
+                1 + random.below(size as usize) as u32
+            } else {
+                size
+            },
         ));
     }
     instance.space = space(problem, random, richness);
     if style != Style::Free {
         instance.space.draws.truncate(usize::from(style == Style::Calm));
     }
+    oddity.adapt(&mut instance.space);
     let copies = richness > 0 && style == Style::Free && problem.may_have_copies() && random.percent(15);
     if copies {
         instance.space.draws = vec![instance.space.draws[0].clone(); 2];
@@ -89,6 +118,7 @@ pub fn template(problem: &Problem, random: &mut Random, plan: &Plan) -> Template
     let ignorant = richness > 0 && problem.has_unadapted_sequence() && random.percent(40);
     let (space, asymptotic) = (instance.space.clone(), problem.asymptotic);
     let interleaves = asymptotic && richness == 2 && random.percent(25);
+    let lit_interleaves = asymptotic && !lit.is_empty() && random.percent(40);
     let builder = Builder {
         interleaves,
         random,
@@ -119,11 +149,21 @@ pub fn template(problem: &Problem, random: &mut Random, plan: &Plan) -> Template
         rough,
         choices: Vec::new(),
         copies: copies.then(Vec::new),
+        lit,
+        interleaves: lit_interleaves,
+        oddity,
     };
     draft.solve_flows();
     draft.solve_passages();
+    if !lit.is_empty() {
+        draft.solve_polygons();
+        draft.solve_starts();
+    }
     draft.solve_choices();
     let solutions = draft.solve_equations();
+    if !lit.is_empty() {
+        draft.solve_bounds(&solutions);
+    }
     // A random variable needs to know its σ-algebra.
     let mut vars: Vec<&Term> = problem
         .declarations
@@ -132,12 +172,18 @@ pub fn template(problem: &Problem, random: &mut Random, plan: &Plan) -> Template
         .map(|declared| &declared.var)
         .collect();
     vars.sort_by_key(|var| *var.sort() != Sort::Algebra);
+    // Terms of different degrees come apart where all sequences are large.
+    let unit = if lit.is_empty() { 1.0 } else { draft.builder.random.pick(&[1.0, 1.0, 1.0, 1.0, 100.0]) };
     for var in vars {
         if draft.value_of(var).is_none() {
             let own: Vec<&Solution> =
                 solutions.iter().filter(|(solved, _)| solved == var).map(|(_, solution)| solution).collect();
             draft.builder.range = Parameter { ends: problem.bounds(var, guards), ..Parameter::REAL };
-            draft.assign(var, &own);
+            if lit.contains(var) {
+                draft.lively(if layers(var.sort()).1 { unit } else { 1.0 }, |draft| draft.assign(var, &own))
+            } else {
+                draft.assign(var, &own)
+            }
         }
     }
     Template {
@@ -177,7 +223,7 @@ fn space(problem: &Problem, random: &mut Random, richness: usize) -> Space {
             .map(|(weight, value)| (value.into(), Rational::new(*weight, weights.iter().sum())))
             .collect()
     };
-    Space { draws: (0..depth).map(draw).collect() }
+    Space { draws: (0..depth).map(draw).collect(), hides_last: false }
 }
 
 impl Draft<'_> {
@@ -238,12 +284,16 @@ impl Draft<'_> {
                 .filter(|var| self.is_open(var) && self.lipschitz(var).is_none())
                 .collect();
             self.builder.random.shuffle(&mut vars);
-            if self.style != Style::Free || self.builder.random.percent(75) {
+            let is_steady = self.style != Style::Free && self.lit.is_empty();
+            if is_steady || self.builder.random.percent(if self.lit.is_empty() { 75 } else { 60 }) {
                 vars.sort_by_key(|var| [left, right].iter().position(|side| spine(side).0 == var).unwrap_or(2));
             }
             let taken = |var: &Term, solution: &Solution| {
                 solutions.iter().any(|(own, other)| own == var && other.only == solution.only)
             };
+            // With the others plain, a variable that is solved for would seldom keep within its bounds.
+            let is_bounded = |var: &Term| problem.bounds(var, &[]).iter().any(|(end, _)| end.is_finite());
+            vars.sort_by_key(|var| !self.lit.is_empty() && spine(left).0 != var && is_bounded(var));
             let solved = vars.into_iter().find_map(|var| {
                 let solution = clause.solve(left, right, &var)?;
                 let circular = (!layers(var.sort()).1 || solution.open == 0 && !solution.value.mentions(&var))
@@ -276,27 +326,26 @@ impl Draft<'_> {
     /// The draws that the σ-algebra of a random variable knows.
     fn known_draws(&self, var: &Term) -> Option<Vec<usize>> {
         let depth = self.instance.space.draws.len();
-        self.measurability(var).find_map(|(_, algebra, _)| {
+        self.problem.measurability(var).find_map(|(_, algebra, _)| {
             let [kind, time] = self.value_of(algebra)?.value.as_ref()?.args_of(Op::Apply)? else { return None };
             let time = time.as_number()?.to_i64()? as usize;
             Some(if *kind == Space::filtration() { (0..time.min(depth)).collect() } else { vec![time] })
         })
     }
 
-    /// The clauses `Measurable(G, X)` of a variable, with `G` and `X` at the outcome.
-    pub(super) fn measurability<'a>(&'a self, var: &'a Term) -> impl Iterator<Item = (&'a Clause, &'a Term, Term)> {
-        self.problem.clauses.iter().filter_map(move |(_, clause)| {
-            let [algebra, f] = clause.body.args_of(Op::Measurable)? else { return None };
-            let value = f.at(&Term::outcome());
-            (spine(&value).0 == var).then_some((clause, algebra, value))
-        })
-    }
-
     pub(super) fn roughens(&mut self, var: &Term) -> bool {
-        self.rough && self.problem.may_be_rough(var) && self.builder.random.percent(70)
+        self.rough
+            && (self.lit.is_empty() || self.lit.contains(var))
+            && self.problem.may_be_rough(var)
+            && self.builder.random.percent(70)
     }
 
     fn assign(&mut self, var: &Term, solutions: &[&Solution]) {
+        if solutions.is_empty()
+            && let Some(value) = self.odd_value(var)
+        {
+            return self.give(var, Vec::new(), value);
+        }
         self.builder.wishes = Wishes { rough: self.roughens(var), ..self.problem.wishes(var) };
         let centre =
             self.builder.random.choose(&self.problem.special_points(var)).filter(|_| self.builder.random.percent(75));
@@ -342,6 +391,9 @@ impl Draft<'_> {
             return lambda(from, |_| value);
         }
         if let Some((Sort::Int, entry)) = sort.as_function() {
+            if let Some(steps) = self.step_sizes(var).filter(|_| *entry == Sort::Real) {
+                return steps;
+            }
             if self.style != Style::Free
                 && self.builder.asymptotic
                 && *entry == Sort::Real

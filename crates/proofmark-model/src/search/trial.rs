@@ -56,6 +56,8 @@ pub struct Trial<'a> {
     pub dirty: u64,
     /// The work after which no more repairs are made.
     pub deadline: u64,
+    /// The most work for the exact check of a step, where that is less than for a hypothesis.
+    pub step_work: u64,
     /// For each slot, the parameters that its value depends on.
     slot_uses: Vec<u64>,
 }
@@ -95,12 +97,14 @@ impl<'a> Trial<'a> {
             constraints: Vec::new(),
             dirty: u64::MAX,
             deadline: u64::MAX,
+            step_work: u64::MAX,
             slot_uses,
         };
+        let hides = trial.template.instance.space.hides_last;
         let hypotheses =
             problem.claim.hypotheses.iter().enumerate().filter(|(place, _)| !trial.template.settled.contains(place));
         let mut statements: Vec<&Term> =
-            hypotheses.map(|(_, own)| &own.term).chain(guards).filter(|term| !is_idle(term)).collect();
+            hypotheses.map(|(_, own)| &own.term).chain(guards).filter(|term| !is_idle(term) || hides).collect();
         statements.sort_by_key(|term| (has_op(term, &LIMITS), has_op(term, &[Op::Forall, Op::AlmostSurely])));
         trial.constraints = statements.into_iter().map(|term| trial.constraint(term)).collect();
         Some(trial)

@@ -19,6 +19,19 @@ impl Ring {
         value.vars() & self.vars_of(atom) != 0 && value.atoms().into_iter().any(|id| id == atom || inside(id))
     }
 
+    pub fn depends_on_tosses(&self, value: &Expr) -> bool {
+        value.atoms().into_iter().map(|id| self.atom(id)).any(|atom| match atom {
+            Atom::Toss(_) => true,
+            Atom::Sum { body, .. } | Atom::Integral { body, .. } | Atom::Offset { body, .. }
+                if self.depends_on_tosses(body) =>
+            {
+                true
+            }
+            Atom::Eigenvalue(entries) => entries.iter().any(|x| self.depends_on_tosses(x)),
+            _ => atom.arguments().into_iter().any(|x| self.depends_on_tosses(x)),
+        })
+    }
+
     /// `None` if the result is plainly undefined.
     pub fn substitute(&mut self, value: &Expr, var: Var, by: &Expr) -> Option<Expr> {
         let id = self.intern(Atom::Var(var));
@@ -71,6 +84,7 @@ impl Ring {
             Atom::Alternating(_) => self.alternating(x),
             Atom::Exp(_) => self.exp(x),
             Atom::Floor(_) => self.floor(x),
+            Atom::Toss(_) => self.of(Atom::Toss(x.clone())),
             Atom::Integral { body, .. } => self.integral_atom(body, x, &new[1]),
             Atom::Sum { body, first, .. } => self.sum_atom(&body, first, x)?,
             Atom::Term { path, coordinate, .. } => self.of(Atom::Term { path, coordinate, index: x.clone() }),

@@ -64,6 +64,7 @@ impl Ring {
             Atom::Floor(x) => self.enclose(x, bits).floor(),
             Atom::Boxed(x) => self.enclose(x, bits),
             Atom::Alternating(_) => Interval::integers(-1, 1),
+            Atom::Toss(_) => Interval::integers(0, 1),
             Atom::Integral { body, from, to } => {
                 let (from, to) = (self.enclose(from, bits), self.enclose(to, bits));
                 let cells = if self.vars_of(id) != 0 { 2 } else { (i64::from(bits) / 6).pow(2).min(512) / 4 };

@@ -53,6 +53,8 @@ pub enum Atom {
     Log(Expr),
     Floor(Expr),
     Boxed(Expr),
+    /// The term at this index of one sequence of zeros and ones, of which nothing else is known.
+    Toss(Expr),
     /// `∫_from^to body`, for a body in [`Var::DUMMY`] alone that is continuous there.
     Integral {
         body: Expr,
@@ -86,7 +88,7 @@ impl Atom {
         use Atom::*;
         match self {
             Var(_) | Offset { .. } | Eigenvalue(_) => Vec::new(),
-            Sqrt(x) | Abs(x) | Alternating(x) | Exp(x) | Inverse(x) | Log(x) | Floor(x) | Boxed(x) => vec![x],
+            Sqrt(x) | Abs(x) | Alternating(x) | Exp(x) | Inverse(x) | Log(x) | Floor(x) | Boxed(x) | Toss(x) => vec![x],
             Integral { from, to, .. } => vec![from, to],
             Sum { end, .. } => end.iter().collect(),
             Term { index, .. } => vec![index],

@@ -62,7 +62,10 @@ impl Ring {
         let Some(leading) = self.leading(value, var) else {
             return match self.with_logarithms(value, var) {
                 Some(near) => self.steady_limit(&near, var),
-                None => self.outweighed(value, var),
+                None => self
+                    .outweighed(value, var)
+                    .or_else(|| self.squeezed(value, var))
+                    .or_else(|| self.without_convergent_terms(value, var)),
             };
         };
         Some(match self.compare(&leading, &Leading::constant(Expr::ONE))? {
@@ -95,6 +98,31 @@ impl Ring {
         };
         let (rest, positive) = (self.finite_limit(rest, var)?, self.strict_sign(&size.coefficient)?.is_gt());
         Some(rises.map_or(Limit::Finite(rest), |rises| Limit::Infinite(rises == positive)))
+    }
+
+    /// The limit of `a exp(x) + b` where `x` tends to 0, so that `exp(x)` comes to lie between `1 + x` and `1 + x + x²`.
+    fn squeezed(&mut self, value: &Expr, var: Var) -> Option<Limit> {
+        let exponent = |id: Id| if let Atom::Exp(x) = self.atom(id) { Some((id, x.clone())) } else { None };
+        let (id, x) = value.atoms().into_iter().filter_map(exponent).rfind(|(_, x)| x.mentions(var))?;
+        let (parts, 0) = self.by_powers(value, id) else { return None };
+        (parts.len() == 2 && self.finite_limit(&x, var)?.is_zero()).then_some(())?;
+        let (low, square) = (self.plus(&x, 1), self.mul(&x, &x));
+        let [below, above] = [low.clone(), self.add(&low, &square)].map(|end| {
+            let near = self.horner(&parts, &end);
+            self.steady_limit(&near, var)
+        });
+        below.filter(|limit| Some(limit) == above.as_ref())
+    }
+
+    /// An infinite limit, which the terms with finite limits do not change.
+    fn without_convergent_terms(&mut self, value: &Expr, var: Var) -> Option<Limit> {
+        let mut terms = Some(value.terms().into_owned()).filter(|terms| terms.len() > 1)?;
+        terms.retain(|term| {
+            let term = self.collect(vec![term.clone()]);
+            self.finite_limit(&term, var).is_none()
+        });
+        let rest = Some(self.collect(terms)).filter(|rest| rest != value)?;
+        self.steady_limit(&rest, var).filter(|limit| matches!(limit, Limit::Infinite(_)))
     }
 
     fn finite_limit(&mut self, value: &Expr, var: Var) -> Option<Expr> {

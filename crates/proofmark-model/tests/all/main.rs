@@ -1,6 +1,7 @@
 //! The evaluator and the refuter, through their public interface.
 
 mod against_floats;
+mod further;
 mod infinite;
 mod instances;
 mod refuter;

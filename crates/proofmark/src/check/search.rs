@@ -93,6 +93,9 @@ impl<'a> Subject<'a> {
         if !found.is_decided() && patient {
             found.counterexample = refute(model::Effort::Full);
         }
+        if !found.is_decided() && wants_proof {
+            found.attempt = self.attempt(prove::Effort::Wide);
+        }
         if let (Some(step), Some(counterexample)) = (suspect, &found.counterexample)
             && failing_step(counterexample) != Some(step)
         {
@@ -133,8 +136,7 @@ impl<'a> Subject<'a> {
             }
             _ => None,
         })?;
-        let example =
-            Example { instance: model.instance().clone(), equations: Vec::new(), outcomes: None, plain: false };
+        let example = Example { instance: model.instance().clone(), ..Example::default() };
         Some(Counterexample { example, fault })
     }
 
@@ -180,6 +182,9 @@ impl<'a> Subject<'a> {
         }
         if found.model.is_none() && !few {
             found.contradiction = contradiction();
+        }
+        if found.model.is_none() && found.contradiction.is_none() && few {
+            found.contradiction = self.slot().and_then(|slot| self.library.hidden_contradiction(slot));
         }
     }
 
