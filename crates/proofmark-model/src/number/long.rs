@@ -49,6 +49,16 @@ impl Long {
         self.numerator.bits().max(self.base.bits() + u64::from(self.factor.ilog2()) + 1)
     }
 
+    /// About the length of the denominator.
+    pub fn denominator_bits(&self) -> u64 {
+        self.base.bits()
+    }
+
+    /// Whether the denominators differ by short factors only.
+    pub fn shares_base(&self, other: &Long) -> bool {
+        self.base == other.base
+    }
+
     pub fn parts(&self) -> (BigInt, BigInt) {
         (self.numerator.clone(), &*self.base * self.factor)
     }

@@ -13,6 +13,8 @@ use crate::number::Long;
 const MOST_TERMS: usize = 600;
 const MOST_CLOSED_TERMS: usize = 64;
 const MOST_BITS: u64 = 1 << 12;
+/// Past this length a number is boxed before it is inverted, or added to one with another denominator.
+const LONGEST: u64 = 1 << 14;
 const MOST_POWER: i32 = 1 << 10;
 
 /// Two rationals of fewer bits together have a sum and a product that fit in machine words.
@@ -308,11 +310,7 @@ impl Ring {
             (Expr::Rational(a), Expr::Rational(b)) if a.bits() + b.bits() < SHORT => (a + b).into(),
             _ if a.is_zero() => b.clone(),
             _ if b.is_zero() => a.clone(),
-            _ if let Some((a, b)) = a.long().zip(b.long()) => {
-                let sum = a.add(&b);
-                self.work += 8 + sum.bits() / 128;
-                sum.into()
-            }
+            _ if let Some((a, b)) = a.long().zip(b.long()) => self.add_long(&a, &b),
             _ => {
                 let sum = self.collect([&a.terms()[..], &b.terms()[..]].concat());
                 if sum.is_closed() && sum.terms().len() > MOST_CLOSED_TERMS { self.boxed(&sum) } else { sum }
@@ -326,6 +324,35 @@ impl Ring {
 
     pub fn plus(&mut self, a: &Expr, constant: i64) -> Expr {
         self.add(a, &constant.into())
+    }
+
+    /// Two long denominators that differ cost a greatest common divisor, and may give one of twice the length.
+    fn add_long(&mut self, x: &Long, y: &Long) -> Expr {
+        let shorter = x.denominator_bits().min(y.denominator_bits());
+        if shorter > MOST_BITS && !x.shares_base(y) {
+            self.work += shorter * x.bits().max(y.bits()) / 10_000;
+            if shorter > LONGEST {
+                let (a, b) = (self.boxed(&x.clone().into()), self.boxed(&y.clone().into()));
+                return self.add(&a, &b);
+            }
+        }
+        let sum = x.add(y);
+        self.work += 8 + sum.bits() / 128;
+        sum.into()
+    }
+
+    /// The value, boxed if it is a number that is too long to be put in lowest terms. Otherwise that work is counted.
+    pub(super) fn reducible(&mut self, value: &Expr) -> Expr {
+        let bits = match value {
+            Expr::Rational(number) => number.bits(),
+            Expr::Long(long) => long.bits(),
+            Expr::Sum(_) => 0,
+        };
+        if bits > LONGEST {
+            return self.boxed(value);
+        }
+        self.work += if bits > MOST_BITS { bits * bits / 2_000 } else { 0 };
+        value.clone()
     }
 
     /// A nonlinear recursion doubles the digits at each step, so the product of two very long numbers is boxed.

@@ -14,6 +14,7 @@ impl Ring {
 
     /// `None` if the value is plainly 0.
     pub fn inverse(&mut self, value: &Expr) -> Option<Expr> {
+        let value = &self.reducible(value);
         if let Some(value) = value.rational() {
             return (!value.is_zero()).then(|| (&Rational::ONE / value).into());
         }
