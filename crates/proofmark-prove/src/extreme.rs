@@ -6,6 +6,7 @@ use proofmark_term::{Op, Sort, Term};
 use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
+use crate::schema::Schema;
 use crate::shape::{has_op, walk};
 
 impl Prover<'_> {
@@ -45,6 +46,19 @@ impl Prover<'_> {
             Some(attained.statement().children()[0].under(Op::Choose))
         };
         values.iter().take(2).flat_map(|value| [value.clone(), -value]).filter_map(place).collect()
+    }
+
+    /// Fermat's theorem for a function with a floor: where the goal takes its gradient, it is flat or above the floor.
+    pub fn flat_on_the_floor(&self, context: &Context, schema: &Schema, goal: &Term) -> Option<Theorem> {
+        let ([y], [floor, value]) = (&schema.vars[..], schema.conclusion.args_of(Op::Le)?) else { return None };
+        let mut points = Vec::new();
+        walk(goal, &mut |part| points.extend(part.args_of(Op::Gradient).filter(|_| part.depth() == 0)));
+        let is_floored = |args: &&[Term]| args[0].domain() == y.sort() && args[0].at(y) == *value && !floor.mentions(y);
+        let args = points.into_iter().find(is_floored)?;
+        let (mut context, lowest) = (self.branch(context)?, args[0].at(&args[1]).with(Op::Le, floor));
+        self.assume(&mut context, &lowest, 1)?;
+        let flat = self.detach(&mut context, &self.fact("gradient-at-minimum", args)?, 1)?;
+        self.kernel.discharge(&lowest, &flat).ok()
     }
 
     /// Bounds on the suprema in the goal: from a limit, from the goal's other side, or from a likely highest point.

@@ -44,7 +44,12 @@ impl Prover<'_> {
                 self.in_general(&goal, &parts, &facts, stage)
             })
         };
-        self.mostly(by_arguments).or_else(|| self.prove(&mut self.branch(context)?, &goal, stage + 1))
+        let by_factors = || {
+            let values = [small.args_of(Op::Product)?, &large.args_of(Op::Product)?[2..]].concat();
+            self.restate(&self.detach(&mut self.branch(context)?, &self.fact("product-order", &values)?, stage)?, &goal)
+        };
+        self.mostly(|| by_arguments().or_else(by_factors))
+            .or_else(|| self.prove(&mut self.branch(context)?, &goal, stage + 1))
     }
 
     /// `0 < term`, or else `0 ≤ term`.

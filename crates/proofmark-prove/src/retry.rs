@@ -10,7 +10,7 @@ use crate::extreme::free_places;
 use crate::prover::{Prover, hint};
 use crate::schema::Schema;
 use crate::script::Scope;
-use crate::shape::{any_part, is_regularity, view, walk};
+use crate::shape::{any_part, has_op, is_regularity, view, walk};
 
 /// The stage up to which the changed question is searched.
 const STAGE: u8 = 2;
@@ -127,6 +127,7 @@ impl Prover<'_> {
             [x] if *x.sort() == Sort::Real && !schema.guards.is_empty() && !is_argument(x) => {
                 self.detach(context, &self.fact("bound-at-zero", &[Term::lambda(x, &(large - small))])?, STAGE + 1)
             }
+            [_] if has_op(goal, Op::Gradient) => self.flat_on_the_floor(context, schema, goal),
             // A bound for all vectors gives its constants a sign.
             [x, ..] if schema.vars.iter().all(|var| var.sort() == x.sort()) && x.sort().is_euclidean() => {
                 let is_constant = |var: &Term| var.sort().is_number() && schema.conclusion.mentions(var);
