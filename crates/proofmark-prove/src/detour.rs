@@ -4,8 +4,9 @@ use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Term};
 
 use crate::context::Context;
+use crate::goal::Finish;
 use crate::prover::Prover;
-use crate::shape::{has_op, walk};
+use crate::shape::{has_op, view, walk};
 
 impl Prover<'_> {
     /// Many steps only combine their hypotheses, and opening each norm or maximum would bury those.
@@ -24,6 +25,48 @@ impl Prover<'_> {
         self.assume(&mut context, &!goal, 0)?;
         self.merge_goal(&mut context, 2)?;
         self.by_contradiction(goal, &context.system.contradiction(self)?)
+    }
+
+    /// Takes the usual first step with the left side, and leaves the rest to a search of its own: a size is bounded
+    /// from each side, the chance of a large maximum by a union, and that of a large value by its mean square.
+    pub fn by_first_step(&self, context: &Context, goal: &Term, rest: Finish) -> Option<Theorem> {
+        let [small, large] = goal.args_of(Op::Le)? else { return None };
+        let mut context = self.branch(context)?;
+        let (first, later) = match small.as_op()? {
+            (Op::Abs, [x]) => (None, vec![x.with(Op::Le, large), (-x).with(Op::Le, large)]),
+            (Op::Probability, [event]) => {
+                let bound = self.tail_bound(event)?;
+                (Some(small.with(Op::Le, &bound)), vec![bound.with(Op::Le, large)])
+            }
+            _ => return None,
+        };
+        let mut proofs = first.map_or(Some(Vec::new()), |first| {
+            self.share(3, || self.prove(&mut self.branch(&context)?, &first, 2)).map(|proof| vec![proof])
+        })?;
+        for (place, part) in later.iter().enumerate() {
+            proofs.push(self.share((later.len() - place) as u64, || self.introduce(&mut context, part, rest))?);
+        }
+        let mut plain = Context::default();
+        proofs.iter().try_for_each(|proof| self.learn(&mut plain, proof, 1))?;
+        plain.shallow = true;
+        self.finish_goal(&mut plain, goal, 1)
+    }
+
+    fn tail_bound(&self, event: &Term) -> Option<Term> {
+        let w = self.fresh_for(event);
+        let shown = view(&event.at(&w));
+        let (relation @ (Op::Le | Op::Lt), [level, x]) = shown.as_op()? else { return None };
+        (!level.mentions(&w)).then_some(())?;
+        let Some((op @ (Op::MaxRange | Op::MaxAll), [range @ .., f])) = x.as_op() else {
+            let square = |y: &Term| y.with(Op::Pow, &Term::int(2));
+            return Some(Term::lambda(&w, &square(x)).under(Op::Expect) / square(level));
+        };
+        let k = self.fresh_for(f);
+        let each = Term::lambda(&w, &level.with(relation, &f.at(&k))).under(Op::Probability);
+        Some(Term::op(
+            if op == Op::MaxAll { Op::SumAll } else { Op::Sum },
+            [range, &[Term::lambda(&k, &each)]].concat(),
+        ))
     }
 
     /// A step with several sizes or maxima may need all their cases, and few facts in each.

@@ -15,6 +15,8 @@ pub(crate) struct Prover<'a> {
     pub place: usize,
     /// Built-in lemmas that stand as hypotheses until a proof is found, so that unused ones are never proved.
     pub borrowed: RefCell<Vec<Borrowed>>,
+    /// Whether the wide search has begun. Only then is it spent on the earlier claims that a proof would use.
+    pub is_wide: Cell<bool>,
     atoms: RefCell<Atoms>,
     names: Cell<usize>,
 }
@@ -27,8 +29,8 @@ pub(crate) struct Borrowed {
 
 impl<'a> Prover<'a> {
     pub fn new(library: &'a Library, place: usize) -> Prover<'a> {
-        let (borrowed, atoms, names) = Default::default();
-        Prover { kernel: Kernel::new(crate::effort::BOOKKEEPING), library, place, borrowed, atoms, names }
+        let (borrowed, is_wide, atoms, names) = Default::default();
+        Prover { kernel: Kernel::new(crate::effort::BOOKKEEPING), library, place, borrowed, is_wide, atoms, names }
     }
 
     pub fn spend(&self, work: usize) -> Option<()> {

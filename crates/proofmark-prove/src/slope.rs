@@ -11,17 +11,9 @@ use crate::shape::{any_part, conjuncts, walk};
 const ORDERS: u8 = 3;
 
 impl Prover<'_> {
-    /// Proves `≤` or `=` from the signs of derivatives. A size, which has none, is bounded from each side.
+    /// Proves `≤` or `=` from the signs of derivatives.
     pub fn by_slope(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
-        let Some([size, bound]) = goal.args_of(Op::Le).filter(|sides| sides[0].args_of(Op::Abs).is_some()) else {
-            return self.by_derivatives(context, goal, ORDERS);
-        };
-        let mut context = self.branch(context)?;
-        for (side, parts) in [(size.children()[0].clone(), 2), (-&size.children()[0], 1)] {
-            let proof = self.share(parts, || self.by_derivatives(&mut context, &side.with(Op::Le, bound), ORDERS))?;
-            self.learn(&mut context, &proof, 1)?;
-        }
-        self.finish_goal(&mut context, goal, 1)
+        self.by_derivatives(context, goal, ORDERS)
     }
 
     fn by_derivatives(&self, context: &mut Context, goal: &Term, order: u8) -> Option<Theorem> {

@@ -40,6 +40,7 @@ impl Prover<'_> {
         (!wide || context.assumed.iter().all(|p| p.size() <= WIDEST)).then_some(())?;
         let mut context = self.branch(context)?;
         if wide {
+            self.is_wide.set(true);
             self.consequences(&mut context);
         }
         context.wide = wide;
@@ -130,27 +131,11 @@ impl Prover<'_> {
         if stage <= 2 {
             return self.finish_goal(context, goal, stage);
         }
-        let with_lemmas = |context: &mut Context| {
-            self.find_lemmas(scope, context, goal).then_some(())?;
-            self.finish_goal(context, goal, 2)
-        };
         if context.wide {
-            return (self.share(3, || self.by_comparison(context, goal)))
-                .or_else(|| self.share(4, || self.by_terms(context, goal)))
-                .or_else(|| self.share(4, || self.by_potential(context, goal)))
-                .or_else(|| self.share(4, || self.by_conditioning(context, goal)))
-                .or_else(|| self.share(3, || self.finish_goal(context, goal, 2)))
-                .or_else(|| self.share(3, || self.by_slope(context, goal)))
-                .or_else(|| self.share(4, || self.by_squares(context, goal)))
-                .or_else(|| self.share(3, || self.by_pieces(context, goal)))
-                .or_else(|| self.share(4, || self.shallowly(context, goal)))
-                .or_else(|| self.share(3, || self.guess_induction(context, goal, 2)))
-                .or_else(|| self.share(4, || self.by_events(context, goal)))
-                .or_else(|| self.share(4, || with_lemmas(context)))
-                .or_else(|| self.finish_between(context, goal, 3, 3));
+            return self.widely(scope, context, goal);
         }
         self.share(3, || self.finish_goal(context, goal, 2))
-            .or_else(|| self.share(5, || with_lemmas(context)))
+            .or_else(|| self.share(5, || self.with_lemmas(scope, context, goal)))
             .or_else(|| self.share(4, || self.guess_induction(context, goal, 2)))
             .or_else(|| self.share(4, || self.by_roots(context, goal)))
             .or_else(|| self.share(6, || self.shallowly(context, goal)))
@@ -158,5 +143,29 @@ impl Prover<'_> {
             .or_else(|| self.share(2, || self.finish_between(context, goal, 3, 3)))
             .or_else(|| self.share(3, || self.guess_induction(context, goal, 3)))
             .or_else(|| self.finish_between(context, goal, 4, stage))
+    }
+
+    fn with_lemmas(&self, scope: &Scope, context: &mut Context, goal: &Term) -> Option<Theorem> {
+        self.find_lemmas(scope, context, goal).then_some(())?;
+        self.finish_goal(context, goal, 2)
+    }
+
+    /// The full search has failed, so the detours that fit the goal's form come first.
+    fn widely(&self, scope: &Scope, context: &mut Context, goal: &Term) -> Option<Theorem> {
+        let rest = |context: &mut Context, goal: &Term| self.widely(scope, context, goal);
+        self.share(3, || self.by_comparison(context, goal))
+            .or_else(|| self.share(4, || self.by_terms(context, goal)))
+            .or_else(|| self.share(4, || self.by_potential(context, goal)))
+            .or_else(|| self.share(4, || self.by_conditioning(context, goal)))
+            .or_else(|| self.share(3, || self.finish_goal(context, goal, 2)))
+            .or_else(|| self.share(2, || self.by_first_step(context, goal, &rest)))
+            .or_else(|| self.share(3, || self.by_slope(context, goal)))
+            .or_else(|| self.share(4, || self.by_squares(context, goal)))
+            .or_else(|| self.share(3, || self.by_pieces(context, goal)))
+            .or_else(|| self.share(4, || self.shallowly(context, goal)))
+            .or_else(|| self.share(3, || self.guess_induction(context, goal, 2)))
+            .or_else(|| self.share(4, || self.by_events(context, goal)))
+            .or_else(|| self.share(4, || self.with_lemmas(scope, context, goal)))
+            .or_else(|| self.finish_between(context, goal, 3, 3))
     }
 }

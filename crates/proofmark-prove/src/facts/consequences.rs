@@ -12,7 +12,7 @@ use crate::trigger::Slot;
 impl Prover<'_> {
     pub fn consequences(&self, context: &mut Context) {
         for known in context.properties.clone() {
-            self.limited(60_000, || self.unshifted(context, &known));
+            self.limited(60_000, || self.unshifted(context, &known).or_else(|| self.linear_growth(context, &known)));
         }
         for given in context.given.clone() {
             self.limited(60_000, || self.distinct(context, &given));
@@ -44,6 +44,15 @@ impl Prover<'_> {
 
     pub(super) fn proving(&self, context: &Context, name: &str, values: &[Term]) -> Option<Theorem> {
         self.share(2, || self.aside(context, |aside| self.detach(aside, &self.fact(name, values)?, 1)))
+    }
+
+    /// A Lipschitz function grows at most linearly.
+    fn linear_growth(&self, context: &mut Context, known: &Theorem) -> Option<()> {
+        let [f, constant] = known.statement().args_of(Op::Lipschitz)? else { return None };
+        let x = self.fresh_for(f);
+        let bound = f.at(&Term::zero(x.sort())).length() + constant * x.length();
+        let growth = Term::forall(&x, &f.at(&x).length().with(Op::Le, &bound));
+        self.learn(context, &self.aside(context, |aside| self.prove(aside, &growth, 2))?, FAR)
     }
 
     /// Vectors that differ are a positive distance apart.

@@ -10,7 +10,7 @@ use crate::algebra::{Atom, Elimination, Mono, Poly, Row};
 use crate::arithmetic::priced;
 use crate::context::Context;
 use crate::prover::Prover;
-use crate::shape::{conjuncts, factors, product};
+use crate::shape::{any_part, conjuncts, factors, product};
 
 /// `size ≤ weight·known + rest`, as functions of the index.
 type Bound = [Term; 3];
@@ -107,6 +107,12 @@ impl Prover<'_> {
             let level = self.fresh("z", &Sort::Real);
             self.assume(&mut inner, &self.past_every_counter(context, &Term::lambda(n, value)).with(Op::Le, n), 2)?;
             self.assume(&mut inner, &level.with(Op::Lt, &value.under(Op::Abs)), 0)?;
+            // A function of time is compared with its start.
+            if any_part(value, &|part| {
+                part.args_of(Op::Apply).is_some_and(|args| *args[0].domain() == Sort::Real && args[1] == *n)
+            }) {
+                self.mention(&mut inner, &Term::lambda(n, value).at(&Term::int(0)), 1)?;
+            }
             // A known sequence of several terms gets a name.
             let mut leads: Vec<(Mono, Term, Term)> = Vec::new();
             let mut named: Vec<(Row, usize)> = Vec::new();

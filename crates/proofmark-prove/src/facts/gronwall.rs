@@ -13,7 +13,7 @@ use crate::trigger::Slot;
 impl Prover<'_> {
     pub(super) fn gronwall(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let growth = context.near(1, |term| matches!(term.as_op(), Some((Op::Exp | Op::Product | Op::Pow, _))));
-        if growth.is_empty() && !context.wide || context.point.is_some() || context.asides > 0 {
+        if growth.is_empty() && !context.wide || context.point.is_some() || context.asides > u8::from(context.wide) {
             return None;
         }
         for schema in context.schemas.clone() {
