@@ -123,6 +123,7 @@ impl Names {
             letters.iter().zip(&slots).all(|(letter, slot)| self.sort_of(*letter).is_none_or(|sort| sort.fits(slot)));
         if rest.is_empty()
             && fits
+            && letters.iter().all(|letter| self.index(letter.text()).is_none() || self.sort_of(*letter).is_some())
             && slots
                 .get(..letters.len())
                 .is_some_and(|slots| slots.iter().all(|slot| slot.is_countable()) && (!numeral || slots[0].is_finite()))

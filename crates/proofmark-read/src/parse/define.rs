@@ -81,6 +81,9 @@ impl Parser<'_> {
                     .error("a definition holds without conditions, and this is none of its parameters")
                     .hint("state it with `Assume`"));
             }
+            if ending.kind() == Kind::Comma {
+                return Err(ending.expected("a variable"));
+            }
             variables = Some(ending.trimmed());
         }
         loop {
