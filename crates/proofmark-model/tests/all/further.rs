@@ -4,8 +4,8 @@
 use proofmark_model::{Effort, Fault, refute};
 use proofmark_read::print::text;
 
-use crate::claim;
 use crate::statements::expect;
+use crate::{claim, model, word};
 
 /// Each row has further premises, a conclusion, and what is to be found.
 fn expect_found(premises: &str, rows: &[(&str, &str, &str)]) {
@@ -135,6 +135,24 @@ fn more_limits_are_decided() {
     expect(&["fails"], &[&converges, &tends("1.999")]);
     // The second order decides this one, and the two bounds on the exponential leave that open.
     expect(&["holds", "inconclusive"], &[r"$n^2 (e^{1/n} - 1 - \frac{1}{n}) \to \frac{1}{2}$ as $n \to \infty$"]);
+}
+
+#[test]
+fn a_recursion_that_doubles_its_digits_is_enclosed() {
+    for (step, near, wrong) in [
+        (r"\frac{1}{2} (x_n + \frac{2}{x_n})", "1.414", "1.415"),
+        (r"\frac{1}{3} (2 x_n + \frac{2}{x_n^2})", "1.259", "1.26"),
+        (r"x_n + \frac{1}{x_n}", "7", "9"),
+        (r"\frac{1}{5} x_n (6 - x_n)", "0.999", "1.001"),
+        (r"\frac{1}{2} + (\frac{x_n}{3})^3", "0.504", "0.505"),
+    ] {
+        let sentences = format!(
+            r"Let $x : NN \to RR$. Assume $x_0 = 2$. Assume $x_{{n+1}} = {step}$ for all $n \in NN$.
+            Then $x_{{30}} \ge {near}$. Then $x_{{30}} \ge {wrong}$."
+        );
+        let steps = model(&sentences, 1, 0, &[]).check().steps;
+        assert_eq!([word(&steps[0]), word(&steps[1])], ["holds", "fails"], "{step}");
+    }
 }
 
 #[test]
