@@ -43,7 +43,7 @@ pub fn search(whole: &Problem, steps: &[usize], space: Infinite) -> Option<Count
     kinds().any(|(_, sequence, _)| sequence || space == Infinite::Countable).then_some(())?;
     let read = space.claim(claim)?;
     // The guide fits the other variables to a random hypothesis, but on the countable space it often cannot.
-    let mentioned: Vec<Vec<Term>> = claim.hypotheses.iter().map(|own| claim.unfold(&own.term).free_vars()).collect();
+    let mentioned: Vec<Vec<Term>> = claim.hypotheses.iter().map(|own| whole.variables_of(&own.term)).collect();
     let unguided = |is_bold: bool| {
         let is_left =
             move |vars: &Vec<Term>| if is_bold { vars.iter().all(is_drawn) } else { vars.iter().any(is_drawn) };
@@ -86,7 +86,8 @@ pub fn search(whole: &Problem, steps: &[usize], space: Infinite) -> Option<Count
 fn in_own_words(claim: &Claim, space: Infinite, model: &mut Model, mut fault: Fault) -> Fault {
     if let Fault::Undefined { span, undefined, .. } = &mut fault {
         let stated = claim.hypotheses.iter().chain(claim.steps()).filter(|statement| statement.span == *span);
-        let mut forms = stated.flat_map(|statement| [statement.term.clone(), claim.unfold(&statement.term)]);
+        let defined = claim.declarations.iter().filter_map(Declaration::defined_everywhere);
+        let mut forms = stated.map(|statement| statement.term.clone()).chain(defined);
         let own = forms.find_map(|term| model.unmet(claim, &term, |condition| space.read(condition)));
         *undefined = own.unwrap_or(undefined.clone());
     }

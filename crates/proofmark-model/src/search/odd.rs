@@ -56,16 +56,16 @@ impl Problem<'_> {
     /// Most of the numbers, and a few of the other variables, mostly with one of the step among them.
     pub fn spotlight(&self, step: &Term, random: &mut Random) -> Vec<Term> {
         let open = self.declarations.iter().filter(|declared| declared.definition.is_none()).map(|own| own.var.clone());
-        let step = self.claim.unfold(step);
+        let step = self.variables_of(step);
         let (mut numbers, mut others): (Vec<Term>, Vec<Term>) =
             open.filter(|var| *layers(var.sort()).2 != Sort::Algebra).partition(|var| var.sort().is_euclidean());
         numbers.retain(|_| random.percent(75));
         random.shuffle(&mut others);
-        if let Some(place) = others.iter().position(|var| step.mentions(var)).filter(|_| random.percent(70)) {
+        if let Some(place) = others.iter().position(|var| step.contains(var)).filter(|_| random.percent(70)) {
             others.swap(0, place);
         }
         others.truncate(random.pick(&[1, 2, 2, 3]));
-        // So is a function whose derivative is taken on trust.
+        // A function whose derivative is taken on trust is a suspect too.
         let is_trusted = |var: &&Term| self.may_be_rough(var) && self.states(var, &[Op::Derivative, Op::Gradient]);
         others.extend(self.claim.variables().filter(is_trusted).filter(|_| random.percent(40)).cloned());
         [numbers, others].concat()

@@ -268,6 +268,18 @@ impl<'a> Problem<'a> {
             .collect()
     }
 
+    /// The variables that a term depends on, through definitions too.
+    pub fn variables_of(&self, term: &Term) -> Vec<Term> {
+        let mut vars = term.free_vars();
+        for declared in self.declarations.iter().rev() {
+            if let Some(value) = declared.definition.as_ref().filter(|_| vars.contains(&declared.var)) {
+                vars.retain(|var| *var != declared.var);
+                vars.extend(value.free_vars());
+            }
+        }
+        vars
+    }
+
     /// Whether its hypotheses are likely to be hard to meet.
     pub fn is_demanding(&self) -> bool {
         self.asymptotic || self.claim.hypotheses.len() > 10

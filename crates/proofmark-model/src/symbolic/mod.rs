@@ -4,6 +4,7 @@
 //! said of it holds at those of these points that meet the [`Context`]. Equal values need not be equal expressions;
 //! unequal ones are told apart by enclosures.
 
+mod boxes;
 mod calculus;
 mod context;
 mod enclose;
