@@ -112,7 +112,7 @@ impl Prover<'_> {
                     goal = Row::sum(vec![goal, equation.scaled(quotient)]);
                 }
             }
-            self.spend(goal.poly.0.len() * 8)?;
+            self.spend(goal.poly.work() * 8)?;
             squared = true;
         }
         squared.then_some(goal)
@@ -235,7 +235,7 @@ impl Prover<'_> {
         while row.poly.atoms().any(|found| found == atom) && row.poly.0.len() < LONGEST_ROW {
             let quotient = row.poly.quotient(&Mono::of(atom)).scaled(&scale);
             row = Row::sum(vec![row, equation.scaled(quotient)]);
-            self.spend(4 + row.poly.0.len() * 2)?;
+            self.spend(4 + row.poly.work() * 2)?;
         }
         Some(row)
     }
@@ -265,7 +265,7 @@ impl Prover<'_> {
                         Row::product(vec![row.clone(), positive.clone()]),
                         cancels.scaled(b.times(&sign)),
                     ]);
-                    self.spend(4 + row.poly.0.len() * 3)?;
+                    self.spend(4 + row.poly.work() * 3)?;
                 }
             }
         }

@@ -11,7 +11,13 @@ use super::{Atom, Mono, Poly, Row, System};
 use crate::effort::reach;
 use crate::prover::Prover;
 
+/// The most terms, and the highest degree, of a row that is worked with.
 const LONGEST: usize = 60;
+const HIGHEST: usize = 24;
+
+fn is_small(row: &Row) -> bool {
+    row.poly.work() <= LONGEST && row.poly.monos().all(|mono| mono.degree() <= HIGHEST)
+}
 
 pub(crate) struct Elimination<'a, 'p> {
     prover: &'a Prover<'p>,
@@ -22,7 +28,8 @@ pub(crate) struct Elimination<'a, 'p> {
 }
 
 impl<'a, 'p> Elimination<'a, 'p> {
-    pub fn new(prover: &'a Prover<'p>, rows: Vec<(Row, usize)>) -> Self {
+    pub fn new(prover: &'a Prover<'p>, mut rows: Vec<(Row, usize)>) -> Self {
+        rows.retain(|(row, _)| is_small(row));
         let system = System::of(rows.iter().map(|(row, _)| row.clone()));
         Elimination { prover, system, rows, signs: FxHashMap::default() }
     }
@@ -36,10 +43,11 @@ impl<'a, 'p> Elimination<'a, 'p> {
     /// Gives `accept` the remainders of the goals, the simplest first. Atoms that are `kept` are not bounded.
     pub fn search<T>(
         &mut self,
-        goals: Vec<Row>,
+        mut goals: Vec<Row>,
         kept: &dyn Fn(Atom) -> bool,
         accept: &mut dyn FnMut(&mut Self, &Row) -> Option<T>,
     ) -> Option<T> {
+        goals.retain(is_small);
         let mut queue: BinaryHeap<_> = (0..goals.len()).map(|index| Reverse((0, index))).collect();
         let mut states: Vec<(Row, Vec<Atom>, usize)> = goals.into_iter().map(|goal| (goal, Vec::new(), 0)).collect();
         let mut seen: FxHashSet<Poly> = FxHashSet::default();
@@ -116,7 +124,7 @@ impl<'a, 'p> Elimination<'a, 'p> {
         let joined: Vec<(Row, usize)> =
             steps.iter().filter_map(|(row, cost)| Some((self.joined(row)?, *cost))).collect();
         steps.extend(joined);
-        steps.retain(|(row, _)| row.poly.0.len() <= LONGEST);
+        steps.retain(|(row, _)| is_small(row));
         steps
     }
 
@@ -142,7 +150,7 @@ impl<'a, 'p> Elimination<'a, 'p> {
             && powers.len() > degree
         {
             (rest.0.len() <= 2 * LONGEST).then_some(())?;
-            self.prover.spend(4 + rest.0.len() * divisor.poly.0.len())?;
+            self.prover.spend(4 + rest.work() * divisor.poly.work())?;
             let top = powers.last()?;
             let Some(part) = top.over(lead) else {
                 let lacking = lead.quotient(&common(&lead.plus(&Poly::mono(common(top)).scaled(&lead.0[0].1))));

@@ -117,6 +117,11 @@ impl Poly {
         self.monos().flat_map(|mono| mono.0.iter().copied())
     }
 
+    /// The work of going through its terms.
+    pub fn work(&self) -> usize {
+        self.0.iter().map(|(mono, coefficient)| 1 + mono.degree() / 16 + surcharge(coefficient) / 8).sum()
+    }
+
     pub fn is_linear(&self) -> bool {
         self.monos().all(|mono| mono.degree() <= 1)
     }
@@ -171,6 +176,11 @@ impl Poly {
         }
         Some(quotient)
     }
+}
+
+/// What an operation on a number costs beyond the usual, once it no longer fits in a word.
+pub(super) fn surcharge(number: &Rational) -> usize {
+    number.as_big().map_or(0, |_| 4 * number.bits() as usize + (number.bits() as usize / 16).pow(2))
 }
 
 /// The numbering of atoms.

@@ -102,7 +102,7 @@ impl Search<'_, '_> {
         };
         let strangers = row.poly.0.len() - row.poly.monos().filter(known).count();
         let rises = target.is_some_and(|target| row.poly.monos().any(|m| m.degree() > target.degree() && !known(&m)));
-        self.prover.spend(2 + row.poly.0.len() * 2);
+        self.prover.spend(2 + row.poly.work() * 2);
         self.want(&row.poly, row.relation == Op::Eq, cost + 1 + strangers + 2 * usize::from(rises), target);
         self.found.push(row);
     }

@@ -8,6 +8,7 @@ use proofmark_kernel::Kernel;
 use proofmark_term::{Op, Rational};
 use rustc_hash::FxHashMap;
 
+use super::poly::surcharge;
 use super::{Mono, Poly};
 
 /// A column that no constraint has fixed yet, or the slack of a constraint. Each stands at 0.
@@ -70,11 +71,6 @@ impl Affine {
     }
 }
 
-/// What an operation on a number costs beyond the usual, once it no longer fits in a word.
-fn surcharge(number: &Rational) -> usize {
-    number.as_big().map_or(0, |_| 4 * number.bits() as usize)
-}
-
 impl Simplex {
     /// Adds `0 ⋈ poly`, and gives its number.
     pub fn push(&mut self, relation: Op, poly: &Poly) -> usize {
@@ -126,6 +122,10 @@ impl Simplex {
         while let Some((failing, gap)) = self.violated() {
             let mut row = Affine::default();
             self.constraints[failing].terms.iter().for_each(|(x, weight)| row.add(weight, &self.solution[*x]));
+            let long: usize = row.terms.iter().map(|(_, c)| c).chain([&gap]).map(surcharge).sum();
+            if kernel.spend(long).is_err() && long > 0 {
+                return Outcome::Exhausted;
+            }
             let relation = |parameter: Parameter| match parameter {
                 Parameter::Free(_) => None,
                 Parameter::Slack(index) => self.constraints[index].relation,

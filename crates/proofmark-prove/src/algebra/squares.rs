@@ -6,6 +6,9 @@ use rustc_hash::FxHashSet;
 use super::{Guide, Mono, Poly, Row, System};
 use crate::prover::Prover;
 
+/// No squares are sought in a polynomial that is more work than this.
+const HEAVIEST: usize = 600;
+
 /// Rows `0 ≤ weight·p²`, where the weight is a monomial that is not negative.
 pub(super) fn candidates(system: &mut System, prover: &Prover, guides: &[Guide], binomials: bool) -> Vec<Row> {
     let mut rows = plain(system, prover, guides, binomials);
@@ -50,7 +53,10 @@ fn plain(system: &mut System, prover: &Prover, guides: &[Guide], binomials: bool
     let mut squares: Vec<(Mono, Poly)> = Vec::new();
     let nearest = guides.iter().filter(|guide| !guide.poly.is_linear() && guide.poly.0.len() <= 60).take(12);
     for guide in nearest {
-        prover.spend(guide.poly.0.len().pow(2));
+        prover.spend(guide.poly.0.len() * guide.poly.work());
+        if guide.poly.work() > HEAVIEST {
+            continue;
+        }
         for poly in [guide.poly.negated()].into_iter().chain(guide.both_ways.then(|| guide.poly.clone())) {
             complete(poly.clone(), false, &mut squares);
             complete(poly.clone(), true, &mut squares);
@@ -76,7 +82,7 @@ fn plain(system: &mut System, prover: &Prover, guides: &[Guide], binomials: bool
 /// Takes squares out of a polynomial, one pure term at a time, as in a Cholesky factorisation.
 fn complete(mut poly: Poly, from_the_end: bool, squares: &mut Vec<(Mono, Poly)>) {
     let mut used: Vec<Mono> = Vec::new();
-    while used.len() < 12 {
+    while used.len() < 12 && poly.work() <= HEAVIEST {
         let pure = poly.0.iter().filter(|(mono, c)| c.is_positive() && !used.contains(mono) && mono.degree() > 1);
         let mut pure: Vec<_> = pure.filter(|(mono, _)| mono.root().0.degree() > 0).cloned().collect();
         pure.sort_by_key(|(mono, _)| (mono.root().1.degree() == 0, mono.degree()));

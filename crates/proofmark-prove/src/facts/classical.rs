@@ -69,7 +69,7 @@ impl Prover<'_> {
         }
     }
 
-    /// For a term `m·log x` of the goal and another logarithm in it, `m` times the tangent at their product or quotient.
+    /// For a term `m·log x` of the goal and another logarithm, `m` times the tangent at their product or quotient.
     fn weighted_tangents(&self, context: &mut Context) -> Option<()> {
         let goals = context.goals();
         let guides = context.guides.iter().filter(|guide| guide.cost == 0).map(|guide| &guide.poly);
@@ -143,7 +143,7 @@ impl Prover<'_> {
         self.call_proving(context, "log-below", &[small, large, exponent], 1, 2)
     }
 
-    /// The triangle inequality for the largest entry, among three such norms of which one vector is a sum of the others.
+    /// The triangle inequality for the largest entry, where one of three vectors is the sum of the others.
     fn largest_entries(&self, context: &mut Context) -> Option<()> {
         let vector = |(norm, distance): (Term, Distance)| {
             let i = self.named("i", norm.children()[0].domain());

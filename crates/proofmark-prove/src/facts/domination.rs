@@ -133,9 +133,8 @@ impl Prover<'_> {
             let rows = rows.filter_map(|ground| Some((ground.row.clone()?, ground.distance))).collect();
             // A maximum is below the sum of its items, if they are not negative.
             for (largest, _) in inner.near_op(0, Op::Max) {
-                let sizes = largest.children().iter().map(|item| item.clone());
                 named.push((
-                    Row::new(Op::Le, self.poly(&(Term::op(Op::Add, sizes.collect::<Vec<_>>()) - &largest))?, |_| None),
+                    Row::new(Op::Le, self.poly(&(Term::op(Op::Add, largest.children()) - &largest))?, |_| None),
                     0,
                 ));
             }
@@ -195,7 +194,7 @@ impl Prover<'_> {
                 let share = self.poly(value)?.over(&self.poly(g)?)?;
                 [self.write(&weight.times(&share)), g.clone(), self.write(&rest)]
             }
-            None => [Term::int(0), Term::int(0), self.write(&bound)],
+            None => [Term::int(0), Term::int(0), self.write(bound)],
         };
         Some(parts.map(|part| Term::lambda(n, &part.substitute(&names))))
     }

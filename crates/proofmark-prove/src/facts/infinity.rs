@@ -43,7 +43,7 @@ impl Prover<'_> {
         let f = Term::lambda(n, body);
         let order = self
             .share(2, || self.order_in(context, n, body))
-            .map(|order| ("positive-order", [&[f.clone()], &order[..]].concat()));
+            .map(|order| ("positive-order", [std::slice::from_ref(&f), &order[..]].concat()));
         order
             .into_iter()
             .chain([("reciprocal-vanishes", vec![f, self.past_every_counter(context, &Term::lambda(n, body))])])
