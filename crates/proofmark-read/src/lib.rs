@@ -20,6 +20,7 @@ pub mod print;
 mod reader;
 mod scope;
 mod token;
+mod unfolding;
 
 pub use document::{Document, Entry, Erratum, Fault, Setting, Source};
 pub use error::{Error, ErrorKind};

@@ -24,8 +24,10 @@ pub const EXPANSION: usize = 50_000;
 pub const NESTING: usize = 64;
 /// Operators and quantifiers inside one another. `a - b - c` counts as two.
 pub const DEPTH: usize = 200;
-/// Symbols in one term, with shorthands such as `\operatorname{Cov}` written out.
+/// Symbols in one term, with its definitions, and shorthands such as `\operatorname{Cov}` written out.
 pub const TERM_SIZE: u32 = 20_000;
+/// Operators and names inside one another, with definitions written out.
+pub const UNFOLDED_DEPTH: usize = 4000;
 /// Words and pauses in one sentence, and gaps in one row of a formula.
 pub const WORDS: usize = 1000;
 /// Names in one claim.

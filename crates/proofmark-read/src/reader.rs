@@ -221,7 +221,10 @@ impl<'a> Batch<'a> {
                 Some(State::Claim(entry)) => entry.claim.clone().ok(),
                 _ => self.earlier.claims.get(name).cloned().or_else(|| self.earlier.elsewhere?(name)),
             };
-            Parser::new(Names::default(), &claims).callout(lexer, &name, block.span, heading, kind, &settings)
+            let mut reading =
+                Parser::new(Names::default(), &claims).callout(lexer, &name, block.span, heading, kind, &settings)?;
+            reading.symbols += crate::unfolding::measure(&reading.claim)? / REFUSED;
+            Ok(reading)
         });
         self.symbols[document] += match (&lexer, &reading) {
             (Ok(lexer), Ok(reading)) => lexer.lexemes.len() + reading.symbols,

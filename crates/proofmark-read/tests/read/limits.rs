@@ -40,10 +40,19 @@ fn refusals() {
     let names: String = (0..2000).map(|count| format!("Let $y_{{{count}}} > 0$. ")).collect();
     let chain: String = (1..900).map(|count| format!("Define $y_{{{count}}} = y_{{{}}} + 1$. ", count - 1)).collect();
     let hidden = format!("Define $y_{{0}} = 1$. {chain} Then ${}0 > 0$ for all $x > 0$.", "y_{899} + ".repeat(5000));
+    let forty = |equation: &str| -> String {
+        let level = |level: usize| equation.replace('#', &level.to_string()).replace('@', &(level - 1).to_string());
+        (1..=40).map(|count| format!("Define ${}$. ", level(count))).collect()
+    };
     let bodies = formulas.map(|formula| format!("Then ${formula} = 0$.")).into_iter().chain([
         format!("Then $x = x$. Proof.{lists}"),
         names,
         hidden,
+        format!("Define $y_{{0}} = x$. {} Then $x > 0$.", forty(&nest("", "y_{#} = y_{@}", " - 1", 150))),
+        format!("Define $y_{{0}} = x$. {} Then $x > 0$.", forty("y_{#} = y_{@} y_{@}")),
+        format!("Define $y_{{0}}(s) = s$. {} Then $x > 0$.", forty("y_{#}(s) = y_{@}(s) + y_{@}(s)")),
+        format!("Define $f(s) = s + s$. Then ${} > 0$.", nest("f(", "x", ")", 40)),
+        format!("Then $x > 0$. Proof.\n1. Define $f(s) = s + s$.\n2. Have ${} > 0$.", nest("f(", "x", ")", 40)),
     ]);
     for body in bodies {
         let page =

@@ -86,6 +86,7 @@ fn stated_limits() {
         NESTING,
         DEPTH,
         TERM_SIZE as usize,
+        UNFOLDED_DEPTH,
         WORDS,
         NAMES,
         SHARED_HYPOTHESES,
