@@ -56,6 +56,7 @@ impl Prover<'_> {
 
     pub(crate) fn attempt(&self, effort: Effort, earlier: Option<&Attempt>) -> Attempt {
         let claim = self.claim();
+        self.is_wide.set(effort == Effort::Wide);
         let mut steps = earlier.map_or_else(|| vec![None; claim.steps().count()], |earlier| earlier.steps.clone());
         if self.library.entries[self.place].is_admitted() {
             return Attempt { theorem: self.kernel.admit(claim).ok(), steps, gaps: Vec::new() };
@@ -97,7 +98,7 @@ impl Prover<'_> {
         let written = (!then.justification.proof.is_empty())
             .then(|| self.justify(scope, context, &Term::op(Op::And, goals.clone()), &then.justification, then.span));
         // Steps that an induction can only carry together.
-        let mut joint = (goals.len() > 1).then(|| jointly(&goals));
+        let mut joint = (goals.len() > 1).then_some(&goals);
         for (index, goal) in goals.iter().enumerate() {
             let (number, span) = (first + index, then.steps[index].span);
             if steps[number].is_none() {
@@ -108,7 +109,7 @@ impl Prover<'_> {
                 let found = match &written {
                     Some(all) => all.as_ref().and_then(|all| self.kernel.conjunct(all, index).ok()),
                     None => self.settle(scope, context, goal, &then.justification).or_else(|| {
-                        let all = self.retry(scope, context, &joint.take()?, &then.justification)?;
+                        let all = self.retry(scope, context, &jointly(joint.take()?), &then.justification)?;
                         scope.report.recover(before);
                         self.afresh(BOOKKEEPING, || self.give(context, &all, FAR))?;
                         self.search(scope, context, goal, &Justification::default())

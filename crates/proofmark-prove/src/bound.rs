@@ -64,6 +64,7 @@ impl Prover<'_> {
     /// A fixed term that is likely to be above the size of this one. The context learns the lemmas that it calls for.
     pub fn majorant(&self, context: &mut Context, range: &Range, term: &Term, stage: Stage) -> Option<Term> {
         use Op::*;
+        self.spend(1)?;
         if !range.moves(term) {
             return term.sort().is_euclidean().then(|| term.length());
         }

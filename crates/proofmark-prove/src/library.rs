@@ -32,6 +32,9 @@ pub const LIBRARY: &[(&str, &str)] = files![
     "tangents.md"
 ];
 
+/// The size of the largest claim that gets the wide search. Fuel says too little of the time for one that is larger.
+const WIDEST: u32 = 5000;
+
 #[derive(Clone, Default)]
 pub struct Library {
     pub(crate) entries: Vec<Arc<Entry>>,
@@ -129,7 +132,7 @@ impl Library {
             return quick;
         }
         let full = entry.full.get_or_init(|| Prover::new(self, index).attempt(Effort::Full, Some(quick)));
-        if effort == Effort::Full || full.theorem.is_some() {
+        if effort == Effort::Full || full.theorem.is_some() || entry.statement().size() > WIDEST {
             return full;
         }
         entry.wide.get_or_init(|| Prover::new(self, index).attempt(Effort::Wide, Some(full)))
@@ -159,7 +162,9 @@ impl Prover<'_> {
 
     /// The theorem of an earlier entry, at the given sorts.
     fn established(&self, entry: usize, sorts: &[(Name, Sort)]) -> Option<Theorem> {
-        let theorem = self.library.attempt(entry, Effort::Wide).theorem.clone()?;
+        // An earlier claim may be false, and the wide search on it is only worth its time in this claim's own.
+        let is_wide = self.is_wide.get() || self.library.entries[entry].group == 0;
+        let theorem = self.library.attempt(entry, if is_wide { Effort::Wide } else { Effort::Full }).theorem.clone()?;
         if sorts.is_empty() { Some(theorem) } else { self.kernel.specialize_sorts(&theorem, sorts).ok() }
     }
 

@@ -41,7 +41,7 @@ impl Prover<'_> {
         if !is_regularity(&p) {
             return self.restate(&self.prove(context, &p, stage)?, goal);
         }
-        self.spend(10)?;
+        self.spend(10 + (p.size() as usize).saturating_sub(200))?;
         let (op, args) = p.as_op()?;
         let theorem =
             context.known.get(&p).cloned().or_else(|| self.stated(context, &p, stage)).or_else(|| match op {

@@ -23,8 +23,8 @@ impl Prover<'_> {
         const MOST_TRIED: usize = 4;
         let hypotheses = self.hypotheses();
         let context = self.context_of(&hypotheses, FAR);
-        let is_wide = |p: &&Term| matches!(p.as_op(), Some((Op::Forall | Op::Diverges | Op::Converges, _)));
-        hypotheses.iter().rev().filter(is_wide).take(MOST_TRIED).find_map(|p| {
+        let is_general = |p: &&Term| matches!(p.as_op(), Some((Op::Forall | Op::Diverges | Op::Converges, _)));
+        hypotheses.iter().rev().filter(is_general).take(MOST_TRIED).find_map(|p| {
             self.vacuous(|| {
                 let denial = self.disprove(&mut self.branch(&context)?, p)?;
                 self.conclude(&denial, &self.kernel.assume(p).ok()?, &Term::truth(false))
