@@ -12,7 +12,7 @@ use crate::trigger::Slot;
 impl Prover<'_> {
     pub fn consequences(&self, context: &mut Context) {
         for known in context.properties.clone() {
-            self.limited(60_000, || self.unshifted(context, &known).or_else(|| self.linear_growth(context, &known)));
+            self.limited(60_000, || self.unshifted(context, &known));
         }
         for given in context.given.clone() {
             self.limited(60_000, || self.distinct(context, &given));
@@ -20,6 +20,9 @@ impl Prover<'_> {
         }
         let has_limit = |p: &Term| [Op::Tends, Op::Converges, Op::Series, Op::Limit].iter().any(|op| has_op(p, *op));
         if self.claim().steps().any(|step| has_limit(&step.term)) {
+            for known in context.properties.clone() {
+                self.limited(60_000, || self.linear_growth(context, &known));
+            }
             context
                 .schemas
                 .clone()

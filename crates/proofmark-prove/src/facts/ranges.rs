@@ -25,7 +25,7 @@ impl Prover<'_> {
                 }
             }
             if operator.op == Op::Product {
-                self.products(context, operator, atoms, stage);
+                self.share(if context.wide { 8 } else { 1 }, || self.products(context, operator, atoms, stage));
             }
             if operator.op == Op::SumAll {
                 self.single_terms(context, operator, atoms, stage);
