@@ -49,7 +49,7 @@ impl Prover<'_> {
         let cleared = self.without_denominators(context, &rows);
         if context.wide
             && (stage > 1 || context.piecewise)
-            && let Some(found) = self.limited((self.kernel.fuel() / 2).min(40_000 << stage), || {
+            && let Some(found) = self.limited((self.kernel.fuel() / 2).min(30_000 << (2 * stage)), || {
                 self.by_elimination(cleared.clone().unwrap_or(rows.clone()))
             })
         {

@@ -159,7 +159,7 @@ impl Prover<'_> {
                 clause.tried = now;
                 // The wide search has many more clauses, of which few can be decided.
                 let most = if context.wide && strength > 0 {
-                    (self.kernel.fuel() / 24).clamp(2_000, 12_000)
+                    (self.kernel.fuel() / 24).clamp(8_000, 25_000)
                 } else {
                     u64::MAX
                 };

@@ -29,7 +29,7 @@ impl Prover<'_> {
         }
     }
 
-    /// Young's inequality, the power of a sum, and the tangent to a power at another base.
+    /// Young's inequality, the power of a sum, and a power against its value and tangent at another base.
     fn between_powers(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let powers = context.near_op(1, Op::Pow);
         for (first, second, distance) in self.pairs(context, "classical powers", &powers, stage) {
@@ -44,6 +44,7 @@ impl Prover<'_> {
                     }
                 }
                 for (x, m) in [(a, b), (b, a)] {
+                    self.call(context, "power-order-strict", &[x.clone(), m.clone(), p.clone()], next);
                     self.call(context, "power-tangents", &[x.clone(), m.clone(), p.clone()], next);
                 }
             }
