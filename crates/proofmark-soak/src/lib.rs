@@ -4,7 +4,7 @@
 //! any two that disagree. [`mutate`] makes the near misses, [`survey`] checks those of a book, [`mend`] finds them
 //! other proofs, and [`restate`] says a claim in other words.
 
-mod echo;
+pub mod echo;
 pub mod generate;
 pub mod mend;
 pub mod mutate;

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use proofmark::{Project, Source};
+use proofmark::{Options, Project, Source, Verdict};
+use proofmark_soak::echo::echo;
 use proofmark_soak::mend::{Mend, mend};
-use proofmark_soak::mutate::mutants;
+use proofmark_soak::mutate::{Mutant, mutants};
 
 const CLAIMS: &str = r"> [!CLAIM] square
 > Let $x \ge 1$ and $y \ge 0$. Then $x \le x^2$.
@@ -66,12 +67,18 @@ const OTHER_PROOFS: &str = r"> [!SETTING] steps
 > Proof.
 > 1. Take $\frac{\eta}{c + 1}$.
 
-> [!CLAIM] starts-at-a-point
-> Let $L \ge 0$ and $p \in \mathbb{R}^d$. Let $h : \mathbb{R}^d \to \mathbb{R}^d$ be $L$-Lipschitz.
-> Then there exists $x : \mathbb{R} \to \mathbb{R}^d$ such that $x$ is differentiable and $x(5) = p$ and $\dot{x}(t) = h(x(t))$ for all $t \in \mathbb{R}$.
+> [!CLAIM] contraction-rate
+> Let $\gamma \ge 0$ and $F : \mathbb{R}^d \to \mathbb{R}^d$.
+> Assume $\|F(x) - F(y)\|_\infty \le \gamma \|x - y\|_\infty$ for all $x, y \in \mathbb{R}^d$. Assume $\gamma < 1$.
+> Then there exists $x \in \mathbb{R}^d$ such that $F(x) = x$. By `banach-fixed-point`.
+
+> [!CLAIM] flow
+> Let $L \ge 0$. Let $h : \mathbb{R}^d \to \mathbb{R}^d$ be $L$-Lipschitz.
+> Then for all $p \in \mathbb{R}^d$ there exists $x : \mathbb{R} \to \mathbb{R}^d$ such that $x(5) = p$ and $x$ is differentiable and $\dot{x}(t) = h(x(t))$ for all $t \in \mathbb{R}$.
 > Proof.
-> 1. Obtain $y : \mathbb{R} \to \mathbb{R}^d$ such that $y$ is differentiable and $y(5) = p$ and $\dot{y}(t) = h(y(t))$ for all $t \in \mathbb{R}$, by `picard-lindelof` with $a := 5$.
-> 2. Take $y$.
+> 1. Fix $p \in \mathbb{R}^d$.
+> 2. Obtain $y : \mathbb{R} \to \mathbb{R}^d$ such that $y$ is differentiable and $y(5) = p$ and $\dot{y}(t) = h(y(t))$ for all $t \in \mathbb{R}$, by `picard-lindelof` with $a := 5$.
+> 3. Take $y$.
 ";
 
 /// What `mend` makes of each mutant of a claim whose changed step or dropped hypothesis reads like `changed`.
@@ -89,11 +96,22 @@ fn a_true_mutant_gets_another_proof_and_a_false_one_none() {
         ("unit-tails", "c > 0", Some(Mend::Lemmas)),
         ("small-enough", "c ≥ 0", Some(Mend::Cases)),
         ("tails", "| < η", Some(Mend::Sequel)),
-        ("starts-at-a-point", "x(6) = p", Some(Mend::Sequel)),
+        ("contraction-rate", "γ ≥ 0", Some(Mend::Implied)),
         ("unit-tails", "converges", None),
         ("tails", "η > 0", None),
         ("unit-tails", "| ≤ 0", None),
     ] {
         assert_eq!(mends(&project, name, changed), [expected], "{name}: {changed}");
     }
+}
+
+#[test]
+fn a_changed_constant_is_carried_into_the_proof() {
+    let project = Project::new(vec![Source::new("claims.md", OTHER_PROOFS)]);
+    let original = project.claim(project.find("flow").unwrap()).unwrap();
+    let is_later = |mutant: &Mutant| proofmark_read::print::text(&mutant.term).contains("x(6) = p");
+    let mutant = mutants(original).into_iter().find(is_later).unwrap();
+    let verdict = |claim| project.check_variant(project.find("flow").unwrap(), claim, Options::default()).verdict;
+    assert_eq!(verdict(mutant.claim.clone()), Verdict::Undecided);
+    assert_eq!(verdict(echo(original, &mutant).unwrap()), Verdict::Proved);
 }
