@@ -1,7 +1,7 @@
 //! Chains of relations, with limits and infinity among them.
 
 use proofmark_term::claim::Statement;
-use proofmark_term::{Op, Rational, Sort, Term};
+use proofmark_term::{Op, Rational, Sort, Term, obligations};
 
 use super::arithmetic::{Value, alike};
 use super::calculus::tending;
@@ -265,6 +265,10 @@ impl Parser<'_> {
                 _ if infinity(right) == Some(false) => apply(Op::Lt, [x, -&margin], at)?,
                 _ => apply(Op::Gt, [x, margin.clone()], at)?,
             };
+            // The function need only be defined from some time on, so that is a part of what is said.
+            let duties = obligations(&close, &parser.names.declarations).into_iter().map(|duty| duty.condition);
+            let late: Vec<Term> = duties.filter(|condition| condition.mentions(&t)).collect();
+            let close = if late.is_empty() { close } else { Term::op(Op::And, [late, vec![close]].concat()) };
             let eventually = there_is(&start, &[], &for_all(&t, &[t.with(Op::Ge, &start)], &close));
             let whole = for_all(&margin, &[margin.with(Op::Gt, &Term::int(0))], &eventually);
             let is_stated = super::is_random(&whole) && !parser.at_outcome && !parser.embedded;
