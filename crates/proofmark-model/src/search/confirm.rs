@@ -4,7 +4,7 @@ use proofmark_term::claim::Span;
 use proofmark_term::{Op, Term};
 
 use super::parameter::exact;
-use super::problem::{Problem, Target, has_op};
+use super::problem::{Problem, Target};
 use super::trial::Trial;
 use crate::exact::Mode;
 use crate::program::sizes;
@@ -102,15 +102,6 @@ fn judge(
             Finding::Holds(_) => {}
             Finding::Undefined(undefined) if suspect => {
                 fault.get_or_insert(Fault::Undefined { span: hypothesis.span, step: None, undefined });
-            }
-            // A corner makes an equation for a derivative false on one side, as well as undefined.
-            Finding::Fails(_)
-                if suspect
-                    && fault.is_none()
-                    && has_op(&hypothesis.term, &[Op::Derivative, Op::Gradient])
-                    && let Some(undefined) = model.unmet(problem.claim, &hypothesis.term, |own| Some(own.clone())) =>
-            {
-                fault = Some(Fault::Undefined { span: hypothesis.span, step: None, undefined });
             }
             Finding::Fails(Point { at, .. }) => {
                 probes.extend(

@@ -103,7 +103,11 @@ impl Ring {
     /// The limit of `a exp(x) + b` where `x` tends to 0, so that `exp(x)` comes to lie between `1 + x` and `1 + x + x²`.
     fn squeezed(&mut self, value: &Expr, var: Var) -> Option<Limit> {
         let exponent = |id: Id| if let Atom::Exp(x) = self.atom(id) { Some((id, x.clone())) } else { None };
-        let (id, x) = value.atoms().into_iter().filter_map(exponent).rfind(|(_, x)| x.mentions(var))?;
+        let mut moving: Vec<_> =
+            value.atoms().into_iter().filter_map(exponent).filter(|(_, x)| x.mentions(var)).collect();
+        // Each of them doubles the work.
+        (moving.len() <= 4).then_some(())?;
+        let (id, x) = moving.pop()?;
         let (parts, 0) = self.by_powers(value, id) else { return None };
         (parts.len() == 2 && self.finite_limit(&x, var)?.is_zero()).then_some(())?;
         let (low, square) = (self.plus(&x, 1), self.mul(&x, &x));

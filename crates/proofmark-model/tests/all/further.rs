@@ -163,3 +163,16 @@ fn a_term_without_a_mean_is_named_as_the_claim_has_it() {
         assert_eq!((text(&undefined.term), undefined.need), ("E[X⁴]".to_owned(), proofmark_term::Need::Integrable));
     }
 }
+
+#[test]
+fn a_recursion_that_fails_is_not_blamed_for_its_later_terms() {
+    let newton = r"Let $f : RR \to RR$ be differentiable. Let $x : NN \to RR$.
+        Assume $f(t) = t^2 - 2$ for all $t \in RR$. Assume $x_0 = 2$.
+        Assume $x_{n+1} = x_n - \frac{f(x_n)}{f'(x_n)}$ for all $n \in NN$. Then $x_n > 1$ for all $n \in NN$.";
+    assert_eq!(found(&claim(newton)), "nothing");
+}
+
+#[test]
+fn many_exponentials_do_not_hang_a_limit() {
+    assert_eq!(found(&claim(r"Then $n \sum_{k=1}^{30} (e^{k/n} - 1) \to 465$ as $n \to \infty$.")), "nothing");
+}
