@@ -6,6 +6,7 @@ use proofmark_term::{Op, Term};
 use crate::Effort;
 use crate::context::{Context, FAR};
 use crate::prover::Prover;
+use crate::schema::Schema;
 use crate::shape::view;
 
 impl Prover<'_> {
@@ -24,12 +25,26 @@ impl Prover<'_> {
         let hypotheses = self.hypotheses();
         let context = self.context_of(&hypotheses, FAR);
         let is_general = |p: &&Term| matches!(p.as_op(), Some((Op::Forall | Op::Diverges | Op::Converges, _)));
-        hypotheses.iter().rev().filter(is_general).take(MOST_TRIED).find_map(|p| {
+        let denied = hypotheses.iter().rev().filter(is_general).take(MOST_TRIED).find_map(|p| {
             self.vacuous(|| {
                 let denial = self.disprove(&mut self.branch(&context)?, p)?;
                 self.conclude(&denial, &self.kernel.assume(p).ok()?, &Term::truth(false))
             })
-        })
+        });
+        denied
+            .or_else(|| context.schemas.iter().find_map(|schema| self.vacuous(|| self.endless_fall(&context, schema))))
+    }
+
+    /// A recursion in which something with a floor falls by a fixed amount at every step.
+    fn endless_fall(&self, context: &Context, schema: &Schema) -> Option<Theorem> {
+        let (k, slack) = &self.recursion(schema)?;
+        let (potential, loss) = self.potential(&self.kernel.polynomial(&self.write(slack)).ok()?, k)?;
+        (potential.mentions(k) && !loss.mentions(k)).then_some(())?;
+        let (mut context, rule) =
+            (self.branch(context)?, self.fact("steady-fall", &[Term::lambda(k, &potential), loss])?);
+        let unbounded = self.detach(&mut context, &rule, 2)?;
+        let floor = self.prove(&mut context, &view(&!unbounded.statement()), 2)?;
+        self.conclude(&unbounded, &floor, &Term::truth(false))
     }
 
     fn disprove(&self, context: &mut Context, p: &Term) -> Option<Theorem> {

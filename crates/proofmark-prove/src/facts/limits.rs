@@ -157,7 +157,7 @@ impl Prover<'_> {
     }
 
     /// The index of a hypothesis that compares numbers for all indices, and the larger side less the smaller.
-    pub(super) fn recursion(&self, schema: &Schema) -> Option<(Term, Poly)> {
+    pub fn recursion(&self, schema: &Schema) -> Option<(Term, Poly)> {
         match (schema.vars.as_slice(), schema.conclusion.as_op()?) {
             ([k], (Op::Le | Op::Eq, [small, large])) if *k.sort() == Sort::Int && small.sort().is_number() => {
                 Some((k.clone(), self.poly(&(large - small))?))

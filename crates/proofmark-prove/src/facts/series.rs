@@ -151,7 +151,7 @@ impl Prover<'_> {
     }
 
     /// `(b, a)` with `slack = b(k) - b(k + 1) - a`, where `b` has each term that occurs one step later too.
-    pub(super) fn potential(&self, slack: &Polynomial, k: &Term) -> Option<(Term, Term)> {
+    pub fn potential(&self, slack: &Polynomial, k: &Term) -> Option<(Term, Term)> {
         let next = |b: &Term| b.substitute(&[(k.clone(), k + Term::int(1))]);
         let has_successor = |monomial: &Monomial| {
             self.normal(&next(&product(monomial.clone())))
