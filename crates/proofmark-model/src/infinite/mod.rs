@@ -72,12 +72,12 @@ impl Infinite {
             Kind::Op(op, args) => (*op, args),
         };
         let args: Vec<Term> = own.iter().map(|arg| self.read(arg)).collect::<Option<_>>()?;
-        let binds = |sort: Sort| op != Apply && own.iter().any(|arg| takes(arg, &sort));
+        let binds_outcome = op != Apply && own.iter().any(|arg| takes(arg, &Sort::Outcome));
         match (op, &args[..]) {
             (Events, _) => Some(Term::int(EVERYTHING)),
             (SubAlgebra, [small, large]) => Some(is_everything(large).with(Or, &small.between(&Term::int(0), large))),
-            _ if binds(Sort::Outcome) && self == Infinite::Coins => coins::operator(op, &args),
-            _ if binds(Sort::Outcome) => countable::operator(op, &args),
+            _ if binds_outcome && self == Infinite::Coins => coins::operator(op, &args),
+            _ if binds_outcome => countable::operator(op, &args),
             // Such a binder would also range over integers that stand for nothing.
             _ if own.iter().any(|arg| takes(arg, &Sort::Algebra)) => None,
             _ => Term::try_op(op, args).ok(),
