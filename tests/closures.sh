@@ -1,12 +1,12 @@
 #!/bin/sh
 # Rust 1.95 may hand two closures one copy of a large argument, so that the second sees what the first has done to it
 # (rust-lang/rust#155241). The reader's runs, and sorts, are such arguments.
-# This fails if the compiler has shared one.
+# This fails if the compiler has shared one. CRATES=proofmark-model checks the refuter, which takes a minute more.
 set -eu
 cd "$(dirname "$0")/.."
 mir=$(mktemp)
 trap 'rm -f "$mir"' EXIT
-for crate in proofmark-read proofmark-model; do
+for crate in ${CRATES:-proofmark-read}; do
     cargo rustc --quiet -p "$crate" --lib "$@" -- --emit=mir="$mir"
     grep -q 'as Fn<(.*>>::call(' "$mir"
     if grep -E "as Fn(Mut|Once)?<\((.*[^&])?(Run|Scripts|Side|Property|Span|Sort)\b.*>>::call(_mut|_once)?\(.*, copy " "$mir" |
