@@ -9,6 +9,7 @@ trap 'rm -f "$mir"' EXIT
 for crate in ${CRATES:-proofmark-read}; do
     cargo rustc --quiet -p "$crate" --lib "$@" -- --emit=mir="$mir"
     grep -q 'as Fn<(.*>>::call(' "$mir"
+    [ "$crate" != proofmark-read ] || grep -q 'as Fn<(.*Run<' "$mir"
     if grep -E "as Fn(Mut|Once)?<\((.*[^&])?(Run|Scripts|Side|Property|Span|Sort)\b.*>>::call(_mut|_once)?\(.*, copy " "$mir" |
         grep -v '&mut Run<[^,]*,)>>'; then
         echo "Give these closures their argument by reference." >&2
