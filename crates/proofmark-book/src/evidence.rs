@@ -4,14 +4,14 @@ use proofmark::{Counterexample, Diagnostic, Evidence, Ground, Kind, Level, Place
 use proofmark_results::{Check, Method, Outcome};
 
 use crate::contents::By;
+use crate::grade::Grade;
 use crate::html::{encode, escape, fold, labelled, series, wrap};
-use crate::pen::{Pen, glue};
-use crate::standing::Standing;
+use crate::prose::{PageWriter, glue};
 
 /// A step shows how each of its first reasons reads there, and only names the others.
 const REASONS_WRITTEN_OUT: usize = 6;
 
-impl Pen<'_> {
+impl PageWriter<'_> {
     /// What a reader sees without a click: a counterexample, or why the claim does not pass.
     pub fn finding(&self, report: &Report) -> String {
         let mut html = String::new();
@@ -96,7 +96,7 @@ impl Pen<'_> {
     pub fn evidence(&self, id: &str, report: &Report) -> String {
         let steps = report.steps.iter().enumerate().map(|(index, step)| self.step(id, index + 1, step, report));
         let steps = if matches!(report.verdict, Verdict::Assumed) { String::new() } else { steps.collect() };
-        let checks = self.edition.findings.results.checks.iter().filter(|check| check.claim == report.claim);
+        let checks = self.renderer.findings.results.checks.iter().filter(|check| check.claim == report.claim);
         let parts = [
             labelled("Steps", &wrap(r#"ol class="pm-steps""#, &steps)),
             labelled("The proof rests on", &self.grounds(report)),
@@ -110,13 +110,13 @@ impl Pen<'_> {
     }
 
     fn step(&self, claim: &str, number: usize, step: &Step, report: &Report) -> String {
-        let standing = match step.verdict {
-            Verdict::Proved if report.cites.is_empty() => Standing::Proved,
-            Verdict::Proved => Standing::ProvedFromCited,
-            Verdict::Refuted => Standing::Refuted,
-            Verdict::IllFormed => Standing::IllFormed,
-            Verdict::Vacuous => Standing::Vacuous,
-            Verdict::Supported | Verdict::Assumed | Verdict::Open | Verdict::Undecided => Standing::Undecided,
+        let grade = match step.verdict {
+            Verdict::Proved if report.cites.is_empty() => Grade::Proved,
+            Verdict::Proved => Grade::ProvedFromCited,
+            Verdict::Refuted => Grade::Refuted,
+            Verdict::IllFormed => Grade::IllFormed,
+            Verdict::Vacuous => Grade::Vacuous,
+            Verdict::Supported | Verdict::Assumed | Verdict::Open | Verdict::Undecided => Grade::Undecided,
         };
         let (written, named) = step.reasons.split_at(step.reasons.len().min(REASONS_WRITTEN_OUT));
         let reasons = written
@@ -132,15 +132,15 @@ impl Pen<'_> {
                 let others = series(others.into_iter().map(|name| self.name(name)));
                 format!("<ul>{}<li>and {} more, by {others}.</li></ul>", reasons.collect::<String>(), named.len())
             }
-            _ if standing == Standing::Undecided => "<p>This step is not proved.</p>".into(),
-            _ => wrap("p", standing.meaning()),
+            _ if grade == Grade::Undecided => "<p>This step is not proved.</p>".into(),
+            _ => wrap("p", grade.meaning()),
         };
         let id = format!("{claim}--step-{number}");
         format!(
             r#"<li class="pm-line"{}>{}<details><summary>{} {}</summary><div>{why}</div></details></li>"#,
             self.id(&id),
             self.self_link(&id, "pm-number", &format!("{number}.")),
-            standing.look().sign(),
+            grade.look().sign(),
             self.computed(&step.formula),
         )
     }
@@ -160,7 +160,7 @@ impl Pen<'_> {
         match self.find(By::Verb, "graph").filter(|_| self.anchors.is_some()) {
             _ if html.is_empty() => html = "The kernel's rules alone.".into(),
             Some(graph) => {
-                let page = self.address(&self.edition.contents.chapters[graph.chapter]);
+                let page = self.address(&self.renderer.contents.chapters[graph.chapter]);
                 html += &format!(r#"<a href="{page}?of={}">See the graph.</a>"#, encode(&report.claim));
             }
             None => {}
@@ -169,18 +169,18 @@ impl Pen<'_> {
     }
 
     fn check(&self, check: &Check) -> String {
-        let (standing, method) = match check.method {
-            Method::Exact => (Standing::Exact, "Exact instance"),
-            Method::Simulation => (Standing::Simulated, "Simulation"),
-            Method::Numerical => (Standing::Numerical, "Numerical"),
-            Method::Update => (Standing::Numerical, "The simulator follows the recursion"),
+        let (grade, method) = match check.method {
+            Method::Exact => (Grade::Exact, "Exact instance"),
+            Method::Simulation => (Grade::Simulated, "Simulation"),
+            Method::Numerical => (Grade::Numerical, "Numerical"),
+            Method::Update => (Grade::Numerical, "The simulator follows the recursion"),
         };
-        let standing = match check.outcome {
-            Outcome::Passed => standing,
-            Outcome::Refuted => Standing::Refuted,
-            Outcome::Failed => Standing::Failed,
+        let grade = match check.outcome {
+            Outcome::Passed => grade,
+            Outcome::Refuted => Grade::Refuted,
+            Outcome::Failed => Grade::Failed,
         };
-        let title = format!("{} {method}: {}", standing.look().sign(), self.sentence(&check.title));
+        let title = format!("{} {method}: {}", grade.look().sign(), self.sentence(&check.title));
         let title = match check.bindings.as_str() {
             "" => title,
             bindings => format!("<details><summary>{title}</summary><p>{}</p></details>", self.sentence(bindings)),

@@ -7,16 +7,16 @@ use proofmark_read::Entry;
 use proofmark_term::claim::Callout;
 
 use crate::contents::{By, Chapter};
+use crate::grade::Grade;
 use crate::html::escape;
-use crate::pen::Pen;
-use crate::standing::Standing;
+use crate::prose::PageWriter;
 
 type Node<'a> = (&'a Chapter<'a>, &'a Entry);
 
-impl<'a> Pen<'a> {
+impl<'a> PageWriter<'a> {
     /// What one claim rests on, or with an empty name the whole book.
     pub fn graph(&self, name: &str) -> Result<String, String> {
-        let contents = self.edition.contents;
+        let contents = self.renderer.contents;
         let mut nodes: Vec<Node> = match name {
             "" => contents
                 .claims()
@@ -39,26 +39,26 @@ impl<'a> Pen<'a> {
         }
         Ok(format!(
             r#"<div class="pm-graph">{}<div class="pm-layers"><div class="pm-layer">{}</div></div></div>"#,
-            self.edition.press.keep(&self.controls(name, &nodes)),
+            self.renderer.cache.keep(&self.controls(name, &nodes)),
             links.join(" "),
         ))
     }
 
     fn uses(&self, (chapter, claim): Node) -> &'a [Use] {
-        self.edition.report(chapter, claim).map_or(&[], |report| &report.uses)
+        self.renderer.report(chapter, claim).map_or(&[], |report| &report.uses)
     }
 
     /// `uses` has the positions of the nodes that this one uses.
     fn node(&self, (chapter, claim): Node, uses: &str) -> String {
-        let standing = self.edition.standing(chapter, claim);
+        let grade = self.renderer.grade(chapter, claim);
         // The way to a cited theorem is always in sight.
-        let basic = chapter.built_in && matches!(standing, Standing::Fact | Standing::Proved);
+        let basic = chapter.built_in && matches!(grade, Grade::Fact | Grade::Proved);
         format!(
             r#"<a class="pm-node pm-ref" href="{}" data-name="{name}" data-uses="{uses}" data-tone="{}"{}>{} {name}</a>"#,
             self.find(By::Name, &claim.name).map(|target| self.href(target)).unwrap_or_default(),
-            standing.look().tone,
+            grade.look().tone,
             if basic { " data-basic" } else { "" },
-            standing.look().sign(),
+            grade.look().sign(),
             name = escape(&claim.name),
         )
     }
@@ -71,9 +71,9 @@ impl<'a> Pen<'a> {
         let option =
             |name: &str| format!("<option{}>{}</option>", if name == chosen { " selected" } else { "" }, escape(name));
         let options: String = whole.into_iter().chain(names.into_iter().map(option)).collect();
-        let standings: BTreeSet<Standing> =
-            nodes.iter().map(|(chapter, claim)| self.edition.standing(chapter, claim)).collect();
-        let key: String = standings.into_iter().map(|standing| standing.look().badge()).collect();
+        let grades: BTreeSet<Grade> =
+            nodes.iter().map(|(chapter, claim)| self.renderer.grade(chapter, claim)).collect();
+        let key: String = grades.into_iter().map(|grade| grade.look().badge()).collect();
         format!(
             r#"<form hidden><label>Show <select>{options}</select></label><label><input type="checkbox"> with the library's facts and lemmas</label></form><div class="pm-key">{key}</div>"#
         )

@@ -7,9 +7,9 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use crate::html::{escape, protect};
 use crate::passage::Passage;
-use crate::pen::{Pen, front_matter};
+use crate::prose::{PageWriter, front_matter};
 
-impl Pen<'_> {
+impl PageWriter<'_> {
     pub fn lecture(&self) -> String {
         let text = &self.home.source.text;
         let start = front_matter(text);
@@ -33,12 +33,13 @@ impl Pen<'_> {
             let mut seen = HashSet::new();
             let notes = due.into_iter().filter(|index| seen.insert(*index)).map(|index| {
                 let (chapter, entry) = placed[index];
-                let pen = self.quoting(chapter);
+                let writer = self.quoting(chapter);
                 let figures = entry.figures.iter().map(|name| {
-                    pen.figure(name, entry.span.start)
-                        .unwrap_or_else(|message| pen.unrendered(entry.span.start, name, message))
+                    writer
+                        .figure(name, entry.span.start)
+                        .unwrap_or_else(|message| writer.unrendered(entry.span.start, name, message))
                 });
-                pen.note_with(entry, "") + &figures.collect::<String>()
+                writer.note_with(entry, "") + &figures.collect::<String>()
             });
             notes.collect::<String>()
         };

@@ -4,12 +4,12 @@ use proofmark_ledger::{Entry, Status, errata};
 use proofmark_term::claim::Callout;
 
 use crate::contents::{By, Chapter};
+use crate::grade::Look;
 use crate::html::{anchor, fold, labelled, listing, series, wrap};
 use crate::passage::Passage;
-use crate::pen::Pen;
-use crate::standing::Look;
+use crate::prose::PageWriter;
 
-impl<'a> Pen<'a> {
+impl<'a> PageWriter<'a> {
     /// An entry where it stands. One that finds no fault takes a single line until it is opened.
     pub fn note(&self, entry: &Entry) -> String {
         self.note_with(entry, &labelled("As printed", &self.printed(entry)))
@@ -57,29 +57,29 @@ impl<'a> Pen<'a> {
         if names.is_empty() { names } else { format!("Checked by machine: {names}.") }
     }
 
-    /// The name of a claim after the mark of its standing.
+    /// The name of a claim after the mark of its grade.
     fn signed(&self, name: &str) -> String {
-        let claim = self.edition.contents.claim(name);
-        let sign = claim.map(|(chapter, claim)| self.edition.standing(chapter, claim).look().sign() + "&nbsp;");
+        let claim = self.renderer.contents.claim(name);
+        let sign = claim.map(|(chapter, claim)| self.renderer.grade(chapter, claim).look().sign() + "&nbsp;");
         sign.unwrap_or_default() + &self.name(name)
     }
 
     /// Every entry of the book, in order.
     pub fn entries(&self) -> Vec<(&'a Chapter<'a>, &'a Entry)> {
-        let chapters = self.edition.contents.chapters.iter();
+        let chapters = self.renderer.contents.chapters.iter();
         chapters.flat_map(|chapter| chapter.ledger.iter().map(move |entry| (chapter, entry))).collect()
     }
 
     pub fn ledger(&self) -> String {
-        let chapters = self.edition.contents.chapters.iter().filter(|chapter| !chapter.ledger.is_empty());
+        let chapters = self.renderer.contents.chapters.iter().filter(|chapter| !chapter.ledger.is_empty());
         let tables = chapters.map(|chapter| {
-            let pen = self.quoting(chapter);
+            let writer = self.quoting(chapter);
             let rows = chapter.ledger.iter().map(|entry| {
-                let checked = entry.checked_by.iter().map(|name| pen.signed(name));
-                vec![pen.linked_item(entry), badges(entry), checked.collect::<Vec<_>>().join("<br>")]
+                let checked = entry.checked_by.iter().map(|name| writer.signed(name));
+                vec![writer.linked_item(entry), badges(entry), checked.collect::<Vec<_>>().join("<br>")]
             });
             let title =
-                format!(r#"<h3><a href="{}">{}</a></h3>"#, self.address(chapter), pen.sentence(chapter.title()));
+                format!(r#"<h3><a href="{}">{}</a></h3>"#, self.address(chapter), writer.sentence(chapter.title()));
             title + &listing("pm-ledger", &["Item", "Status", "Checked by machine"], rows)
         });
         tables.collect()
@@ -105,19 +105,19 @@ impl<'a> Pen<'a> {
 
     /// Our reading and the machine's findings stand under separate labels.
     fn erratum(&self, chapter: &'a Chapter<'a>, entry: &Entry) -> String {
-        let pen = self.quoting(chapter);
-        let words = pen.prose(&Passage::near(entry.span.start, &entry.prose))
+        let writer = self.quoting(chapter);
+        let words = writer.prose(&Passage::near(entry.span.start, &entry.prose))
             + &wrap(r#"p class="pm-aside""#, &self.readings(entry));
-        let claims = entry.checked_by.iter().filter_map(|name| self.edition.contents.claim(name));
+        let claims = entry.checked_by.iter().filter_map(|name| self.renderer.contents.claim(name));
         let boxes: String = claims.map(|(home, claim)| self.quoting(home).claim(claim)).collect();
-        let machine = wrap("p", &pen.verdicts(entry)) + &fold("", "The claims in full", &boxes);
+        let machine = wrap("p", &writer.verdicts(entry)) + &fold("", "The claims in full", &boxes);
         format!(
             r#"<aside class="pm-note pm-erratum-entry" data-tone="{}"><header><h3{}><span>{}</span></h3>{}</header>{}{}{}</aside>"#,
             Look::of_status(entry.statuses.iter().min().copied().unwrap_or(Status::False)).tone,
             self.id(&anchor("erratum", &entry.name)),
-            pen.linked_item(entry),
+            writer.linked_item(entry),
             badges(entry),
-            labelled("As printed", &pen.printed(entry)),
+            labelled("As printed", &writer.printed(entry)),
             labelled("Our reading", &words),
             labelled("Checked by machine", &machine),
         )
@@ -125,10 +125,10 @@ impl<'a> Pen<'a> {
 
     /// Each claim that backs an entry, with its verdict.
     fn verdicts(&self, entry: &Entry) -> String {
-        let claims = entry.checked_by.iter().filter_map(|name| self.edition.contents.claim(name));
+        let claims = entry.checked_by.iter().filter_map(|name| self.renderer.contents.claim(name));
         let verdicts = claims.map(|(chapter, claim)| {
             let printed = if claim.callout == Callout::Erratum { ", as printed" } else { "" };
-            format!("{}{printed} {}", self.name(&claim.name), self.edition.standing(chapter, claim).look().badge())
+            format!("{}{printed} {}", self.name(&claim.name), self.renderer.grade(chapter, claim).look().badge())
         });
         verdicts.collect::<Vec<_>>().join("<br>")
     }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use proofmark::Verdict;
 use proofmark_term::claim::Callout;
 
+use crate::grade::Grade;
 use crate::html::{anchor, escape, listing, series};
 use crate::passage::Passage;
-use crate::pen::Pen;
-use crate::standing::Standing;
+use crate::prose::PageWriter;
 
 pub const VERBS: [&str; 10] =
     ["value", "table", "figure", "graph", "errata", "ledger", "legend", "cited", "library", "playground"];
@@ -17,7 +17,7 @@ const PLAYGROUND_EXAMPLE: &str = r"Let $x, y \in \mathbb{R}^d$ and $\epsilon \in
 Assume $\epsilon \ge 0$.
 Then $\|x + \epsilon y\| \le \|x\| + \epsilon \|y\|$.";
 
-impl Pen<'_> {
+impl PageWriter<'_> {
     /// What `{{#verb name}}` stands for. All but a value must be `alone` on a line of the chapter's own text.
     pub fn directive(&self, verb: &str, name: &str, at: usize, alone: bool) -> Result<String, String> {
         let listing = match (verb, name) {
@@ -41,22 +41,25 @@ impl Pen<'_> {
 
     /// The kinds of evidence that a reader will meet, and how many of the book's own claims have each.
     fn legend(&self) -> String {
-        let usual =
-            [Standing::Proved, Standing::ProvedFromCited, Standing::Exact, Standing::Simulated, Standing::Refuted];
-        let mut counts: BTreeMap<Standing, usize> = usual.into_iter().map(|standing| (standing, 0)).collect();
-        for (chapter, claim) in self.edition.contents.claims().filter(|(chapter, _)| !chapter.built_in) {
-            *counts.entry(self.edition.standing(chapter, claim)).or_default() += 1;
+        let usual = [Grade::Proved, Grade::ProvedFromCited, Grade::Exact, Grade::Simulated, Grade::Refuted];
+        let mut counts: BTreeMap<Grade, usize> = usual.into_iter().map(|grade| (grade, 0)).collect();
+        for (chapter, claim) in self.renderer.contents.claims().filter(|(chapter, _)| !chapter.built_in) {
+            *counts.entry(self.renderer.grade(chapter, claim)).or_default() += 1;
         }
         let rows = counts
             .into_iter()
-            .map(|(standing, count)| vec![standing.look().badge(), standing.meaning().into(), count.to_string()]);
+            .map(|(grade, count)| vec![grade.look().badge(), grade.meaning().into(), count.to_string()]);
         listing("", &["Badge", "What it means", "Boxes"], rows)
     }
 
     fn cited(&self) -> String {
-        let own: Vec<_> =
-            self.edition.contents.claims().filter_map(|(chapter, claim)| self.edition.report(chapter, claim)).collect();
-        let theorems = self.edition.contents.claims().filter(|(_, claim)| claim.callout == Callout::Cited);
+        let own: Vec<_> = self
+            .renderer
+            .contents
+            .claims()
+            .filter_map(|(chapter, claim)| self.renderer.report(chapter, claim))
+            .collect();
+        let theorems = self.renderer.contents.claims().filter(|(_, claim)| claim.callout == Callout::Cited);
         let rows = theorems.map(|(chapter, theorem)| {
             let users = own.iter().filter(|report| report.uses.iter().any(|used| used.name == theorem.name));
             let users = series(users.map(|report| self.name(&report.claim)));
@@ -68,10 +71,10 @@ impl Pen<'_> {
     }
 
     fn library(&self) -> String {
-        let rows = self.edition.contents.chapters.iter().filter(|chapter| chapter.built_in).map(|chapter| {
+        let rows = self.renderer.contents.chapters.iter().filter(|chapter| chapter.built_in).map(|chapter| {
             let claims = &chapter.document.entries;
             let marked = |callout| claims.iter().filter(|claim| claim.callout == callout).count();
-            let reports = claims.iter().filter_map(|claim| self.edition.report(chapter, claim));
+            let reports = claims.iter().filter_map(|claim| self.renderer.report(chapter, claim));
             let proved = reports.filter(|report| report.verdict == Verdict::Proved).count();
             let title = format!(r#"<a href="{}">{}</a>"#, self.address(chapter), self.sentence(chapter.title()));
             let counts = [marked(Callout::Fact), marked(Callout::Cited), proved];

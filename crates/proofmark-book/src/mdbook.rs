@@ -8,7 +8,7 @@ use mdbook_preprocessor::{MDBOOK_VERSION, Preprocessor, PreprocessorContext};
 use proofmark::{Diagnostic, Level, Options, Project, Report, Source, files};
 use proofmark_term::claim::Callout;
 
-use crate::{Chapter, Contents, Edition, Findings, Press, assets};
+use crate::{Chapter, Contents, Findings, MathCache, Renderer, assets};
 
 /// What the pages need to know beyond the verdicts.
 pub const DETAIL: Options = Options { advice: true, reasons: true };
@@ -49,12 +49,12 @@ impl Preprocessor for Proofmark {
             findings.reports.extend(library_reports(&library));
         }
 
-        let press = Press::default();
-        let edition = Edition::new(&contents, &findings, &press);
+        let cache = MathCache::default();
+        let renderer = Renderer::new(&contents, &findings, &cache);
         write_chapters(&mut book, &contents, |chapter| {
             let elsewhere = stylesheet.contains("//") || stylesheet.starts_with('/');
             let url = if elsewhere { stylesheet.clone() } else { crate::html::relative(&chapter.path, &stylesheet) };
-            let (link, markdown) = (assets::katex_link(&url), press.fill_markdown(&edition.chapter(chapter)));
+            let (link, markdown) = (assets::katex_link(&url), cache.fill_markdown(&renderer.chapter(chapter)));
             // They come first so that an unclosed code block cannot swallow them, and a preprocessor can write no files.
             format!(
                 "<style>\n{}</style>\n\n<script>\n{}</script>\n\n{link}\n\n{markdown}",
@@ -68,9 +68,9 @@ impl Preprocessor for Proofmark {
         let mut failures = failures(project.notices(), &findings.reports);
         let unread = contents.chapters.iter().flat_map(|chapter| {
             let faults = proofmark_ledger::read(0, &chapter.source.text).into_iter().filter_map(|entry| entry.err());
-            faults.map(|fault| crate::Fault::at(chapter.source, fault.span.start, fault.message))
+            faults.map(|fault| crate::PageError::at(chapter.source, fault.span.start, fault.message))
         });
-        failures.extend(unread.chain(edition.into_faults()).map(|fault| fault.to_string()));
+        failures.extend(unread.chain(renderer.into_faults()).map(|fault| fault.to_string()));
         match failures.join("\n\n") {
             all if all.is_empty() => {}
             all if keep_going => eprintln!("{all}"),

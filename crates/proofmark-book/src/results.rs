@@ -4,16 +4,16 @@ use proofmark_results::Slider;
 
 use crate::html::{anchor, escape, table, wrap};
 use crate::passage::Passage;
-use crate::pen::Pen;
+use crate::prose::PageWriter;
 
-impl Pen<'_> {
+impl PageWriter<'_> {
     pub fn value(&self, name: &str, at: usize) -> Result<String, String> {
-        let Some(found) = self.edition.findings.results.values.get(name) else { return self.missing("value", name) };
+        let Some(found) = self.renderer.findings.results.values.get(name) else { return self.missing("value", name) };
         Ok(self.result_text(found, at))
     }
 
     pub fn table(&self, name: &str, at: usize) -> Result<String, String> {
-        let Some(found) = self.edition.findings.results.tables.get(name) else { return self.missing("table", name) };
+        let Some(found) = self.renderer.findings.results.tables.get(name) else { return self.missing("table", name) };
         let cells = |row: &Vec<String>| row.iter().map(|cell| self.result_text(cell, at)).collect::<Vec<_>>();
         Ok(format!(
             r#"<figure class="pm-table"{}>{}{}</figure>"#,
@@ -24,18 +24,18 @@ impl Pen<'_> {
     }
 
     pub fn figure(&self, name: &str, at: usize) -> Result<String, String> {
-        let Some(found) = self.edition.findings.results.figures.get(name) else { return self.missing("figure", name) };
+        let Some(found) = self.renderer.findings.results.figures.get(name) else { return self.missing("figure", name) };
         Ok(format!(
             r#"<figure class="pm-figure"{}><div class="pm-drawing">{}</div>{}<figcaption>{}</figcaption></figure>"#,
             self.id(&anchor("figure", name)),
-            self.edition.press.keep(&found.svg),
+            self.renderer.cache.keep(&found.svg),
             self.sliders(name, &found.sliders),
             self.result_text(&found.caption, at),
         ))
     }
 
     fn missing(&self, kind: &str, name: &str) -> Result<String, String> {
-        if self.edition.findings.pending {
+        if self.renderer.findings.pending {
             return Ok(format!(r#"<span class="pm-aside">(this {kind} is being made)</span>"#));
         }
         Err(format!("no lemma crate gives a {kind} named `{name}`"))

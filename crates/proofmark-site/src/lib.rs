@@ -1,9 +1,9 @@
 //! Builds and serves the book of a repository: one run of the checks, then its pages, with mdBook in process.
 
 mod assets;
+mod checked;
 mod links;
 mod render;
-mod run;
 mod serve;
 mod server;
 mod wasm;
@@ -14,8 +14,8 @@ use std::{fmt, fs};
 use proofmark_lemma::Lemma;
 pub use serve::serve;
 
+use crate::checked::CheckedBook;
 use crate::render::Site;
-use crate::run::Run;
 
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
 pub type Result<T> = std::result::Result<T, Error>;
@@ -45,7 +45,7 @@ impl std::error::Error for Failed {}
 
 /// Writes `target/book`. If any check or page fails, what was there stays as it was.
 pub fn build(options: &Options, lemmas: &[Lemma], seed: u64) -> Result<()> {
-    let run = Run::complete(options, lemmas, seed)?;
+    let run = CheckedBook::complete(options, lemmas, seed)?;
     let site = Site::new(options, seed);
     let pages = site.render(&run, None)?;
     let failures = [&run.failures[..], &pages.failures].concat();

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use percent_encoding::percent_decode_str;
-use proofmark_book::{Chapter, Fault, resolve};
+use proofmark_book::{Chapter, PageError, resolve};
 
 use crate::render::Files;
 
-pub fn broken(chapter: &Chapter, files: &Files) -> Vec<Fault> {
+pub fn broken(chapter: &Chapter, files: &Files) -> Vec<PageError> {
     let text = |path: &str| files.get(path).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or_default();
     let page = chapter.page();
     let main =
@@ -33,21 +33,21 @@ pub fn broken(chapter: &Chapter, files: &Files) -> Vec<Fault> {
         let written = link.replacen(".html", ".md", 1);
         let message = format!("this link is broken: {cause}");
         Some(match chapter.source.text.find(&written).or_else(|| chapter.source.text.find(link)) {
-            Some(offset) => Fault::at(chapter.source, offset, message),
-            None => Fault { file: chapter.source.name.clone(), line: None, message },
+            Some(offset) => PageError::at(chapter.source, offset, message),
+            None => PageError { file: chapter.source.name.clone(), line: None, message },
         })
     });
     faults.collect()
 }
 
 /// mdBook leaves an `#include` of a missing file as it is, and goes on.
-pub fn missing_includes(chapter: &Chapter, root: &Path) -> Vec<Fault> {
+pub fn missing_includes(chapter: &Chapter, root: &Path) -> Vec<PageError> {
     let (text, opening) = (&chapter.source.text, "{{#include ");
     let file = root.join(&chapter.source.name);
     let missing = text.match_indices(opening).filter(|(at, _)| !text[..*at].ends_with('\\')).filter_map(|(at, _)| {
         let path = text[at + opening.len()..].split([':', '}', '\n']).next()?.trim();
         (!file.parent()?.join(path).is_file())
-            .then(|| Fault::at(chapter.source, at, format!("there is no `{path}` to include")))
+            .then(|| PageError::at(chapter.source, at, format!("there is no `{path}` to include")))
     });
     missing.collect()
 }

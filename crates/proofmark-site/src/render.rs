@@ -10,13 +10,13 @@ use mdbook_driver::MDBook;
 use mdbook_driver::book::{self, BookItem};
 use proofmark::{Project, Verdict};
 use proofmark_book::mdbook::{slashed, write_chapters};
-use proofmark_book::{Chapter, Contents, Edition, Fault, Findings, Press, without_folds};
+use proofmark_book::{Chapter, Contents, Findings, MathCache, PageError, Renderer, without_folds};
 use proofmark_verify::CHAPTERS;
 use serde_json::json;
 use walkdir::WalkDir;
 
 use crate::assets::Assets;
-use crate::run::{LIBRARY, Run};
+use crate::checked::{CheckedBook, LIBRARY};
 use crate::{Options, Result, links};
 
 const LECTURE: &str = "the-lecture-itself.md";
@@ -25,7 +25,7 @@ const LECTURE: &str = "the-lecture-itself.md";
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 pub struct Pages {
-    /// mdBook's output. The formulas of a page are still in the press.
+    /// mdBook's output. The formulas of a page are still in the cache.
     pub files: Files,
     pub failures: Vec<String>,
 }
@@ -33,7 +33,7 @@ pub struct Pages {
 pub struct Site<'a> {
     options: &'a Options,
     seed: u64,
-    press: Press,
+    cache: MathCache,
     assets: OnceLock<Assets>,
     /// Whether file names carry a hash of their content. Then any change alters every page.
     pub hash_files: bool,
@@ -41,11 +41,11 @@ pub struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub fn new(options: &'a Options, seed: u64) -> Site<'a> {
-        Site { options, seed, press: Press::default(), assets: OnceLock::new(), hash_files: true }
+        Site { options, seed, cache: MathCache::default(), assets: OnceLock::new(), hash_files: true }
     }
 
     /// The whole book, or `only` the pages of these sources.
-    pub fn render(&self, run: &Run, only: Option<&[String]>) -> Result<Pages> {
+    pub fn render(&self, run: &CheckedBook, only: Option<&[String]>) -> Result<Pages> {
         let mut mdbook = MDBook::load(self.options.root.join("book")).map_err(|error| format!("{error:#}"))?;
         let listed: Vec<String> =
             mdbook.book.chapters().filter_map(|chapter| chapter.path.as_deref().map(slashed)).collect();
@@ -53,16 +53,16 @@ impl<'a> Site<'a> {
             chapters(&run.project).partition(|chapter| listed.contains(&chapter.path));
         chapters.sort_by_key(|chapter| listed.iter().position(|path| *path == chapter.path));
         let contents = Contents::new(chapters, &LIBRARY);
-        let edition = Edition::new(&contents, &run.findings, &self.press);
+        let renderer = Renderer::new(&contents, &run.findings, &self.cache);
         let wanted = |chapter: &Chapter| only.is_none_or(|names| names.contains(&chapter.source.name));
         write_chapters(&mut mdbook.book, &contents, |chapter| {
-            if wanted(chapter) { edition.chapter(chapter) } else { String::new() }
+            if wanted(chapter) { renderer.chapter(chapter) } else { String::new() }
         });
 
         if let Some(source) = &run.lecture {
             let document = proofmark_read::read(&source.text);
             let lecture = Chapter::new(LECTURE.into(), source, &document);
-            let text = if only.is_none() { edition.lecture(&lecture) } else { String::new() };
+            let text = if only.is_none() { renderer.lecture(&lecture) } else { String::new() };
             let chapter = book::Chapter::new("The lecture itself", text, LECTURE, Vec::new());
             mdbook.book.items.insert(mdbook.book.items.len().min(1), BookItem::Chapter(chapter));
         }
@@ -73,8 +73,8 @@ impl<'a> Site<'a> {
         mdbook.build().map_err(|error| format!("{error:#}"))?;
         let mut files = read_folder(output.path())?;
 
-        let mut faults = edition.into_faults();
-        faults.extend(unlisted.iter().filter(|chapter| chapter.has_claims()).map(|chapter| Fault {
+        let mut faults = renderer.into_faults();
+        faults.extend(unlisted.iter().filter(|chapter| chapter.has_claims()).map(|chapter| PageError {
             file: chapter.source.name.clone(),
             line: None,
             message: "this chapter has claims, but SUMMARY.md does not list it".into(),
@@ -91,11 +91,11 @@ impl<'a> Site<'a> {
                 files.retain(|path, _| pages.contains(path));
             }
         }
-        Ok(Pages { files, failures: faults.iter().map(Fault::to_string).collect() })
+        Ok(Pages { files, failures: faults.iter().map(PageError::to_string).collect() })
     }
 
     /// The styles, fonts and scripts, and what the checker in the browser needs of this run.
-    pub fn assets(&self, run: &Run) -> Result<Files> {
+    pub fn assets(&self, run: &CheckedBook) -> Result<Files> {
         if self.assets.get().is_none() {
             let _ = self.assets.set(Assets::gather(&self.options.root)?);
         }
@@ -115,7 +115,7 @@ impl<'a> Site<'a> {
             (Ok(html), Some(assets)) if path.ends_with(".html") && path != "toc.html" => {
                 let head = format!("{}{head}</head>", assets.head(&"../".repeat(path.matches('/').count())));
                 let html = html.replacen("</head>", &head, 1);
-                self.press.fill(&if path == "print.html" { without_folds(&html) } else { html }).into_bytes().into()
+                self.cache.fill(&if path == "print.html" { without_folds(&html) } else { html }).into_bytes().into()
             }
             _ => bytes.into(),
         }

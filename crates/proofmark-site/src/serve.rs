@@ -12,8 +12,8 @@ use proofmark_lemma::Lemma;
 use tiny_http::Server;
 use walkdir::WalkDir;
 
+use crate::checked::CheckedBook;
 use crate::render::{Pages, Site};
-use crate::run::Run;
 use crate::server::{Shown, answer, lock};
 use crate::{Options, Result};
 
@@ -30,19 +30,19 @@ pub fn serve(options: &Options, port: u16, lemmas: &[Lemma], seed: u64) -> Resul
     let mut site = Site::new(options, seed);
     site.hash_files = false;
     let shown = Mutex::new(Shown::default());
-    let whole_book = |run: Result<Run>| -> Result<(Run, Pages)> {
+    let whole_book = |run: Result<CheckedBook>| -> Result<(CheckedBook, Pages)> {
         let run = run?;
         let mut pages = site.render(&run, None)?;
         pages.files.extend(site.assets(&run)?);
         Ok((run, pages))
     };
-    let first = publish(&shown, whole_book(Run::pending(options)), true);
+    let first = publish(&shown, whole_book(CheckedBook::pending(options)), true);
     let address = format!("http://{}/", server.server_addr());
     eprintln!("Serving the book at {address}");
     if options.open {
         crate::show(address.as_ref());
     }
-    let complete = || whole_book(Run::complete(options, lemmas, seed));
+    let complete = || whole_book(CheckedBook::complete(options, lemmas, seed));
     thread::scope(|scope| {
         let watcher = thread::Builder::new().stack_size(STACK_BYTES);
         watcher.spawn_scoped(scope, || watch(options, &site, &shown, &complete, first))?;
@@ -56,8 +56,8 @@ fn watch(
     options: &Options,
     site: &Site,
     shown: &Mutex<Shown>,
-    complete: &(impl Fn() -> Result<(Run, Pages)> + Sync),
-    mut latest: Option<Run>,
+    complete: &(impl Fn() -> Result<(CheckedBook, Pages)> + Sync),
+    mut latest: Option<CheckedBook>,
 ) {
     let (sender, finished) = mpsc::channel();
     let (mut seen, mut running) = (stamps(options), false);
@@ -96,7 +96,7 @@ fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// Shows new pages, or keeps the old ones and shows why there are none. `partial` pages join the others.
-fn publish(shown: &Mutex<Shown>, outcome: Result<(Run, Pages)>, partial: bool) -> Option<Run> {
+fn publish(shown: &Mutex<Shown>, outcome: Result<(CheckedBook, Pages)>, partial: bool) -> Option<CheckedBook> {
     let mut shown = lock(shown);
     shown.checking = partial;
     let (run, pages) = outcome.inspect_err(|error| shown.failures = vec![format!("error: {error}")]).ok()?;

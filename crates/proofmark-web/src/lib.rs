@@ -8,7 +8,7 @@
 //! ```
 
 use proofmark::{Options, Project, Source, Verdict};
-use proofmark_book::{Answer, Chapter, Contents, Edition, Findings, Press};
+use proofmark_book::{Answer, Chapter, Contents, Findings, MathCache, Renderer};
 use proofmark_lemma::{Lemma, Result, Run};
 use proofmark_results::Check;
 use serde::Deserialize;
@@ -44,7 +44,7 @@ enum Request {
 
 pub struct Engine {
     lemmas: Vec<Lemma>,
-    press: Press,
+    cache: MathCache,
     book: Option<Book>,
 }
 
@@ -59,7 +59,7 @@ struct Book {
 impl Engine {
     /// `lemmas` are those whose figures have sliders.
     pub fn new(lemmas: Vec<Lemma>) -> Engine {
-        Engine { lemmas, press: Press::default(), book: None }
+        Engine { lemmas, cache: MathCache::default(), book: None }
     }
 
     /// The reply, or `{"error": …}`.
@@ -78,7 +78,7 @@ impl Engine {
             (Request::Check { claim, text, off, advice, page }, Some(book)) => {
                 let (edited, findings) = book.check(claim.as_deref(), &text, &off, advice)?;
                 let Answer { html, hypotheses, summary } =
-                    Edition::new(&book.contents, &findings, &self.press).answer(&page, &edited, &off);
+                    Renderer::new(&book.contents, &findings, &self.cache).answer(&page, &edited, &off);
                 let verdicts: Vec<_> =
                     findings.reports.iter().map(|report| json!([report.claim, report.verdict])).collect();
                 let passed = findings.reports.iter().all(|report| report.passed);
@@ -92,7 +92,7 @@ impl Engine {
                     .ok_or("this figure is not among those built for the browser")?
                     .draw(&figure, &book.run, &values)?;
                 let nothing = Findings::default();
-                let caption = Edition::new(&book.contents, &nothing, &self.press).caption(&page, &drawn.caption);
+                let caption = Renderer::new(&book.contents, &nothing, &self.cache).caption(&page, &drawn.caption);
                 Ok(json!({ "svg": drawn.svg, "caption": caption }))
             }
         }

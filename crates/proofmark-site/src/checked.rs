@@ -15,7 +15,7 @@ use crate::{Options, Result};
 pub static LIBRARY: LazyLock<Project> = LazyLock::new(Project::built_in);
 static LIBRARY_REPORTS: LazyLock<Vec<Report>> = LazyLock::new(|| library_reports(&LIBRARY));
 
-pub struct Run {
+pub struct CheckedBook {
     pub project: Project,
     pub lecture: Option<Arc<Source>>,
     pub findings: Findings,
@@ -23,15 +23,15 @@ pub struct Run {
     pub failures: Vec<String>,
 }
 
-impl Run {
+impl CheckedBook {
     /// The sources alone, to show while the first run is under way.
-    pub fn pending(options: &Options) -> Result<Run> {
+    pub fn pending(options: &Options) -> Result<CheckedBook> {
         let findings = Findings { pending: true, ..Findings::default() };
-        Ok(Run { project: load(&options.root)?, lecture: lecture(options)?, findings, failures: Vec::new() })
+        Ok(CheckedBook { project: load(&options.root)?, lecture: lecture(options)?, findings, failures: Vec::new() })
     }
 
     /// All that `verify` does, and the values, tables and figures.
-    pub fn complete(options: &Options, lemmas: &[Lemma], seed: u64) -> Result<Run> {
+    pub fn complete(options: &Options, lemmas: &[Lemma], seed: u64) -> Result<CheckedBook> {
         let (project, lecture) = (load(&options.root)?, lecture(options)?);
         // Advice on the errata would double the time. Pages show it only for a claim that fails, which always gets it.
         let settings = Settings { seed, filter: None, options: proofmark::Options { advice: false, ..DETAIL } };
@@ -43,12 +43,17 @@ impl Run {
         results.checks = verification.checks;
         let reports = [verification.reports, LIBRARY_REPORTS.clone()].concat();
         problems.extend(failures(&[], &reports));
-        Ok(Run { project, lecture, findings: Findings { reports, results, pending: false }, failures: problems })
+        Ok(CheckedBook {
+            project,
+            lecture,
+            findings: Findings { reports, results, pending: false },
+            failures: problems,
+        })
     }
 
     /// Checks the claims that an edit touched, in the files that it touched, and gives the names of those files.
     /// Other verdicts are carried over where the edit cannot have changed them, and left out where it can.
-    pub fn after_edit(&self, options: &Options) -> Result<(Run, Vec<String>)> {
+    pub fn after_edit(&self, options: &Options) -> Result<(CheckedBook, Vec<String>)> {
         let project = load(&options.root)?;
         let known: HashMap<&str, &Source> =
             self.project.documents().map(|(source, _)| (&*source.name, source)).collect();
@@ -88,7 +93,12 @@ impl Run {
         results.checks.retain(|check| !stale.contains(&*check.claim));
         let failures = failures(project.notices(), &reports);
         Ok((
-            Run { project, lecture: lecture(options)?, findings: Findings { reports, results, pending }, failures },
+            CheckedBook {
+                project,
+                lecture: lecture(options)?,
+                findings: Findings { reports, results, pending },
+                failures,
+            },
             edited,
         ))
     }

@@ -7,15 +7,15 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use crate::contents::{By, Chapter, Target, phrase};
-use crate::edition::{Edition, Fault};
 use crate::html::{anchor, encode, escape, protect, relative, resolve};
 use crate::latex::{prepare, reference};
 use crate::outline::{Atom, Outline};
 use crate::passage::Passage;
+use crate::render::{PageError, Renderer};
 
 #[derive(Clone, Copy)]
-pub struct Pen<'a> {
-    pub edition: &'a Edition<'a>,
+pub struct PageWriter<'a> {
+    pub renderer: &'a Renderer<'a>,
     /// The page that is being written.
     pub page: &'a str,
     /// The chapter that the text comes from.
@@ -27,19 +27,19 @@ pub struct Pen<'a> {
 /// HTML that takes the place of some bytes.
 type Edit = (Range<usize>, String);
 
-impl<'a> Pen<'a> {
+impl<'a> PageWriter<'a> {
     /// For text of another chapter that is shown on this page as well.
-    pub fn quoting(&self, home: &'a Chapter<'a>) -> Pen<'a> {
-        Pen { home, anchors: None, ..*self }
+    pub fn quoting(&self, home: &'a Chapter<'a>) -> PageWriter<'a> {
+        PageWriter { home, anchors: None, ..*self }
     }
 
     /// Whether the text is a chapter, and not a reader's lecture or edit.
     pub fn is_in_book(&self) -> bool {
-        self.edition.contents.chapters.iter().any(|chapter| std::ptr::eq(chapter, self.home))
+        self.renderer.contents.chapters.iter().any(|chapter| std::ptr::eq(chapter, self.home))
     }
 
     pub fn fault(&self, offset: usize, message: String) {
-        self.edition.fault(Fault::at(self.home.source, offset, message));
+        self.renderer.fault(PageError::at(self.home.source, offset, message));
     }
 
     /// The attribute that gives an element this id, unless the page has it already.
@@ -49,7 +49,7 @@ impl<'a> Pen<'a> {
     }
 
     pub fn find(&self, by: By, key: &str) -> Option<&'a Target> {
-        self.edition.contents.find(by, key, &self.home.page())
+        self.renderer.contents.find(by, key, &self.home.page())
     }
 
     /// The address of a chapter's page, from this one.
@@ -58,7 +58,7 @@ impl<'a> Pen<'a> {
     }
 
     pub fn href(&self, target: &Target) -> String {
-        let chapter = &self.edition.contents.chapters[target.chapter];
+        let chapter = &self.renderer.contents.chapters[target.chapter];
         format!("{}#{}", if chapter.page() == self.page { String::new() } else { self.address(chapter) }, target.id)
     }
 
@@ -279,7 +279,7 @@ impl<'a> Pen<'a> {
 
     /// A formula that the checker printed. One that is too deep for KaTeX is shown as its source.
     pub fn computed(&self, latex: &str) -> String {
-        Pen { anchors: None, ..*self }
+        PageWriter { anchors: None, ..*self }
             .typeset(latex, false)
             .unwrap_or_else(|_| format!("<code>{}</code>", escape(latex)))
     }
@@ -307,7 +307,7 @@ impl<'a> Pen<'a> {
 
     fn typeset(&self, latex: &str, display: bool) -> Result<String, String> {
         let prepared = prepare(latex, display);
-        let slip = self.edition.press.formula(&prepared.latex, display)?;
+        let placeholder = self.renderer.cache.formula(&prepared.latex, display)?;
         let numbers = prepared.numbers.iter().map(|number| (anchor("eq", number), format!("({})", escape(number))));
         let labels = prepared.labels.iter().map(|label| (anchor("label", label), String::new()));
         // The hidden numbers are for the search index.
@@ -315,7 +315,11 @@ impl<'a> Pen<'a> {
         let anchors: String = anchors
             .map(|(id, text)| format!(r#"<span class="pm-hidden" aria-hidden="true"{id}>{text}</span>"#))
             .collect();
-        Ok(if display { format!(r#"<span class="pm-display">{anchors}{slip}</span>"#) } else { anchors + &slip })
+        Ok(if display {
+            format!(r#"<span class="pm-display">{anchors}{placeholder}</span>"#)
+        } else {
+            anchors + &placeholder
+        })
     }
 
     fn untypeset(&self, at: usize, source: &str, cause: &str) -> String {

@@ -7,35 +7,35 @@ use katex::{KatexContext, Settings, StrictMode, StrictSetting};
 
 use crate::html::protect;
 
-/// A slip is this, a number and [`SLIP_END`]. mdBook hands it through unchanged.
-const SLIP_START: &str = "<span data-pm=\"";
-const SLIP_END: &str = "\"></span>";
+/// A placeholder is this, a number and [`PLACEHOLDER_END`]. mdBook hands it through unchanged.
+const PLACEHOLDER_START: &str = "<span data-pm=\"";
+const PLACEHOLDER_END: &str = "\"></span>";
 
 #[derive(Default)]
-pub struct Press {
+pub struct MathCache {
     katex: KatexContext,
-    shelf: Mutex<Shelf>,
+    store: Mutex<Store>,
 }
 
 #[derive(Default)]
-struct Shelf {
+struct Store {
     pieces: Vec<String>,
     formulas: HashMap<(String, bool), Result<String, String>>,
     kept: HashMap<String, String>,
 }
 
-impl Shelf {
+impl Store {
     fn add(&mut self, html: String) -> String {
         self.pieces.push(html);
-        format!("{SLIP_START}{}{SLIP_END}", self.pieces.len() - 1)
+        format!("{PLACEHOLDER_START}{}{PLACEHOLDER_END}", self.pieces.len() - 1)
     }
 }
 
-impl Press {
-    /// A slip for the typeset formula, or KaTeX's complaint.
+impl MathCache {
+    /// A placeholder for the typeset formula, or KaTeX's complaint.
     pub(crate) fn formula(&self, latex: &str, display: bool) -> Result<String, String> {
         let key = (latex.trim_start().to_owned(), display);
-        if let Some(known) = self.shelf().formulas.get(&key) {
+        if let Some(known) = self.store().formulas.get(&key) {
             return known.clone();
         }
         let settings = Settings::builder()
@@ -45,23 +45,23 @@ impl Press {
             .max_size(100.0)
             .build();
         let html = katex::render_to_string(&self.katex, &key.0, &settings).map_err(|error| error.kind.to_string());
-        let mut shelf = self.shelf();
-        let slip = html.map(|html| shelf.add(html));
-        shelf.formulas.insert(key, slip.clone());
-        slip
+        let mut store = self.store();
+        let placeholder = html.map(|html| store.add(html));
+        store.formulas.insert(key, placeholder.clone());
+        placeholder
     }
 
-    /// A slip for HTML that has no links, anchors or words to search for.
+    /// A placeholder for HTML that has no links, anchors or words to search for.
     pub(crate) fn keep(&self, html: &str) -> String {
-        let mut shelf = self.shelf();
-        if !shelf.kept.contains_key(html) {
-            let slip = shelf.add(html.into());
-            shelf.kept.insert(html.into(), slip);
+        let mut store = self.store();
+        if !store.kept.contains_key(html) {
+            let placeholder = store.add(html.into());
+            store.kept.insert(html.into(), placeholder);
         }
-        shelf.kept[html].clone()
+        store.kept[html].clone()
     }
 
-    /// HTML with each slip exchanged for its piece.
+    /// HTML with each placeholder exchanged for its piece.
     pub fn fill(&self, html: &str) -> String {
         self.exchange(html, String::push_str)
     }
@@ -72,23 +72,24 @@ impl Press {
     }
 
     fn exchange(&self, text: &str, put: impl Fn(&mut String, &str)) -> String {
-        let shelf = self.shelf();
-        let mut parts = text.split(SLIP_START);
+        let store = self.store();
+        let mut parts = text.split(PLACEHOLDER_START);
         let mut filled = String::from(parts.next().unwrap_or_default());
         for part in parts {
-            let slip = part.split_once(SLIP_END);
-            match slip.and_then(|(number, rest)| Some((shelf.pieces.get(number.parse::<usize>().ok()?)?, rest))) {
+            let placeholder = part.split_once(PLACEHOLDER_END);
+            match placeholder.and_then(|(number, rest)| Some((store.pieces.get(number.parse::<usize>().ok()?)?, rest)))
+            {
                 Some((piece, rest)) => {
                     put(&mut filled, piece);
                     filled += rest;
                 }
-                None => filled.extend([SLIP_START, part]),
+                None => filled.extend([PLACEHOLDER_START, part]),
             }
         }
         filled
     }
 
-    fn shelf(&self) -> MutexGuard<'_, Shelf> {
-        self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    fn store(&self) -> MutexGuard<'_, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -10,11 +10,11 @@ use proofmark_results::Results;
 use proofmark_term::claim::Callout;
 
 use crate::contents::{Chapter, Contents};
+use crate::grade::Grade;
 use crate::html::series;
+use crate::math_cache::MathCache;
 use crate::passage::Passage;
-use crate::pen::Pen;
-use crate::press::Press;
-use crate::standing::Standing;
+use crate::prose::PageWriter;
 
 const UNTESTED: &str = "<p class=\"pm-aside\">No counterexample was found. The tests of an experiment run when the \
     book is built, so they say nothing of a changed one.</p>";
@@ -30,20 +30,20 @@ pub struct Findings {
 
 /// Something that keeps a page from being right.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fault {
+pub struct PageError {
     pub file: String,
     pub line: Option<usize>,
     pub message: String,
 }
 
-impl Fault {
-    pub fn at(source: &Source, offset: usize, message: String) -> Fault {
+impl PageError {
+    pub fn at(source: &Source, offset: usize, message: String) -> PageError {
         let line = source.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
-        Fault { file: source.name.clone(), line: Some(line), message }
+        PageError { file: source.name.clone(), line: Some(line), message }
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for PageError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "error: {}\n --> {}", self.message, self.file)?;
         self.line.iter().try_for_each(|line| write!(f, ":{line}"))
@@ -59,29 +59,29 @@ pub struct Answer {
     pub summary: String,
 }
 
-pub struct Edition<'a> {
+pub struct Renderer<'a> {
     pub(crate) contents: &'a Contents<'a>,
     pub(crate) findings: &'a Findings,
-    pub(crate) press: &'a Press,
+    pub(crate) cache: &'a MathCache,
     /// By file and offset.
     reports: HashMap<(&'a str, usize), &'a Report>,
-    faults: RefCell<BTreeSet<Fault>>,
+    faults: RefCell<BTreeSet<PageError>>,
 }
 
-impl<'a> Edition<'a> {
-    pub fn new(contents: &'a Contents<'a>, findings: &'a Findings, press: &'a Press) -> Edition<'a> {
+impl<'a> Renderer<'a> {
+    pub fn new(contents: &'a Contents<'a>, findings: &'a Findings, cache: &'a MathCache) -> Renderer<'a> {
         let reports = findings.reports.iter().map(|report| ((report.file.as_str(), report.bytes.start), report));
-        Edition { contents, findings, press, reports: reports.collect(), faults: RefCell::default() }
+        Renderer { contents, findings, cache, reports: reports.collect(), faults: RefCell::default() }
     }
 
-    /// A chapter as Markdown for mdBook, with slips for the [`Press`] to fill.
+    /// A chapter as Markdown for mdBook, with placeholders for the [`MathCache`] to fill.
     pub fn chapter(&self, chapter: &Chapter) -> String {
-        self.write(&chapter.page(), chapter, |pen| pen.chapter())
+        self.write(&chapter.page(), chapter, |writer| writer.chapter())
     }
 
     /// A reader's own copy of the lecture, with the ledger's verdict after each formula.
     pub fn lecture(&self, lecture: &Chapter) -> String {
-        self.write(&lecture.page(), lecture, |pen| pen.lecture())
+        self.write(&lecture.page(), lecture, |writer| writer.lecture())
     }
 
     /// The claims of an edited text, to be shown on a page of the book. `off` has the hypotheses that were left out.
@@ -89,25 +89,25 @@ impl<'a> Edition<'a> {
         let mut answer = Answer { html: String::new(), hypotheses: Vec::new(), summary: String::new() };
         for (source, document) in edited.documents() {
             let text = Chapter::new(page.into(), source, document);
-            self.write(page, &text, |pen| {
-                let pen = pen.quoting(&text);
+            self.write(page, &text, |writer| {
+                let writer = writer.quoting(&text);
                 if let [report] = &self.findings.reports[..] {
-                    let formulas = report.hypotheses.iter().map(|hypothesis| pen.computed(&hypothesis.formula));
-                    answer.hypotheses = formulas.map(|html| self.press.fill(&html)).collect();
+                    let formulas = report.hypotheses.iter().map(|hypothesis| writer.computed(&hypothesis.formula));
+                    answer.hypotheses = formulas.map(|html| self.cache.fill(&html)).collect();
                 }
                 let absent = series(off.iter().filter_map(|index| answer.hypotheses.get(*index).cloned()));
                 if !absent.is_empty() {
                     answer.html += &format!("<p><b>Without</b> {absent}</p>");
                 }
-                answer.html += &self.press.fill(&(pen.callouts() + &pen.diagnostics(edited.notices())));
+                answer.html += &self.cache.fill(&(writer.callouts() + &writer.diagnostics(edited.notices())));
             });
         }
-        let standings = self.findings.reports.iter().map(|report| Standing::of(report, &self.findings.results.checks));
-        let standings: Vec<Standing> = standings.collect();
-        if standings.contains(&Standing::Untested) {
+        let grades = self.findings.reports.iter().map(|report| Grade::of(report, &self.findings.results.checks));
+        let grades: Vec<Grade> = grades.collect();
+        if grades.contains(&Grade::Untested) {
             answer.html += UNTESTED;
         }
-        let verdicts: Vec<&str> = standings.iter().map(|standing| standing.look().words).collect();
+        let verdicts: Vec<&str> = grades.iter().map(|grade| grade.look().words).collect();
         answer.summary = format!("Verdict: {}", verdicts.join("; "));
         if self.findings.reports.is_empty() {
             answer.summary = "There is no claim in this text.".into();
@@ -119,16 +119,16 @@ impl<'a> Edition<'a> {
     pub fn caption(&self, page: &str, markdown: &str) -> String {
         let chapters = &self.contents.chapters;
         let home = chapters.iter().find(|chapter| chapter.page() == page).or(chapters.first());
-        let html = home.map(|home| self.write(page, home, |pen| pen.line(&Passage::near(0, markdown))));
-        self.press.fill(&html.unwrap_or_default())
+        let html = home.map(|home| self.write(page, home, |writer| writer.line(&Passage::near(0, markdown))));
+        self.cache.fill(&html.unwrap_or_default())
     }
 
     /// What was wrong with the pages that have been written.
-    pub fn into_faults(self) -> Vec<Fault> {
+    pub fn into_faults(self) -> Vec<PageError> {
         self.faults.into_inner().into_iter().collect()
     }
 
-    pub(crate) fn fault(&self, fault: Fault) {
+    pub(crate) fn fault(&self, fault: PageError) {
         self.faults.borrow_mut().insert(fault);
     }
 
@@ -136,16 +136,16 @@ impl<'a> Edition<'a> {
         self.reports.get(&(chapter.source.name.as_str(), entry.span.start)).copied()
     }
 
-    pub(crate) fn standing(&self, chapter: &Chapter, entry: &Entry) -> Standing {
+    pub(crate) fn grade(&self, chapter: &Chapter, entry: &Entry) -> Grade {
         match (self.report(chapter, entry), entry.callout) {
-            (Some(report), _) => Standing::of(report, &self.findings.results.checks),
-            (None, Callout::Fact) if chapter.built_in => Standing::Fact,
-            (None, Callout::Cited) if chapter.built_in => Standing::Cited,
-            (None, _) => Standing::Unchecked,
+            (Some(report), _) => Grade::of(report, &self.findings.results.checks),
+            (None, Callout::Fact) if chapter.built_in => Grade::Fact,
+            (None, Callout::Cited) if chapter.built_in => Grade::Cited,
+            (None, _) => Grade::Unchecked,
         }
     }
 
-    fn write<T>(&self, page: &str, home: &Chapter, write: impl FnOnce(Pen) -> T) -> T {
-        write(Pen { edition: self, page, home, anchors: Some(&RefCell::default()) })
+    fn write<T>(&self, page: &str, home: &Chapter, write: impl FnOnce(PageWriter) -> T) -> T {
+        write(PageWriter { renderer: self, page, home, anchors: Some(&RefCell::default()) })
     }
 }

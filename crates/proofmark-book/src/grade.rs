@@ -1,0 +1,128 @@
+//! The kinds of evidence, each with its own words and mark, so that none is told by colour alone.
+
+use proofmark::{Evidence, Kind, Report, Verdict};
+use proofmark_ledger::Status;
+use proofmark_results::{Check, Method};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    Proved,
+    ProvedFromCited,
+    Exact,
+    Simulated,
+    Numerical,
+    Fact,
+    Cited,
+    Open,
+    Untested,
+    Undecided,
+    Refuted,
+    IllFormed,
+    Vacuous,
+    /// The verdict is good, and yet a check of the claim failed.
+    Failed,
+    Unchecked,
+}
+
+pub struct Look {
+    pub mark: &'static str,
+    pub words: &'static str,
+    pub tone: &'static str,
+}
+
+impl Grade {
+    pub fn of(report: &Report, checks: &[Check]) -> Grade {
+        match report.verdict {
+            Verdict::Proved | Verdict::Supported | Verdict::Assumed if !report.passed => Grade::Failed,
+            Verdict::Proved if report.evidence == Evidence::Proof => Grade::Proved,
+            Verdict::Proved => Grade::ProvedFromCited,
+            Verdict::Supported => {
+                let methods = checks.iter().filter(|check| check.claim == report.claim).map(|check| check.method);
+                match methods.filter(|method| *method != Method::Update).max() {
+                    Some(Method::Exact) => Grade::Exact,
+                    Some(Method::Simulation) => Grade::Simulated,
+                    Some(Method::Numerical) => Grade::Numerical,
+                    _ => Grade::Untested,
+                }
+            }
+            Verdict::Assumed if report.kind == Kind::Cited => Grade::Cited,
+            Verdict::Assumed => Grade::Fact,
+            Verdict::Undecided if report.kind == Kind::Experiment => Grade::Untested,
+            Verdict::Undecided => Grade::Undecided,
+            Verdict::Open => Grade::Open,
+            Verdict::Refuted => Grade::Refuted,
+            Verdict::Vacuous => Grade::Vacuous,
+            Verdict::IllFormed => Grade::IllFormed,
+        }
+    }
+
+    pub fn look(self) -> Look {
+        let (mark, words, tone) = match self {
+            Grade::Proved => ("✓", "proved", "green"),
+            Grade::ProvedFromCited => ("✓†", "proved from cited theorems", "teal"),
+            Grade::Exact => ("=", "checked on instances", "blue"),
+            Grade::Simulated => ("≈", "supported by simulation", "violet"),
+            Grade::Numerical => ("±", "supported numerically", "violet"),
+            Grade::Fact => ("§", "basic fact", "grey"),
+            Grade::Cited => ("†", "cited, not proved here", "grey"),
+            Grade::Open => ("○", "open", "amber"),
+            Grade::Untested => ("–", "untested", "amber"),
+            Grade::Undecided => ("?", "undecided", "amber"),
+            Grade::Refuted => ("✗", "refuted", "red"),
+            Grade::IllFormed => ("!", "ill-formed", "red"),
+            Grade::Vacuous => ("∅", "vacuous", "red"),
+            Grade::Failed => ("‼", "a check failed", "red"),
+            Grade::Unchecked => ("…", "not checked", "grey"),
+        };
+        Look { mark, words, tone }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Grade::Proved => "The kernel accepted a proof for all values and dimensions, from basic facts alone.",
+            Grade::ProvedFromCited => "The kernel accepted a proof that rests on a standard theorem, taken on trust.",
+            Grade::Exact => "Not proved. It holds on chosen examples, in exact or enclosing arithmetic.",
+            Grade::Simulated => "Not proved. Seeded simulations agree with it, at a stated error rate.",
+            Grade::Numerical => "Not proved. A floating-point computation agrees with it, to a stated error.",
+            Grade::Fact => "A defining property or a theorem of a first course, taken without proof.",
+            Grade::Cited => "A standard theorem, taken without proof. Its premises are checked at each use.",
+            Grade::Open => "Stated and not yet proved. No proof may use it.",
+            Grade::Untested => "An experiment that nothing has tested.",
+            Grade::Undecided => "Neither a proof nor a counterexample was found.",
+            Grade::Refuted => "An example meets every hypothesis and breaks a step.",
+            Grade::IllFormed => "It cannot be read, mixes sorts, or has a term that may be undefined.",
+            Grade::Vacuous => "Its hypotheses contradict each other.",
+            Grade::Failed => "The run found a fault, which the box describes.",
+            Grade::Unchecked => "This run did not check it.",
+        }
+    }
+}
+
+impl Look {
+    pub fn of_status(status: Status) -> Look {
+        let (mark, words, tone) = match status {
+            Status::False => ("✗", "false as printed", "red"),
+            Status::Gap => ("⋯", "gap", "amber"),
+            Status::WrongCitation => ("→", "wrong citation", "amber"),
+            Status::Typo => ("✎", "typo", "amber"),
+            Status::Correct => ("✓", "correct", "green"),
+            Status::Definition => (":=", "definition", "grey"),
+        };
+        Look { mark, words, tone }
+    }
+
+    pub fn badge(&self) -> String {
+        let Look { mark, words, tone } = self;
+        format!(
+            r#"<span class="pm-badge" data-tone="{tone}"><span class="pm-mark" aria-hidden="true">{mark}</span> {words}</span>"#
+        )
+    }
+
+    /// The mark alone, with the words for a pointer or a screen reader.
+    pub fn sign(&self) -> String {
+        let Look { mark, words, tone } = self;
+        format!(
+            r#"<span class="pm-mark" data-tone="{tone}" role="img" aria-label="{words}" title="{words}">{mark}</span>"#
+        )
+    }
+}
