@@ -1,13 +1,9 @@
 //! The built-in library: what is taken without proof is listed and attacked, and the rest is proved.
 
-use std::sync::LazyLock;
-
-use proofmark::{Kind, Project, Report, Verdict};
+use proofmark::{Kind, Report, Verdict};
 use proofmark_read::print;
 
-use crate::Checked;
-
-static LIBRARY: LazyLock<Checked> = LazyLock::new(|| Checked::new(Project::built_in()));
+use crate::LIBRARY;
 
 fn is_assumed(report: &Report) -> bool {
     matches!(report.kind, Kind::Fact | Kind::Cited)

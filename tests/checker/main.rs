@@ -1,16 +1,19 @@
 //! Tests of the whole checker. Run them with `cargo test -p proofmark-tests`.
+//! With `INSTA_UPDATE=always` they rewrite their snapshots, and `git diff` shows what changed.
 
-mod cases;
+mod folders;
 mod library;
 mod limits;
+mod readings;
 mod real_files;
 mod reworded;
 mod soundness;
+mod verdicts;
 
 use std::path::Path;
 use std::sync::LazyLock;
 
-use proofmark::{Options, Project, Report, Source, files};
+use proofmark::{Options, Project, Report, Source};
 
 /// A folder of claims, checked.
 struct Checked {
@@ -20,9 +23,7 @@ struct Checked {
 
 impl Checked {
     fn folder(folder: &Path) -> Checked {
-        let mut sources = files::load(&[folder]).unwrap();
-        sources.retain(|source| !source.name.ends_with("README.md"));
-        Checked::new(Project::new(sources))
+        Checked::new(folders::read(folder))
     }
 
     fn text(text: &str) -> Checked {
@@ -40,11 +41,8 @@ impl Checked {
     }
 }
 
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-static CASES: LazyLock<Checked> = LazyLock::new(|| Checked::folder(&root().join("cases")));
+static CASES: LazyLock<Checked> = LazyLock::new(|| Checked::folder(&folders::root().join("cases")));
+static LIBRARY: LazyLock<Checked> = LazyLock::new(|| Checked::new(Project::built_in()));
 
 /// Runs the work on threads whose stacks are deep enough for the prover.
 fn on_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
