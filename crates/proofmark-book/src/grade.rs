@@ -102,6 +102,7 @@ impl Look {
     pub fn of_status(status: Status) -> Look {
         let (mark, words, tone) = match status {
             Status::False => ("✗", "false as printed", "red"),
+            Status::IllFormed => ("✗", "ill-formed as printed", "red"),
             Status::Gap => ("⋯", "gap", "amber"),
             Status::WrongCitation => ("→", "wrong citation", "amber"),
             Status::Typo => ("✎", "typo", "amber"),

@@ -51,13 +51,38 @@ fn overall<'a>(relations: &[&'a str]) -> Option<&'a str> {
 
 /// Whether `part` is `whole`, or some of its members in order with the relations that `whole` puts between them.
 pub fn quotes(part: &[&str], whole: &[&str]) -> bool {
+    is_within(part, whole, |given, wanted| given == wanted)
+}
+
+/// The same, where `whole` may have a stronger relation: `a = b` states `a \le b`.
+pub fn states(whole: &[&str], part: &[&str]) -> bool {
+    is_within(part, whole, |given, wanted| {
+        given == wanted || matches!((given, wanted), ("=" | "<", r"\le") | ("=" | ">", r"\ge"))
+    })
+}
+
+fn is_within(part: &[&str], whole: &[&str], serves: impl Fn(&str, &str) -> bool) -> bool {
     let ((wanted, said), (members, relations)) = (links(part), links(whole));
     // The members of `whole` at which the quotation can have arrived.
     let mut places: Vec<usize> = (0..members.len()).filter(|&place| members[place] == wanted[0]).collect();
     for (member, relation) in wanted[1..].iter().zip(&said) {
-        let follows =
-            |to: usize| places.iter().any(|&from| from < to && overall(&relations[from..to]) == Some(relation));
+        let joins = |from: usize, to: usize| overall(&relations[from..to]).is_some_and(|given| serves(given, relation));
+        let follows = |to: usize| places.iter().any(|&from| from < to && joins(from, to));
         places = (0..members.len()).filter(|&to| members[to] == *member && follows(to)).collect();
     }
     part == whole || (!said.is_empty() && !places.is_empty())
+}
+
+/// Each relation of a chain with its two sides. A formula without a relation is its own one step.
+pub fn steps<'a>(chain: &[&'a str]) -> Vec<Tokens<'a>> {
+    let (members, relations) = links(chain);
+    if relations.is_empty() {
+        return vec![chain.to_vec()];
+    }
+    members.windows(2).zip(relations).map(|(sides, relation)| [sides[0], &[relation], sides[1]].concat()).collect()
+}
+
+/// The last member of a formula, from which a line such as `\le c` carries on.
+pub fn last_member(formula: &str) -> Tokens<'_> {
+    chains([formula]).last().and_then(|chain| links(chain).0.pop().map(<[_]>::to_vec)).unwrap_or_default()
 }

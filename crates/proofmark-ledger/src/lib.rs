@@ -12,9 +12,11 @@ mod chain;
 mod entry;
 mod formulas;
 mod lecture;
+mod status;
 mod tokens;
 
-pub use audit::audit;
-pub use entry::{Entry, Fault, Status, errata, read};
+pub use audit::{audit, unknown_relations};
+pub use entry::{Entry, Fault, errata, read};
 pub use formulas::{Formula, formulas, unquote};
 pub use lecture::{Display, displays};
+pub use status::{ON_OUR_READING, SERIOUS, Status};

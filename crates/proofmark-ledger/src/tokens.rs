@@ -93,6 +93,10 @@ fn tidy<'a>(tokens: &[&'a str]) -> Tokens<'a> {
             kept.truncate(kept.len() - 3);
             kept.push(only);
         }
+        if let [.., r"\xrightarrow", "{", _, r"\to", r"\infty", "}"] = kept[..] {
+            kept.truncate(kept.len() - 6);
+            kept.push(r"\to");
+        }
     }
     kept
 }

@@ -1,7 +1,7 @@
 //! The ledger on small books: reading entries, auditing them, and matching a lecture.
 
 use proofmark::{Options, Project, Source};
-use proofmark_ledger::{Entry, Status, audit, displays, errata, read};
+use proofmark_ledger::{Entry, Status, audit, displays, errata, read, unknown_relations};
 
 const CLAIMS: &str = r"
 > [!CLAIM] square
@@ -18,6 +18,24 @@ const CLAIMS: &str = r"
 > Let $x \in \mathbb{R}$.
 > Then $2 x \le x^2 + 2$.
 
+> [!CLAIM] chain
+> Let $x \in \mathbb{R}$. Assume $x \ge 3$.
+> Then $x + 1 \le 2 x = x + x \le x^2$.
+> Proof.
+> 1. Have $x \ge 1$.
+
+> [!CLAIM] hedged
+> Let $x \in \mathbb{R}$.
+> Then $x \ge 0$ or $x \le 0$.
+> Then not $x^2 < 0$.
+> Then $y \le y + 1$ for all $y \in \mathbb{R}$.
+
+> [!ERRATUM] meaningless
+> Let $x \in \mathbb{R}^d$.
+> Then $\|x + 1\| \ge 0$.
+> Step 1 mixes sorts.
+> Repaired by `square`.
+
 > [!CLAIM] wrong
 > Let $x \in \mathbb{R}$.
 > Then $x \le 0$.
@@ -33,9 +51,13 @@ fn entry(fields: &str) -> Entry {
 }
 
 fn faults(fields: &str) -> Vec<String> {
+    faults_of(&[entry(fields)])
+}
+
+fn faults_of(entries: &[Entry]) -> Vec<String> {
     let source = Source::new("book.md", CLAIMS);
     let reports = Project::new(vec![source.clone()]).check_all(Options::default());
-    audit(&[entry(fields)], &reports, &[&source]).into_iter().map(|fault| fault.message).collect()
+    audit(entries, &reports, &[&source]).into_iter().map(|fault| fault.message).collect()
 }
 
 fn printing(formulas: &[&str]) -> Vec<Entry> {
@@ -82,13 +104,15 @@ fn a_bad_entry_is_refused_at_its_line() {
 
 #[test]
 fn a_status_needs_its_evidence() {
-    for fields in ["Status: correct\nPrinted: $x$\nChecked by: `square`", "Status: false\nChecked by: `as-printed`"] {
+    for fields in ["Status: ill-formed\nChecked by: `meaningless`", "Status: false\nChecked by: `as-printed`"] {
         assert_eq!(faults(fields), [""; 0]);
     }
     for (fields, message) in [
         ("Status: typo\nChecked by: `absent`", "no claim has that name"),
         ("Status: typo\nChecked by: `wrong`", "does not pass"),
         ("Status: false\nChecked by: `square`", "no erratum"),
+        ("Status: false\nChecked by: `meaningless`", "write `Status: ill-formed`"),
+        ("Status: ill-formed\nChecked by: `as-printed`", "no erratum that is"),
         ("Status: correct\nPrinted: $x$", "no claim"),
         ("Status: correct\nChecked by: `later`", "is open and not proved"),
         ("Status: correct\nChecked by: `as-printed`", "is refuted and not proved"),
@@ -159,8 +183,72 @@ fn an_entry_is_not_set_after_a_formula_that_it_prints_only_for_context() {
 }
 
 #[test]
-fn serious_errata_come_first() {
+fn errata_keep_the_order_of_the_notes() {
     let entries = ["typo", "correct", "false", "gap, serious"].map(|status| entry(&format!("Status: {status}")));
     let order: Vec<Status> = errata(&entries).iter().map(|entry| entry.statuses[0]).collect();
-    assert_eq!(order, [Status::Gap, Status::False, Status::Typo]);
+    assert_eq!(order, [Status::Typo, Status::False, Status::Gap]);
+}
+
+#[test]
+fn a_correct_formula_is_one_that_its_claims_state() {
+    let faults = |printed: &str| {
+        faults(&format!("Status: correct\nChecked by: `square`, `chain`, `hedged`\nPrinted: {printed}")).concat()
+    };
+    for stated in [
+        r"$2x \leq x^{2} + 1$",
+        r"$x + 1 \le x^2$",
+        r"$2x \le x + x$",
+        r"$x + 1 \le 2x \le x^2 + 1$",
+        r"$y \le y + 1$",
+        "$2z \\le z^2 + 1$\nRead: `z` as `x`",
+    ] {
+        assert_eq!(faults(stated), "", "{stated}");
+    }
+    for other in [
+        r"$1 = 2$",
+        r"$x$",
+        r"$2x < x^2 + 1$",
+        r"$x + 1 = 2x$",
+        r"$x + 1 \le 2x \le 0$",
+        r"$\le x^2 + 1$",
+        // A hypothesis, a line of a proof, one of two cases, and a formula that is denied.
+        r"$x \ge 3$",
+        r"$x \ge 1$",
+        r"$x \ge 0$",
+        r"$x^2 < 0$",
+    ] {
+        assert!(faults(other).contains("none of its claims states"), "{other}");
+    }
+}
+
+#[test]
+fn a_line_of_a_chain_carries_on_from_the_entry_before() {
+    let after = |first: &str| {
+        let line = callout("Status: correct\nChecked by: `square`\nPrinted: $$\\le x^2 + 1$$");
+        let text = format!("{}\n{line}", callout(&format!("Status: definition\nPrinted: $${first}$$")));
+        faults_of(&[read(0, &text).remove(1).unwrap()])
+    };
+    assert_eq!((after("y = 2x").len(), after("y = 3x").len()), (0, 1));
+}
+
+#[test]
+fn the_sentences_of_a_handout_may_run_over_lines() {
+    let read = entry(
+        "Status: gap, on our reading\nWhere: Page 2\nSays: All\n  is well.\nFix: $$a\n= b$$\nMatters: No.\nWhy.\nFix: it.",
+    );
+    let texts = [&read.place, &read.says, &read.fix, &read.matters, &read.prose];
+    assert_eq!(texts, ["Page 2", "All\nis well.", "$$a\n= b$$", "No.", "Why.\nFix: it."]);
+    assert!(read.depends_on_reading());
+}
+
+#[test]
+fn a_correct_entry_says_when_it_rests_on_a_reading() {
+    let depends = |fields: &str| entry(&format!("Status: correct\n{fields}")).depends_on_reading();
+    assert_eq!(["Printed: $x$", "Printed: $x$\nRead: `x` as `y`", "Words."].map(depends), [false, true, true]);
+}
+
+#[test]
+fn a_related_entry_must_exist() {
+    let unknown = |name: &str| unknown_relations(&[entry(&format!("Status: typo\nRelated entries: `{name}`"))]).len();
+    assert_eq!((unknown("item"), unknown("absent")), (0, 1));
 }

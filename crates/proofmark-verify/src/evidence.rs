@@ -1,11 +1,8 @@
 //! Weighs what the lemma crates found into the report of a claim.
 
-use proofmark::{Evidence, Kind, Level, Project, Report, Verdict};
+use proofmark::{Evidence, Kind, Level, Project, Report, Verdict, code};
 use proofmark_lemma::Finding;
 use proofmark_results::{Check, Method};
-
-/// How the check's warning of a claim without a model opens.
-const NO_MODEL: &str = "no values were found";
 
 /// A failed check fails its claim. An experiment is supported when each of its steps has a check that passed.
 pub fn weigh(project: &Project, report: &mut Report, findings: &[Finding]) {
@@ -17,7 +14,14 @@ pub fn weigh(project: &Project, report: &mut Report, findings: &[Finding]) {
         let values = (!check.bindings.is_empty()).then(|| format!("with {}", check.bindings));
         let seed = check.findings.iter().find(|finding| finding.starts_with("seed")).cloned();
         let (span, notes) = (fault.span.unwrap_or(claim.span), values.into_iter().chain(seed).collect());
-        report.diagnostics.push(project.diagnostic(Level::Error, message, span, fault.message.clone(), notes));
+        report.diagnostics.push(project.diagnostic(
+            Level::Error,
+            code::FAILED_CHECK,
+            message,
+            span,
+            fault.message.clone(),
+            notes,
+        ));
         report.passed = false;
         if fault.refutes && report.verdict < Verdict::Refuted {
             report.verdict = Verdict::Refuted;
@@ -28,7 +32,7 @@ pub fn weigh(project: &Project, report: &mut Report, findings: &[Finding]) {
     }
     if findings.iter().any(|finding| finding.is_model) {
         report.model_found = true;
-        report.diagnostics.retain(|diagnostic| !diagnostic.message.starts_with(NO_MODEL));
+        report.diagnostics.retain(|diagnostic| diagnostic.code != code::NO_MODEL);
     }
     if report.kind != Kind::Experiment || !report.passed {
         return;
@@ -43,6 +47,7 @@ pub fn weigh(project: &Project, report: &mut Report, findings: &[Finding]) {
                 let notes = vec!["give it an instance or an experiment in a lemma crate, or make it a [!CLAIM]".into()];
                 report.diagnostics.push(project.diagnostic(
                     Level::Error,
+                    code::UNTESTED_STEP,
                     message,
                     step.span,
                     "nothing tests this",

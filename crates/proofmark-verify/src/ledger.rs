@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use proofmark::{Level, Project, Source};
-use proofmark_ledger::{Entry, Fault, audit, displays};
+use proofmark::{Level, Project, Source, code};
+use proofmark_ledger::{Entry, Fault, audit, displays, unknown_relations};
 
 use crate::{Settings, Verification};
 
@@ -22,6 +22,7 @@ pub fn read_ledger(project: &Project) -> (Vec<Entry>, Vec<String>) {
 pub(crate) fn add(verification: &mut Verification, project: &Project, settings: &Settings) {
     let (mut entries, problems) = read_ledger(project);
     verification.problems.extend(problems);
+    verification.problems.extend(unknown_relations(&entries).iter().map(|fault| render(project, fault)));
     entries.retain(|entry| settings.keeps(&entry.name) || settings.keeps(&project.place(entry.span).file));
     // A filter may have left out claims that the entries name, and the repairs of those.
     let mut reports = verification.reports.clone();
@@ -35,13 +36,23 @@ pub(crate) fn add(verification: &mut Verification, project: &Project, settings: 
         needed.extend(repair.filter(|repair| reports.iter().all(|report| report.claim != *repair)));
     }
     let sources: Vec<&Source> = project.sources().map(|(_, source)| source).collect();
-    verification.problems.extend(audit(&entries, &reports, &sources).iter().map(|fault| render(project, fault)));
+    // A claim that fails has been reported. The entries that rest on it are judged once it is mended.
+    let failed = |name: &String| verification.reports.iter().any(|report| report.claim == *name && !report.passed);
+    let repair = |name: &String| reports.iter().find(|report| report.claim == *name)?.repair.as_ref();
+    let waits = |entry: &Entry| entry.checked_by.iter().any(|name| failed(name) || repair(name).is_some_and(failed));
+    let ready: Vec<Entry> = entries.iter().filter(|entry| !waits(entry)).cloned().collect();
+    for fault in audit(&ready, &reports, &sources) {
+        let list = if fault.level == Level::Error { &mut verification.problems } else { &mut verification.warnings };
+        list.push(render(project, &fault));
+    }
     verification.ledger = entries;
 }
 
 fn render(project: &Project, fault: &Fault) -> String {
     let mut lines = fault.message.lines().map(String::from);
-    project.diagnostic(Level::Error, lines.next().unwrap_or_default(), fault.span, "", lines.collect()).rendered
+    project
+        .diagnostic(fault.level, code::LEDGER, lines.next().unwrap_or_default(), fault.span, "", lines.collect())
+        .rendered
 }
 
 /// The number of displays in a lecture, and a problem for each that has no entry.
@@ -68,7 +79,7 @@ pub fn misquotations(project: &Project, lecture: &Source, entries: &[Entry]) -> 
     });
     let warn = |entry: &Entry| {
         let message = format!("the ledger entry `{}` prints a formula that is not in {}", entry.name, lecture.name);
-        project.diagnostic(Level::Warning, message, entry.span, "", Vec::new()).rendered
+        project.diagnostic(Level::Warning, code::LEDGER, message, entry.span, "", Vec::new()).rendered
     };
     missing.map(|(_, entry)| warn(entry)).collect()
 }

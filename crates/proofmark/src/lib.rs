@@ -14,6 +14,7 @@
 
 mod built_in;
 mod check;
+pub mod code;
 mod example;
 mod explain;
 #[cfg(feature = "files")]

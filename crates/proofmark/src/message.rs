@@ -1,9 +1,10 @@
 //! Messages in the manner of rustc: the source line, the place marked, then notes and help.
 
 use annotate_snippets::{AnnotationKind, Renderer, Snippet};
+use proofmark_read::ErrorKind;
 use proofmark_term::claim::Span;
 
-use crate::{Diagnostic, Level, Project};
+use crate::{Diagnostic, Level, Project, Suggestion, code};
 
 /// The most source text that one message quotes, from the start of its place.
 const MAX_QUOTED_BYTES: usize = 2000;
@@ -12,24 +13,41 @@ const MAX_QUOTED_BYTES: usize = 2000;
 #[derive(Clone, Debug)]
 pub(crate) struct Message {
     pub level: Level,
+    pub code: &'static str,
     pub text: String,
     pub span: Span,
     pub label: String,
     pub notes: Vec<String>,
     pub help: Vec<String>,
+    pub suggestions: Vec<Edit>,
+}
+
+/// A [`Suggestion`] before it is set beside its source.
+#[derive(Clone, Debug)]
+pub(crate) struct Edit {
+    pub message: String,
+    pub span: Span,
+    pub replacement: String,
 }
 
 impl Message {
-    pub fn new(level: Level, text: impl Into<String>, span: Span) -> Message {
-        Message { level, text: text.into(), span, label: String::new(), notes: Vec::new(), help: Vec::new() }
+    pub fn new(level: Level, code: &'static str, text: impl Into<String>, span: Span) -> Message {
+        let (label, notes, help, suggestions) = Default::default();
+        Message { level, code, text: text.into(), span, label, notes, help, suggestions }
     }
 
-    pub fn error(text: impl Into<String>, span: Span) -> Message {
-        Message::new(Level::Error, text, span)
+    pub fn error(code: &'static str, text: impl Into<String>, span: Span) -> Message {
+        Message::new(Level::Error, code, text, span)
     }
 
     pub fn from_reader(level: Level, error: &proofmark_read::Error) -> Message {
-        Message::new(level, &error.message, error.span).help(error.hint.clone())
+        let code = match error.kind {
+            ErrorKind::Syntax => code::SYNTAX,
+            ErrorKind::Sorts => code::MIXED_SORTS,
+            ErrorKind::Undeclared => code::UNDECLARED_NAME,
+            ErrorKind::Limit => code::LIMIT,
+        };
+        Message::new(level, code, &error.message, error.span).help(error.hint.clone())
     }
 
     pub fn label(self, label: impl Into<String>) -> Message {
@@ -45,6 +63,14 @@ impl Message {
         self.help.extend(help.into());
         self
     }
+
+    /// Adds an edit, and its message as a line of help.
+    pub fn suggest(mut self, edit: impl Into<Option<Edit>>) -> Message {
+        let edit = edit.into();
+        self.help.extend(edit.iter().map(|edit| edit.message.clone()));
+        self.suggestions.extend(edit);
+        self
+    }
 }
 
 /// The text without the characters that would drive a terminal.
@@ -57,18 +83,29 @@ impl Project {
     pub fn diagnostic(
         &self,
         level: Level,
+        code: &'static str,
         message: impl Into<String>,
         span: Span,
         label: impl Into<String>,
         notes: Vec<String>,
     ) -> Diagnostic {
-        self.publish(Message { notes, ..Message::new(level, message, span).label(label) })
+        self.publish(Message { notes, ..Message::new(level, code, message, span).label(label) })
     }
 
     pub(crate) fn publish(&self, message: Message) -> Diagnostic {
-        let Message { level, text, span, label, notes, help } = message;
-        let place = self.place(span);
-        let diagnostic = Diagnostic { level, message: text, place, label, notes, help, rendered: String::new() };
+        let Message { level, code, text, span, label, notes, help, suggestions } = message;
+        let placed = |Edit { message, span, replacement }| Suggestion { message, place: self.place(span), replacement };
+        let diagnostic = Diagnostic {
+            level,
+            code: code.to_owned(),
+            message: text,
+            place: self.place(span),
+            label,
+            notes,
+            help,
+            suggestions: suggestions.into_iter().map(placed).collect(),
+            rendered: String::new(),
+        };
         Diagnostic { rendered: self.render(&diagnostic, false), ..diagnostic }
     }
 

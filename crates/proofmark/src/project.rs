@@ -11,10 +11,10 @@ use proofmark_prove::{LIBRARY, Library};
 use proofmark_read::{Document, Entry, Macros, Reader};
 use proofmark_term::claim::{Callout, Claim, Span};
 
-use crate::message::Message;
+use crate::message::{Edit, Message};
 use crate::order::{Placed, citations, order};
 use crate::source::File;
-use crate::{Diagnostic, Level, Place, Source, built_in};
+use crate::{Diagnostic, Level, Place, Source, built_in, code};
 
 /// The longest chain of citations. The prover follows one by recursion.
 const MAX_DEPTH: usize = 2000;
@@ -179,8 +179,13 @@ impl Project {
     pub(crate) fn unknown_name(&self, name: &str, span: Span) -> Message {
         let near =
             (self.by_name.len() <= MAX_NAMES_COMPARED && name.len() <= 100).then(|| self.nearest_name(name)).flatten();
-        Message::error(format!("there is no claim named `{name}`"), span)
-            .help(near.map(|near| format!("did you mean `{near}`?")))
+        let written = self.files[span.file].source.text.get(span.start..span.end).and_then(|text| text.find(name));
+        let edit = near.zip(written).map(|(near, offset)| Edit {
+            message: format!("did you mean `{near}`?"),
+            span: Span { start: span.start + offset, end: span.start + offset + name.len(), ..span },
+            replacement: near.to_owned(),
+        });
+        Message::error(code::UNKNOWN_CLAIM, format!("there is no claim named `{name}`"), span).suggest(edit)
     }
 
     fn with(mut self, sources: Vec<Source>, layer: Layer) -> Project {
@@ -259,10 +264,15 @@ impl Project {
             Some(Message::from_reader(Level::Error, error))
         } else if let Some(twin) = twin {
             let Place { file, line, .. } = self.place(twin.span);
-            let message = Message::error(format!("there are two claims named `{}`", entry.name), marker());
+            let message =
+                Message::error(code::DUPLICATE_CLAIM, format!("there are two claims named `{}`", entry.name), marker());
             Some(message.label("the second").note(format!("the first is at {file}:{line}")))
         } else if matches!(entry.callout, Callout::Fact | Callout::Cited) && !matches!(layer, Layer::BuiltIn) {
-            let message = Message::error("only the built-in library may take a statement without proof", marker());
+            let message = Message::error(
+                code::FACT_OUTSIDE_LIBRARY,
+                "only the built-in library may take a statement without proof",
+                marker(),
+            );
             Some(message.help("write `[!CLAIM]` to have it proved, or `[!OPEN]` to leave it open".to_owned()))
         } else {
             None
@@ -318,10 +328,13 @@ impl Project {
             (_, Standing::Sound) if cited.depth < MAX_DEPTH => return None,
             (_, Standing::Sound) => {
                 let text = format!("too many claims cite one another in a chain: the limit is {MAX_DEPTH}");
-                return Some(Standing::IllFormed(Message::error(text, span).into()));
+                return Some(Standing::IllFormed(Message::error(code::LIMIT, text, span).into()));
             }
         };
-        Some(Standing::Blocked(Message::error(format!("`{name}` {reason}, so it cannot support a proof"), span).into()))
+        Some(Standing::Blocked(
+            Message::error(code::UNUSABLE_CITATION, format!("`{name}` {reason}, so it cannot support a proof"), span)
+                .into(),
+        ))
     }
 
     fn reject(&mut self, cycle: &[usize]) {
@@ -336,7 +349,7 @@ impl Project {
                 cited.find(|citation| citation.name == name(1)).map(|citation| citation.span).unwrap_or_default();
             let text = format!("the proof goes in a circle: {} uses `{}`", round.join(" uses "), name(0));
             drop(cited);
-            self.items[*item].standing = Standing::IllFormed(Message::error(text, span).into());
+            self.items[*item].standing = Standing::IllFormed(Message::error(code::CIRCULAR_PROOF, text, span).into());
             self.items[*item].slot = self.library.len();
         }
     }

@@ -155,14 +155,26 @@ pub struct Value {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub level: Level,
+    /// What kind of thing is wrong: see [`code`](crate::code).
+    pub code: String,
     pub message: String,
     pub place: Place,
     /// What is said at the marked place.
     pub label: String,
     pub notes: Vec<String>,
     pub help: Vec<String>,
+    pub suggestions: Vec<Suggestion>,
     /// All of it with the source line, as plain text in the manner of rustc.
     pub rendered: String,
+}
+
+/// An edit that a program can apply: `replacement` takes the place of the bytes of `place`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggestion {
+    /// It is also a line of the diagnostic's `help`.
+    pub message: String,
+    pub place: Place,
+    pub replacement: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -173,13 +185,10 @@ pub enum Level {
     Note,
 }
 
-/// How the message of the checker's own fault begins.
-pub(crate) const INTERNAL_ERROR: &str = "internal error";
-
 impl Diagnostic {
     /// Whether the checker itself is at fault: it panicked, or its prover and refuter disagree.
     pub fn is_internal(&self) -> bool {
-        self.message.starts_with(INTERNAL_ERROR)
+        self.code == crate::code::INTERNAL_ERROR
     }
 }
 

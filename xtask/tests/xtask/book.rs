@@ -97,3 +97,15 @@ fn a_job_that_cannot_be_done_is_not_a_pass() {
     copy.xtask(&["verify", "--lecture", "absent.md"]).expect(2, "cannot read absent.md");
     copy.xtask(&["run", "absent", "file.toml"]).expect(2, "no lemma crate `absent` that takes a file");
 }
+
+#[test]
+fn every_erratum_of_the_book_stands_alone() {
+    let (entries, _) = proofmark_verify::read_ledger(&load(repository()).unwrap());
+    let errata: Vec<_> = entries.iter().filter(|entry| entry.finds_fault()).collect();
+    assert!(!errata.is_empty());
+    for entry in errata {
+        for text in [&entry.place, &entry.says, &entry.prose, &entry.fix, &entry.matters] {
+            assert!(!text.is_empty() && !text.contains("below.") && !text.contains("above"), "{}: {text}", entry.name);
+        }
+    }
+}

@@ -10,7 +10,7 @@ use super::Check;
 use crate::example::{Notation, equations};
 use crate::message::Message;
 use crate::project::Standing;
-use crate::{INTERNAL_ERROR, Level, Report, Verdict};
+use crate::{Level, Report, Verdict, code};
 
 pub const PLEASE_REPORT: &str = "this is a bug in Proofmark; please report it with the claim";
 
@@ -42,7 +42,8 @@ impl Check<'_> {
         let marker = || self.project.marker(claim.span);
         if let Some(span) = found.disagreement {
             let message = Message::error(
-                format!("{INTERNAL_ERROR}: the prover and the refuter disagree on `{}`", claim.name),
+                code::INTERNAL_ERROR,
+                format!("internal error: the prover and the refuter disagree on `{}`", claim.name),
                 span,
             );
             let values = found.counterexample.as_ref().map(|it| &it.example).or(found.model.as_ref());
@@ -62,7 +63,8 @@ impl Check<'_> {
             });
         } else if let (Some(Ok((step, _))), Some(example)) = (&found.stated, &claim.counterexample) {
             let values = equations(&Notation::Text.stated_example(example));
-            let message = Message::error(format!("{} is false", self.step_name(*step)), self.step_span(*step));
+            let message =
+                Message::error(code::FALSE_STEP, format!("{} is false", self.step_name(*step)), self.step_span(*step));
             messages.push(message.label("the kernel proved that this fails").note(format!("counterexample:{values}")));
         } else if report.verdict == Verdict::Vacuous {
             messages.push(self.contradiction());
@@ -71,7 +73,7 @@ impl Check<'_> {
         } else if !report.model_found && !matches!(claim.callout, Callout::Erratum | Callout::Experiment) {
             let text = format!("no values were found that meet the hypotheses of `{}`", claim.name);
             let note = "no contradiction was found in them either, but the claim may be about nothing";
-            messages.push(Message::new(Level::Warning, text, marker()).note(note.to_owned()));
+            messages.push(Message::new(Level::Warning, code::NO_MODEL, text, marker()).note(note.to_owned()));
         }
         if let Some(Err(gap)) = &found.stated {
             let other = found.counterexample.as_ref().map(|_| "the search found another one".to_owned());
@@ -118,15 +120,17 @@ impl Check<'_> {
                     .sides
                     .as_ref()
                     .map_or("fails".to_owned(), |sides| format!("reads {}", Notation::Text.sides(sides)));
-                Message::error(format!("{} is false", self.step_name(*step)), self.step_span(*step))
+                Message::error(code::FALSE_STEP, format!("{} is false", self.step_name(*step)), self.step_span(*step))
                     .label(format!("{}this {reads}", at(point)))
                     .note(values("counterexample"))
             }
-            Fault::Undefined { span, undefined, .. } => {
-                Message::error(format!("`{}` has a term that is not always defined", self.claim.name), *span)
-                    .label(format!("{}{} {}", at(&undefined.point), text(&undefined.term), lack(undefined.need)))
-                    .note(values("the hypotheses allow"))
-            }
+            Fault::Undefined { span, undefined, .. } => Message::error(
+                code::UNDEFINED_TERM,
+                format!("`{}` has a term that is not always defined", self.claim.name),
+                *span,
+            )
+            .label(format!("{}{} {}", at(&undefined.point), text(&undefined.term), lack(undefined.need)))
+            .note(values("the hypotheses allow")),
         }
     }
 
@@ -136,7 +140,7 @@ impl Check<'_> {
         let used: Vec<_> = claim.hypotheses.iter().filter(|it| used.contains(&&claim.unfold(&it.term))).collect();
         let span = used.last().map_or(self.project.marker(claim.span), |hypothesis| hypothesis.span);
         let list: Vec<String> = used.iter().map(|hypothesis| text(&hypothesis.term)).collect();
-        Message::error(format!("the hypotheses of `{}` contradict each other", claim.name), span)
+        Message::error(code::CONTRADICTION, format!("the hypotheses of `{}` contradict each other", claim.name), span)
             .label("no values meet them all, so the claim says nothing")
             .note((!list.is_empty()).then(|| format!("the contradiction uses:\n  {}", list.join("\n  "))))
     }
@@ -149,6 +153,7 @@ impl Check<'_> {
         let mut messages: Vec<Message> = gaps.iter().take(MAX_GAPS).map(|gap| self.gap(gap)).collect();
         if messages.is_empty() {
             messages.push(Message::error(
+                code::UNPROVED_STEP,
                 format!("could not prove `{}`", self.claim.name),
                 self.project.marker(self.claim.span),
             ));
@@ -167,21 +172,26 @@ impl Check<'_> {
     fn gap(&self, gap: &Gap) -> Message {
         let left = |goal: &Term| format!("left to show: {}", text(goal));
         let name = &self.claim.name;
-        let (title, note) = match &gap.problem {
+        let (code, title, note) = match &gap.problem {
             Problem::Step(step) => {
                 let goal = self.claim.steps().nth(*step).map(|step| left(&step.term));
-                (format!("could not prove {}", self.step_name(*step)), goal)
+                (code::UNPROVED_STEP, format!("could not prove {}", self.step_name(*step)), goal)
             }
             Problem::Undefined(duty) => (
+                code::UNPROVED_DEFINED,
                 format!("could not show that {} is defined, in `{name}`", text(&duty.term)),
                 Some(left(&duty.condition)),
             ),
-            Problem::Unproved(goal) => (format!("could not prove this line of `{name}`"), Some(left(goal))),
-            Problem::Premise { lemma, premise } => {
-                (format!("could not show a premise of `{lemma}`, in `{name}`"), Some(left(premise)))
+            Problem::Unproved(goal) => {
+                (code::UNPROVED_LINE, format!("could not prove this line of `{name}`"), Some(left(goal)))
             }
-            Problem::Misuse(what) => (what.clone(), None),
+            Problem::Premise { lemma, premise } => (
+                code::UNPROVED_PREMISE,
+                format!("could not show a premise of `{lemma}`, in `{name}`"),
+                Some(left(premise)),
+            ),
+            Problem::Misuse(what) => (code::MISUSED_HINT, what.clone(), None),
         };
-        Message::error(title, gap.span).note(note)
+        Message::error(code, title, gap.span).note(note)
     }
 }

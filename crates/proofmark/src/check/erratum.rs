@@ -9,7 +9,7 @@ use proofmark_term::claim::Callout;
 use super::search::Findings;
 use crate::message::Message;
 use crate::project::Item;
-use crate::{Level, Project, Report, Verdict};
+use crate::{Level, Project, Report, Verdict, code};
 
 /// A fault, and its step from 1.
 type Found = (Fault, usize);
@@ -56,7 +56,8 @@ impl Project {
     ) -> Vec<Message> {
         let entry = item.entry();
         let Some(erratum) = &entry.erratum else {
-            let missing = Message::error("an erratum must name its fault", self.marker(entry.span));
+            let missing =
+                Message::error(code::ERRATUM_WITHOUT_FAULT, "an erratum must name its fault", self.marker(entry.span));
             messages.extend(
                 entry.claim.is_ok().then(|| missing.help("add a sentence such as `Step 1 is false.`".to_owned())),
             );
@@ -75,7 +76,7 @@ impl Project {
                 (None, _) => format!("the claim is {} for another reason", report.verdict),
             };
             let text = format!("`{}` says that {}, which was not confirmed", entry.name, in_words(stated));
-            messages.insert(0, Message::error(text, erratum.span).label(instead));
+            messages.insert(0, Message::error(code::ERRATUM_NOT_CONFIRMED, text, erratum.span).label(instead));
         }
         messages.extend(self.flaw_of_repairs(entry, erratum).filter(|_| !self.is_cut));
         messages
@@ -86,7 +87,11 @@ impl Project {
             match self.entry_named(name).map(|repair| repair.callout) {
                 None => return Some(self.unknown_name(name, *span)),
                 Some(Callout::Erratum) => {
-                    return Some(Message::error(format!("`{name}` is an erratum, so it repairs nothing"), *span));
+                    return Some(Message::error(
+                        code::BAD_REPAIR,
+                        format!("`{name}` is an erratum, so it repairs nothing"),
+                        *span,
+                    ));
                 }
                 Some(_) => {}
             }
@@ -98,7 +103,7 @@ impl Project {
             false => names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(" and "),
         };
         (own != repair).then(|| {
-            Message::error("an erratum and its repair must have the same setting", *span)
+            Message::error(code::BAD_REPAIR, "an erratum and its repair must have the same setting", *span)
                 .note(format!("`{}` is in {}, and `{name}` is in {}", entry.name, list(&own), list(&repair)))
                 .help("give both the same setting, and let the repair `Assume` what it adds".to_owned())
         })

@@ -59,7 +59,8 @@ impl Project {
             let cause =
                 panic.downcast_ref::<String>().cloned().or(panic.downcast_ref::<&str>().map(|it| it.to_string()));
             let message = Message::error(
-                format!("{INTERNAL_ERROR}: the checker failed on this claim"),
+                code::INTERNAL_ERROR,
+                "internal error: the checker failed on this claim",
                 self.marker(item.entry().span),
             );
             self.conclude(self.blank_report(item), vec![message.note(cause).help(describe::PLEASE_REPORT.to_owned())])

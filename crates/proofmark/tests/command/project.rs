@@ -97,3 +97,23 @@ fn a_panic_costs_one_claim_its_verdict() {
     assert!(report.verdict == Undecided && !report.passed && report.diagnostics[0].is_internal());
     assert_eq!(verdicts(&project), [Proved]);
 }
+
+#[test]
+fn a_suggestion_mends_a_misspelt_citation() {
+    let mut text = USE.replace("`growth`", "`grwoth`");
+    let report = project(&[GROWTH, &text]).check_all(Options::default()).remove(1);
+    assert_eq!(report.diagnostics[0].code, proofmark::code::UNKNOWN_CLAIM);
+    let suggestion = &report.diagnostics[0].suggestions[0];
+    text.replace_range(suggestion.place.bytes.clone(), &suggestion.replacement);
+    assert_eq!((suggestion.place.file.as_str(), text.as_str()), ("1.md", USE));
+}
+
+#[test]
+fn the_manual_lists_every_code() {
+    let manual = include_str!("../../../../book/src/manual/command.md");
+    let codes: Vec<&str> = include_str!("../../src/code.rs").split('"').skip(1).step_by(2).collect();
+    assert!(codes.contains(&proofmark::code::FALSE_STEP));
+    for code in codes {
+        assert!(manual.contains(&format!("`{code}`")), "{code}");
+    }
+}
