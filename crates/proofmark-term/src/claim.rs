@@ -43,6 +43,27 @@ pub struct Claim {
     pub conclusions: Vec<Conclusion>,
     /// An explicit example that is to meet the hypotheses and break a step.
     pub counterexample: Option<Example>,
+    /// One for each `Use`. Like hints, they guide the search and never change what is claimed.
+    pub rules: Vec<Rule>,
+}
+
+/// When the prover is to use a claim without being asked.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub trigger: Trigger,
+    /// How late in the search, if the sentence says so.
+    pub cost: Option<u8>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Trigger {
+    /// `Use forward on $a$ and $b$`: when terms of these forms are in play. They are in the claim's declared names.
+    Terms(Vec<Term>),
+    /// `Use forward`: when its hypotheses are known.
+    Hypotheses,
+    /// `Use backward`: when its last step is to be shown.
+    Goal,
 }
 
 #[derive(Clone, Debug)]

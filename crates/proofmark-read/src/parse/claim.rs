@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use proofmark_term::claim::{Callout, Claim, Conclusion, Declaration, Span, Statement};
+use proofmark_term::claim::{Callout, Claim, Conclusion, Declaration, Rule, Span, Statement, Trigger};
 use proofmark_term::proof::Example;
 use proofmark_term::{Op, Sort, Term};
 
@@ -154,6 +154,7 @@ impl Parser<'_> {
             hypotheses: Vec::new(),
             conclusions: Vec::new(),
             counterexample: None,
+            rules: Vec::new(),
         };
         let included = self.include(settings, &mut claim.hypotheses)?;
         self.assumed = claim.hypotheses.iter().map(|hypothesis| hypothesis.term.clone()).collect();
@@ -275,6 +276,8 @@ impl Parser<'_> {
             return Err(whole.expected("`Let`, `Assume` or `Define`").hint("a setting claims nothing"));
         } else if rest.words("then") {
             self.then(rest, whole, body)?;
+        } else if rest.words("use") {
+            body.claim.rules.push(self.rule(rest, whole)?);
         } else if whole.at_word("by") {
             self.hints_for(whole, body.conclusion(whole)?)?;
         } else if rest.words("proof") {
@@ -330,6 +333,30 @@ impl Parser<'_> {
         body.claim.conclusions.push(self.conclusion(links, hints, whole)?);
         (body.unused, self.names.settled) = (None, self.names.declarations.len());
         Ok(())
+    }
+
+    /// What follows the word "Use".
+    fn rule(&mut self, mut rest: Run, whole: Run) -> Result<Rule> {
+        let trigger = if rest.words("forward on") {
+            let mut terms = vec![self.term(rest.formula())?];
+            while rest.words("and") {
+                terms.push(self.term(rest.formula())?);
+            }
+            Trigger::Terms(terms)
+        } else if rest.words("forward") {
+            Trigger::Hypotheses
+        } else if rest.words("backward") {
+            Trigger::Goal
+        } else {
+            return Err(rest.expected("`forward` or `backward`"));
+        };
+        rest = rest.trimmed();
+        let mut cost = None;
+        if rest.words("at cost") {
+            let number = rest.take();
+            cost = Some(number.text().parse().map_err(|_| number.expected("a small whole number"))?);
+        }
+        rest.finish().map(|()| Rule { trigger, cost, span: whole.span() })
     }
 
     /// The example and its proof. There a variable stands for its value, and one without a value is out of scope.

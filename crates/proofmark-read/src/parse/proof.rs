@@ -155,7 +155,7 @@ impl Parser<'_> {
         while let Some((sentence, run)) = sentences.peek() {
             let indent = sentence.indent.filter(|_| sentence.item);
             let of_claim =
-                run.clone().any_of(&["let", "assume", "then", "step", "repaired", "counterexample", "proof"]);
+                run.clone().any_of(&["let", "assume", "then", "step", "repaired", "counterexample", "proof", "use"]);
             let outdented =
                 sentence.indent.is_some_and(|own| own <= level.unwrap_or(usize::MAX) && (of_claim || parent.is_some()));
             if indent.map_or(outdented, |indent| parent.is_some_and(|parent| indent <= parent + 1)) {
