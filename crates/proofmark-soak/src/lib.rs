@@ -1,12 +1,10 @@
 //! Tries to make the checker lie.
 //!
 //! [`soak`] puts random claims and their near misses to the prover, the refuter and z3, each by itself, and reports
-//! any two that disagree. [`mutate`] makes the near misses, [`survey`] checks those of a book, [`mend`] finds them
-//! other proofs, and [`restate`] says a claim in other words.
+//! any two that disagree. [`mutate`] makes the near misses, [`survey`] checks those of a book, and [`restate`]
+//! says a claim in other words.
 
-pub mod echo;
 pub mod generate;
-pub mod mend;
 pub mod mutate;
 pub mod restate;
 pub mod smt;

@@ -7,7 +7,6 @@ use proofmark::{Options, Project, Report, Verdict};
 use proofmark_read::print;
 use rand::seq::SliceRandom;
 
-use crate::mend::{Mend, mend};
 use crate::mutate::{Change, Mutant, mutants};
 use crate::stream;
 
@@ -42,12 +41,11 @@ impl<'a> Drawn<'a> {
         output.lines().any(|line| line.starts_with(&start) && line.ends_with(&end))
     }
 
-    /// A mutant that stays undecided in the claim's place is tried with other proofs.
+    /// Checks the mutant in its claim's place, with that claim's hints and written proof.
     pub fn check(self) -> Checked<'a> {
         let start = Instant::now();
         let report = self.project.check_variant(self.index, self.mutant.claim.clone(), Options::default());
-        let mend = (report.verdict == Verdict::Undecided).then(|| mend(self.project, self.index, &self.mutant));
-        Checked { drawn: self, report, mend: mend.flatten(), time: start.elapsed() }
+        Checked { drawn: self, report, time: start.elapsed() }
     }
 }
 
@@ -55,8 +53,6 @@ impl<'a> Drawn<'a> {
 pub struct Checked<'a> {
     drawn: Drawn<'a>,
     report: Report,
-    /// How it was proved, if the report has it undecided.
-    mend: Option<Mend>,
     time: Duration,
 }
 
@@ -77,14 +73,13 @@ impl fmt::Display for Checked<'_> {
         let heading = match (self.report.verdict, mutant.change) {
             (Verdict::Refuted, _) => "refuted",
             (Verdict::IllFormed, _) => "undefined",
-            (Verdict::Undecided, _) if self.mend.is_none() => "undecided",
+            (Verdict::Undecided, _) => "undecided",
             (_, Change::DropHypothesis) => "unused",
             _ => "slack",
         };
         let (place, seconds) = (project.place(mutant.span), self.time.as_secs_f64());
         let (name, change) = (&self.report.claim, self.drawn.change());
-        write!(f, "{heading:>9} {name} ({}:{}, {seconds:.2} s) {change}", place.file, place.line)?;
-        self.mend.map_or(Ok(()), |mend| write!(f, ", {mend}"))
+        write!(f, "{heading:>9} {name} ({}:{}, {seconds:.2} s) {change}", place.file, place.line)
     }
 }
 
@@ -93,8 +88,6 @@ pub struct Tally {
     pub refuted: usize,
     pub ill_formed: usize,
     pub proved: usize,
-    /// Proved only with another proof.
-    pub mended: usize,
     pub undecided: usize,
     pub faults: usize,
 }
@@ -105,26 +98,22 @@ impl Tally {
             Verdict::Refuted => &mut self.refuted,
             Verdict::IllFormed => &mut self.ill_formed,
             Verdict::Proved | Verdict::Vacuous => &mut self.proved,
-            _ if checked.mend.is_some() => &mut self.mended,
             _ => &mut self.undecided,
         } += 1;
         self.faults += checked.faults().count();
     }
 
     pub fn total(&self) -> usize {
-        self.refuted + self.ill_formed + self.proved + self.mended + self.undecided
+        self.refuted + self.ill_formed + self.proved + self.undecided
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Tally { refuted, ill_formed, proved, mended, undecided, faults } = self;
-        let share = |left: usize| 100.0 * (self.total() - left) as f64 / self.total() as f64;
-        let (decided, alone) = (share(*undecided), share(undecided + mended));
+        let Tally { refuted, ill_formed, proved, undecided, faults } = self;
         write!(
             f,
-            "{refuted} refuted, {ill_formed} ill-formed, {proved} proved, {mended} proved another way, \
-             {undecided} undecided ({decided:.1}% decided, {alone:.1}% with the proofs as written), \
+            "{refuted} refuted, {ill_formed} ill-formed, {proved} proved, {undecided} undecided, \
              {faults} disagreements or panics"
         )
     }
