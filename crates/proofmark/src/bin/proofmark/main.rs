@@ -1,6 +1,7 @@
 //! The `proofmark` command.
 
 mod init;
+mod library;
 mod output;
 
 use std::mem::ManuallyDrop;
@@ -47,11 +48,15 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         preamble: Option<PathBuf>,
     },
-    /// Check and list the built-in facts and lemmas, or explain one of them
+    /// Print the built-in facts and lemmas that have all the words, or explain the one of that name
     Library {
-        name: Option<String>,
-        /// Print one JSON object a line, one for each claim
-        #[arg(long, conflicts_with = "name")]
+        #[arg(value_name = "WORD")]
+        words: Vec<String>,
+        /// Check the whole library
+        #[arg(long, conflicts_with = "words")]
+        check: bool,
+        /// The same, with one JSON object a line, one for each claim
+        #[arg(long, conflicts_with = "words")]
         json: bool,
     },
     /// Start a book that mdBook builds with verdicts and typeset maths
@@ -86,7 +91,7 @@ fn run(command: &Command, output: &Output) -> Outcome {
         Command::Explain { file, claim, preamble } => {
             explain(&Project::new(load(std::slice::from_ref(file), preamble.as_deref())?), claim, output)
         }
-        Command::Library { name: Some(name), .. } => explain(&Project::built_in(), name, output),
+        Command::Library { words, check: false, json: false } => look_up(words, output),
         Command::Library { json, .. } => check(&Project::built_in(), *json, output),
         Command::Init { folder } => {
             init::init(folder)?;
@@ -150,6 +155,21 @@ fn explain(project: &Project, name: &str, output: &Output) -> Outcome {
     let report = project.check(index, Options { advice: true, reasons: true });
     output.line(project.explain(index, &report, output.colour));
     Ok(report.passed)
+}
+
+/// A word that is the name of a statement has that one explained, after the others.
+fn look_up(words: &[String], output: &Output) -> Outcome {
+    let (named, others): (Vec<_>, Vec<_>) = library::search(words).into_iter().partition(|it| words == [it.name]);
+    others.iter().for_each(|statement| output.line(statement));
+    match named.first() {
+        Some(statement) => explain(&Project::built_in(), statement.name, output),
+        None if others.is_empty() => {
+            let (wanted, project) = (words.join(" "), Project::new(Vec::new()));
+            let near = project.nearest_name(&wanted).map(|near| format!("; did you mean `{near}`?"));
+            Err(format!("the library has nothing with `{wanted}`{}", near.unwrap_or_default()))
+        }
+        None => Ok(true),
+    }
 }
 
 /// Compares contents rather than dates, so it sees every way in which an editor may save.
