@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use proofmark::{Evidence, Level, Report, Summary, Verdict, files};
+use proofmark::{Evidence, Level, Report, Summary, Verdict, Waiting, files};
 use proofmark_lemma::number;
 use proofmark_results::{Check, Method, Outcome};
 use proofmark_verify::{
@@ -67,11 +67,15 @@ pub fn run(root: &Path, request: &Request) -> Result<bool> {
     summary.push(Summary::new(&found.reports, found.problems.len()).to_string());
 
     list(&found, request)?;
-    let diagnostics = found.reports.iter().flat_map(|report| {
+    let diagnostics = found.reports.iter().filter(|report| !report.waits()).flat_map(|report| {
         report.diagnostics.iter().filter(|diagnostic| !report.passed || diagnostic.level == Level::Warning)
     });
     for message in diagnostics.map(|diagnostic| &diagnostic.rendered).chain(&found.warnings).chain(&found.problems) {
         eprintln!("\n{}", message.trim_end());
+    }
+    let waiting = Waiting::new(&found.reports);
+    if !waiting.is_empty() {
+        eprintln!("\n{waiting}");
     }
     if request.json {
         eprintln!("{}", summary.join("\n"));
@@ -93,7 +97,11 @@ fn list(found: &Verification, request: &Request) -> Result<()> {
         if report.file != std::mem::replace(&mut file, &report.file) {
             say(file)?;
         }
-        let mark = if report.passed { "ok" } else { "FAIL" };
+        let mark = match (report.passed, report.waits()) {
+            (true, _) => "ok",
+            (false, true) => "wait",
+            (false, false) => "FAIL",
+        };
         say(format!("  {mark:4} {}{}", report.headline(colour), evidence(report, &checks)))?;
         checks.iter().filter(|_| request.filter.is_some()).try_for_each(|check| say(details(check, 20)))?;
     }

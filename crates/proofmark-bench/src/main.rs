@@ -27,6 +27,7 @@ const SECTIONS: &[Section] = &[
     ("exact", exact::run),
     ("scaling", scaling::run),
     ("warm", commands::warm),
+    ("failing", commands::failing),
     ("cold", commands::cold),
 ];
 

@@ -103,14 +103,22 @@ pub fn check_version(theirs: &str) -> Result<()> {
     )))
 }
 
-/// The errors outside claims, and a message for each claim that does not pass.
+/// The errors outside claims, and a message for each claim that does not pass. Those that only wait are listed last.
 pub fn failures(notices: &[Diagnostic], reports: &[Report]) -> Vec<String> {
     let notices = notices.iter().filter(|notice| notice.level == Level::Error).map(|notice| notice.rendered.clone());
-    let claims = reports.iter().filter(|report| !report.passed).map(|report| match &report.diagnostics[..] {
-        [] => format!("error: `{}` is {}\n --> {}:{}", report.claim, report.verdict, report.file, report.line),
-        diagnostics => diagnostics.iter().map(|found| found.rendered.trim_end()).collect::<Vec<_>>().join("\n"),
-    });
-    notices.chain(claims).collect()
+    let claims =
+        reports.iter().filter(|report| !report.passed && !report.waits()).map(|report| match &report.diagnostics[..] {
+            [] => format!("error: `{}` is {}\n --> {}:{}", report.claim, report.verdict, report.file, report.line),
+            diagnostics => diagnostics.iter().map(|found| found.rendered.trim_end()).collect::<Vec<_>>().join("\n"),
+        });
+    let mut failures: Vec<String> = notices.chain(claims).collect();
+    let waiting = proofmark::Waiting::new(reports);
+    match failures.last_mut() {
+        _ if waiting.is_empty() => {}
+        Some(last) => *last += &format!("\n\n{waiting}"),
+        None => failures.push(waiting.to_string()),
+    }
+    failures
 }
 
 /// Gives each chapter of the contents its new text, and puts those of the library under the chapter that lists them.

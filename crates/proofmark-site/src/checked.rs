@@ -66,7 +66,8 @@ impl CheckedBook {
         let removed = before.keys().copied().filter(|name| !now.contains(name));
         let mut stale: HashSet<&str> = changed.map(|(_, entry)| &*entry.name).chain(removed).collect();
         while let Some(user) = self.findings.reports.iter().find(|report| {
-            !stale.contains(&*report.claim) && report.uses.iter().any(|used| stale.contains(&*used.name))
+            let mut needed = report.uses.iter().map(|used| &used.name).chain(&report.waits_on);
+            !stale.contains(&*report.claim) && needed.any(|name| stale.contains(&**name))
         }) {
             stale.insert(&user.claim);
         }

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub use evidence::{error_rates, weigh};
 pub use ledger::{check_lecture, misquotations, read_ledger};
 pub use lemmas::{illustrate, run_checks, unregistered};
-use proofmark::{Level, Options, Project, Report, files};
+use proofmark::{Level, Options, Project, Report, files, with_large_stack};
 use proofmark_ledger::Entry;
 pub use proofmark_lemma::{Error, Result};
 use proofmark_lemma::{Finding, Lemma};
@@ -103,7 +103,8 @@ pub fn verify(
         (project.check_each(&indices, settings.options, |_| tick()), findings.join().expect("checks catch panics"))
     });
     // Advice takes long, and a confirmed erratum has no use for it; a claim that fails always gets it.
-    let failed: Vec<usize> = (0..reports.len()).filter(|&at| !reports[at].passed && !settings.options.advice).collect();
+    let wants_advice = |report: &Report| !report.passed && !report.waits() && !settings.options.advice;
+    let failed: Vec<usize> = (0..reports.len()).filter(|&at| wants_advice(&reports[at])).collect();
     let again: Vec<usize> = failed.iter().map(|&at| indices[at]).collect();
     let advised = project.check_each(&again, Options { advice: true, ..settings.options }, |_| ());
     failed.into_iter().zip(advised).for_each(|(at, report)| reports[at] = report);
@@ -114,6 +115,8 @@ pub fn verify(
         let list = if notice.level == Level::Error { &mut verification.problems } else { &mut verification.warnings };
         list.push(notice.rendered.clone());
     }
+    let causes = with_large_stack(|| project.unreported_causes(&verification.reports, settings.options));
+    verification.problems.extend(causes.into_iter().map(|cause| cause.rendered));
     add_checks(&mut verification, project, findings);
     ledger::add(&mut verification, project, settings);
     verification

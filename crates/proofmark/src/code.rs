@@ -12,6 +12,7 @@ pub const UNPROVED_LINE: &str = "unproved-line";
 pub const UNPROVED_PREMISE: &str = "unproved-premise";
 pub const UNPROVED_DEFINED: &str = "unproved-defined";
 pub const MISUSED_HINT: &str = "misused-hint";
+pub const WAITING: &str = "waiting";
 
 pub const SYNTAX: &str = "syntax";
 pub const MIXED_SORTS: &str = "mixed-sorts";

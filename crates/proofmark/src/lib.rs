@@ -27,7 +27,7 @@ mod source;
 mod summary;
 mod threads;
 
-pub use check::Options;
+pub use check::{Options, Waiting};
 pub use project::Project;
 pub use report::*;
 pub use source::Source;

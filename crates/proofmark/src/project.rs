@@ -8,9 +8,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use proofmark_prove::{LIBRARY, Library};
-use proofmark_read::{Document, Entry, Macros, Reader};
+use proofmark_read::{Document, Entry, Error, Macros, Reader};
 use proofmark_term::claim::{Callout, Claim, Span};
 
+use crate::check::Memo;
 use crate::message::{Edit, Message};
 use crate::order::{Placed, citations, order};
 use crate::source::File;
@@ -36,6 +37,8 @@ pub struct Project {
     pub(crate) listed: Vec<usize>,
     documents: Vec<Arc<Document>>,
     notices: Vec<Diagnostic>,
+    /// The settings that cannot be read, by name.
+    pub(crate) broken_settings: HashMap<String, Error>,
     /// Whether an edit has hidden the claims after its place.
     pub(crate) is_cut: bool,
 }
@@ -54,6 +57,9 @@ pub(crate) struct Item {
     pub slot: usize,
     /// The length of the longest chain of citations below it.
     depth: usize,
+    /// The items that it cites, unless one of its citations is a mistake.
+    pub cited: Vec<usize>,
+    pub memo: Arc<Memo>,
 }
 
 #[derive(Clone)]
@@ -62,6 +68,8 @@ pub(crate) enum Standing {
     Sound,
     /// It cites something that cannot support a proof, so it can only be refuted.
     Blocked(Arc<Message>),
+    /// It cites a claim that is not in the prover's library, and whose own report says why.
+    Waiting,
     IllFormed(Arc<Message>),
 }
 
@@ -162,7 +170,7 @@ impl Project {
         self.item_named(name).map(Item::entry).or_else(|| built_in::entry(name))
     }
 
-    fn item_named(&self, name: &str) -> Option<&Item> {
+    pub(crate) fn item_named(&self, name: &str) -> Option<&Item> {
         self.by_name.get(name).map(|item| &self.items[*item])
     }
 
@@ -170,16 +178,20 @@ impl Project {
         self.files.iter().rev().map(|file| &**file).find(|file| file.source.name == name)
     }
 
+    pub(crate) fn text(&self, span: Span) -> &str {
+        self.files[span.file].source.text.get(span.start..span.end).unwrap_or_default()
+    }
+
     /// The first line of a callout.
     pub(crate) fn marker(&self, span: Span) -> Span {
-        let text = self.files[span.file].source.text.get(span.start..span.end).unwrap_or_default();
+        let text = self.text(span);
         Span { end: span.start + text.find(['\n', '\r']).unwrap_or(text.len()), ..span }
     }
 
     pub(crate) fn unknown_name(&self, name: &str, span: Span) -> Message {
         let near =
             (self.by_name.len() <= MAX_NAMES_COMPARED && name.len() <= 100).then(|| self.nearest_name(name)).flatten();
-        let written = self.files[span.file].source.text.get(span.start..span.end).and_then(|text| text.find(name));
+        let written = self.text(span).find(name);
         let edit = near.zip(written).map(|(near, offset)| Edit {
             message: format!("did you mean `{near}`?"),
             span: Span { start: span.start + offset, end: span.start + offset + name.len(), ..span },
@@ -192,7 +204,14 @@ impl Project {
         (self.listed, self.documents, self.notices) = Default::default();
         let first = self.items.len();
         let mut files = Vec::new();
-        for document in self.read(sources) {
+        let documents = self.read(sources);
+        for setting in documents.iter().flat_map(|document| &document.settings) {
+            match &setting.claim {
+                Ok(_) => self.broken_settings.remove(&setting.name),
+                Err(error) => self.broken_settings.insert(setting.name.clone(), error.clone()),
+            };
+        }
+        for document in documents {
             let start = self.items.len();
             (0..document.entries.len()).for_each(|position| self.enter(&document, position, layer, first));
             files.push((start - first..self.items.len() - first).collect());
@@ -236,6 +255,7 @@ impl Project {
             return;
         }
         let settings = document.settings.iter().filter_map(|setting| setting.claim.as_ref().err());
+        let settings = settings.filter(|error| self.setting_behind(error).is_none());
         let errors = document.errors.iter().chain(settings).map(|error| Message::from_reader(Level::Error, error));
         let warnings = document.warnings.iter().map(|warning| Message::from_reader(Level::Warning, warning));
         let notices: Vec<_> = errors.chain(warnings).map(|message| self.publish(message)).collect();
@@ -281,7 +301,18 @@ impl Project {
             self.by_name.insert(entry.name.as_str().into(), self.items.len());
         }
         let standing = flaw.map_or(Standing::Sound, |message| Standing::IllFormed(message.into()));
-        self.items.push(Item { document: document.clone(), position, claim, standing, group, slot: 0, depth: 0 });
+        let (slot, depth, cited, memo) = Default::default();
+        self.items.push(Item {
+            document: document.clone(),
+            position,
+            claim,
+            standing,
+            group,
+            slot,
+            depth,
+            cited,
+            memo,
+        });
     }
 
     /// Hands the new items to the prover in the order of their citations.
@@ -306,7 +337,15 @@ impl Project {
         };
         let cited = citations(&claim);
         let flaws = cited.iter().filter_map(|citation| self.flaw_of_citing(&citation.name, citation.span));
-        let flaw = flaws.min_by_key(|standing| matches!(standing, Standing::Blocked(_)));
+        let flaw = flaws.min_by_key(|standing| match standing {
+            Standing::IllFormed(_) => 0,
+            Standing::Blocked(_) => 1,
+            _ => 2,
+        });
+        if matches!(flaw, None | Some(Standing::Waiting)) {
+            let named = cited.iter().filter_map(|citation| self.by_name.get(citation.name.as_str()).copied());
+            self.items[item].cited = named.collect();
+        }
         let depths = cited.iter().filter_map(|citation| Some(self.item_named(&citation.name)?.depth + 1));
         self.items[item].depth = depths.max().unwrap_or(0);
         match flaw {
@@ -323,8 +362,7 @@ impl Project {
             (Callout::Erratum, _) => "is an erratum",
             (Callout::Experiment, _) => "is only an experiment",
             (Callout::Open, _) => "is open",
-            (_, Standing::IllFormed(_)) => "is ill-formed",
-            (_, Standing::Blocked(_)) => "is not proved",
+            (_, Standing::IllFormed(_) | Standing::Blocked(_) | Standing::Waiting) => return Some(Standing::Waiting),
             (_, Standing::Sound) if cited.depth < MAX_DEPTH => return None,
             (_, Standing::Sound) => {
                 let text = format!("too many claims cite one another in a chain: the limit is {MAX_DEPTH}");

@@ -34,6 +34,8 @@ pub struct Report {
     pub counterexample: Option<Counterexample>,
     /// For an erratum, the claim that repairs it.
     pub repair: Option<String>,
+    /// The broken claims or settings that it rests on. If there are any, it does not pass, and no proof was searched for.
+    pub waits_on: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -10,6 +10,7 @@ impl Report {
     /// The verdict and the name, with what qualifies the verdict.
     pub fn headline(&self, colour: bool) -> String {
         let remark = match (self.kind, self.verdict) {
+            _ if self.waits() => format!(" (waits on {})", self.waits_on.join(", ")),
             (Kind::Erratum, _) if self.passed => " (erratum confirmed)".to_owned(),
             (Kind::Erratum, _) => " (erratum not confirmed)".to_owned(),
             (Kind::Experiment, Verdict::Undecided) => {
@@ -20,6 +21,7 @@ impl Report {
             _ => String::new(),
         };
         let paint = match (self.passed, self.verdict) {
+            (false, _) if self.waits() => 33,
             (false, _) => 31,
             (true, Verdict::Open | Verdict::Undecided | Verdict::Assumed) => 33,
             (true, _) => 32,
@@ -36,6 +38,7 @@ pub struct Summary {
     verdicts: BTreeMap<Verdict, usize>,
     confirmed_errata: usize,
     experiments: usize,
+    waiting: usize,
     failed: usize,
     other_errors: usize,
 }
@@ -47,6 +50,7 @@ impl Summary {
         for report in reports {
             summary.failed += usize::from(!report.passed);
             *match (report.kind, report.verdict) {
+                _ if report.waits() => &mut summary.waiting,
                 (Kind::Erratum, _) if report.passed => &mut summary.confirmed_errata,
                 (Kind::Experiment, Verdict::Undecided) if report.passed => &mut summary.experiments,
                 (_, verdict) => summary.verdicts.entry(verdict).or_default(),
@@ -63,6 +67,7 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let others = [
+            (self.waiting, "waiting", "waiting"),
             (self.confirmed_errata, "erratum confirmed", "errata confirmed"),
             (self.experiments, "experiment not run", "experiments not run"),
             (self.other_errors, "error outside the claims", "errors outside the claims"),

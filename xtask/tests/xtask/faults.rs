@@ -83,7 +83,17 @@ fn a_dropped_factor_fails_verify_with_the_values() {
         copy.write(&place.file, &[&text[..at], without, &text[at + bound.len()..]].concat());
         let line = text[..at].split('\n').count();
         let ran = copy.xtask(&["verify", name]);
-        ran.expect(1, &format!("refuted {name}")).expect(1, &format!("{}:{line}:", place.file)).expect(1, "it reads");
+        ran.expect(1, &format!("refuted {name}")).expect(1, &format!("{}:{line}:", place.file)).expect(1, " reads ");
         copy.write(&place.file, &text);
     }
+}
+
+#[test]
+fn one_broken_bound_is_one_error() {
+    let (copy, chapter) = (Copy::new(), "book/src/lecture-6/gronwall.md");
+    copy.write(chapter, &copy.read(chapter).replacen(r" + \delta_2. \tag{21}", r". \tag{21}", 1));
+    let ran = copy.xtask(&["verify"]);
+    ran.expect(1, "refuted error-feeds-back").expect(1, "results wait on `error-feeds-back`");
+    ran.expect(1, "undecided theorem-1 (waits on error-feeds-back)");
+    assert_eq!((ran.out.matches("FAIL").count(), ran.err.matches("error:").count()), (1, 1), "{}", ran.err);
 }

@@ -38,7 +38,7 @@ fn lack(need: Need) -> String {
 impl Check<'_> {
     /// The message that gives the verdict comes first.
     pub(super) fn messages(&self, report: &Report) -> Vec<Message> {
-        let (claim, found) = (self.claim, &self.found);
+        let (claim, found) = (self.claim, self.found);
         let marker = || self.project.marker(claim.span);
         if let Some(span) = found.disagreement {
             let message = Message::error(

@@ -4,15 +4,17 @@ mod advice;
 mod describe;
 mod erratum;
 mod search;
+mod waiting;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use proofmark_model::{self as model, Fault};
 use proofmark_prove::Library;
 use proofmark_read::print;
 use proofmark_term::claim::{Callout, Claim};
 use search::{Findings, Subject, failing_step};
+pub use waiting::Waiting;
 
 use crate::example::Notation;
 use crate::message::Message;
@@ -28,12 +30,20 @@ pub struct Options {
     pub reasons: bool,
 }
 
+/// What is worked out once for a claim, whether it is checked itself or only cited.
+#[derive(Default)]
+pub(crate) struct Memo {
+    findings: OnceLock<Findings>,
+    /// The broken claims that keep it from supporting a proof.
+    faults: OnceLock<Vec<String>>,
+}
+
 /// One claim that could be read, with what the search found.
 struct Check<'a> {
     project: &'a Project,
     subject: Subject<'a>,
     claim: &'a Claim,
-    found: Findings<'a>,
+    found: &'a Findings,
     options: Options,
 }
 
@@ -49,7 +59,7 @@ impl Project {
         let mut library = self.library.before(item.slot);
         library.push(variant.clone(), item.group);
         let mut item = item.clone();
-        item.claim = Some(variant);
+        (item.claim, item.memo) = (Some(variant), Arc::default());
         self.check_guarded(&item, &library, options)
     }
 
@@ -70,6 +80,7 @@ impl Project {
     fn check_item(&self, item: &Item, library: &Library, options: Options) -> Report {
         let erratum = item.entry().erratum.as_ref();
         let mut report = self.blank_report(item);
+        let waits_on = self.waits_on(item);
         let (mut messages, fault) = match (&item.standing, &item.claim) {
             (Standing::IllFormed(message), _) => {
                 report.verdict = Verdict::IllFormed;
@@ -80,11 +91,19 @@ impl Project {
                 let subject = Subject { item, claim, library };
                 let suspect =
                     erratum.and_then(|it| it.step.checked_sub(1)).filter(|step| *step < claim.steps().count());
-                let check = Check { project: self, subject, claim, found: subject.search(suspect), options };
+                let found = match waits_on.is_empty() {
+                    true => item.memo.findings.get_or_init(|| subject.search(suspect)),
+                    false => &subject.refute_quickly(suspect),
+                };
+                let check = Check { project: self, subject, claim, found, options };
                 check.fill(&mut report);
-                (check.messages(&report), erratum::fault_in_search(&check.found))
+                (check.messages(&report), erratum::fault_in_search(found))
             }
         };
+        if !waits_on.is_empty() && report.counterexample.is_none() {
+            let note = self.publish(self.waiting_note(item, &waits_on));
+            return Report { waits_on, diagnostics: vec![note], ..report };
+        }
         if report.kind == Kind::Erratum {
             messages = self.judge_erratum(item, fault, messages, &report);
         }
@@ -134,6 +153,7 @@ impl Project {
             steps: Vec::new(),
             counterexample: None,
             repair: entry.erratum.as_ref().and_then(|erratum| erratum.repairs.first()).map(|(name, _)| name.clone()),
+            waits_on: Vec::new(),
             diagnostics: Vec::new(),
         }
     }
@@ -141,7 +161,7 @@ impl Project {
 
 impl Check<'_> {
     fn verdict(&self) -> (Verdict, Evidence) {
-        let found = &self.found;
+        let found = self.found;
         match found.counterexample.as_ref().map(|counterexample| &counterexample.fault) {
             _ if found.disagreement.is_some() => (Verdict::Undecided, Evidence::None),
             Some(Fault::Undefined { .. }) => (Verdict::IllFormed, Evidence::Counterexample),
@@ -158,7 +178,7 @@ impl Check<'_> {
     }
 
     fn fill(&self, report: &mut Report) {
-        let (claim, found) = (self.claim, &self.found);
+        let (claim, found) = (self.claim, self.found);
         (report.verdict, report.evidence) = self.verdict();
         report.model = found.model.iter().flat_map(|model| Notation::Latex.example(claim, model)).collect();
         report.counterexample = self.counterexample();

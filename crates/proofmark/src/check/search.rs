@@ -21,8 +21,8 @@ pub struct Subject<'a> {
 }
 
 #[derive(Default)]
-pub struct Findings<'a> {
-    pub attempt: Option<&'a Attempt>,
+pub struct Findings {
+    pub attempt: Option<Attempt>,
     pub counterexample: Option<Counterexample>,
     /// Whether that counterexample is the one of the claim's own `Counterexample:` sentence.
     pub is_as_stated: bool,
@@ -36,17 +36,17 @@ pub struct Findings<'a> {
     pub disagreement: Option<Span>,
 }
 
-impl Findings<'_> {
+impl Findings {
     pub fn theorem(&self) -> Option<&Theorem> {
-        self.attempt?.theorem.as_ref()
+        self.attempt.as_ref()?.theorem.as_ref()
     }
 
     pub fn step_theorem(&self, step: usize) -> Option<&Theorem> {
-        self.attempt?.steps.get(step)?.as_ref()
+        self.attempt.as_ref()?.steps.get(step)?.as_ref()
     }
 
     pub fn gaps(&self) -> &[Gap] {
-        self.attempt.map_or(&[], |attempt| &attempt.gaps)
+        self.attempt.as_ref().map_or(&[], |attempt| &attempt.gaps)
     }
 
     fn is_refuted(&self) -> bool {
@@ -62,9 +62,9 @@ fn doubts(attempt: &Attempt) -> Vec<Span> {
     attempt.gaps.iter().filter(|gap| matches!(gap.problem, Problem::Undefined(_))).map(|gap| gap.span).collect()
 }
 
-impl<'a> Subject<'a> {
+impl Subject<'_> {
     /// `suspect` is a step that the refuter is to try before the others.
-    pub fn search(&self, suspect: Option<usize>) -> Findings<'a> {
+    pub fn search(&self, suspect: Option<usize>) -> Findings {
         let claim = self.claim;
         let mut found = Findings { counterexample: self.evaluate_stated(suspect), ..Findings::default() };
         found.is_as_stated = found.counterexample.is_some();
@@ -113,11 +113,25 @@ impl<'a> Subject<'a> {
             }
         }
         if found.theorem().is_none() {
-            found.doubts =
-                found.attempt.filter(|_| long_proof).map_or_else(|| self.doubts_in_proved_steps(&found), doubts);
+            found.doubts = found
+                .attempt
+                .as_ref()
+                .filter(|_| long_proof)
+                .map_or_else(|| self.doubts_in_proved_steps(&found), doubts);
         }
         found.disagreement = self.disagreement(&found);
         found
+    }
+
+    /// All that is tried on a claim that waits on another: it may be false in its own right.
+    pub fn refute_quickly(&self, suspect: Option<usize>) -> Findings {
+        let stated = self.evaluate_stated(suspect);
+        let is_as_stated = stated.is_some();
+        let counterexample = stated.or_else(|| match suspect {
+            Some(step) => model::refute_steps(self.claim, &[step], model::Effort::Quick),
+            None => model::refute(self.claim, model::Effort::Quick),
+        });
+        Findings { counterexample, is_as_stated, ..Findings::default() }
     }
 
     /// The stated counterexample, if it comes without a proof and evaluation confirms it.
@@ -151,8 +165,8 @@ impl<'a> Subject<'a> {
         matches!(self.item.standing, Standing::Sound).then_some(self.item.slot)
     }
 
-    fn attempt(&self, effort: prove::Effort) -> Option<&'a Attempt> {
-        self.slot().map(|slot| self.library.attempt(slot, effort))
+    fn attempt(&self, effort: prove::Effort) -> Option<Attempt> {
+        self.slot().map(|slot| self.library.attempt(slot, effort).clone())
     }
 
     /// A quick attempt asks whether terms are defined only once every step is proved, so ask again without the others.

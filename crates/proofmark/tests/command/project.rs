@@ -117,3 +117,32 @@ fn the_manual_lists_every_code() {
         assert!(manual.contains(&format!("`{code}`")), "{code}");
     }
 }
+
+#[test]
+fn what_cites_a_broken_claim_waits_on_it() {
+    let further = format!("{} By `far-out`.\n", TRUE.trim_end());
+    let broken = [
+        GROWTH.replace("n + 1", "n + 2"),
+        GROWTH.replace(r"\ge 1", r"\ge \farc"),
+        GROWTH.replace("By", "By `absent`. By"),
+    ];
+    for broken in broken {
+        let reports = project(&[&further, USE, &broken]).check_all(Options::default());
+        assert!(!reports[2].passed && !reports[2].waits());
+        for report in &reports[..2] {
+            assert_eq!(
+                (report.verdict, report.passed, &report.waits_on[..]),
+                (Undecided, false, &["growth".to_owned()][..])
+            );
+            assert_eq!(report.diagnostics.iter().map(|it| it.level).collect::<Vec<_>>(), [proofmark::Level::Note]);
+        }
+    }
+}
+
+#[test]
+fn a_cause_outside_the_run_is_still_reported() {
+    let broken = Source { background: true, ..Source::new("other.md", GROWTH.replace("n + 1", "n + 2")) };
+    let project = Project::new(vec![Source::new("mine.md", USE), broken]);
+    let causes = project.unreported_causes(&project.check_all(Options::default()), Options::default());
+    assert_eq!(causes.iter().map(|it| (&*it.code, &*it.place.file)).collect::<Vec<_>>(), [("false-step", "other.md")]);
+}

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 use output::{Output, complain};
-use proofmark::{Level, Options, Project, Report, Source, Summary, files, with_large_stack};
+use proofmark::{Diagnostic, Level, Options, Project, Report, Source, Summary, Waiting, files, with_large_stack};
 
 /// Proves or refutes the claims of Markdown files, straight from their LaTeX.
 #[derive(Parser)]
@@ -114,16 +114,24 @@ fn load(paths: &[PathBuf], preamble: Option<&Path>) -> Result<Vec<Source>, Strin
 
 fn check(project: &Project, json: bool, output: &Output) -> Outcome {
     for notice in project.notices() {
-        if json {
-            complain(format_args!("{}\n", notice.rendered));
-        } else {
-            output.line(format_args!("{}\n", project.render(notice, output.colour)));
-        }
+        announce(project, notice, json, output);
     }
     let indices: Vec<usize> = (0..project.names().len()).collect();
     let options = Options { advice: !json, reasons: false };
     let reports = project.check_each(&indices, options, |report| show(project, report, json, output));
+    for cause in project.unreported_causes(&reports, options) {
+        announce(project, &cause, json, output);
+    }
     sum_up(project, &reports, json, output)
+}
+
+/// A message that belongs to no listed claim.
+fn announce(project: &Project, diagnostic: &Diagnostic, json: bool, output: &Output) {
+    if json {
+        complain(format_args!("{}\n", diagnostic.rendered));
+    } else {
+        output.line(format_args!("{}\n", project.render(diagnostic, output.colour)));
+    }
 }
 
 fn show(project: &Project, report: &Report, json: bool, output: &Output) {
@@ -131,7 +139,7 @@ fn show(project: &Project, report: &Report, json: bool, output: &Output) {
         return output.line(serde_json::to_string(report).expect("a report has no map keys"));
     }
     output.line(report.headline(output.colour));
-    for diagnostic in &report.diagnostics {
+    for diagnostic in report.diagnostics.iter().filter(|_| !report.waits()) {
         output.line(format_args!("{}\n", project.render(diagnostic, output.colour)));
     }
 }
@@ -142,6 +150,10 @@ fn sum_up(project: &Project, reports: &[Report], json: bool, output: &Output) ->
     }
     let summary = Summary::new(reports, project.notices().iter().filter(|notice| notice.level == Level::Error).count());
     if !json {
+        let waiting = Waiting::new(reports);
+        if !waiting.is_empty() {
+            output.line(format_args!("\n{waiting}\n"));
+        }
         output.line(&summary);
     }
     Ok(summary.passed())
