@@ -2,10 +2,13 @@
 //!
 //! The worker writes a request at [`reserve`], calls [`answer`], and reads that many bytes at [`reply`].
 
+mod engine;
+
 use std::cell::RefCell;
 
 use proofmark_lemma::Lemma;
-use proofmark_web::Engine;
+
+pub use crate::engine::Engine;
 
 /// A crate's whole `lemma()` would do, but would bring the code of all its experiments along.
 fn lemmas() -> Vec<Lemma> {

@@ -22,3 +22,17 @@ pub fn katex_link(url: &str) -> String {
     let fallback = "document.documentElement.classList.add('pm-no-katex')";
     format!(r#"<link rel="stylesheet" href="{}" onerror="{fallback}">"#, crate::escape(url))
 }
+
+/// The same for a chapter, where `url` may be a path from the top of the book. mdBook copies chapters into `index.html`
+/// and `print.html`, so only the page's own `path_to_root` leads there from every copy.
+#[cfg(feature = "mdbook")]
+pub(crate) fn katex_link_from(chapter: &str, url: &str) -> String {
+    if url.contains("//") || url.starts_with('/') {
+        return katex_link(url);
+    }
+    let script =
+        "{ const link = document.currentScript.previousElementSibling; link.href = path_to_root + link.dataset.path; }";
+    let without_scripts = katex_link(&crate::html::relative(chapter, url));
+    let link = katex_link(url).replacen(" href=", " data-path=", 1);
+    format!("<div>{link}<script>{script}</script><noscript>{without_scripts}</noscript></div>")
+}

@@ -2,11 +2,17 @@
 
 use std::ops::Range;
 
+use proofmark::Report;
 use proofmark_read::{Entry, Setting};
-use proofmark_term::claim::Callout;
+use proofmark_term::claim::{Callout, Span};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use crate::html::{anchor, escape, fold, labelled};
+use crate::annotations::{annotated_claim, annotated_setting};
+use crate::contents::By;
+use crate::grade::MENDED;
+use crate::html::{anchor, escape, fold, labelled, series};
+use crate::latex::targets;
+use crate::outline::Atom;
 use crate::passage::Passage;
 use crate::prose::PageWriter;
 
@@ -45,17 +51,21 @@ impl PageWriter<'_> {
         let heading = self.heading(&id, kind, &entry.name, entry.title.as_deref(), entry.span.start);
         let (statement, proofs) = self.divide(entry);
         let several = statement.text.matches("Then").count() > 1;
-        let statement = self.statement(&statement);
+        let statement =
+            match report.filter(|report| !(self.renderer.switched_off.is_empty() || report.steps.is_empty())) {
+                Some(report) => self.weakened(report),
+                None => self.statement(&annotated_claim(&statement, entry, report)),
+            };
         let finding = report.map(|report| self.finding(report)).unwrap_or_default();
         let proof = fold("pm-printed", "Proof", &self.proofs(&id, &proofs, several));
-        // A quotation's name leads to the box that has the evidence.
-        let quoted = self.anchors.is_none() && self.is_in_book();
-        let evidence = report.filter(|_| !quoted).map(|report| self.evidence(&id, report)).unwrap_or_default();
+        let assumptions = report.map(|report| self.assumptions(report)).unwrap_or_default();
+        let evidence = report.map(|report| self.evidence(&id, report)).unwrap_or_default();
         let editable = self.anchors.is_some() && !matches!(entry.callout, Callout::Fact | Callout::Cited);
         let name = if editable { format!(r#" data-claim="{}""#, escape(&entry.name)) } else { String::new() };
         format!(
-            r#"<section class="pm-box" data-tone="{}"{name}><header>{heading}{}</header>{statement}{finding}<div class="pm-more">{proof}{evidence}</div></section>"#,
+            r#"<section class="pm-box" data-tone="{}"{name}><header>{heading}{}{}</header>{statement}{finding}<div class="pm-more">{assumptions}{proof}{evidence}</div></section>"#,
             look.tone,
+            self.mended_numbers(entry.span),
             look.badge(),
         )
     }
@@ -63,18 +73,43 @@ impl PageWriter<'_> {
     fn setting(&self, setting: &Setting) -> String {
         let Setting { name, title, span, .. } = setting;
         let heading = self.heading(&anchor("setting", name), "Setting", name, title.as_deref(), span.start);
-        let body = self.statement(&Passage::body(&self.home.source.text, span.start..span.end));
-        format!(r#"<section class="pm-box pm-setting" data-tone="grey"><header>{heading}</header>{body}</section>"#)
+        let body = Passage::body(&self.home.source.text, span.start..span.end);
+        let annotated = setting.claim.as_ref().map(|read| annotated_setting(&body, read, *span));
+        let (body, mended) = (self.statement(&annotated.unwrap_or(body)), self.mended_numbers(*span));
+        format!(
+            r#"<section class="pm-box pm-setting" data-tone="grey"><header>{heading}{mended}</header>{body}</section>"#
+        )
+    }
+
+    /// A claim with hypotheses switched off, as it was checked. Its own sentences would still state them.
+    fn weakened(&self, report: &Report) -> String {
+        let off = self.renderer.switched_off.iter().filter_map(|index| report.hypotheses.get(*index));
+        let off = series(off.map(|hypothesis| self.computed(&hypothesis.formula)));
+        let steps = series(report.steps.iter().map(|step| self.computed(&step.formula)));
+        format!("<p><b>Do not assume</b> {off}, and keep the other hypotheses.<br>Then {steps}.</p>")
+    }
+
+    /// A badge for each of the lecture's numbers that the callout puts on a mended formula.
+    fn mended_numbers(&self, callout: Span) -> String {
+        let formulas =
+            self.home.outline.atoms_in(&(callout.start..callout.end)).iter().filter_map(|(_, atom)| match atom {
+                Atom::Formula { latex, display } => targets(latex, *display),
+                _ => None,
+            });
+        let badges = formulas.flat_map(|formula| formula.numbers).filter_map(|number| {
+            let entry = self.mended(&number.text, callout.start)?;
+            let badge = MENDED.badge_saying(&format!("{} {}", escape(&entry.item), MENDED.words), MENDED.meaning);
+            Some(format!(
+                r#"<a class="pm-ref pm-mended" href="{}">{badge}</a>"#,
+                self.href(self.find(By::Entry, &entry.name)?)
+            ))
+        });
+        badges.collect()
     }
 
     fn heading(&self, id: &str, kind: &str, name: &str, title: Option<&str>, at: usize) -> String {
         let title = title.map(|title| format!(" {}", self.line(&Passage::near(at, title)))).unwrap_or_default();
-        let href = match (self.anchors, self.is_in_book()) {
-            (Some(_), _) => format!(r##" href="#{id}""##),
-            (None, true) => format!(r#" href="{}#{id}""#, self.address(self.home)),
-            (None, false) => String::new(),
-        };
-        format!(r#"<h6{}><span>{kind}</span> <a class="pm-name"{href}>{}</a>{title}</h6>"#, self.id(id), escape(name))
+        format!("<h6{}><span>{kind}</span> {}{title}</h6>", self.id(id), self.self_link(id, "pm-name", &escape(name)))
     }
 
     /// Each numbered line gets an anchor, which its number in the margin links to.

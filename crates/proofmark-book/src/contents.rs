@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use proofmark::{Project, Source};
+use proofmark_ledger::Status;
 use proofmark_read::{Document, Entry};
 
 use crate::html::{anchor, folder, page_of};
 use crate::latex::targets;
-use crate::outline::{Atom, Outline};
+use crate::outline::{Atom, Dialect, Outline};
 use crate::passage::Passage;
 
 pub struct Chapter<'a> {
@@ -24,7 +25,14 @@ pub struct Chapter<'a> {
 impl<'a> Chapter<'a> {
     pub fn new(path: String, source: &'a Source, document: &'a Document) -> Chapter<'a> {
         let ledger = proofmark_ledger::read(document.file, &source.text).into_iter().flatten().collect();
-        Chapter { path, source, document, ledger, outline: Outline::of(&source.text), built_in: false }
+        Chapter {
+            path,
+            source,
+            document,
+            ledger,
+            outline: Outline::of(&source.text, Dialect::Chapter),
+            built_in: false,
+        }
     }
 
     pub fn page(&self) -> String {
@@ -69,8 +77,22 @@ pub(crate) enum By {
     Label,
     /// `(13)` or `Assumption 3`.
     Phrase,
+    /// The same, but always to the ledger entry.
+    Item,
+    Figure,
     /// The directive that makes a generated page.
     Verb,
+}
+
+/// A box as "Try it" offers it.
+pub struct Editable {
+    /// The first line of the callout. That of an erratum makes it a claim.
+    pub marker: String,
+    /// Its sentences as they are typed. Those of an erratum stop before the one that names its fault.
+    pub text: String,
+    /// The rest of an erratum: its fault, its repair and any counterexample.
+    pub judgement: Option<String>,
+    pub repair: Option<String>,
 }
 
 #[derive(Default)]
@@ -102,7 +124,9 @@ impl<'a> Contents<'a> {
                 }
             }
             for (item, chapter, id) in found {
-                contents.add(By::Phrase, &item, Target { chapter, id, number: None });
+                for by in [By::Phrase, By::Item] {
+                    contents.add(by, &item, Target { chapter, id: id.clone(), number: None });
+                }
             }
         }
         contents
@@ -113,20 +137,26 @@ impl<'a> Contents<'a> {
         self.find(By::Verb, "library", "").map(|target| &self.chapters[target.chapter])
     }
 
-    /// The marker of a claim, and its sentences as they are typed. An erratum is offered as a claim to be mended,
-    /// unless it needs its own counterexample.
-    pub fn source(&self, name: &str) -> Option<(String, String)> {
+    pub fn editable(&self, name: &str) -> Option<Editable> {
         let (chapter, entry) = self.claim(name)?;
         let (text, callout) = (&chapter.source.text, entry.span.start..entry.span.end);
         let body = Passage::body(text, callout.clone());
-        let has_example = entry.claim.as_ref().is_ok_and(|claim| claim.counterexample.is_some());
-        let judgement =
-            entry.erratum.as_ref().filter(|_| !has_example).map(|erratum| body.offset_of(erratum.span.start));
-        let marker = match judgement {
-            Some(_) => format!("> [!CLAIM] {name}"),
-            None => text[callout].lines().next()?.into(),
-        };
-        Some((marker, body.text[..judgement.unwrap_or(body.text.len())].trim_end().into()))
+        let erratum = entry.erratum.as_ref();
+        let (statement, judgement) =
+            body.text.split_at(erratum.map_or(body.text.len(), |it| body.offset_of(it.span.start)));
+        Some(Editable {
+            marker: if erratum.is_some() { format!("> [!CLAIM] {name}") } else { text[callout].lines().next()?.into() },
+            text: statement.trim_end().into(),
+            judgement: erratum.map(|_| judgement.into()),
+            repair: erratum.and_then(|erratum| Some(erratum.repairs.first()?.0.clone())),
+        })
+    }
+
+    /// The entry of an item such as `(15)`, in the folder of this page, if it finds the printed formula itself wrong.
+    pub(crate) fn misprint(&self, item: &str, page: &str) -> Option<&proofmark_ledger::Entry> {
+        let is_wrong = |status: &Status| *status < Status::Gap || *status == Status::Typo;
+        let near = self.chapters.iter().filter(|chapter| folder(&chapter.path) == folder(page));
+        near.flat_map(|chapter| &chapter.ledger).find(|entry| entry.item == item && entry.statuses.iter().any(is_wrong))
     }
 
     /// Every claim of the book, in order.
@@ -165,14 +195,15 @@ impl<'a> Contents<'a> {
                 Atom::Formula { latex, display } => {
                     let Some(found) = targets(latex, *display) else { continue };
                     for number in &found.numbers {
-                        self.add(By::Phrase, &format!("({number})"), target("eq", number));
+                        self.add(By::Phrase, &format!("({})", number.text), target("eq", &number.text));
                     }
-                    for (index, label) in found.labels.iter().enumerate() {
-                        let number = found.numbers.get(index).filter(|_| found.numbers.len() == found.labels.len());
-                        self.add(By::Label, label, Target { number: number.cloned(), ..target("label", label) });
+                    for label in &found.labels {
+                        let number = found.number_of(label).map(String::from);
+                        self.add(By::Label, &label.text, Target { number, ..target("label", &label.text) });
                     }
                 }
                 Atom::Directive { verb, name } if name.is_empty() => self.add(By::Verb, verb, target("list", verb)),
+                Atom::Directive { verb, name } if verb == "figure" => self.add(By::Figure, name, target(verb, name)),
                 _ => {}
             }
         }

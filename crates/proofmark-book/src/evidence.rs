@@ -1,8 +1,9 @@
 //! What the run found about a claim: its counterexample, its steps with their reasons, and its tests.
 
-use proofmark::{Counterexample, Diagnostic, Evidence, Ground, Kind, Level, Place, Report, Step, Value, Verdict};
+use proofmark::{Counterexample, Diagnostic, Ground, Kind, Level, Place, Report, Step, Value, Verdict};
 use proofmark_results::{Check, Method, Outcome};
 
+use crate::annotations::ordinal_relation;
 use crate::contents::By;
 use crate::grade::Grade;
 use crate::html::{encode, escape, fold, labelled, series, wrap};
@@ -34,27 +35,30 @@ impl PageWriter<'_> {
 
     fn counterexample(&self, report: &Report, example: &Counterexample) -> String {
         let step = match example.step {
-            Some(step) if report.steps.len() > 1 => format!("Step {step}"),
+            Some(step) if report.steps.len() > 1 => ordinal_relation(step),
             _ => "The statement".into(),
         };
-        let outcome = match (&example.reads, example.step) {
-            (Some(reads), _) => format!("{step} then reads {}", glue(self.computed(reads), ",").0 + " which is false."),
-            (None, Some(_)) => format!("{step} is then false."),
+        labelled("Counterexample", &format!("{}<p>{}</p>", self.values(&example.values), self.outcome(example, &step)))
+    }
+
+    /// What the values of a counterexample do to the step, which the sentence calls `subject`.
+    pub fn outcome(&self, example: &Counterexample, subject: &str) -> String {
+        match (&example.reads, example.step) {
+            (Some(reads), _) => format!("{subject} then reads {} which is false.", glue(self.computed(reads), ",").0),
+            (None, Some(_)) => format!("These meet every hypothesis. {subject} is then false."),
             (None, None) => "A term is then undefined.".into(),
-        };
-        let values = match report.evidence {
-            // The callout itself gives the values.
-            Evidence::ProvedCounterexample => {
-                "<p>The kernel proved that these values meet every hypothesis.</p>".into()
-            }
-            _ => self.values(&example.values),
-        };
-        labelled("Counterexample", &format!("{values}<p>{outcome}</p>"))
+        }
     }
 
     fn values(&self, values: &[Value]) -> String {
-        let items = values.iter().map(|Value { name, value }| wrap("li", &self.computed(&format!("{name} = {value}"))));
-        wrap(r#"ul class="pm-values""#, &items.collect::<String>())
+        wrap(
+            r#"ul class="pm-values""#,
+            &values.iter().map(|value| wrap("li", &self.value_of(value))).collect::<String>(),
+        )
+    }
+
+    pub fn value_of(&self, Value { name, value }: &Value) -> String {
+        self.computed(&format!("{name} = {value}"))
     }
 
     fn diagnostic(&self, diagnostic: &Diagnostic, report: Option<&Report>) -> String {
@@ -99,7 +103,7 @@ impl PageWriter<'_> {
         let checks = self.renderer.findings.results.checks.iter().filter(|check| check.claim == report.claim);
         let parts = [
             labelled("Steps", &wrap(r#"ol class="pm-steps""#, &steps)),
-            labelled("The proof rests on", &self.grounds(report)),
+            labelled("The proof uses", &self.grounds(report)),
             labelled("The hypotheses can be met", &self.values(&report.model)),
             labelled(
                 "Tests",
@@ -156,9 +160,9 @@ impl PageWriter<'_> {
         let direct = |ground| report.uses.iter().filter(|used| used.ground == ground).map(|used| &used.name).collect();
         let mut html = list("Claims", direct(Ground::Claim))
             + &list("Basic facts", direct(Ground::Fact))
-            + &list("Cited theorems, directly or not", report.cites.iter().collect());
+            + &list("Cited theorems", direct(Ground::Cited));
         match self.find(By::Verb, "graph").filter(|_| self.anchors.is_some()) {
-            _ if html.is_empty() => html = "The kernel's rules alone.".into(),
+            _ if html.is_empty() => html = "Algebra and logic alone.".into(),
             Some(graph) => {
                 let page = self.address(&self.renderer.contents.chapters[graph.chapter]);
                 html += &format!(r#"<a href="{page}?of={}">See the graph.</a>"#, encode(&report.claim));

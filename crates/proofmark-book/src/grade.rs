@@ -4,6 +4,8 @@ use proofmark::{Evidence, Kind, Report, Verdict};
 use proofmark_ledger::Status;
 use proofmark_results::{Check, Method};
 
+use crate::html::escape;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grade {
     Proved,
@@ -28,7 +30,20 @@ pub struct Look {
     pub mark: &'static str,
     pub words: &'static str,
     pub tone: &'static str,
+    /// One or two sentences for the key and the tooltip.
+    pub meaning: &'static str,
 }
+
+pub const MENDED: Look = Look {
+    mark: "✎",
+    words: "mended",
+    tone: "amber",
+    meaning: "The formula keeps the lecture's number, but is not as printed there. The ledger says what was changed.",
+};
+
+pub const SERIOUS: Look = Look { mark: "!", words: "serious", tone: "red", meaning: proofmark_ledger::SERIOUS };
+pub const ON_OUR_READING: Look =
+    Look { mark: "∗", words: "on our reading", tone: "grey", meaning: proofmark_ledger::ON_OUR_READING };
 
 impl Grade {
     pub fn of(report: &Report, checks: &[Check]) -> Grade {
@@ -74,13 +89,13 @@ impl Grade {
             Grade::Failed => ("‼", "a check failed", "red"),
             Grade::Unchecked => ("…", "not checked", "grey"),
         };
-        Look { mark, words, tone }
+        Look { mark, words, tone, meaning: self.meaning() }
     }
 
     pub fn meaning(self) -> &'static str {
         match self {
-            Grade::Proved => "The kernel accepted a proof for all values and dimensions, from basic facts alone.",
-            Grade::ProvedFromCited => "The kernel accepted a proof that rests on a standard theorem, taken on trust.",
+            Grade::Proved => "A proof for all values and dimensions was checked by machine, from basic facts alone.",
+            Grade::ProvedFromCited => "A proof was checked by machine. It rests on a standard theorem, taken on trust.",
             Grade::Exact => "Not proved. It holds on chosen examples, in exact or enclosing arithmetic.",
             Grade::Simulated => "Not proved. Seeded simulations agree with it, at a stated error rate.",
             Grade::Numerical => "Not proved. A floating-point computation agrees with it, to a stated error.",
@@ -89,8 +104,10 @@ impl Grade {
             Grade::Open => "Stated and not yet proved. No proof may use it.",
             Grade::Untested => "An experiment that nothing has tested.",
             Grade::Undecided => "Neither a proof nor a counterexample was found.",
-            Grade::Refuted => "An example meets every hypothesis and breaks a step.",
-            Grade::IllFormed => "It cannot be read, mixes sorts, or has a term that may be undefined.",
+            Grade::Refuted => "It is false: an example meets every hypothesis and breaks the conclusion.",
+            Grade::IllFormed => {
+                "It has no meaning: it cannot be read, joins a number to a vector, say, or has a term that may be undefined."
+            }
             Grade::Vacuous => "Its hypotheses contradict each other.",
             Grade::Failed => "The run found a fault, which the box describes.",
             Grade::Unchecked => "This run did not check it.",
@@ -109,19 +126,30 @@ impl Look {
             Status::Correct => ("✓", "correct", "green"),
             Status::Definition => (":=", "definition", "grey"),
         };
-        Look { mark, words, tone }
+        Look { mark, words, tone, meaning: status.meaning() }
     }
 
     pub fn badge(&self) -> String {
-        let Look { mark, words, tone } = self;
+        self.badge_saying(self.words, self.meaning)
+    }
+
+    /// One badge for both, such as "gap, on our reading".
+    pub fn qualified_badge(&self, qualifier: &Look) -> String {
+        let meaning = format!("{} {}", self.meaning, qualifier.meaning);
+        self.badge_saying(&format!("{}, {}", self.words, qualifier.words), &meaning)
+    }
+
+    /// The badge with other words, which are HTML, and another tooltip.
+    pub fn badge_saying(&self, words: &str, meaning: &str) -> String {
+        let (mark, tone, meaning) = (self.mark, self.tone, escape(meaning));
         format!(
-            r#"<span class="pm-badge" data-tone="{tone}"><span class="pm-mark" aria-hidden="true">{mark}</span> {words}</span>"#
+            r#"<span class="pm-badge" data-tone="{tone}" title="{meaning}"><span class="pm-mark" aria-hidden="true">{mark}</span> {words}</span>"#
         )
     }
 
     /// The mark alone, with the words for a pointer or a screen reader.
     pub fn sign(&self) -> String {
-        let Look { mark, words, tone } = self;
+        let Look { mark, words, tone, .. } = self;
         format!(
             r#"<span class="pm-mark" data-tone="{tone}" role="img" aria-label="{words}" title="{words}">{mark}</span>"#
         )

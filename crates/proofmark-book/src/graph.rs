@@ -51,13 +51,17 @@ impl<'a> PageWriter<'a> {
     /// `uses` has the positions of the nodes that this one uses.
     fn node(&self, (chapter, claim): Node, uses: &str) -> String {
         let grade = self.renderer.grade(chapter, claim);
-        // The way to a cited theorem is always in sight.
-        let basic = chapter.built_in && matches!(grade, Grade::Fact | Grade::Proved);
+        // The way to a cited theorem is not basic, so that it is always in sight.
         format!(
-            r#"<a class="pm-node pm-ref" href="{}" data-name="{name}" data-uses="{uses}" data-tone="{}"{}>{} {name}</a>"#,
+            r#"<a class="pm-node" href="{}" data-name="{name}" data-uses="{uses}" data-tone="{}"{}>{} {name}</a>"#,
             self.find(By::Name, &claim.name).map(|target| self.href(target)).unwrap_or_default(),
             grade.look().tone,
-            if basic { " data-basic" } else { "" },
+            match grade {
+                Grade::Fact => r#" data-basic data-trusted="fact""#,
+                Grade::Cited => r#" data-trusted="cited""#,
+                Grade::Proved if chapter.built_in => " data-basic",
+                _ => "",
+            },
             grade.look().sign(),
             name = escape(&claim.name),
         )
@@ -75,7 +79,7 @@ impl<'a> PageWriter<'a> {
             nodes.iter().map(|(chapter, claim)| self.renderer.grade(chapter, claim)).collect();
         let key: String = grades.into_iter().map(|grade| grade.look().badge()).collect();
         format!(
-            r#"<form hidden><label>Show <select>{options}</select></label><label><input type="checkbox"> with the library's facts and lemmas</label></form><div class="pm-key">{key}</div>"#
+            r#"<form autocomplete="off" hidden><label>Show <select>{options}</select></label><label><input type="checkbox"> with the library's facts and lemmas</label></form><div class="pm-key">{key}</div><p class="pm-trusted" role="status"></p>"#
         )
     }
 }

@@ -101,6 +101,16 @@ pub(crate) fn labelled(label: &str, body: &str) -> String {
     if body.is_empty() { String::new() } else { format!(r#"<div class="pm-label">{label}</div>{body}"#) }
 }
 
+/// Paragraphs that open with a few words in bold, unless there are none.
+pub(crate) fn run_in(label: &str, body: &str) -> String {
+    let opening = format!(r#"<p><b class="pm-run-in">{label}:</b> "#);
+    match body.strip_prefix("<p>") {
+        Some(rest) => opening + rest,
+        None if body.is_empty() => String::new(),
+        None => format!("{opening}</p>{body}"),
+    }
+}
+
 /// An element, unless it would be empty. `open` is its name with any attributes.
 pub(crate) fn wrap(open: &str, body: &str) -> String {
     let name = open.split(' ').next().unwrap_or(open);

@@ -7,66 +7,141 @@ use proofmark_read::{Token, tokenize};
 /// KaTeX's blackboard font has no digits.
 const INDICATOR: &str = r"\html@mathml{\mathrm{1\mkern-4.4mu l}}{\mathbb{1}}";
 
+/// Commands of common packages, which the checker reads and KaTeX lacks, each with one that looks the same.
+const RESPELLED: [(&str, &str); 14] = [
+    (r"\mathds", r"\mathbb"),
+    (r"\mathbbm", r"\mathbb"),
+    (r"\nicefrac", r"\tfrac"),
+    (r"\mleft", r"\left"),
+    (r"\mright", r"\right"),
+    (r"\mbox", r"\text"),
+    (r"\hfill", r"\quad"),
+    (r"\qed", r"\square"),
+    (r"\E", r"{\mathbb{E}}"),
+    (r"\Prob", r"{\mathbb{P}}"),
+    (r"\ensuremath", " "),
+    (r"\lefteqn", " "),
+    (r"\qedhere", " "),
+    (r"\global", " "),
+];
 /// The commands whose argument matters here.
-const REWRITTEN: [&str; 9] =
-    [r"\label", r"\tag", r"\eqref", r"\ref", r"\mathbb", r"\mathbbm", r"\mathds", r"\begin", r"\end"];
+const REWRITTEN: [&str; 11] = [
+    r"\label",
+    r"\tag",
+    r"\eqref",
+    r"\ref",
+    r"\cite",
+    r"\vspace",
+    r"\mathbb",
+    r"\mathbbm",
+    r"\mathds",
+    r"\begin",
+    r"\end",
+];
 /// The most tokens that one of those arguments has.
 const LONGEST_ARGUMENT: usize = 200;
+/// The environments in which each row may have a number of its own.
+const NUMBERED_BY_ROW: [&str; 7] = ["align", "aligned", "alignat", "flalign", "gather", "gathered", "eqnarray"];
+
+/// What a formula needs to know of the book round it.
+pub struct Surroundings<'a> {
+    /// The number of the formula with this label.
+    pub number_of: &'a dyn Fn(&str) -> Option<String>,
+    /// Whether the formula with this number differs from the one that the lecture prints under it.
+    pub is_mended: &'a dyn Fn(&str) -> bool,
+}
+
+pub const NO_SURROUNDINGS: Surroundings = Surroundings { number_of: &|_| None, is_mended: &|_| false };
+
+/// An equation number without its brackets, or a label.
+#[derive(Debug)]
+pub struct Mark {
+    pub text: String,
+    /// None if it stands outside the rows, and so is about the whole formula.
+    row: Option<usize>,
+}
 
 #[derive(Debug, Default)]
 pub struct Prepared {
     pub latex: String,
-    /// The equation numbers, without their brackets.
-    pub numbers: Vec<String>,
-    pub labels: Vec<String>,
+    pub numbers: Vec<Mark>,
+    pub labels: Vec<Mark>,
+    /// The labels that it refers to and that no formula has.
+    pub unknown_labels: Vec<String>,
 }
 
-pub fn prepare(formula: &str, display: bool) -> Prepared {
+impl Prepared {
+    /// The number on the label's row, or that of the whole formula.
+    pub fn number_of(&self, label: &Mark) -> Option<&str> {
+        let number = match &self.numbers[..] {
+            [only] if only.row.is_none() || label.row.is_none() => Some(only),
+            numbers => numbers.iter().find(|number| number.row == label.row),
+        };
+        number.map(|number| number.text.as_str())
+    }
+}
+
+/// An environment that has been opened and not yet closed.
+struct Environment<'a> {
+    name: &'a str,
+    /// How many braces are open round it. A `\\` in deeper ones, as in `\substack`, ends none of its rows.
+    braces: usize,
+    /// The `&`s of its row so far.
+    columns: usize,
+    row: usize,
+}
+
+pub fn prepare(formula: &str, display: bool, book: &Surroundings) -> Prepared {
     // An earlier preprocessor may have escaped these.
     let formula = formula.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
     let tokens = tokenize(&formula);
     let argument = |at: usize| group(&tokens, at).map(|(bytes, next)| (formula[bytes].trim(), next));
     let mut prepared = Prepared::default();
-    // For each open environment: its name, and the `&`s of its row so far.
-    let mut open: Vec<(&str, usize)> = Vec::new();
+    let mut open: Vec<Environment> = Vec::new();
     let mut numbered_rows = false;
-    let (mut at, mut copied) = (0, 0);
+    let (mut at, mut copied, mut braces) = (0, 0, 0_usize);
     while let Some(token) = tokens.get(at) {
-        let starred = usize::from(tokens.get(at + 1).is_some_and(|next| next.text == "*"));
-        let following = REWRITTEN.contains(&token.text).then(|| argument(at + 1 + starred)).flatten();
+        let starred = tokens.get(at + 1).is_some_and(|next| next.text == "*");
+        let following = REWRITTEN.contains(&token.text).then(|| argument(at + 1 + usize::from(starred))).flatten();
+        let rows = open.iter().find(|it| NUMBERED_BY_ROW.contains(&it.name.trim_end_matches('*')));
+        let mark = |text: &str| Mark { text: text.into(), row: rows.map(|rows| rows.row) };
+        let mut number = |number: &str, next: usize| {
+            prepared.numbers.push(mark(number));
+            numbered_rows |= display && !open.is_empty();
+            (tag(number, starred, display, (book.is_mended)(number)), next)
+        };
         let change = match (token.text, following) {
+            (r"\tag", Some((text, next))) => Some(number(text, next)),
+            (r"\quad" | r"\qquad", _) if display => {
+                closing_number(&tokens, at + 1).map(|(text, next)| number(&text, next))
+            }
             (r"\label", Some((label, next))) => {
-                prepared.labels.push(label.into());
+                prepared.labels.push(mark(label));
                 Some((String::new(), next))
             }
-            (r"\tag", Some((number, _))) => {
-                prepared.numbers.push(number.into());
-                numbered_rows |= !open.is_empty();
-                None
-            }
-            (r"\quad" | r"\qquad", _) if display => closing_number(&tokens, at + 1).map(|(number, next)| {
-                numbered_rows |= !open.is_empty();
-                let tag = format!(r"\tag{{{number}}}");
-                prepared.numbers.push(number);
-                (tag, next)
-            }),
             (r"\eqref" | r"\ref", Some((label, next))) => {
-                Some((format!(r"(\text{{{}}})", label.replace('_', r"\_")), next))
+                let number = (book.number_of)(label);
+                prepared.unknown_labels.extend(number.is_none().then(|| label.into()));
+                Some((as_text(&referring(token.text, &number.unwrap_or_default())), next))
             }
+            (r"\cite", Some((key, next))) => Some((as_text(&format!("[{key}]")), next)),
+            (r"\vspace", Some((_, next))) => Some((" ".into(), next)),
             (r"\mathbb" | r"\mathbbm" | r"\mathds", Some(("1", next))) => Some((format!("{{{INDICATOR}}}"), next)),
             (r"\begin" | r"\end", Some((name, next))) => {
                 match token.text {
-                    r"\begin" => open.push((name, 0)),
+                    r"\begin" => open.push(Environment { name, braces, columns: 0, row: 0 }),
                     _ => drop(open.pop()),
                 }
-                Some((format!("{}{{{}}}", token.text, environment(name)), next))
+                Some((format!("{}{{{}}}", token.text, environment(name, display)), next))
             }
-            ("&" | r"\\", _) => open.last_mut().and_then(|(name, columns)| {
-                *columns = if token.text == "&" { *columns + 1 } else { 0 };
-                (name.starts_with("eqnarray") && *columns == 2).then(|| (String::new(), at + 1))
+            ("&" | r"\\", _) => open.last_mut().filter(|inner| inner.braces == braces).and_then(|inner| {
+                inner.columns = if token.text == "&" { inner.columns + 1 } else { 0 };
+                inner.row += usize::from(token.text != "&");
+                (inner.name.starts_with("eqnarray") && inner.columns == 2).then(|| (String::new(), at + 1))
             }),
-            _ => None,
+            (text, _) => RESPELLED.iter().find(|(from, _)| *from == text).map(|(_, to)| (format!("{to} "), at + 1)),
         };
+        braces = if token.text == "}" { braces.saturating_sub(1) } else { braces + usize::from(token.text == "{") };
         at += 1;
         if let Some((text, next)) = change {
             prepared.latex += &formula[copied..token.start];
@@ -81,10 +156,42 @@ pub fn prepare(formula: &str, display: bool) -> Prepared {
     prepared
 }
 
+/// KaTeX numbers only a display, so an inline formula is followed by its number.
+fn tag(number: &str, bare: bool, display: bool, mended: bool) -> String {
+    let shown = if bare { number.into() } else { format!("({number})") };
+    let note = if mended { r"\,{\scriptsize\textsf{mended}}" } else { "" };
+    match (display, bare || mended) {
+        (true, false) => format!(r"\tag{{{number}}}"),
+        (true, true) => format!(r"\tag*{{{shown}{note}}}"),
+        (false, _) => format!(r"\quad\text{{{shown}{note}}}"),
+    }
+}
+
+/// `\eqref` puts brackets round the number, and `\ref` does not.
+pub fn referring(command: &str, number: &str) -> String {
+    if command.trim_start().starts_with(r"\eqref") { format!("({number})") } else { number.into() }
+}
+
+fn as_text(text: &str) -> String {
+    format!(r"\text{{{}}}", text.replace('_', r"\_"))
+}
+
 /// The prepared formula, if it has a number or a label. Most have neither, which a glance shows.
 pub fn targets(formula: &str, display: bool) -> Option<Prepared> {
     let may_have = display || formula.contains(r"\label") || formula.contains(r"\tag");
-    may_have.then(|| prepare(formula, display)).filter(|found| !(found.numbers.is_empty() && found.labels.is_empty()))
+    let prepared = may_have.then(|| prepare(formula, display, &NO_SURROUNDINGS));
+    prepared.filter(|found| !(found.numbers.is_empty() && found.labels.is_empty()))
+}
+
+/// The formula with brackets of the normal size. KaTeX breaks no line between `\left` and `\right`.
+pub fn breakable(latex: &str) -> String {
+    let (mut kept, mut copied) = (String::new(), 0);
+    for pair in tokenize(latex).windows(2).filter(|pair| [r"\left", r"\middle", r"\right"].contains(&pair[0].text)) {
+        kept += &latex[copied.min(pair[0].start)..pair[0].start];
+        kept.push(' ');
+        copied = if pair[1].text == "." { pair[1].end } else { pair[0].end };
+    }
+    kept + &latex[copied..]
 }
 
 /// The label, if the formula is nothing but a reference to one.
@@ -95,8 +202,10 @@ pub fn reference(formula: &str) -> Option<&str> {
 }
 
 /// Only `\tag` numbers an equation, so each environment that would count by itself becomes one that does not.
-fn environment(name: &str) -> &str {
+fn environment(name: &str, display: bool) -> &str {
     match name.trim_end_matches('*') {
+        "equation" | "align" | "flalign" | "eqnarray" | "split" if !display => "aligned",
+        "gather" | "multline" if !display => "gathered",
         "equation" => "equation*",
         "align" | "flalign" | "eqnarray" => "align*",
         "alignat" => "alignat*",

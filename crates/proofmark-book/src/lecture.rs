@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use proofmark_ledger::{Entry, displays};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
+use crate::chapter::front_matter;
 use crate::html::{escape, protect};
 use crate::passage::Passage;
-use crate::prose::{PageWriter, front_matter};
+use crate::prose::PageWriter;
 
 impl PageWriter<'_> {
     pub fn lecture(&self) -> String {

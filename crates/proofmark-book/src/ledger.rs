@@ -1,46 +1,70 @@
-//! Ledger entries: the note beside a formula, the table of all of them, and the errata page.
+//! Ledger entries: the note beside a formula, and the table of all of them.
 
-use proofmark_ledger::{Entry, Status, errata};
-use proofmark_term::claim::Callout;
+use proofmark_ledger::{Entry, Status};
 
 use crate::contents::{By, Chapter};
-use crate::grade::Look;
-use crate::html::{anchor, fold, labelled, listing, series, wrap};
+use crate::grade::{Look, ON_OUR_READING, SERIOUS};
+use crate::html::{anchor, fold, listing, run_in, series, wrap};
 use crate::passage::Passage;
 use crate::prose::PageWriter;
 
 impl<'a> PageWriter<'a> {
     /// An entry where it stands. One that finds no fault takes a single line until it is opened.
     pub fn note(&self, entry: &Entry) -> String {
-        self.note_with(entry, &labelled("As printed", &self.printed(entry)))
+        self.note_with(entry, &self.quotation(entry))
     }
 
-    /// The note with something other than the printed formula before our words.
+    /// The note with something other than the quotation of the lecture before our words.
     pub fn note_with(&self, entry: &Entry, lead: &str) -> String {
-        let gravest = entry.statuses.iter().min().copied().unwrap_or(Status::Definition);
         let id = anchor("ledger", &entry.name);
-        let href = if self.anchors.is_some() { String::new() } else { self.address(self.home) };
-        let heading =
-            format!(r#"<h6{}><span><a href="{href}#{id}">{}</a></span></h6>"#, self.id(&id), self.item(entry));
-        let words = self.prose(&Passage::near(entry.span.start, &entry.prose));
-        let checked = wrap(r#"p class="pm-aside""#, &self.checked_by(entry));
-        let (class, body) = match gravest {
-            Status::Correct | Status::Definition => {
-                (" pm-quiet", fold("", "Details", &format!("{lead}{words}{checked}")))
-            }
-            _ => ("", format!("{lead}{words}{}{checked}", wrap(r#"p class="pm-aside""#, &self.readings(entry)))),
+        let link = |href: &str| format!(r#"<span><a href="{href}#{id}">{}</a></span>"#, self.item(entry));
+        // mdBook would chain a heading that has no id into the titles of search results.
+        let heading = match self.id(&id) {
+            id if id.is_empty() => format!(r#"<div class="pm-heading">{}</div>"#, link(&self.address(self.home))),
+            id => format!("<h6{id}>{}</h6>", link("")),
         };
-        let (tone, badges) = (Look::of_status(gravest).tone, badges(entry));
+        let body = format!("{lead}{}{}", self.our_words(entry), wrap(r#"p class="pm-aside""#, &self.checked_by(entry)));
+        let (class, body) = if entry.finds_fault() { ("", body) } else { (" pm-quiet", fold("", "Details", &body)) };
+        let (tone, badges) = (tone(entry), badges(entry));
         format!(r#"<aside class="pm-note{class}" data-tone="{tone}"><header>{heading}{badges}</header>{body}</aside>"#)
     }
 
-    fn item(&self, entry: &Entry) -> String {
+    /// What the lecture says, in words and in its own formulas.
+    pub fn quotation(&self, entry: &Entry) -> String {
+        let quoting = self.quoting(self.home);
+        let formulas: String =
+            entry.printed.iter().map(|latex| quoting.formula(latex, true, entry.span.start)).collect();
+        run_in("The notes say", &(self.field(entry, &entry.says) + &formulas))
+    }
+
+    /// What is wrong, its repair, how much it matters, and where to read on.
+    pub fn our_words(&self, entry: &Entry) -> String {
+        let prose = self.field(entry, &entry.prose);
+        let related =
+            entry.related.iter().filter_map(|name| self.entries().into_iter().find(|(_, it)| it.name == *name));
+        let related: Vec<String> = related.map(|(_, other)| self.linked_item(other)).collect();
+        let related = if related.is_empty() { String::new() } else { format!("See also: {}.", related.join("; ")) };
+        let asides = [self.readings(entry), related].into_iter().filter(|aside| !aside.is_empty());
+        [
+            if entry.fix.is_empty() { prose } else { run_in("Why that fails", &prose) },
+            run_in("Corrected", &self.field(entry, &entry.fix)),
+            run_in("How much it matters", &self.field(entry, &entry.matters)),
+            wrap(r#"p class="pm-aside""#, &asides.collect::<Vec<_>>().join(" ")),
+        ]
+        .concat()
+    }
+
+    fn field(&self, entry: &Entry, markdown: &str) -> String {
+        self.prose(&Passage::near(entry.span.start, markdown))
+    }
+
+    pub fn item(&self, entry: &Entry) -> String {
         self.sentence(&entry.item.replacen('"', "“", 1).replacen('"', "”", 1))
     }
 
-    fn printed(&self, entry: &Entry) -> String {
-        let quoting = self.quoting(self.home);
-        entry.printed.iter().map(|latex| quoting.formula(latex, true, entry.span.start)).collect()
+    pub fn linked_item(&self, entry: &Entry) -> String {
+        self.find(By::Entry, &entry.name)
+            .map_or_else(|| self.item(entry), |target| self.link(target, &self.item(entry)))
     }
 
     fn readings(&self, entry: &Entry) -> String {
@@ -58,7 +82,7 @@ impl<'a> PageWriter<'a> {
     }
 
     /// The name of a claim after the mark of its grade.
-    fn signed(&self, name: &str) -> String {
+    pub fn signed(&self, name: &str) -> String {
         let claim = self.renderer.contents.claim(name);
         let sign = claim.map(|(chapter, claim)| self.renderer.grade(chapter, claim).look().sign() + "&nbsp;");
         sign.unwrap_or_default() + &self.name(name)
@@ -78,64 +102,36 @@ impl<'a> PageWriter<'a> {
                 let checked = entry.checked_by.iter().map(|name| writer.signed(name));
                 vec![writer.linked_item(entry), badges(entry), checked.collect::<Vec<_>>().join("<br>")]
             });
-            let title =
-                format!(r#"<h3><a href="{}">{}</a></h3>"#, self.address(chapter), writer.sentence(chapter.title()));
-            title + &listing("pm-ledger", &["Item", "Status", "Checked by machine"], rows)
+            let (id, title) = (self.id(&anchor("entries", &chapter.page())), writer.sentence(chapter.title()));
+            format!(r#"<h3{id}><a href="{}">{title}</a></h3>"#, self.address(chapter))
+                + &listing("pm-ledger", &["Item", "Status", "Checked by machine"], rows)
         });
-        tables.collect()
+        self.ledger_key() + &tables.collect::<String>()
     }
 
-    fn linked_item(&self, entry: &Entry) -> String {
-        self.find(By::Entry, &entry.name)
-            .map_or_else(|| self.item(entry), |target| self.link(target, &self.item(entry)))
-    }
-
-    pub fn errata(&self) -> String {
-        let placed = self.entries();
-        let entries: Vec<Entry> = placed.iter().map(|(_, entry)| (*entry).clone()).collect();
-        let section = |serious: bool, id: &str, title: &str| {
-            let faults = errata(&entries).into_iter().filter(|entry| entry.serious == serious);
-            let homes = faults.filter_map(|entry| placed.iter().find(|(_, known)| *known == entry));
-            let body: String = homes.map(|(chapter, entry)| self.erratum(chapter, entry)).collect();
-            let heading = format!(r##"<h2{}><a class="header" href="#{id}">{title}</a></h2>"##, self.id(id));
-            if body.is_empty() { body } else { heading + &body }
+    /// The ledger's badges, and how many entries have each.
+    pub fn ledger_key(&self) -> String {
+        let entries = self.entries();
+        let row = |look: Look, has: &dyn Fn(&Entry) -> bool| {
+            vec![look.badge(), look.meaning.into(), entries.iter().filter(|(_, entry)| has(entry)).count().to_string()]
         };
-        section(true, "serious", "Those that affect the argument") + &section(false, "smaller", "Smaller slips")
-    }
-
-    /// Our reading and the machine's findings stand under separate labels.
-    fn erratum(&self, chapter: &'a Chapter<'a>, entry: &Entry) -> String {
-        let writer = self.quoting(chapter);
-        let words = writer.prose(&Passage::near(entry.span.start, &entry.prose))
-            + &wrap(r#"p class="pm-aside""#, &self.readings(entry));
-        let claims = entry.checked_by.iter().filter_map(|name| self.renderer.contents.claim(name));
-        let boxes: String = claims.map(|(home, claim)| self.quoting(home).claim(claim)).collect();
-        let machine = wrap("p", &writer.verdicts(entry)) + &fold("", "The claims in full", &boxes);
-        format!(
-            r#"<aside class="pm-note pm-erratum-entry" data-tone="{}"><header><h3{}><span>{}</span></h3>{}</header>{}{}{}</aside>"#,
-            Look::of_status(entry.statuses.iter().min().copied().unwrap_or(Status::False)).tone,
-            self.id(&anchor("erratum", &entry.name)),
-            writer.linked_item(entry),
-            badges(entry),
-            labelled("As printed", &writer.printed(entry)),
-            labelled("Our reading", &words),
-            labelled("Checked by machine", &machine),
-        )
-    }
-
-    /// Each claim that backs an entry, with its verdict.
-    fn verdicts(&self, entry: &Entry) -> String {
-        let claims = entry.checked_by.iter().filter_map(|name| self.renderer.contents.claim(name));
-        let verdicts = claims.map(|(chapter, claim)| {
-            let printed = if claim.callout == Callout::Erratum { ", as printed" } else { "" };
-            format!("{}{printed} {}", self.name(&claim.name), self.renderer.grade(chapter, claim).look().badge())
-        });
-        verdicts.collect::<Vec<_>>().join("<br>")
+        let statuses =
+            Status::ALL.map(|status| row(Look::of_status(status), &|entry| entry.statuses.contains(&status)));
+        let others = [row(SERIOUS, &|entry| entry.serious), row(ON_OUR_READING, &Entry::depends_on_reading)];
+        listing("", &["In the ledger", "What it means", "Entries"], statuses.into_iter().chain(others))
     }
 }
 
-fn badges(entry: &Entry) -> String {
-    let statuses = entry.statuses.iter().map(|status| Look::of_status(*status).badge());
-    let serious = entry.serious.then(|| Look { mark: "!", words: "serious", tone: "red" }.badge());
-    statuses.chain(serious).collect::<Vec<_>>().join(" ")
+pub fn tone(entry: &Entry) -> &'static str {
+    Look::of_status(entry.statuses.iter().min().copied().unwrap_or(Status::Definition)).tone
+}
+
+pub fn badges(entry: &Entry) -> String {
+    let statuses = entry.statuses.iter().map(|status| Look::of_status(*status)).enumerate().map(|(index, look)| {
+        match index == 0 && entry.depends_on_reading() {
+            true => look.qualified_badge(&ON_OUR_READING),
+            false => look.badge(),
+        }
+    });
+    statuses.chain(entry.serious.then(|| SERIOUS.badge())).collect::<Vec<_>>().join(" ")
 }

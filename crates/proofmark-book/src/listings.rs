@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proofmark::Verdict;
 use proofmark_term::claim::Callout;
 
-use crate::grade::Grade;
+use crate::grade::{Grade, MENDED};
 use crate::html::{anchor, escape, listing, series};
 use crate::passage::Passage;
 use crate::prose::PageWriter;
@@ -49,7 +49,11 @@ impl PageWriter<'_> {
         let rows = counts
             .into_iter()
             .map(|(grade, count)| vec![grade.look().badge(), grade.meaning().into(), count.to_string()]);
-        listing("", &["Badge", "What it means", "Boxes"], rows)
+        if self.entries().is_empty() {
+            return listing("", &["Badge", "What it means", "Boxes"], rows);
+        }
+        let mended = vec![MENDED.badge(), MENDED.meaning.into(), String::new()];
+        listing("", &["On a box", "What it means", "Boxes"], rows.chain([mended])) + &self.ledger_key()
     }
 
     fn cited(&self) -> String {

@@ -20,8 +20,9 @@ impl Preprocessor for Proofmark {
         "proofmark"
     }
 
-    fn supports_renderer(&self, renderer: &str) -> Result<bool> {
-        Ok(renderer == "html")
+    /// The claims are checked whatever the book is made into. Only HTML gets the boxes.
+    fn supports_renderer(&self, _: &str) -> Result<bool> {
+        Ok(true)
     }
 
     fn run(&self, context: &PreprocessorContext, mut book: Book) -> Result<Book> {
@@ -34,7 +35,9 @@ impl Preprocessor for Proofmark {
         for chapter in book.chapters() {
             let Some(path) = &chapter.path else { continue };
             let file = context.config.book.src.join(chapter.source_path.as_ref().unwrap_or(path));
-            let preamble = files::preamble_of(&context.root.join(&file)).map(|path| files::read(&path)).transpose()?;
+            let preamble = files::preamble_of(&context.root.join(&file));
+            preamble.iter().try_for_each(|preamble| check_watched(preamble, context))?;
+            let preamble = preamble.map(|path| files::read(&path)).transpose()?;
             sources.push(Source { preamble: preamble.map(Box::new), ..Source::new(slashed(&file), &chapter.content) });
             paths.push((slashed(&file), slashed(path)));
         }
@@ -51,17 +54,15 @@ impl Preprocessor for Proofmark {
 
         let cache = MathCache::default();
         let renderer = Renderer::new(&contents, &findings, &cache);
-        write_chapters(&mut book, &contents, |chapter| {
-            let elsewhere = stylesheet.contains("//") || stylesheet.starts_with('/');
-            let url = if elsewhere { stylesheet.clone() } else { crate::html::relative(&chapter.path, &stylesheet) };
-            let (link, markdown) = (assets::katex_link(&url), cache.fill_markdown(&renderer.chapter(chapter)));
-            // They come first so that an unclosed code block cannot swallow them, and a preprocessor can write no files.
-            format!(
-                "<style>\n{}</style>\n\n<script>\n{}</script>\n\n{link}\n\n{markdown}",
-                assets::STYLES,
-                assets::SCRIPTS
-            )
-        });
+        if context.renderer == "html" {
+            write_chapters(&mut book, &contents, |chapter| {
+                let link = assets::katex_link_from(&chapter.path, &stylesheet);
+                let markdown = cache.fill_markdown(&renderer.chapter(chapter));
+                // They come first so that an unclosed code block cannot swallow them, and a preprocessor can write no files.
+                let (styles, scripts) = (assets::STYLES, assets::SCRIPTS);
+                format!("<style>\n{styles}</style>\n\n<script>\n{scripts}</script>\n\n{link}\n\n{markdown}")
+            });
+        }
 
         let warnings = project.notices().iter().filter(|notice| notice.level != Level::Error);
         warnings.for_each(|notice| eprintln!("{}", notice.rendered));
@@ -82,6 +83,24 @@ impl Preprocessor for Proofmark {
         }
         Ok(book)
     }
+}
+
+/// `mdbook serve` builds again only when a file changes that it watches, and a preprocessor cannot add one. It would go
+/// on showing the verdicts of macros that have since been changed.
+fn check_watched(preamble: &Path, context: &PreprocessorContext) -> Result<()> {
+    if context.config.get::<String>("output.html.live-reload-endpoint")?.is_none() {
+        return Ok(());
+    }
+    let (root, preamble) = (context.root.canonicalize()?, preamble.canonicalize()?);
+    let watched = context.config.build.extra_watch_dirs.iter().chain([&context.config.book.src]);
+    if watched.flat_map(|path| root.join(path).canonicalize()).any(|path| preamble.starts_with(path)) {
+        return Ok(());
+    }
+    let (name, src) = (slashed(preamble.strip_prefix(&root).unwrap_or(&preamble)), context.config.book.src.display());
+    Err(Error::msg(format!(
+        "error: `mdbook serve` does not watch {name}, so an edit of it would leave the old verdicts on show\n  \
+         = help: move it into `{src}`, or put `extra-watch-dirs = [\"{name}\"]` under `[build]` in book.toml"
+    )))
 }
 
 /// Checks the library's lemmas. No verdict is claimed for its facts and cited theorems.

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use proofmark_ledger::{formulas, unquote};
+use proofmark_read::{comments, formula_at};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 /// HTML whose content is not prose.
@@ -18,6 +19,18 @@ const VERBATIM: [(&str, &str); 6] = [
     ("<kbd", "</kbd"),
 ];
 
+/// What kind of text it is, which decides what counts as a formula or a comment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// mdBook renders it. A dollar sign may be a price, and comments are left to mdBook.
+    Chapter,
+    /// Prose that is rendered here, such as that of a ledger entry.
+    #[default]
+    Note,
+    /// The formulas and comments are exactly those that the checker's reader finds.
+    Claim,
+}
+
 #[derive(Clone, Debug)]
 pub enum Atom {
     Formula {
@@ -26,6 +39,7 @@ pub enum Atom {
     },
     /// The opening of a display that nothing closes.
     Unclosed,
+    Comment,
     /// `{{#verb name}}`
     Directive {
         verb: String,
@@ -40,11 +54,19 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn of(text: &str) -> Outline {
-        let mut atoms: Vec<_> = maths(text).chain(directives(text)).collect();
+    pub fn of(text: &str, dialect: Dialect) -> Outline {
+        let hidden = if dialect == Dialect::Chapter { Vec::new() } else { comments(text) };
+        let mut atoms: Vec<_> = match dialect {
+            Dialect::Claim => maths_of_claim(text, &hidden),
+            Dialect::Chapter | Dialect::Note => maths(text).collect(),
+        };
+        atoms.extend(hidden.into_iter().map(|bytes| (bytes, Atom::Comment)).chain(directives(text)));
         atoms.sort_by_key(|(bytes, _)| bytes.start);
         atoms.dedup_by(|next, last| next.0.start < last.0.end);
         let mut outline = Outline { covered: cover(text, &atoms), atoms };
+        if dialect == Dialect::Claim {
+            return outline;
+        }
         let in_prose = outline.in_prose();
         if in_prose.len() < outline.atoms.len() {
             outline = Outline { covered: cover(text, &in_prose), atoms: in_prose };
@@ -56,6 +78,7 @@ impl Outline {
     pub fn events(&self) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
         let options = Options::ENABLE_TABLES
             | Options::ENABLE_FOOTNOTES
+            | Options::ENABLE_DEFINITION_LIST
             | Options::ENABLE_STRIKETHROUGH
             | Options::ENABLE_SMART_PUNCTUATION;
         Parser::new_ext(&self.covered, options).into_offset_iter()
@@ -124,6 +147,25 @@ fn maths(text: &str) -> impl Iterator<Item = (Range<usize>, Atom)> {
         let end = start + text[formula.bytes].trim_end().len();
         (start..end, Atom::Formula { latex, display: formula.display })
     })
+}
+
+fn maths_of_claim(text: &str, comments: &[Range<usize>]) -> Vec<(Range<usize>, Atom)> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(next) = text[at..].chars().next() {
+        at = match (comments.iter().find(|comment| comment.start == at), formula_at(text, at)) {
+            (Some(comment), _) => comment.end,
+            (None, Some(Ok(formula))) => {
+                let atom = Atom::Formula { latex: text[formula.latex].into(), display: formula.display };
+                found.push((formula.whole.clone(), atom));
+                formula.whole.end
+            }
+            // The reader has an error for it.
+            (None, Some(Err(_))) => break,
+            (None, None) if next == '`' => text[at + 1..].find('`').map_or(text.len(), |length| at + length + 2),
+            (None, None) => at + next.len_utf8(),
+        };
+    }
+    found
 }
 
 /// Those of mdBook itself are left to it.

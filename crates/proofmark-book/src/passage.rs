@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use crate::outline::{Dialect, Outline};
+
 #[derive(Clone, Debug, Default)]
 pub struct Passage {
     pub text: String,
+    pub dialect: Dialect,
     /// Offsets in `text`, each with its offset in the file.
     origins: Vec<(usize, usize)>,
     /// The offset in the file of text that has no origin.
@@ -14,19 +17,19 @@ pub struct Passage {
 impl Passage {
     /// Text that stands at this offset of its file.
     pub fn at(offset: usize, text: &str) -> Passage {
-        Passage { text: text.into(), origins: vec![(0, offset)], anchor: 0 }
+        Passage { text: text.into(), origins: vec![(0, offset)], ..Passage::default() }
     }
 
     /// Text that is not in the file as it is. All of it counts as standing at this offset.
     pub fn near(offset: usize, text: &str) -> Passage {
-        Passage { text: text.into(), origins: Vec::new(), anchor: offset }
+        Passage { text: text.into(), anchor: offset, ..Passage::default() }
     }
 
-    /// The lines of a callout after its marker, without their quotation marks.
+    /// The lines of a claim or setting after its marker, without their quotation marks.
     pub fn body(file: &str, callout: Range<usize>) -> Passage {
         let indent = &file[file[..callout.start].rfind('\n').map_or(0, |index| index + 1)..callout.start];
         let depth = indent.matches('>').count() + 1;
-        let mut body = Passage::default();
+        let mut body = Passage { dialect: Dialect::Claim, ..Passage::default() };
         let mut end = callout.start;
         for (number, line) in file[callout].split_inclusive('\n').enumerate() {
             end += line.len();
@@ -38,6 +41,10 @@ impl Passage {
             }
         }
         body
+    }
+
+    pub fn outline(&self) -> Outline {
+        Outline::of(&self.text, self.dialect)
     }
 
     /// The offset in the file of an offset in the text.
@@ -58,11 +65,28 @@ impl Passage {
 
     /// Appends a part of another passage.
     pub fn extend(&mut self, other: &Passage, bytes: Range<usize>) {
+        self.dialect = other.dialect;
         let mut start = bytes.start;
         for line in other.text[bytes].split_inclusive('\n') {
             self.push(other.locate(start), line);
             start += line.len();
         }
+    }
+
+    /// A copy with other words in the place of some bytes of the text. Of two edits that overlap, the first is made.
+    pub fn edited(&self, mut edits: Vec<(Range<usize>, String)>) -> Passage {
+        edits.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
+        edits.dedup();
+        let (mut edited, mut copied) = (Passage::default(), 0);
+        for (bytes, words) in edits {
+            if bytes.start >= copied {
+                edited.extend(self, copied..bytes.start);
+                edited.push(self.locate(bytes.start), &words);
+                copied = bytes.end;
+            }
+        }
+        edited.extend(self, copied..self.text.len());
+        edited
     }
 
     fn push(&mut self, in_file: usize, text: &str) {

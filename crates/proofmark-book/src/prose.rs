@@ -7,9 +7,8 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use crate::contents::{By, Chapter, Target, phrase};
-use crate::html::{anchor, encode, escape, protect, relative, resolve};
-use crate::latex::{prepare, reference};
-use crate::outline::{Atom, Outline};
+use crate::html::{encode, escape, relative, resolve};
+use crate::outline::{Atom, Dialect, Outline};
 use crate::passage::Passage;
 use crate::render::{PageError, Renderer};
 
@@ -25,7 +24,7 @@ pub struct PageWriter<'a> {
 }
 
 /// HTML that takes the place of some bytes.
-type Edit = (Range<usize>, String);
+pub type Edit = (Range<usize>, String);
 
 impl<'a> PageWriter<'a> {
     /// For text of another chapter that is shown on this page as well.
@@ -77,58 +76,7 @@ impl<'a> PageWriter<'a> {
         Some(self.link(target, &format!("<i>{}</i>", escape(name))))
     }
 
-    /// The chapter as Markdown, with HTML in place of its callouts, formulas, directives and references.
-    pub fn chapter(&self) -> String {
-        let (text, outline) = (&self.home.source.text, &self.home.outline);
-        let whole = Passage::at(0, text);
-        let boxes = self.boxes();
-        let mut edits: Vec<Edit> = Vec::new();
-        let mut quiet = 0;
-        for (event, bytes) in outline.events() {
-            let within = boxes.partition_point(|(callout, _)| callout.start <= bytes.start).checked_sub(1);
-            if within.is_some_and(|index| boxes[index].0.contains(&bytes.start)) {
-                continue;
-            }
-            let found = match &event {
-                Event::Start(Tag::Link { dest_url, .. }) => self.redirect(dest_url, text, &bytes),
-                Event::Html(_) => self.atoms(outline, &whole, &bytes, true),
-                _ => self.inline(outline, &whole, &event, &bytes, quiet > 0, true),
-            };
-            edits.extend(found);
-            quiet += quietening(&event);
-        }
-        edits.extend(boxes);
-        edits.sort_by_key(|(bytes, _)| bytes.start);
-
-        let start = front_matter(text);
-        let (mut markdown, mut copied) = (String::new(), start);
-        for (bytes, html) in edits {
-            if bytes.start < copied {
-                continue;
-            }
-            markdown += &text[copied..bytes.start];
-            markdown += &protect(&html);
-            if ["<section", "<aside", "<figure", "<div"].iter().any(|block| html.starts_with(block)) {
-                // An empty line of the same list item or quotation ends the HTML.
-                let margin = text[start..bytes.start].rsplit('\n').next().unwrap_or_default();
-                markdown.push('\n');
-                markdown.extend(margin.chars().filter(|sign| *sign == '>'));
-            }
-            copied = bytes.end;
-        }
-        markdown + &text[copied..]
-    }
-
-    /// Makes `[words](#name)` lead to that claim, wherever it is.
-    fn redirect(&self, url: &str, text: &str, link: &Range<usize>) -> Vec<Edit> {
-        let Some(target) = self.named_target(url).filter(|_| text[link.clone()].ends_with(&format!("]({url})"))) else {
-            return Vec::new();
-        };
-        let open = format!(r#"<a class="pm-ref" href="{}">"#, self.href(target));
-        vec![(link.start..link.start + 1, open), (link.end - url.len() - 3..link.end, "</a>".into())]
-    }
-
-    fn named_target(&self, url: &str) -> Option<&'a Target> {
+    pub fn named_target(&self, url: &str) -> Option<&'a Target> {
         let name = url.strip_prefix('#')?;
         [By::Name, By::Entry, By::Label].into_iter().find_map(|by| self.find(by, name))
     }
@@ -140,7 +88,7 @@ impl<'a> PageWriter<'a> {
 
     /// The same without a paragraph round it.
     pub fn line(&self, passage: &Passage) -> String {
-        let outline = Outline::of(&passage.text);
+        let outline = passage.outline();
         if !matches!(outline.events().next(), Some((Event::Start(Tag::Paragraph), _))) {
             // A lone "-" or "1." is no list.
             return self.sentence(&passage.text);
@@ -154,14 +102,19 @@ impl<'a> PageWriter<'a> {
         passage: &Passage,
         mut special: impl FnMut(&Event, &Range<usize>) -> Option<String>,
     ) -> String {
-        let outline = Outline::of(&passage.text);
+        let outline = passage.outline();
+        let is_claim = passage.dialect == Dialect::Claim;
         let mut events = Vec::new();
         let mut quiet = 0;
         for (event, bytes) in outline.events() {
             let event = match event {
+                Event::InlineHtml(tag) if is_claim && tag.starts_with("<br") => Event::HardBreak,
                 Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
                 Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
                 Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
+                // The checker reads a sentence however far it is indented.
+                Event::Start(Tag::CodeBlock(_)) if is_claim => Event::Start(Tag::Paragraph),
+                Event::End(TagEnd::CodeBlock) if is_claim => Event::End(TagEnd::Paragraph),
                 event => event,
             };
             let edits = self.inline(&outline, passage, &event, &bytes, quiet > 0, false);
@@ -199,7 +152,7 @@ impl<'a> PageWriter<'a> {
     }
 
     /// The edits within one event. Where it is `quiet`, nothing becomes a link.
-    fn inline(
+    pub fn inline(
         &self,
         outline: &Outline,
         passage: &Passage,
@@ -227,13 +180,28 @@ impl<'a> PageWriter<'a> {
         let starts = starts.map(|(offset, _)| bytes.start + offset);
         let links = starts.filter(|&start| !text[..start].ends_with(char::is_alphanumeric)).filter_map(|start| {
             let words = phrase(&text[start..bytes.end])?;
-            let target = self.find(By::Phrase, &words.replace('\u{a0}', " "))?;
-            Some((start..start + words.len(), self.link(target, &escape(words))))
+            let end = start + words.len();
+            let is_printed = text[..start].trim_end().ends_with("printed")
+                || text[end..]
+                    .split_whitespace()
+                    .take(2)
+                    .map(|word| word.trim_end_matches([',', '.']))
+                    .eq(["as", "printed"]);
+            let target = self.phrase_target(&words.replace('\u{a0}', " "), is_printed)?;
+            Some((start..end, self.link(target, &escape(words))))
         });
         links.collect()
     }
 
-    fn atoms(&self, outline: &Outline, passage: &Passage, bytes: &Range<usize>, blocks: bool) -> Vec<Edit> {
+    /// "Assumption 2" is the statement in use, `assumption-2`, and "Assumption 2 as printed" is its ledger entry.
+    fn phrase_target(&self, phrase: &str, is_printed: bool) -> Option<&'a Target> {
+        let name = phrase.to_lowercase().replace(' ', "-");
+        let printed = self.find(By::Item, phrase).filter(|_| is_printed);
+        printed
+            .or_else(|| self.find(By::Name, &name).or(self.find(By::Figure, &name)).or(self.find(By::Phrase, phrase)))
+    }
+
+    pub fn atoms(&self, outline: &Outline, passage: &Passage, bytes: &Range<usize>, blocks: bool) -> Vec<Edit> {
         let Range { start, end } = *bytes;
         let edit = |(bytes, atom): &(Range<usize>, Atom)| {
             let at = passage.locate(bytes.start);
@@ -250,6 +218,7 @@ impl<'a> PageWriter<'a> {
                     }
                     return (bytes.start..bytes.end + taken, html);
                 }
+                Atom::Comment => Ok(String::new()),
                 Atom::Unclosed => Err("this formula is never closed".into()),
                 Atom::Directive { verb, name } => {
                     let before = passage.text[..bytes.start].rsplit('\n').next().unwrap_or_default();
@@ -262,32 +231,10 @@ impl<'a> PageWriter<'a> {
         outline.atoms_in(bytes).iter().map(edit).collect()
     }
 
-    /// A formula that stands at this offset of the home chapter.
-    pub fn formula(&self, written: &str, display: bool, at: usize) -> String {
-        if let Some(label) = reference(written) {
-            return match self.find(By::Label, label) {
-                Some(target) => self.link(target, &escape(&format!("({})", target.number.as_deref().unwrap_or(label)))),
-                None => self.unrendered(at, written, format!("no formula has the label `{label}`")),
-            };
-        }
-        match self.home.document.macros.expand(written, at) {
-            Ok(latex) if latex.trim().is_empty() => String::new(),
-            Ok(latex) => self.typeset(&latex, display).unwrap_or_else(|cause| self.untypeset(at, written, &cause)),
-            Err(error) => self.untypeset(at, written, &error.to_string()),
-        }
-    }
-
-    /// A formula that the checker printed. One that is too deep for KaTeX is shown as its source.
-    pub fn computed(&self, latex: &str) -> String {
-        PageWriter { anchors: None, ..*self }
-            .typeset(latex, false)
-            .unwrap_or_else(|_| format!("<code>{}</code>", escape(latex)))
-    }
-
     /// Plain text, with names and code between backticks.
     pub fn words(&self, text: &str) -> String {
         let parts = text.split('`').enumerate().map(|(index, part)| match index % 2 {
-            0 => escape(part).replace('\n', "<br>"),
+            0 => with_raised_dimensions(&escape(part).replace('\n', "<br>")),
             _ => self.mention(part).unwrap_or_else(|| format!("<code>{}</code>", escape(part))),
         });
         parts.collect()
@@ -298,32 +245,11 @@ impl<'a> PageWriter<'a> {
         let (mut html, mut copied) = (String::new(), 0);
         for formula in proofmark_ledger::formulas(text) {
             html += &self.words(&text[copied..formula.bytes.start]);
-            let (glued, taken) = glue(self.computed(&text[formula.inside]), &text[formula.bytes.end..]);
+            let (glued, taken) = glue(self.quoted_formula(&text[formula.inside]), &text[formula.bytes.end..]);
             html += &glued;
             copied = formula.bytes.end + taken;
         }
         html + &self.words(&text[copied..])
-    }
-
-    fn typeset(&self, latex: &str, display: bool) -> Result<String, String> {
-        let prepared = prepare(latex, display);
-        let placeholder = self.renderer.cache.formula(&prepared.latex, display)?;
-        let numbers = prepared.numbers.iter().map(|number| (anchor("eq", number), format!("({})", escape(number))));
-        let labels = prepared.labels.iter().map(|label| (anchor("label", label), String::new()));
-        // The hidden numbers are for the search index.
-        let anchors = numbers.chain(labels).map(|(id, text)| (self.id(&id), text)).filter(|(id, _)| !id.is_empty());
-        let anchors: String = anchors
-            .map(|(id, text)| format!(r#"<span class="pm-hidden" aria-hidden="true"{id}>{text}</span>"#))
-            .collect();
-        Ok(if display {
-            format!(r#"<span class="pm-display">{anchors}{placeholder}</span>"#)
-        } else {
-            anchors + &placeholder
-        })
-    }
-
-    fn untypeset(&self, at: usize, source: &str, cause: &str) -> String {
-        self.unrendered(at, source, format!("this formula does not render: {cause}"))
     }
 
     /// Reports a fault, and shows the source in place of what it stood for.
@@ -332,6 +258,17 @@ impl<'a> PageWriter<'a> {
         self.fault(at, message);
         html
     }
+}
+
+/// The checker's messages write `ℝ^d` and `ℝ^(S × A)`.
+fn with_raised_dimensions(html: &str) -> String {
+    let mut parts = html.split("ℝ^");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |html, part| {
+        let word = part.split_at(part.find(|sign: char| !sign.is_alphanumeric()).unwrap_or(part.len()));
+        let (raised, rest) = part.strip_prefix('(').and_then(|inside| inside.split_once(')')).unwrap_or(word);
+        format!("{html}ℝ<sup>{raised}</sup>{rest}")
+    })
 }
 
 /// Joins a formula to the punctuation that opens `rest`, lest a line begin with that. Also gives the bytes taken.
@@ -345,7 +282,7 @@ pub fn glue(formula: String, rest: &str) -> (String, usize) {
 }
 
 /// How an event changes the depth of places where a mention is not to become a link.
-fn quietening(event: &Event) -> i32 {
+pub fn quietening(event: &Event) -> i32 {
     match event {
         Event::Start(Tag::Heading { .. } | Tag::Link { .. } | Tag::Image { .. } | Tag::CodeBlock(_)) => 1,
         Event::End(TagEnd::Heading(_) | TagEnd::Link | TagEnd::Image | TagEnd::CodeBlock) => -1,
@@ -364,18 +301,4 @@ fn splice(text: &str, bytes: &Range<usize>, edits: Vec<Edit>) -> String {
         }
     }
     html + &escape(&text[copied.min(bytes.end)..bytes.end])
-}
-
-/// The length of the byte-order mark and the front matter, which mdBook would show as text.
-pub fn front_matter(text: &str) -> usize {
-    let body = text.trim_start_matches('\u{feff}');
-    let mut lines = body.split_inclusive('\n');
-    let is_rule = |line: &str| line.trim_end() == "---";
-    let has_key = body.lines().nth(1).and_then(|line| line.split_once(':')).is_some_and(|(key, _)| !key.contains(' '));
-    let mut length = lines.next().filter(|line| is_rule(line) && has_key).map(str::len);
-    let closed = lines.any(|line| {
-        length = length.map(|length| length + line.len());
-        is_rule(line)
-    });
-    text.len() - body.len() + length.filter(|_| closed).unwrap_or(0)
 }

@@ -11,7 +11,6 @@ use proofmark_term::claim::Callout;
 
 use crate::contents::{Chapter, Contents};
 use crate::grade::Grade;
-use crate::html::series;
 use crate::math_cache::MathCache;
 use crate::passage::Passage;
 use crate::prose::PageWriter;
@@ -39,6 +38,7 @@ pub struct PageError {
 impl PageError {
     pub fn at(source: &Source, offset: usize, message: String) -> PageError {
         let line = source.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+        let line = line - source.lines_included_before(offset);
         PageError { file: source.name.clone(), line: Some(line), message }
     }
 }
@@ -63,6 +63,8 @@ pub struct Renderer<'a> {
     pub(crate) contents: &'a Contents<'a>,
     pub(crate) findings: &'a Findings,
     pub(crate) cache: &'a MathCache,
+    /// The positions of the hypotheses that a reader has switched off in "Try it".
+    pub(crate) switched_off: &'a [usize],
     /// By file and offset.
     reports: HashMap<(&'a str, usize), &'a Report>,
     faults: RefCell<BTreeSet<PageError>>,
@@ -71,7 +73,14 @@ pub struct Renderer<'a> {
 impl<'a> Renderer<'a> {
     pub fn new(contents: &'a Contents<'a>, findings: &'a Findings, cache: &'a MathCache) -> Renderer<'a> {
         let reports = findings.reports.iter().map(|report| ((report.file.as_str(), report.bytes.start), report));
-        Renderer { contents, findings, cache, reports: reports.collect(), faults: RefCell::default() }
+        Renderer {
+            contents,
+            findings,
+            cache,
+            switched_off: &[],
+            reports: reports.collect(),
+            faults: RefCell::default(),
+        }
     }
 
     /// A chapter as Markdown for mdBook, with placeholders for the [`MathCache`] to fill.
@@ -85,7 +94,8 @@ impl<'a> Renderer<'a> {
     }
 
     /// The claims of an edited text, to be shown on a page of the book. `off` has the hypotheses that were left out.
-    pub fn answer(&self, page: &str, edited: &Project, off: &[usize]) -> Answer {
+    pub fn answer(mut self, page: &str, edited: &Project, off: &'a [usize]) -> Answer {
+        self.switched_off = off;
         let mut answer = Answer { html: String::new(), hypotheses: Vec::new(), summary: String::new() };
         for (source, document) in edited.documents() {
             let text = Chapter::new(page.into(), source, document);
@@ -94,10 +104,6 @@ impl<'a> Renderer<'a> {
                 if let [report] = &self.findings.reports[..] {
                     let formulas = report.hypotheses.iter().map(|hypothesis| writer.computed(&hypothesis.formula));
                     answer.hypotheses = formulas.map(|html| self.cache.fill(&html)).collect();
-                }
-                let absent = series(off.iter().filter_map(|index| answer.hypotheses.get(*index).cloned()));
-                if !absent.is_empty() {
-                    answer.html += &format!("<p><b>Without</b> {absent}</p>");
                 }
                 answer.html += &self.cache.fill(&(writer.callouts() + &writer.diagnostics(edited.notices())));
             });

@@ -5,7 +5,6 @@ use std::ops::Range;
 use proofmark_read::Entry;
 use pulldown_cmark::Event;
 
-use crate::outline::Outline;
 use crate::passage::Passage;
 use crate::prose::PageWriter;
 
@@ -19,7 +18,7 @@ impl PageWriter<'_> {
     /// Parts a callout into its statement and its hints and proofs, each with the number of its `Then`.
     pub fn divide(&self, entry: &Entry) -> (Passage, Vec<(usize, Passage)>) {
         let body = Passage::body(&self.home.source.text, entry.span.start..entry.span.end);
-        let outline = Outline::of(&body.text);
+        let outline = body.outline();
         // A proof's span may stop short of its last `$` and full stop.
         let line_end = |at: usize| {
             outline.covered().get(at..).and_then(|rest| rest.find('\n')).map_or(body.text.len(), |length| at + length)

@@ -25,7 +25,7 @@ mod unfolding;
 pub use document::{Document, Entry, Erratum, Fault, Setting, Source};
 pub use error::{Error, ErrorKind};
 pub use macros::Macros;
-pub use markdown::{Block, Formula, blocks, formula_at};
+pub use markdown::{Block, Formula, blocks, comments, container_marks, ends_with_full_stop, formula_at};
 pub use reader::Reader;
 pub use scope::Scope;
 pub use token::{Token, tokenize};

@@ -25,6 +25,7 @@ pub struct Block {
     pub name: String,
     /// The rest of the marker's line.
     pub title: String,
+    /// From its own `>`, which in a nested quote is not the line's first.
     pub span: Span,
     /// Where the marker's line ends.
     pub heading_end: usize,
@@ -89,6 +90,49 @@ pub fn formula_at(text: &str, at: usize) -> Option<Result<Formula, Range<usize>>
     Some(Ok(Formula { whole, latex, display: !matches!(closer, "$" | "`$" | "\\)") }))
 }
 
+/// The `<!-- … -->` and `%% … %%` comments in the text of a callout, in order.
+pub fn comments(text: &str) -> Vec<Range<usize>> {
+    const DELIMITERS: [(&str, &str); 3] = [("<!--", "-->"), ("%%", "%%"), ("`", "`")];
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(next) = text[at..].chars().next() {
+        if let Some(formula) = formula_at(text, at) {
+            at = formula.map_or(text.len(), |formula| formula.whole.end);
+        } else if let Some((opener, closer)) = DELIMITERS.into_iter().find(|(opener, _)| text[at..].starts_with(opener))
+        {
+            let Some(length) = text[at + opener.len()..].find(closer) else { break };
+            let end = at + opener.len() + length + closer.len();
+            found.extend((opener != "`").then_some(at..end));
+            at = end;
+        } else {
+            at += next.len_utf8();
+        }
+    }
+    found
+}
+
+/// Whether a text or formula closes its sentence, perhaps before its last marks, as `$$x \le y. \tag{3}$$` does.
+pub fn ends_with_full_stop(text: &str) -> bool {
+    let mut rest = text;
+    loop {
+        rest = rest.trim_end_matches(|c: char| c.is_whitespace() || matches!(c, '$' | '*' | '_'));
+        let Some((before, command)) = rest.rsplit_once('\\') else { break };
+        let is_mark = ["end{", "tag{", "label{"].iter().any(|mark| command.starts_with(mark));
+        if command != "]" && !(is_mark && command.find('}') == Some(command.len() - 1)) {
+            break;
+        }
+        rest = before;
+    }
+    rest.ends_with('.') && !rest.ends_with("\\right.")
+}
+
+/// The start of a line that only says which quotes, lists and footnotes it stands in, such as `- > `.
+pub fn container_marks(line: &str) -> &str {
+    let is_mark = |c: char| is_blank(c) || matches!(c, '>' | '-' | '*' | '+' | ':' | '0'..='9' | '.' | ')');
+    let rest = line.trim_start_matches(is_mark);
+    let footnote = rest.strip_prefix("[^").and_then(|label| label.split_once("]:"));
+    &line[..line.len() - footnote.map_or(rest, |(_, text)| text.trim_start_matches(is_mark)).len()]
+}
+
 /// Every callout of a file, whatever its marker.
 pub fn blocks(source: Source) -> Vec<Block> {
     let mut blocks = Vec::new();
@@ -107,7 +151,7 @@ pub(crate) fn with_line_feeds(text: &str) -> Cow<'_, str> {
 pub(crate) struct Scan {
     pub warnings: Vec<Error>,
     pub errors: Vec<Error>,
-    /// Code, front matter and what is too large to read, in order.
+    /// Code, comments, front matter and what is too large to read, in order.
     pub verbatim: Vec<Range<usize>>,
 }
 
@@ -126,7 +170,8 @@ struct Regions {
 /// The Markdown parser's tree has a node for nearly every mark, so a large file goes to it a window at a time.
 fn regions(text: &str) -> Regions {
     let skip = if text.starts_with('\u{feff}') { 3 } else { 0 };
-    let mut options = Options::ENABLE_MATH;
+    // Footnotes and definition lists hold indented blocks, which mdBook shows as text and not as code.
+    let mut options = Options::ENABLE_MATH | Options::ENABLE_FOOTNOTES | Options::ENABLE_DEFINITION_LIST;
     options.set(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS, text[skip..].starts_with("---"));
     let (mut found, mut start) = (Regions::default(), skip);
     while start < text.len() {
@@ -187,6 +232,10 @@ fn parse(text: &str, window: Range<usize>, options: Options, found: &mut Regions
                 found.verbatim.push(range);
                 continue;
             }
+            Event::InlineHtml(html) if html.starts_with("<!--") => {
+                found.verbatim.push(range);
+                continue;
+            }
             Event::Start(Tag::MetadataBlock(_)) => {
                 (!matches!(&text[..range.start], "" | "\u{feff}")).then_some("put a blank line after the `---`")
             }
@@ -201,8 +250,9 @@ fn parse(text: &str, window: Range<usize>, options: Options, found: &mut Regions
             Event::Start(Tag::HtmlBlock) => (!block.contains("-->")).then_some("the comment above it is never closed"),
             _ => continue,
         };
-        if !matches!(event, Event::Start(Tag::HtmlBlock)) {
-            found.verbatim.push(range.clone());
+        match event {
+            Event::Start(Tag::HtmlBlock) => found.verbatim.extend(html_comments(block, range.start)),
+            _ => found.verbatim.push(range.clone()),
         }
         match swallowed {
             Some(reason) => found.swallowed.push((range, reason)),
@@ -210,6 +260,16 @@ fn parse(text: &str, window: Range<usize>, options: Options, found: &mut Regions
         }
     }
     last.map(|last| last.start)
+}
+
+/// The comments of a block of HTML that stands at this offset. One that is never closed runs to the block's end.
+fn html_comments(html: &str, offset: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + html[end..].find("<!--")?;
+        end = html[start..].find("-->").map_or(html.len(), |length| start + length + "-->".len());
+        Some(offset + start..offset + end)
+    })
 }
 
 /// The item of a sorted list whose range holds the byte.
@@ -220,14 +280,19 @@ pub(crate) fn holding<T>(items: &[T], at: usize, range: impl Fn(&T) -> &Range<us
 /// Hands each callout to `found`, in order.
 pub(crate) fn scan(Source { file, text }: Source, mut found: impl FnMut(Block)) -> Scan {
     let regions = regions(text);
+    let mut hidden = Vec::new();
+    let mut found = |block: Block| {
+        let in_file = |bytes: Range<usize>| block.body_start + bytes.start..block.body_start + bytes.end;
+        hidden.extend(comments(&block.body).into_iter().map(in_file));
+        found(block);
+    };
     let (mut warnings, mut last) = (Vec::new(), None::<Block>);
     // The quote that the last block stands in, and how many `>` its lines have.
     let mut open: Option<(usize, usize)> = None;
     let mut start = 0;
     for (index, line) in text.split_inclusive('\n').enumerate() {
-        let content =
-            line.trim_start_matches(|c| is_blank(c) || matches!(c, '>' | '-' | '*' | '+' | '0'..='9' | '.' | ')'));
-        let (prefix, at) = (&line[..line.len() - content.len()], start + line.len() - content.len());
+        let prefix = container_marks(line);
+        let (content, at) = (&line[prefix.len()..], start + prefix.len());
         let (line_start, end) = (start, start + line.trim_end().len());
         start += line.len();
         let depth = prefix.bytes().filter(|byte| *byte == b'>').count();
@@ -260,7 +325,7 @@ pub(crate) fn scan(Source { file, text }: Source, mut found: impl FnMut(Block)) 
                     marker: word,
                     name: name.trim_matches('`').to_owned(),
                     title: title.trim_matches(is_blank).to_owned(),
-                    span: Span { start: first_mark, ..span },
+                    span: Span { start: line_start + prefix.rfind('>').unwrap_or(0), ..span },
                     heading_end: end,
                     line: index + 1,
                     body: String::new(),
@@ -289,8 +354,7 @@ pub(crate) fn scan(Source { file, text }: Source, mut found: impl FnMut(Block)) 
             block.body.push_str(&line[indent..]);
             block.span.end = if blank { block.span.end } else { end };
         } else if !blank {
-            let continues = ["$$", "Proof.", "for all $", "By `"].iter().any(|opening| content.starts_with(opening));
-            if depth > 0 && (continues || opens_sentence(content)) {
+            if (depth > 0 && opens_sentence(content)) || (depth >= marks && continues(&block.body, content)) {
                 block.stray = Some(span);
             }
             open = None;
@@ -301,7 +365,31 @@ pub(crate) fn scan(Source { file, text }: Source, mut found: impl FnMut(Block)) 
         limits::past(Span { file, start, end: start }, "marks and line ends in one block", limits::MARKS)
             .hint("it is not read; break it up with blank lines")
     };
-    Scan { warnings, errors: regions.too_large.into_iter().map(too_large).collect(), verbatim: regions.verbatim }
+    let errors = regions.too_large.into_iter().map(too_large).collect();
+    Scan { warnings, errors, verbatim: union([regions.verbatim, hidden].concat()) }
+}
+
+/// The same bytes as ranges that are in order and apart.
+fn union(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|next, last| {
+        let overlaps = next.start < last.end;
+        last.end = if overlaps { last.end.max(next.end) } else { last.end };
+        overlaps
+    });
+    ranges
+}
+
+/// Whether a quote that opens with `line` reads like more of the callout above it, and not like a remark on it.
+fn continues(callout: &str, line: &str) -> bool {
+    let opens_formula = |text: &str| formula_at(text, 0).is_some();
+    let has_formula = line.contains(['$', '\\']);
+    let after_word = line.trim_start_matches(char::is_alphabetic).trim_start_matches([',', ' ']);
+    // As in "and $x > 0$", "Hence $x > 0$", and whatever goes on from a sentence without its full stop.
+    let signs = [line.starts_with(char::is_lowercase), has_formula, !ends_with_full_stop(callout)];
+    signs.into_iter().filter(|sign| *sign).count() > 1
+        || opens_formula(after_word)
+        || ["Proof.", "By `", "Counterexample:", "Repaired by `"].iter().any(|opening| line.starts_with(opening))
 }
 
 /// The word of something like `[!WORD]` that opens a line, whether it is spelled exactly so, and what follows it.

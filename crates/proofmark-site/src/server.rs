@@ -30,22 +30,24 @@ pub fn answer(request: Request, site: &Site, shown: &Mutex<Shown>) {
     let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
     let path = file_of(path);
     let (status, kind, body) = if !is_local(&request) {
-        (403, "text/plain", b"This server answers only to localhost.".to_vec())
+        (403, "text/plain".into(), b"This server answers only to localhost.".to_vec())
     } else if path == "proofmark/state" {
         let shown = lock(shown);
         let edition = edition(shown.files.get(&file_of(query)));
         let state = json!({ "edition": edition, "checking": shown.checking, "failures": shown.failures });
-        (200, "application/json", state.to_string().into_bytes())
+        (200, "application/json".into(), state.to_string().into_bytes())
     } else {
         let file = lock(shown).files.get(&path).cloned();
         let reload = format!(r#"<script data-edition="{}">{RELOAD}</script>"#, edition(file.as_ref()));
         match file {
             Some(bytes) => (200, media_type(&path), site.finish(&path, &bytes, &reload).into_owned()),
-            None => (404, media_type(".html"), NO_PAGE.replace("</head>", &(reload + "</head>")).into_bytes()),
+            None => (404, media_type("missing.html"), NO_PAGE.replace("</head>", &(reload + "</head>")).into_bytes()),
         }
     };
-    let headers =
-        [("Content-Type", kind), ("Cache-Control", if kind == "font/woff2" { "max-age=3600" } else { "no-store" })];
+    let headers = [
+        ("Content-Type", &*kind),
+        ("Cache-Control", if path.ends_with(".woff2") { "max-age=3600" } else { "no-store" }),
+    ];
     let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
     // A browser that has gone away needs no answer.
     let _ = request.respond(headers.fold(Response::from_data(body).with_status_code(status), Response::with_header));
@@ -69,15 +71,7 @@ fn edition(page: Option<&Vec<u8>>) -> u32 {
     hasher.finish() as u32
 }
 
-fn media_type(path: &str) -> &'static str {
-    match path.rsplit('.').next().unwrap_or_default() {
-        "html" => "text/html; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "js" => "text/javascript; charset=utf-8",
-        "svg" => "image/svg+xml",
-        "png" => "image/png",
-        "jpg" | "jpeg" => "image/jpeg",
-        "woff2" => "font/woff2",
-        _ => "application/octet-stream",
-    }
+fn media_type(path: &str) -> String {
+    let kind = mime_guess::from_path(path).first_or_octet_stream();
+    if kind.type_() == "text" { format!("{kind}; charset=utf-8") } else { kind.to_string() }
 }

@@ -7,10 +7,11 @@ use std::{fmt, fs, io};
 use proofmark_read::limits::FILE_BYTES;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::Source;
+use crate::{Source, include};
 
 /// The name of a shared preamble of macros.
 pub const PREAMBLE: &str = "macros.tex";
+const SUMMARY: &str = "SUMMARY.md";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileError {
@@ -32,8 +33,8 @@ fn failed(path: &Path, cause: impl ToString) -> FileError {
 
 /// Reads the files, and the Markdown files under the folders, each once and each with its preamble.
 ///
-/// A file in the `src` folder of an mdBook brings the book's other chapters along as background, since it may use
-/// their settings and claims.
+/// A chapter of an mdBook is read with what it includes. It brings the book's other chapters along as background,
+/// since it may use their settings and claims.
 pub fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Source>, FileError> {
     let mut asked = Vec::new();
     for path in paths {
@@ -49,13 +50,42 @@ pub fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Source>, FileError> {
     let mut seen = HashSet::new();
     let mut sources = Vec::new();
     for (file, background) in asked.iter().map(|file| (file, false)).chain(background.iter().map(|file| (file, true))) {
-        // A pipe has no canonical path.
-        if seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())) {
+        if seen.insert(identity(file)) {
             let preamble = preamble_of(file).map(|path| read(&path)).transpose()?.map(Box::new);
-            sources.push(Source { preamble, background, ..read(file)? });
+            let source = Source { preamble, background, ..read(file)? };
+            let is_chapter = book_sources(file).is_some();
+            let (source, parts) = if is_chapter { include::expand(source, file)? } else { (source, Vec::new()) };
+            sources.push((file, source, parts));
         }
     }
-    Ok(sources)
+    Ok(without_parts(sources))
+}
+
+/// A file that is only a part of other chapters is checked where it is included, and not again by itself.
+fn without_parts(mut sources: Vec<(&PathBuf, Source, Vec<PathBuf>)>) -> Vec<Source> {
+    let asked: HashSet<PathBuf> =
+        sources.iter().filter(|(_, source, _)| !source.background).map(|(file, ..)| identity(file)).collect();
+    let mut parts = HashSet::new();
+    for (_, source, included) in &mut sources {
+        source.background &= !included.iter().any(|part| asked.contains(&identity(part)));
+        parts.extend(included.iter().map(|part| identity(part)));
+    }
+    sources.retain(|(file, ..)| !parts.contains(&identity(file)) || is_listed(file));
+    sources.into_iter().map(|(_, source, _)| source).collect()
+}
+
+/// A pipe has no canonical path.
+fn identity(file: &Path) -> PathBuf {
+    fs::canonicalize(file).unwrap_or_else(|_| file.to_owned())
+}
+
+/// Whether the summary of its book links to this file.
+fn is_listed(file: &Path) -> bool {
+    book_sources(file).is_some_and(|folder| {
+        let summary = fs::read_to_string(folder.join(SUMMARY)).unwrap_or_default();
+        let links = summary.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        links.map(|link| identity(&folder.join(link.trim_matches(['<', '>'])))).any(|listed| listed == identity(file))
+    })
 }
 
 /// Reads one file of UTF-8 text.
@@ -91,8 +121,12 @@ pub fn preamble_of(file: &Path) -> Option<PathBuf> {
 /// The `src` folder of the book that has this file as a chapter.
 fn book_sources(file: &Path) -> Option<PathBuf> {
     let folders = folders_above(file);
-    let chapters = folders.iter().position(|folder| is_book(folder))?.checked_sub(1)?;
-    Some(folders[chapters].clone()).filter(|folder| folder.join("SUMMARY.md").is_file())
+    let root = folders.iter().position(|folder| is_book(folder))?;
+    let settings = fs::read_to_string(folders[root].join("book.toml")).ok()?;
+    let settings = toml::de::DeTable::parse(&settings).ok()?;
+    let named = settings.get_ref().get("book").and_then(|book| book.get_ref().get("src")?.get_ref().as_str());
+    let chapters = identity(&folders[root].join(named.unwrap_or("src")));
+    folders.into_iter().find(|folder| identity(folder) == chapters && folder.join(SUMMARY).is_file())
 }
 
 fn is_book(folder: &Path) -> bool {
@@ -127,8 +161,9 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>, FileError> {
             Ok(_) => {}
             Err(error) => {
                 let at = error.path().unwrap_or(path);
-                // A link back to a folder above, or to nothing, hides no claim.
-                let dangling = at.is_symlink() && !is_markdown(at) && !at.exists();
+                // A link back to a folder above, or to nothing, hides no claim. Emacs leaves ones like `.#a.md`.
+                let is_hidden = at.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+                let dangling = at.is_symlink() && (is_hidden || !is_markdown(at)) && !at.exists();
                 if let Some(cause) = error.io_error().filter(|_| !dangling) {
                     return Err(failed(at, cause));
                 }

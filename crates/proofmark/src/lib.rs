@@ -19,6 +19,8 @@ mod example;
 mod explain;
 #[cfg(feature = "files")]
 pub mod files;
+#[cfg(feature = "files")]
+mod include;
 mod message;
 mod order;
 mod project;

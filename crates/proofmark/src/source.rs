@@ -16,11 +16,20 @@ pub struct Source {
     pub preamble: Option<Box<Source>>,
     /// Whether it is only there for other sources to use: its claims are not listed.
     pub background: bool,
+    /// The bytes of `text` that stand in the place of an `{{#include}}`, in order.
+    #[serde(default)]
+    pub included: Vec<Range<usize>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
-        Source { name: name.into(), text: text.into(), preamble: None, background: false }
+        Source { name: name.into(), text: text.into(), preamble: None, background: false, included: Vec::new() }
+    }
+
+    /// How many lines the includes have added before this byte. Included text counts as on the line that includes it.
+    pub fn lines_included_before(&self, offset: usize) -> usize {
+        let parts = self.included.iter().filter_map(|part| self.text.as_bytes().get(part.start..part.end.min(offset)));
+        parts.flatten().filter(|byte| **byte == b'\n').count()
     }
 }
 
@@ -47,7 +56,7 @@ impl File {
                 .collect()
         });
         let line = starts.partition_point(|start| *start <= offset).max(1);
-        (line, starts[line - 1])
+        (line - self.source.lines_included_before(offset), starts[line - 1])
     }
 
     pub fn place(&self, bytes: Range<usize>) -> Place {

@@ -67,7 +67,7 @@ fn the_text_of_a_callout_stays_text() {
 }
 
 #[test]
-fn the_errata_page_puts_serious_faults_first_and_leaves_out_the_rest() {
+fn the_errata_page_has_the_faults_in_order_after_links_to_the_serious_ones() {
     let entry = |name: &str, status: &str| {
         format!("> [!LEDGER] {name}\n> Item: {name}\n> Status: {status}\n> Printed: $$x$$\n\n")
     };
@@ -76,7 +76,8 @@ fn the_errata_page_puts_serious_faults_first_and_leaves_out_the_rest() {
     let order = |page: &str| -> Vec<String> {
         book.page(page).split("a.html#ledger-").skip(1).map(|rest| rest[..4].to_owned()).collect()
     };
-    assert_eq!(order("e.html"), ["hole", "slip"]);
+    assert_eq!(order("e.html"), ["slip", "hole"]);
+    assert_eq!(book.page("e.html").matches("href=\"#erratum-").count(), 1);
     assert_eq!(order("l.html"), ["slip", "fine", "hole"]);
 }
 
@@ -96,4 +97,105 @@ fn a_directive_that_cannot_be_followed_fails_at_its_line() {
     assert_has(&failure("See {{#ledger}} here."), "line of its own");
     assert_has(&failure("{{#graph nobody}}"), "no claim named `nobody`");
     assert_has(&page("`{{#figure none}}`"), "<code>{{#figure none}}</code>");
+}
+
+#[test]
+fn comments_stay_hidden() {
+    let html = page(
+        "> [!CLAIM] a\n> Let $x \\in \\mathbb{R}$. <!-- secret $\\oops$\n>\n> secret -->\n> %% secret %%\n> Then $x \\le x$.\n\n\
+         > [!LEDGER] e\n> Item: (1)\n> Status: typo\n> Shown. <!-- secret -->\n",
+    );
+    assert!(!html.contains("secret") && html.contains("Shown."), "{html}");
+}
+
+#[test]
+fn a_claim_inside_a_note_or_footnote_is_checked_and_stays_inside() {
+    let nested: String = TRUE_CLAIM.lines().map(|line| format!("> {line}\n")).collect();
+    let html = page(&format!("> [!NOTE]\n> Before.\n>\n{nested}>\n> After *it*.\n"));
+    let note = html.split_once("</blockquote>").unwrap().0;
+    ["Before.", "</span> proved</span>", "After <em>it</em>."].iter().for_each(|part| assert_has(note, part));
+    assert_eq!(html.matches("<blockquote").count(), 1);
+
+    let footnote = |claim: &str| format!("Text.[^a]\n\n[^a]: A note.\n\n{}", claim.replace("> ", "    > "));
+    assert_has(&failure(&footnote(FALSE_CLAIM)), "src/a.md:7");
+    assert_has(page(&footnote(TRUE_CLAIM)).split_once("footnote-definition").unwrap().1, "</span> proved</span>");
+}
+
+#[test]
+fn almost_surely_is_shown_once_wherever_it_is_meant() {
+    let statement = |sentences: &str| {
+        let html = page(&format!("> [!CLAIM] a\n> Let $X \\in \\mathbb{{R}}$ be random.\n> {sentences}\n"));
+        words(html.split_once("pm-more").unwrap().0).split_once("be random.").unwrap().1.trim().replace('\n', "")
+    };
+    assert_eq!(
+        statement("Assume $X > 1$. Then $X > 0$ and $2 > 1$."),
+        "Assume $X > 1$ almost surely. Then $X > 0$ almost surely and $2 > 1$."
+    );
+    assert_eq!(
+        statement("Assume $X > 1$ almost surely. Then $$X > 0 > -1.$$"),
+        "Assume $X > 1$ almost surely. Then $X > 0 > -1.$ (almost surely)"
+    );
+    assert_eq!(statement("Then $X^2 \\ge 0$ a.s."), "Then $X^2 \\ge 0$ a.s.");
+    assert_eq!(statement("Then $\\mathbb{P}(X > 0) \\le 1$."), "Then $\\mathbb{P}(X > 0) \\le 1$.");
+}
+
+#[test]
+fn one_fold_has_the_hypotheses_of_every_setting_and_what_is_trusted() {
+    let settings =
+        "> [!SETTING] inner\n> Let $x > 0$.\n\n> [!SETTING] outer\n> In the setting `inner`.\n> Assume $x < 1$.\n";
+    let claim = "> [!CLAIM] a\n> In the setting `outer`.\n> Assume $x < 2$.\n> Then $e^x > 1$.\n";
+    let html = Book::new(&[("s.md", settings), ("a.md", claim)], "").built().page("a.html");
+    let fold = words(html.split_once("pm-assumptions").unwrap().1.split_once("</details>").unwrap().0);
+    assert_has(
+        &fold.replace('\n', ""),
+        "inner$x > 0$outer$x < 1$stated here$x < 2$Taken on trustNo cited theorem.Basic facts",
+    );
+}
+
+#[test]
+fn a_number_on_a_mended_formula_says_so() {
+    let chapter = |status: &str| {
+        let claim = TRUE_CLAIM.replace("$2ab", "$$2ab").replace("b^2$.", "b^2. \\tag{4}$$");
+        format!("{claim}\n> [!LEDGER] e\n> Item: (4)\n> Status: {status}\n> Printed: $$2ab \\le a^2 \\tag{{4}}$$\n")
+    };
+    let html = page(&chapter("false"));
+    assert_has(&html, "</span> (4) mended</span>");
+    assert_eq!(typeset(&html).iter().filter(|latex| latex.contains("mended")).count(), 1);
+    assert!(!page(&chapter("correct")).contains("mended"));
+}
+
+#[test]
+fn an_erratum_gives_its_fault_in_plain_words_and_its_values_once() {
+    let erratum = |rest: &str| {
+        let html = page(&format!(
+            "> [!ERRATUM] a\n> Let $x \\in \\mathbb{{R}}$ and $v \\in \\mathbb{{R}}^d$.\n> Then {rest}\n"
+        ));
+        words(html.split_once("pm-more").unwrap().0)
+    };
+    let stated =
+        erratum("$x \\le x^2$.\n> Step 1 is false.\n> Counterexample: take $d := 1$, $v := 0$ and $x := 1/3$.");
+    assert_has(&stated, "This is false.");
+    assert!(stated.contains(r"$x = \frac{1}{3}$") && !stated.contains(":="), "{stated}");
+    let mixed = erratum("$x = v$.\n> Step 1 mixes sorts.");
+    assert!(mixed.contains("This has no meaning") && !mixed.contains("sorts") && !mixed.contains("ℝ^"), "{mixed}");
+}
+
+#[test]
+fn an_entry_of_the_errata_stands_alone_and_folds_nothing() {
+    let erratum = FALSE_CLAIM.replace("CLAIM", "ERRATUM") + "> Step 1 is false.\n";
+    let entry = "> [!LEDGER] e\n> Item: (3)\n> Where: Section 2.\n> Status: false, on our reading\n> Says: Always\n\
+        > Printed: $$3ab \\le a^2 + b^2$$\n> Checked by: `too-good`\n> Fix: Write $2ab$.\n> Matters: Little.\n> Too large.\n";
+    let html =
+        Book::new(&[("a.md", &format!("{erratum}\n{entry}")), ("e.md", "{{#errata}}")], "").built().page("e.html");
+    let parts = [
+        "false as printed, on our reading",
+        "Section 2.",
+        "The notes say: Always",
+        "Why that fails: Too large.",
+        "Corrected: Write $2ab$.",
+        "How much it matters: Little.",
+        "take $a = 1$; $b = 1$. It then reads $3 \\le 2$, which is false.",
+    ];
+    let text = words(&html);
+    assert!(parts.map(|part| text.find(part).expect(part)).is_sorted() && !html.contains("<details"), "{text}");
 }

@@ -22,10 +22,9 @@ fn another_mdbook_is_refused_with_both_versions() {
 }
 
 #[test]
-fn it_writes_only_html_and_takes_only_a_book() {
+fn it_takes_only_a_book() {
     let status = |arguments, input| run(arguments, input).status.code();
     assert_eq!(status(&["supports", "html"], ""), Some(0));
-    assert_eq!(status(&["supports", "epub"], ""), Some(1));
     assert_eq!(status(&[], "not a book"), Some(1));
     assert_eq!(status(&["check"], ""), Some(2));
 }
@@ -37,4 +36,34 @@ fn mdbook_stops_at_a_false_claim_and_keeps_its_last_output() {
     fs::write(book.0.path().join("src/a.md"), FALSE_CLAIM).unwrap();
     assert!(book.load().build().is_err());
     assert_eq!(book.page("a.html"), good);
+}
+
+#[test]
+fn a_book_without_html_is_checked_and_keeps_its_markdown() {
+    let book = Book::new(&[("a.md", TRUE_CLAIM)], "[output.markdown]").built();
+    assert_eq!(fs::read_to_string(book.0.path().join("book/a.md")).unwrap(), TRUE_CLAIM);
+    assert!(Book::new(&[("a.md", FALSE_CLAIM)], "[output.markdown]").load().build().is_err());
+}
+
+#[test]
+fn serve_shows_no_verdict_that_rests_on_macros_which_it_does_not_watch() {
+    let builds = |preamble: &str, settings: &str| {
+        let book = Book::new(&[("a.md", TRUE_CLAIM), (preamble, "")], settings);
+        book.load().build().is_ok()
+    };
+    let serving = "[output.html]\nlive-reload-endpoint = \"__livereload\"\n";
+    assert!(builds("../macros.tex", ""));
+    assert!(!builds("../macros.tex", serving));
+    assert!(builds("macros.tex", serving));
+    assert!(builds("../macros.tex", &format!("{serving}[build]\nextra-watch-dirs = [\"macros.tex\"]")));
+}
+
+#[test]
+fn a_stylesheet_of_the_book_is_found_from_every_copy_of_a_chapter() {
+    let book = Book::new(&[("part/a.md", "$x$")], "katex-stylesheet = \"katex/k.css\"").built();
+    for (page, root) in [("part/a.html", "../"), ("index.html", ""), ("print.html", "")] {
+        let html = fs::read_to_string(book.0.path().join("book").join(page)).unwrap();
+        assert_has(&html, &format!("const path_to_root = \"{root}\""));
+        assert_has(&html, r#"data-path="katex/k.css""#);
+    }
 }

@@ -128,3 +128,55 @@ fn the_way_a_file_was_saved_does_not_show() {
     let saved = format!("\u{feff}---\ntitle: notes\n---\n{clean}").replace('\n', "\r\n");
     assert_eq!(page(&saved), page(&clean));
 }
+
+#[test]
+fn prices_variables_and_escaped_brackets_are_prose() {
+    let prose = [
+        "It costs $5-$10 a month, or US$20/US$30 with support.",
+        "Set $HOME/bin:$PATH first.",
+        r"Run it with \[options\] or \[--level=high\] \(see below\).",
+        r"An interval such as \[0, 1) is half open, as is \[1, 2) but not \[2, 3\].",
+    ];
+    for line in prose {
+        assert_eq!(words(&page(line)).replace('–', "--"), line.replace('\\', ""));
+    }
+    let table = page("| Plan | Price |\n|---|---|\n| a |$5|\n| b |$7|\n|c|8$|\n|d|9$|\n");
+    assert_eq!((table.matches("<tr>").count(), typeset(&table).len()), (5, 0));
+    let maths = page("On \\[0, 1) take $y^2$, the $k$NN of 2$\\times$3, and \\[a = b\\] so\n\n\\[ xy \\]");
+    assert_eq!(typeset(&maths), ["y^2", "k", r"\times", "a = b", "xy"]);
+    assert_has(&failure("\\[\nx + y\n"), "never closed");
+}
+
+#[test]
+fn a_display_in_a_quote_on_the_line_of_a_list_item_loses_its_quotation_marks() {
+    assert_eq!(typeset(&page("- > $$\n  > g = h\n  > $$\n")), ["g = h"]);
+}
+
+#[test]
+fn a_heading_has_its_formula_once() {
+    let html = page(
+        "# The rate $\\sqrt{n}$\n\n## Step size $\\alpha$\n\n## Step size $\\alpha$\n\nUnder $x$\n---\n\n## Own $x$ {#mine}\n",
+    );
+    for id in ["the-rate-sqrtn", "step-size-alpha", "step-size-alpha-1", "under-x", "mine"] {
+        assert_has(&html, &format!(" id=\"{id}\""));
+    }
+    assert_eq!((html.matches(">α<").count(), html.matches(r#"aria-label="α""#).count()), (2, 2));
+}
+
+#[test]
+fn what_is_proved_renders() {
+    let statements = [
+        r"$\nicefrac{1}{2} < 1$ and $\mleft| x \mright| \ge 0$ and $x \in \ensuremath{\mathds{R}}$ and $x \le x + 1 \tag{3}$",
+        r"$x^2 + k \ge 0 \quad \mbox{for all } k \in \mathbb{N}$",
+        r"$$\begin{eqnarray} \lefteqn{x + 1} \\ &\le& x + 2 \end{eqnarray}$$",
+        r"$ x \le x + 1$ and $x \le |x| $",
+        r"\[ xxxx \ge 0 \]",
+        r"\begin{aligned} x &\le x \end{aligned}",
+        r"$\sgn(x) \le 1$",
+    ];
+    for statement in statements {
+        let html = page(&format!("> [!CLAIM] a\n> Let $x \\in \\mathbb{{R}}$.\n> Then {statement}.\n"));
+        let shown = html.split_once("pm-more").unwrap().0;
+        assert_eq!(typeset(shown).len(), statement.split(" and ").count() + 1, "{statement}");
+    }
+}

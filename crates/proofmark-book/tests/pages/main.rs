@@ -2,6 +2,7 @@
 
 mod boxes;
 mod command;
+mod corpus;
 mod formulas;
 mod references;
 
@@ -49,6 +50,21 @@ impl Book {
         let main = html.split_once("<main>").unwrap().1.rsplit_once("</main>").unwrap().0;
         main.split_once("pm-no-katex&#39;)\">").or(main.split_once("pm-no-katex')\">")).unwrap().1.trim().into()
     }
+}
+
+/// The words of some HTML, with each formula as its LaTeX between dollars.
+fn words(html: &str) -> String {
+    let mut parts = html.split(r#"<span class="katex">"#);
+    let outside = |html: &str| html.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect::<String>();
+    let first = outside(parts.next().unwrap());
+    parts.fold(first, |words, part| {
+        let mut open = 1;
+        let end = part.match_indices("span").find(|(at, _)| {
+            open += if part[..*at].ends_with('/') { -1 } else { 1 };
+            open == 0
+        });
+        format!("{words}${}${}", typeset(part)[0], outside(&part[end.unwrap().0..]))
+    })
 }
 
 fn page(markdown: &str) -> String {

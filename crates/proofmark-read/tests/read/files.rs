@@ -52,6 +52,10 @@ fn the_same_claim() {
         format!("1. An item.\n\n{}", indented("   ")),
         format!("- {}", &indented("  ")[2..]),
         format!("> [!NOTE]\n> Text.\n{}", indented("> ")),
+        format!("Text.[^a]\n\n[^a]: A note.\n\n{}", indented("    ")),
+        format!("[^a]: {}", &indented("    ")[4..]),
+        format!("Term\n: {}", &indented("  ")[2..]),
+        format!("{CLEAN}\n> Remark: the bound is tight at $x = 0$.\n"),
         format!("<details>\n\n{CLEAN}\n</details>\n"),
         format!("```sh\necho $A $B\n```\n\nIt costs $5.\n\n{CLEAN}"),
         format!("> [!CLAIM] broken\n> Then $(a$.\n{CLEAN}"),
@@ -68,7 +72,7 @@ fn the_same_claim() {
             with_macros.replace(r"\norm", r"\norm*")
         ),
         format!(
-            "> $$\\newcommand\\norm[2][2]{{\n> \\|#2\\|_#1}}$$\n\n<!-- \\newcommand{{\\RR}}{{\\R}} -->\n\n{with_macros}"
+            "> $$\\newcommand\\norm[2][2]{{\n> \\|#2\\|_#1}}$$\n\n<!-- note --> \\newcommand{{\\RR}}{{\\R}}\n\n{with_macros}"
         ),
     ];
     let expected = lines(&last(CLEAN).unwrap());
@@ -214,4 +218,39 @@ fn the_shared_cases_read() {
         faults,
         [("trajectory-norm-and-drift-integral", ErrorKind::Sorts), ("monte-carlo-average", ErrorKind::Undeclared)]
     );
+}
+
+#[test]
+fn a_macro_in_a_comment_defines_nothing() {
+    let claim = "> [!CLAIM] step\n> Then $\\step < 3$.\n";
+    let expected = lines(&last(&claim.replace(r"\step", "2")).unwrap());
+    let comments = [
+        "<!-- DEFINITION -->",
+        "<!--\n\nDEFINITION\n\n-->",
+        "Text <!-- DEFINITION --> and more.",
+        "<div>\n<!-- DEFINITION -->\n</div>",
+        "> [!CLAIM] other\n> %% DEFINITION %%\n> Then $1 < 2$.",
+        "> [!CLAIM] other\n> Then $1 < 2$. <!-- a\n>\n> DEFINITION -->",
+    ];
+    for comment in comments {
+        let comment = comment.replace("DEFINITION", r"$\renewcommand{\step}{1}$");
+        let page = format!("$\\newcommand{{\\step}}{{2}}$\n\n{comment}\n\n{claim}");
+        assert_eq!(lines(&last(&page).unwrap()), expected, "{comment}");
+    }
+}
+
+#[test]
+fn what_a_blank_line_cuts_off_is_an_error() {
+    let cut_off = [
+        ("", "and $x > 0$."),
+        (".", "and $x > 0$."),
+        (".", "Hence $x > 0$."),
+        (".", "Moreover, $x > 0$."),
+        (".", "$x > 0$."),
+        ("", "Also we have $x > 0$."),
+    ];
+    for (stop, rest) in cut_off {
+        let page = format!("> [!CLAIM] a\n> Let $x \\in \\mathbb{{R}}$.\n> Then $x^2 \\ge 0${stop}\n\n> {rest}\n");
+        assert!(last(&page).is_err_and(|error| error.message.contains("blank line")), "{page}");
+    }
 }

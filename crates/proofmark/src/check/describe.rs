@@ -77,9 +77,8 @@ impl Check<'_> {
         }
         if let Some(Err(gap)) = &found.stated {
             let other = found.counterexample.as_ref().map(|_| "the search found another one".to_owned());
-            let level = if other.is_some() { Level::Warning } else { Level::Error };
             let message = self.gap(gap).note("so the stated counterexample is not confirmed".to_owned()).note(other);
-            messages.push(Message { level, ..message });
+            messages.push(Message { level: Level::Error, ..message });
         }
         if let (Standing::Blocked(message), Callout::Erratum) = (&self.subject.item.standing, claim.callout) {
             messages.push((**message).clone());

@@ -139,7 +139,7 @@ impl Project {
             },
             passed: false,
             file: place.file,
-            line: entry.line,
+            line: place.line,
             bytes: place.bytes,
             evidence: Evidence::None,
             cites: Vec::new(),

@@ -1,5 +1,6 @@
 //! The `proofmark` command as a user runs it, and the library as a tool calls it.
 
+mod books;
 mod library;
 mod messages;
 mod project;

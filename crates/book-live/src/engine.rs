@@ -1,14 +1,14 @@
 //! Answers a page's requests, as JSON: checks an edited claim, or redraws a figure.
 //!
 //! ```
-//! let mut engine = proofmark_web::Engine::new(Vec::new());
+//! let mut engine = book_live::Engine::new(Vec::new());
 //! engine.answer(br#"{"ask": "open", "chapters": [], "seed": 1}"#);
 //! let reply = engine.answer(br#"{"ask": "check", "text": "Let $x \\in \\mathbb{R}$. Then $x < x$.", "page": "a.html"}"#);
 //! assert!(reply.contains(r#""summary":"Verdict: refuted""#));
 //! ```
 
-use proofmark::{Options, Project, Source, Verdict};
-use proofmark_book::{Answer, Chapter, Contents, Findings, MathCache, Renderer};
+use proofmark::{Options, Project, Report, Source, Verdict};
+use proofmark_book::{Answer, Chapter, Contents, Editable, Findings, MathCache, Renderer};
 use proofmark_lemma::{Lemma, Result, Run};
 use proofmark_results::Check;
 use serde::Deserialize;
@@ -74,7 +74,7 @@ impl Engine {
                 Ok(json!({}))
             }
             (_, None) => Err("no book is open".into()),
-            (Request::Source { claim }, Some(book)) => Ok(json!({ "text": book.source(&claim)?.1 })),
+            (Request::Source { claim }, Some(book)) => Ok(json!({ "text": book.editable(&claim)?.text })),
             (Request::Check { claim, text, off, advice, page }, Some(book)) => {
                 let (edited, findings) = book.check(claim.as_deref(), &text, &off, advice)?;
                 let Answer { html, hypotheses, summary } =
@@ -116,20 +116,35 @@ impl Book {
         }
     }
 
-    /// No lemma crate's check runs here. An experiment keeps those of the book for as long as it is not changed.
     fn check(&self, claim: Option<&str>, text: &str, off: &[usize], advice: bool) -> Result<(Project, Findings)> {
-        let (marker, original) = claim.map(|claim| self.source(claim)).transpose()?.unzip();
-        let place = |project: &'static Project| Some((project, project.find(claim?)?));
-        let (project, place) = place(self.project).or_else(|| place(self.library)).unzip();
-        let edited = project.unwrap_or(self.project).edited(place, &callout(marker.as_deref(), text), off);
-        let mut findings =
-            Findings { reports: edited.check_all(Options { advice, reasons: true }), ..Findings::default() };
-        if let [report] = &mut findings.reports[..]
-            && report.verdict == Verdict::Undecided
-            && off.is_empty()
-            && original.as_deref() == Some(text.trim_end())
-        {
-            findings.results.checks.extend(self.support.iter().filter(|check| check.claim == report.claim).cloned());
+        let check = |place: Option<&str>, callout: &str| {
+            let find = |project: &'static Project| Some((project, project.find(place?)?));
+            let (project, index) = find(self.project).or_else(|| find(self.library)).unzip();
+            let edited = project.unwrap_or(self.project).edited(index, callout, off);
+            let reports = edited.check_all(Options { advice, reasons: true });
+            (edited, Findings { reports, ..Findings::default() })
+        };
+        let Some(claim) = claim else { return Ok(check(None, &callout(None, text))) };
+        let original = self.editable(claim)?;
+        let is_unchanged = off.is_empty() && original.text == text.trim_end();
+        // The erratum's own counterexample may be one that no search finds.
+        let as_erratum = || {
+            let judgement = original.judgement.as_ref()?;
+            let marker = format!("> [!ERRATUM] {claim}");
+            let answer = check(Some(claim), &callout(Some(&marker), &format!("{}\n{judgement}", text.trim_end())));
+            matches!(&answer.1.reports[..], [report] if report.passed).then_some(answer)
+        };
+        if is_unchanged && let Some(answer) = as_erratum() {
+            return Ok(answer);
+        }
+        let place = original.repair.as_deref().filter(|repair| self.needs_place_of(claim, repair)).unwrap_or(claim);
+        let (edited, mut findings) = check(Some(place), &callout(Some(&original.marker), text));
+        if let [report @ Report { verdict: Verdict::Undecided, .. }] = &mut findings.reports[..] {
+            if !is_unchanged {
+                return Ok(as_erratum().unwrap_or((edited, findings)));
+            }
+            // No lemma crate's check runs here. An experiment keeps those of the book while it is not changed.
+            findings.results.checks.extend(self.support.iter().filter(|check| check.claim == claim).cloned());
             if !findings.results.checks.is_empty() {
                 report.verdict = Verdict::Supported;
             }
@@ -137,8 +152,16 @@ impl Book {
         Ok((edited, findings))
     }
 
-    fn source(&self, claim: &str) -> Result<(String, String)> {
-        Ok(self.contents.source(claim).ok_or_else(|| format!("the book has no claim `{claim}`"))?)
+    /// Whether the repair of an erratum may use claims that are out of reach where the erratum stands.
+    fn needs_place_of(&self, erratum: &str, repair: &str) -> bool {
+        let reach = |name| self.project.find(name).map(|index| self.project.library_before(index));
+        reach(erratum)
+            .zip(reach(repair))
+            .is_some_and(|((own, own_group), (other, other_group))| other.len() > own.len() || own_group != other_group)
+    }
+
+    fn editable(&self, claim: &str) -> Result<Editable> {
+        Ok(self.contents.editable(claim).ok_or_else(|| format!("the book has no claim `{claim}`"))?)
     }
 }
 

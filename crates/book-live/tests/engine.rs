@@ -1,7 +1,7 @@
 //! The requests of "Try it", without a browser.
 
+use book_live::Engine;
 use proofmark::Source;
-use proofmark_web::Engine;
 use serde_json::{Value, json};
 
 const CHAPTER: &str = r"
@@ -26,9 +26,14 @@ const CHAPTER: &str = r"
 > Repaired by `halved`.
 > Counterexample: $x := 1$.
 
+> [!CLAIM] later
+> In the setting `small`.
+> Then $x \le 1$.
+
 > [!CLAIM] halved
 > In the setting `small`.
 > Then $2x \le 2$.
+> By `later`.
 
 > [!EXPERIMENT] tried
 > In the setting `small`.
@@ -61,11 +66,13 @@ fn an_erratum_can_be_mended() {
 }
 
 #[test]
-fn an_erratum_with_its_own_counterexample_does_not_miss_a_later_repair() {
-    let mut ask = opened();
-    let source = ask(json!({ "ask": "source", "claim": "with-example" }));
-    let reply = ask(check("with-example", source["text"].as_str().unwrap(), &[]));
+fn an_erratum_with_its_own_counterexample_can_be_mended_with_what_its_repair_uses() {
+    let (mut ask, text) = (opened(), "In the setting `small`.\nThen $2x \\le 1$.");
+    assert_eq!(ask(json!({ "ask": "source", "claim": "with-example" }))["text"], text);
+    let reply = ask(check("with-example", text, &[]));
     assert_eq!((&reply["summary"], &reply["passed"]), (&json!("Verdict: refuted"), &json!(true)));
+    let repair = ask(json!({ "ask": "source", "claim": "halved" }));
+    assert_eq!(ask(check("with-example", repair["text"].as_str().unwrap(), &[]))["summary"], "Verdict: proved");
 }
 
 #[test]
@@ -78,10 +85,12 @@ fn an_experiment_keeps_its_support_only_while_it_is_unchanged() {
 }
 
 #[test]
-fn a_hypothesis_that_is_switched_off_is_still_listed() {
+fn a_hypothesis_that_is_off_keeps_its_switch_and_leaves_the_answer() {
     let reply = opened()(check("mended", "In the setting `small`.\nThen $x^2 \\le x$.", &[1]));
     assert_eq!(reply["summary"], "Verdict: refuted");
     assert_eq!(reply["hypotheses"].as_array().unwrap().len(), 2);
+    let after_the_notice = reply["html"].as_str().unwrap().split_once("keep the other hypotheses").unwrap().1;
+    assert!(after_the_notice.contains(r">x \ge 0<") && !after_the_notice.contains(r">x \le 1<"));
 }
 
 #[test]

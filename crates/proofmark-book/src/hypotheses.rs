@@ -1,0 +1,54 @@
+//! The fold that lists all that a result assumes, wherever that was written, and what its proof takes on trust.
+
+use proofmark::{Hypothesis, Place, Report, Verdict};
+
+use crate::html::{fold, labelled, series, wrap};
+use crate::prose::PageWriter;
+
+impl PageWriter<'_> {
+    pub fn assumptions(&self, report: &Report) -> String {
+        let parts =
+            labelled("Hypotheses", &self.hypotheses(report)) + &labelled("Taken on trust", &self.trusted(report));
+        fold("pm-assumptions", "What it assumes", &parts)
+    }
+
+    /// Each under the setting that states it.
+    fn hypotheses(&self, report: &Report) -> String {
+        if report.hypotheses.is_empty() && !report.steps.is_empty() {
+            return "<p>None.</p>".into();
+        }
+        let kept =
+            report.hypotheses.iter().enumerate().filter(|(index, _)| !self.renderer.switched_off.contains(index));
+        let kept: Vec<(Option<&str>, &Hypothesis)> = kept.map(|(_, it)| (self.setting_at(&it.place), it)).collect();
+        let groups = kept.chunk_by(|a, b| a.0 == b.0).map(|group| {
+            let origin = group[0].0.map_or("stated here".into(), |setting| self.name(setting));
+            let items: String = group.iter().map(|(_, it)| wrap("li", &self.computed(&it.formula))).collect();
+            format!("<dt>{origin}</dt><dd><ul>{items}</ul></dd>")
+        });
+        wrap(r#"dl class="pm-hypotheses""#, &groups.collect::<String>())
+    }
+
+    fn setting_at(&self, place: &Place) -> Option<&str> {
+        let mut chapters = self.renderer.contents.chapters.iter().chain([self.home]);
+        let settings = &chapters.find(|chapter| chapter.source.name == place.file)?.document.settings;
+        let setting = settings.iter().find(|it| (it.span.start..it.span.end).contains(&place.bytes.start))?;
+        Some(&setting.name)
+    }
+
+    /// What the proof rests on in the end, through all the claims that it uses.
+    fn trusted(&self, report: &Report) -> String {
+        if report.verdict != Verdict::Proved {
+            return String::new();
+        }
+        let names = |names: &[String]| series(names.iter().map(|name| self.name(name)));
+        let theorems = match &report.cites[..] {
+            [] => "<p>No cited theorem.</p>".into(),
+            cited => format!("<p>Cited theorems: {}.</p>", names(cited)),
+        };
+        let facts = match &report.facts[..] {
+            [] => "No basic fact: only algebra and logic.".into(),
+            facts => format!("Basic facts, such as a first course gives: {}.", names(facts)),
+        };
+        theorems + &wrap(r#"p class="pm-aside""#, &facts)
+    }
+}
