@@ -1,9 +1,9 @@
-//! What it takes for a claim to be proved, or to be contradictory.
+//! What it takes for a claim to be proved.
 
 use proofmark_term::claim::{Callout, Claim, Span};
-use proofmark_term::{Obligation, Op, Term, obligations};
+use proofmark_term::{Obligation, Term, obligations};
 
-use crate::{Kernel, Origin, Refusal, Result, Theorem, require};
+use crate::{Certified, Kernel, Origin, Refusal, Result, Shown, Theorem, require};
 
 /// The part of a claim that a duty belongs to.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,18 +50,18 @@ fn parts_behind(claim: &Claim, hypothesis: usize) -> Vec<Part> {
 
 impl Kernel {
     /// `⊢ statement`, for a basic fact or a cited theorem. Every theorem that uses it says so.
-    pub fn admit(&self, claim: &Claim) -> Result<Theorem> {
+    pub fn admit(&self, claim: &Claim) -> Result<Certified> {
         let origin = match claim.callout {
             Callout::Fact => Origin::Fact(claim.name.as_str().into()),
             Callout::Cited => Origin::Cited(claim.name.as_str().into()),
-            _ => return Err(Refusal::Shape),
+            Callout::Claim | Callout::Erratum | Callout::Experiment | Callout::Open => return Err(Refusal::Shape),
         };
-        Theorem::new(origin, &[], claim.statement(), |_| ())
+        Ok(Certified::new(claim, Shown::Admitted, Theorem::new(origin, &[], claim.statement(), |_| ())?))
     }
 
     /// The claim as a named theorem, from a proof of its statement and one of each of its [`duties`], in order.
     /// A duty may use only hypotheses of the claim, and no hypothesis may help to show itself defined, or a name in it.
-    pub fn certify(&self, claim: &Claim, proof: &Theorem, defined: &[Theorem]) -> Result<Theorem> {
+    pub fn certify(&self, claim: &Claim, proof: &Theorem, defined: &[Theorem]) -> Result<Certified> {
         let duties = duties_by_part(claim);
         require(duties.len() == defined.len(), Refusal::Shape)?;
         for ((_, _, duty), theorem) in duties.iter().zip(defined) {
@@ -81,13 +81,19 @@ impl Kernel {
         require(all_met && proof.hypotheses().is_empty(), Refusal::NotClosed)?;
         let proof = self.restate(proof, &claim.statement())?;
         let premises: Vec<&Theorem> = defined.iter().chain([&proof]).collect();
-        Theorem::new(Origin::Lemma(claim.name.as_str().into()), &premises, claim.statement(), Vec::clear)
+        let lemma = Theorem::new(Origin::Lemma(claim.name.as_str().into()), &premises, claim.statement(), Vec::clear)?;
+        Ok(Certified::new(claim, Shown::Proved, lemma))
     }
 
-    /// Accepts a proof of falsehood from the hypotheses of the claim alone.
-    pub fn certify_vacuous(&self, claim: &Claim, proof: &Theorem) -> Result<Theorem> {
-        let own: Vec<Term> = claim.hypotheses.iter().map(|hypothesis| claim.unfold(&hypothesis.term)).collect();
-        require(proof.hypotheses().iter().all(|used| own.contains(used)), Refusal::NotClosed)?;
-        self.restate(proof, &Term::op(Op::Or, []))
+    /// Accepts a proof of one step from the hypotheses of the claim alone.
+    pub fn certify_step(&self, claim: &Claim, step: usize, proof: &Theorem) -> Result<Certified> {
+        let statement = claim.unfold(&claim.steps().nth(step).ok_or(Refusal::Shape)?.term);
+        rests_on_hypotheses(claim, proof)?;
+        Ok(Certified::new(claim, Shown::Step(step), self.restate(proof, &statement)?))
     }
+}
+
+pub(crate) fn rests_on_hypotheses(claim: &Claim, proof: &Theorem) -> Result<()> {
+    let own: Vec<Term> = claim.hypotheses.iter().map(|hypothesis| claim.unfold(&hypothesis.term)).collect();
+    require(proof.hypotheses().iter().all(|used| own.contains(used)), Refusal::NotClosed)
 }

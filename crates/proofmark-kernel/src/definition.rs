@@ -58,6 +58,11 @@ pub fn expand(term: &Term) -> Option<Term> {
             let at = if op == Continuous { ContinuousAt } else { DifferentiableAt };
             bound("x", f.domain(), Forall, f.lift(1).with(at, &Term::bound(0, f.domain().clone())))
         }
+        (Inside, [set, f, p]) => {
+            let (g, x) = (Term::bound(1, p.domain().clone()), Term::bound(0, f.domain().clone()));
+            let agrees = set.lift(2).at(&x).with(Implies, &f.lift(2).at(&x).with(Eq, &g.at(&x)));
+            bound("g", p.domain(), Exists, bound("x", f.domain(), Forall, agrees).with(And, &p.body()))
+        }
         (BoundedAbove, [set, f]) => {
             let below = f.lift(1).body().with(Le, &Term::bound(1, Sort::Real));
             bound("B", &Sort::Real, Exists, set.lift(1).then(|inside| inside.with(Implies, &below)).under(Forall))

@@ -1,4 +1,4 @@
-//! The only code that can make a [`Theorem`].
+//! The only code that can make a [`Theorem`], or tie one to a claim as [`Certified`].
 //!
 //! The logic is classical and higher-order, and every term has a value. Where mathematics gives none, the value is
 //! chosen so that the algebra of the normal form needs no side conditions:
@@ -26,28 +26,35 @@
 #![deny(clippy::float_arithmetic)]
 
 mod arithmetic;
+mod certified;
 mod claim;
 mod definition;
+mod example;
 mod formula;
 mod logic;
+mod near;
 mod normal;
 mod number;
 mod operator;
 mod polynomial;
 mod regular;
 mod theorem;
+mod vacuous;
 
 use std::cell::{Cell, RefCell};
 
 use proofmark_term::Term;
 use rustc_hash::FxHashMap;
 
+pub use certified::{Certified, Shown};
 pub use claim::duties;
 pub use definition::expand;
+pub use example::StatedExample;
 pub use operator::Operator;
 pub use polynomial::{Monomial, Polynomial};
 pub use regular::Via;
 pub use theorem::{Ground, Origin, Theorem};
+pub use vacuous::{Premise, premises};
 
 /// Why a rule made no theorem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

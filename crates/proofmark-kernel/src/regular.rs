@@ -192,7 +192,7 @@ impl Property<'_> {
             (Moment, Indicator, [p]) => (vec![Term::op(Events, []).with(Measurable, &Term::lambda(x, p))], None),
             (Moment, Sqrt, [a]) => (vec![self.moment(a, &(self.order() + self.order()))], None),
             (Measurable | Moment, ..) => return None,
-
+            // From here on, the property is continuity, differentiability or convergence.
             (ContinuousAt | Converges, Abs | Max | Norm | Sqrt, _) => (all(&[]), self.chain(parts, |_| one.clone())),
             (_, Add, _) => (all(&[]), self.chain(parts, |_| one.clone())),
             (_, Mul, _) => {
@@ -240,7 +240,10 @@ impl Property<'_> {
                 };
                 (outer.with(DifferentiableAt, &at), Some(value))
             }
-            _ => (outer.with(ContinuousAt, &self.near(inner)), Some(outer.at(&self.near(inner)))),
+            ContinuousAt | Converges => {
+                (outer.with(ContinuousAt, &self.near(inner)), Some(outer.at(&self.near(inner))))
+            }
+            _ => return None,
         };
         Some((vec![condition, self.of(inner)], value))
     }

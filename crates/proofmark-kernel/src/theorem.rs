@@ -93,31 +93,34 @@ impl Theorem {
 
     /// The named statements that the proof uses directly.
     pub fn grounds(&self) -> BTreeMap<Name, Ground> {
-        self.named().collect()
-    }
-
-    /// Two of these may have the same name.
-    fn named(&self) -> impl Iterator<Item = (Name, Ground)> {
-        self.lines().into_iter().filter_map(|line| match line.origin() {
-            Origin::Fact(name) => Some((name.clone(), Ground::Fact)),
-            Origin::Cited(name) => Some((name.clone(), Ground::Cited)),
-            Origin::Lemma(name) if !Arc::ptr_eq(&line.0, &self.0) => Some((name.clone(), Ground::Lemma(line.clone()))),
-            _ => None,
-        })
+        self.lines()
+            .into_iter()
+            .filter_map(|line| match line.origin() {
+                Origin::Fact(name) => Some((name.clone(), Ground::Fact)),
+                Origin::Cited(name) => Some((name.clone(), Ground::Cited)),
+                Origin::Lemma(name) if !Arc::ptr_eq(&line.0, &self.0) => {
+                    Some((name.clone(), Ground::Lemma(line.clone())))
+                }
+                Origin::Lemma(_) | Origin::Rule(_) => None,
+            })
+            .collect()
     }
 
     /// Everything taken without proof, through all lemmas.
-    pub fn rests_on(&self) -> BTreeMap<Name, Ground> {
-        let (mut found, mut seen, mut stack) = (BTreeMap::new(), FxHashSet::default(), vec![self.clone()]);
-        while let Some(theorem) = stack.pop() {
-            for (name, ground) in theorem.named() {
-                match ground {
-                    Ground::Lemma(lemma) => stack.extend(seen.insert(Arc::as_ptr(&lemma.0)).then_some(lemma)),
-                    _ => drop(found.insert(name, ground)),
-                }
+    pub fn axioms(&self) -> Vec<Theorem> {
+        let (mut found, mut seen, mut stack) = (Vec::new(), FxHashSet::default(), vec![self]);
+        while let Some(line) = stack.pop() {
+            if seen.insert(Arc::as_ptr(&line.0)) {
+                found.extend(matches!(line.origin(), Origin::Fact(_) | Origin::Cited(_)).then(|| line.clone()));
+                stack.extend(line.premises());
             }
         }
         found
+    }
+
+    /// The same, by name.
+    pub fn rests_on(&self) -> BTreeMap<Name, Ground> {
+        self.axioms().iter().flat_map(Theorem::grounds).collect()
     }
 }
 

@@ -1,12 +1,11 @@
 //! Proving a whole claim: its steps, and that its terms are defined.
 
-use proofmark_kernel::{Theorem, duties};
+use proofmark_kernel::{Certified, StatedExample, Theorem, duties};
 use proofmark_term::claim::{Conclusion, Span};
-use proofmark_term::proof::{Binding, Example, Justification};
+use proofmark_term::proof::{Example, Justification};
 use proofmark_term::{Need, Obligation, Op, Term};
 
 use crate::Effort;
-use crate::cite::as_value;
 use crate::context::{Context, Distance, FAR, REMOTE};
 use crate::effort::BOOKKEEPING;
 use crate::explain::tidy;
@@ -17,7 +16,7 @@ use crate::script::{Report, Scope};
 #[derive(Clone, Debug, Default)]
 pub struct Attempt {
     /// The whole claim, certified by the kernel.
-    pub theorem: Option<Theorem>,
+    pub theorem: Option<Certified>,
     /// Each step from the claim's hypotheses, whether or not its terms are defined.
     pub steps: Vec<Option<Theorem>>,
     pub gaps: Vec<Gap>,
@@ -202,7 +201,7 @@ impl Prover<'_> {
         proofs.into_iter().collect()
     }
 
-    fn assemble(&self, hypotheses: &[Term], steps: &[Option<Theorem>], defined: &[Theorem]) -> Option<Theorem> {
+    fn assemble(&self, hypotheses: &[Term], steps: &[Option<Theorem>], defined: &[Theorem]) -> Option<Certified> {
         let all = Term::op(Op::And, hypotheses);
         let (given, mut proof) = (
             self.kernel.assume(&all).ok()?,
@@ -218,52 +217,20 @@ impl Prover<'_> {
     }
 
     /// Proves that the hypotheses hold and a step fails, for the given values and some values of the other variables.
-    pub(crate) fn counterexample(&self, example: &Example) -> Result<(usize, Theorem), Gap> {
+    pub(crate) fn counterexample(&self, example: &Example) -> Result<Certified, Gap> {
         let (claim, report) = (self.claim(), Report::new(Effort::Full));
+        let misfit = |span| Gap { span, problem: Problem::Misuse("this value has the wrong sort".into()) };
+        let stated = StatedExample::new(claim, example).map_err(misfit)?;
         let mut scope = Scope::new(&[], &report);
-        let mut open = Vec::new();
-        for declared in &claim.declarations {
-            let var = declared.var.substitute_sorts(&example.sorts);
-            // One letter may name both a sequence and a number.
-            let fits = |binding: &Binding| {
-                as_value(&binding.value, var.sort()).is_some_and(|value| value.sort().fits(var.sort()))
-            };
-            let shared = claim.declarations.iter().filter(|other| other.var.as_var() == var.as_var()).count() > 1;
-            let binding = example
-                .bindings
-                .iter()
-                .find(|binding| Some(&binding.name) == var.as_var() && (!shared || fits(binding)));
-            let value = match (&declared.definition, binding) {
-                (Some(definition), _) => definition.substitute_sorts(&example.sorts),
-                (None, Some(binding)) => {
-                    as_value(&binding.value, var.sort()).filter(|value| value.sort().fits(var.sort())).ok_or(Gap {
-                        span: binding.span,
-                        problem: Problem::Misuse("this value has the wrong sort".into()),
-                    })?
-                }
-                (None, None) => {
-                    open.push(var);
-                    continue;
-                }
-            };
-            scope.define(&var, value);
-        }
-        let read = |term: &Term| scope.read(&term.substitute_sorts(&example.sorts));
-        // The example must also make every term defined.
-        let mut hypotheses: Vec<Term> = claim.hypotheses.iter().map(|hypothesis| read(&hypothesis.term)).collect();
-        for duty in duties(claim).iter().map(|(_, _, duty)| read(&duty.condition)) {
-            hypotheses.extend((!hypotheses.contains(&duty)).then_some(duty));
-        }
-        for (number, step) in claim.steps().enumerate() {
-            let broken = Term::op(Op::And, [hypotheses.as_slice(), &[!read(&step.term)]].concat());
-            let goal = open.iter().rev().fold(broken, |goal, var| Term::exists(var, &goal));
-            let proof = self.justify(&scope, &Context::default(), &goal, &example.justification, example.span);
-            let proof = proof.and_then(|proof| self.afresh(BOOKKEEPING, || self.restate(&self.repay(&proof)?, &goal)));
-            if let Some(proof) = proof.filter(|proof| proof.hypotheses().is_empty()) {
-                return Ok((number, proof));
-            }
-        }
-        let unproved = Gap { span: example.span, problem: Problem::Unproved(tidy(&Term::op(Op::And, hypotheses))) };
-        Err(report.gaps.take().into_iter().next().unwrap_or(unproved))
+        stated.values().iter().for_each(|(var, value)| scope.define(var, value.clone()));
+        let broken = (0..claim.steps().count()).find_map(|step| {
+            let goal = stated.breaks(step)?;
+            let proof = self.justify(&scope, &Context::default(), &goal, &example.justification, example.span)?;
+            self.afresh(BOOKKEEPING, || self.kernel.certify_broken(claim, step, &self.repay(&proof)?).ok())
+        });
+        broken.ok_or_else(|| {
+            let problem = Problem::Unproved(tidy(&Term::op(Op::And, stated.conditions())));
+            report.gaps.take().into_iter().next().unwrap_or(Gap { span: example.span, problem })
+        })
     }
 }

@@ -39,6 +39,9 @@ impl Prover<'_> {
         if let Some(theorem) = self.divergence(context, goal) {
             return Some(theorem);
         }
+        if goal.args_of(Inside).is_some() {
+            return self.regular_inside(context, goal, finish);
+        }
         let p = view(goal);
         let theorem = match p.as_op() {
             Some((And, parts)) => {

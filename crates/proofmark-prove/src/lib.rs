@@ -22,6 +22,7 @@ mod goal;
 mod induction;
 mod library;
 mod lift;
+mod local;
 mod matching;
 mod monotone;
 mod potential;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use proofmark_kernel::Theorem;
+use proofmark_kernel::{Certified, Theorem};
 use proofmark_term::claim::{Callout, Claim};
 use proofmark_term::{Name, Sort, Term};
 use rustc_hash::FxHashMap;
@@ -139,17 +139,27 @@ impl Library {
     }
 
     /// A proof that the hypotheses of an entry contradict each other.
-    pub fn contradiction(&self, index: usize) -> Option<Theorem> {
+    pub fn contradiction(&self, index: usize) -> Option<Certified> {
         Prover::new(self, index).contradiction()
     }
 
     /// The same by a longer search, for hypotheses of which no model was found.
-    pub fn hidden_contradiction(&self, index: usize) -> Option<Theorem> {
+    pub fn hidden_contradiction(&self, index: usize) -> Option<Certified> {
         Prover::new(self, index).hidden_contradiction()
     }
 
-    /// If the entry gives an explicit counterexample: the step that it breaks, from 0, and the proof that it does.
-    pub fn counterexample(&self, index: usize) -> Option<Result<(usize, Theorem), Gap>> {
+    /// A proof that the one of an entry's [`premises`](proofmark_kernel::premises) in this place is never met.
+    pub fn unreachable(&self, index: usize, place: usize) -> Option<Certified> {
+        Prover::new(self, index).unreachable(place)
+    }
+
+    /// Whether a short search derives a statement in an entry's names from its hypotheses.
+    pub fn follows(&self, index: usize, statement: &Term) -> bool {
+        Prover::new(self, index).consequence(statement).is_some()
+    }
+
+    /// If the entry gives an explicit counterexample: the proof that it breaks a step.
+    pub fn counterexample(&self, index: usize) -> Option<Result<Certified, Gap>> {
         let example = self.entries[index].claim.counterexample.as_ref()?;
         Some(Prover::new(self, index).counterexample(example))
     }
@@ -164,7 +174,13 @@ impl Prover<'_> {
     fn established(&self, entry: usize, sorts: &[(Name, Sort)]) -> Option<Theorem> {
         // An earlier claim may be false, and the wide search on it is only worth its time in this claim's own.
         let is_wide = self.is_wide.get() || self.library.entries[entry].group == 0;
-        let theorem = self.library.attempt(entry, if is_wide { Effort::Wide } else { Effort::Full }).theorem.clone()?;
+        let theorem = self
+            .library
+            .attempt(entry, if is_wide { Effort::Wide } else { Effort::Full })
+            .theorem
+            .as_ref()?
+            .theorem()
+            .clone();
         if sorts.is_empty() { Some(theorem) } else { self.kernel.specialize_sorts(&theorem, sorts).ok() }
     }
 

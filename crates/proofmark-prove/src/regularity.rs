@@ -46,9 +46,13 @@ impl Prover<'_> {
         let theorem =
             context.known.get(&p).cloned().or_else(|| self.stated(context, &p, stage)).or_else(|| match op {
                 SubAlgebra => self.included(context, &args[0], &args[1], stage),
+                Near => self.near(context, goal, stage),
                 IntegrableOn => {
-                    let fact = self.fact("continuous-integrable", args)?;
-                    self.detach(context, &fact, stage)
+                    let continuous = |context: &mut Context, g: Term| {
+                        self.detach(context, &self.fact("continuous-integrable", &[args, &[g]].concat())?, stage)
+                    };
+                    continuous(context, args[2].clone())
+                        .or_else(|| self.by_equations(context, &args[2]).and_then(|g| continuous(context, g)))
                 }
                 _ => {
                     let whole = self.via_stronger(context, &p, stage);
@@ -245,23 +249,13 @@ impl Prover<'_> {
         self.by_rule(context, &goal, &Via::Factors(orders), stage)
     }
 
-    /// The derivative or gradient of a differentiable function is continuous.
-    fn continuous_slope(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
-        let x = self.fresh_for(&p.children()[0]);
-        let body = p.children()[0].at(&x);
-        let (op @ (Op::Derivative | Op::Gradient), [f, _]) = spine(&body).0.as_op()? else { return None };
-        let name = if op == Op::Derivative { "derivative-continuous" } else { "gradient-continuous" };
-        let continuous =
-            self.detach(context, &self.fact(name, std::slice::from_ref(f)).filter(|_| !f.mentions(&x))?, stage)?;
-        self.learn(context, &continuous, crate::context::FAR)?;
-        self.stated(context, p, stage)
-    }
-
     /// Convergence from a library lemma, and a moment from a bound.
     fn last_resort(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
         match p.as_op()? {
             (Op::Converges, [f]) => self.kernel.conjunct(&self.known_limit(context, f, stage)?, 0).ok(),
-            (Op::ContinuousAt, _) => self.continuous_slope(context, p, stage),
+            (Op::ContinuousAt | Op::DifferentiableAt, _) => {
+                self.kernel.conjunct(&self.alike_nearby(context, p, stage)?, 0).ok()
+            }
             (Op::Moment, _) if stage > 0 => self.dominated(context, p, stage),
             _ => None,
         }

@@ -29,7 +29,7 @@ pub(crate) fn view(p: &Term) -> Term {
             let each: Vec<Term> = (0..size).map(|index| f.at(&Term::element(index, size))).collect();
             Term::op(if op == Forall { And } else { Or }, each)
         }
-        Some((Ne | Ge | Gt | BoundedAbove | Diverges, _)) => expand(p).expect("an abbreviation"),
+        Some((Ne | Ge | Gt | BoundedAbove | Diverges | Inside, _)) => expand(p).expect("an abbreviation"),
         Some((Eq, [a, _])) if matches!(a.sort(), Sort::Bool | Sort::Pair(..)) => expand(p).expect("an abbreviation"),
         _ => return p.clone(),
     };
@@ -83,7 +83,7 @@ pub(crate) fn is_regularity(p: &Term) -> bool {
     use Op::*;
     matches!(
         p.as_op(),
-        Some((ContinuousAt | DifferentiableAt | IntegrableOn | Converges | Measurable | Moment | SubAlgebra, _))
+        Some((ContinuousAt | DifferentiableAt | IntegrableOn | Converges | Measurable | Moment | SubAlgebra | Near, _))
     )
 }
 

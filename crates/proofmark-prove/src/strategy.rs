@@ -66,6 +66,11 @@ impl Prover<'_> {
             return Some(theorem);
         }
         let (p, stage) = (view(goal), scope.report.effort.stage());
+        if goal.args_of(Op::Inside).is_some()
+            && let Some(theorem) = self.share(2, || self.prove(context, goal, stage.min(2)))
+        {
+            return Some(theorem);
+        }
         let variable = hints.induction.as_ref().filter(|_| induct).and_then(|name| scope.named(name));
         let by_induction = |context: &mut Context, k: &Term| {
             let case = |context: &mut Context, goal: &Term, at: &Term| {

@@ -1,7 +1,7 @@
-//! Hypotheses that contradict each other.
+//! Hypotheses that contradict each other, and premises that are never met.
 
-use proofmark_kernel::Theorem;
-use proofmark_term::{Op, Term};
+use proofmark_kernel::{Certified, Theorem, premises};
+use proofmark_term::{Op, Sort, Term};
 
 use crate::Effort;
 use crate::context::{Context, FAR};
@@ -10,7 +10,7 @@ use crate::schema::Schema;
 use crate::shape::view;
 
 impl Prover<'_> {
-    pub(crate) fn contradiction(&self) -> Option<Theorem> {
+    pub(crate) fn contradiction(&self) -> Option<Certified> {
         let mut context = self.context_of(&self.hypotheses(), 0);
         let outcome = Term::outcome();
         self.vacuous(|| {
@@ -19,8 +19,30 @@ impl Prover<'_> {
         })
     }
 
+    pub(crate) fn unreachable(&self, place: usize) -> Option<Certified> {
+        let proof = self.consequence(&premises(self.claim()).get(place)?.never)?;
+        self.kernel.certify_unreachable(self.claim(), place, &proof).ok()
+    }
+
+    /// A proof of a statement in the claim's names, from its hypotheses.
+    pub(crate) fn consequence(&self, statement: &Term) -> Option<Theorem> {
+        let (mut context, goal) = (self.context_of(&self.hypotheses(), 1), self.claim().unfold(statement));
+        // Premises about random terms may contradict each other only at an outcome.
+        let at_an_outcome = |context: &mut Context, goal: &Term| {
+            let outcome = self.fresh("\\omega", &Sort::Outcome);
+            let mut context = self.branch(context)?;
+            context.outcomes.extend(context.outcomes.is_empty().then(|| outcome.clone()));
+            self.restate(&self.kernel.almost_surely(&outcome, &self.refute(&mut context, 1..=3)?).ok()?, goal)
+        };
+        let finish = |context: &mut Context, goal: &Term| match *goal == Term::truth(false) {
+            true => at_an_outcome(context, goal),
+            false => self.finish_goal(context, goal, 2),
+        };
+        self.settled(&self.afresh(Effort::Full.fuel() / 8, || self.introduce(&mut context, &goal, &finish))?)
+    }
+
     /// Tries to disprove each of the last hypotheses that speak of infinitely many values, or of all of a set.
-    pub(crate) fn hidden_contradiction(&self) -> Option<Theorem> {
+    pub(crate) fn hidden_contradiction(&self) -> Option<Certified> {
         const MOST_TRIED: usize = 4;
         let hypotheses = self.hypotheses();
         let context = self.context_of(&hypotheses, FAR);
@@ -61,7 +83,7 @@ impl Prover<'_> {
         }
     }
 
-    fn vacuous(&self, search: impl FnOnce() -> Option<Theorem>) -> Option<Theorem> {
+    fn vacuous(&self, search: impl FnOnce() -> Option<Theorem>) -> Option<Certified> {
         let proof = self.afresh(Effort::Full.fuel() / 8, search)?;
         self.kernel.certify_vacuous(self.claim(), &self.settled(&proof)?).ok()
     }

@@ -23,7 +23,7 @@ fn attempts(text: &str) -> Vec<(String, Attempt)> {
 }
 
 fn lemmas(attempts: &[(String, Attempt)], claim: &str) -> Vec<String> {
-    let theorem = attempts.iter().find(|(name, _)| name == claim).unwrap().1.theorem.as_ref().unwrap();
+    let theorem = attempts.iter().find(|(name, _)| name == claim).unwrap().1.theorem.as_ref().unwrap().theorem();
     let grounds = theorem.grounds().into_iter().filter(|(_, ground)| matches!(ground, Ground::Lemma(_)));
     grounds.map(|(name, _)| name.to_string()).collect()
 }

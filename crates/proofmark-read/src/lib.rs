@@ -18,6 +18,7 @@ mod markdown;
 mod parse;
 pub mod print;
 mod reader;
+pub mod regularity;
 mod scope;
 mod token;
 mod unfolding;

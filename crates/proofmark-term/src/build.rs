@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Not, Sub};
 
-use crate::{Op, Sort, Term};
+use crate::{Op, Sort, SortError, Term};
 
 impl Term {
     pub fn int(value: i64) -> Term {
@@ -51,6 +51,35 @@ impl Term {
 
     pub fn exists(var: &Term, body: &Term) -> Term {
         Term::lambda(var, body).under(Op::Exists)
+    }
+
+    /// The parts of a conjunction, however it is nested.
+    pub fn conjuncts(&self) -> Vec<&Term> {
+        self.args_of(Op::And).map_or_else(|| vec![self], |parts| parts.iter().flat_map(Term::conjuncts).collect())
+    }
+
+    /// `(smaller, larger, strict)` for an inequality.
+    pub fn ordered(&self) -> Option<(&Term, &Term, bool)> {
+        match self.as_op()? {
+            (op @ (Op::Le | Op::Lt), [a, b]) => Some((a, b, op == Op::Lt)),
+            (op @ (Op::Ge | Op::Gt), [a, b]) => Some((b, a, op == Op::Gt)),
+            _ => None,
+        }
+    }
+
+    /// `f(a)(b)` as `f` and `[a, b]`.
+    pub fn spine(&self) -> (&Term, Vec<&Term>) {
+        let Some([f, x]) = self.args_of(Op::Apply) else { return (self, Vec::new()) };
+        let (head, mut args) = f.spine();
+        args.push(x);
+        (head, args)
+    }
+
+    /// The derivative of a function of a real number, or the gradient of a function of a vector, as a function.
+    pub fn slope(&self) -> Result<Term, SortError> {
+        let op = if self.domain().is_number() { Op::Derivative } else { Op::Gradient };
+        let value = Term::try_op(op, [self.lift(1), Term::bound(0, self.domain().clone())])?;
+        Ok(Term::binder("x".into(), self.domain().clone(), value))
     }
 
     /// `low ≤ self ∧ self ≤ high`.

@@ -91,6 +91,8 @@ pub struct Conclusion {
     pub steps: Vec<Statement>,
     /// What a single chain of several links says of its two ends, if its relations point one way.
     pub ends: Option<Term>,
+    /// What was assumed between the first `Then` and this one. Each step has it as a premise already.
+    pub supposed: Vec<Term>,
     pub justification: Justification,
     pub span: Span,
 }

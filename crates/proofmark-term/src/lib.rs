@@ -11,6 +11,7 @@
 //! assert_eq!(square.at(&Term::int(3)), Term::int(3) * Term::int(3));
 //! ```
 
+mod assertion;
 mod build;
 pub mod claim;
 mod defined;
@@ -21,6 +22,7 @@ mod sort;
 mod substitute;
 mod term;
 
+pub use assertion::Assertion;
 pub use defined::{Need, Obligation, obligations};
 pub use op::{Op, SortError};
 pub use rational::Rational;

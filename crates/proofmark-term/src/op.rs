@@ -110,7 +110,7 @@ pub enum Op {
     Differentiable,
     /// `(f, x)`.
     ContinuousAt,
-    /// `(f, x)`: `f` has a continuous derivative near `x`.
+    /// `(f, x)`: `f` has a derivative at `x`, in Fréchet's sense. It need not be continuous.
     DifferentiableAt,
     /// `(from, to, f)`: `f` is Lebesgue integrable between the two, in either order.
     IntegrableOn,
@@ -134,6 +134,12 @@ pub enum Op {
 
     /// `(n)`: the integer itself, where it is defined only if `n ≥ 0` and no declaration says so.
     Natural,
+
+    /// `(λy. p, x)`: `p` holds throughout some neighbourhood of `x`.
+    Near,
+    /// `(λx. condition, f, λg. p)`: `p` holds of some function that agrees with `f` on the set. This is what it is for
+    /// `f` to be continuous or differentiable from inside the set, whatever it does outside.
+    Inside,
 }
 
 /// An operator was given arguments that it does not take.
@@ -214,6 +220,10 @@ impl Op {
             (Continuous | Differentiable, [To(x, t)]) | (Lipschitz, [To(x, t), Int | Real]) if map(x, t) => Bool,
             (Convex, [To(x, t)]) if map(x, t) && t.is_number() => Bool,
             (ContinuousAt | DifferentiableAt, [To(x, t), at]) if map(x, t) && at.fits(x) => Bool,
+            (Near, [To(x, p), at]) if map(x, x) && **p == Bool && at.fits(x) => Bool,
+            (Inside, [To(x, set), f @ To(y, _), To(g, p)]) if x == y && f.fits(g) && **set == Bool && **p == Bool => {
+                Bool
+            }
             (IntegrableOn, [Int | Real, Int | Real, To(s, t)]) if **s == Real && t.is_euclidean() => Bool,
             (Tends, [To(n, t), limit]) if **n == Int && t.is_euclidean() => t.join(limit).map(|_| Bool)?,
             (Converges, [To(n, t)]) if **n == Int && t.is_euclidean() => Bool,

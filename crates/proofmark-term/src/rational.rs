@@ -44,6 +44,11 @@ impl Rational {
         }
     }
 
+    /// The same number, in lowest terms however it was made.
+    pub(crate) fn reduced(self) -> Self {
+        self.as_big().map(|big| big.reduced().into()).unwrap_or(self)
+    }
+
     fn wide(&self) -> Option<(i128, i128)> {
         self.as_small().map(|(n, d)| (n.into(), d.into()))
     }
@@ -141,10 +146,14 @@ impl From<i64> for Rational {
     }
 }
 
+/// Reducing a long fraction is slow, so one with a positive denominator is taken to be in lowest terms, as all but
+/// those of `new_raw` are. [`Term::number`](crate::Term::number) does not rely on that.
 impl From<BigRational> for Rational {
     fn from(big: BigRational) -> Self {
         match (big.numer().to_i64(), big.denom().to_i64()) {
-            (Some(n), Some(d)) => Self(Small(n, d)),
+            _ if !big.denom().is_positive() => big.reduced().into(),
+            (Some(n), Some(d)) if d == 1 || n.unsigned_abs().gcd(&d.unsigned_abs()) == 1 => Self(Small(n, d)),
+            (Some(_), Some(_)) => big.reduced().into(),
             _ => Self(Big(Arc::new(big))),
         }
     }

@@ -76,6 +76,7 @@ impl Term {
     }
 
     pub fn number(value: Rational) -> Term {
+        let value = value.reduced();
         let sort = if value.is_integer() { Sort::Int } else { Sort::Real };
         Term::make(Kind::Number(value), sort)
     }

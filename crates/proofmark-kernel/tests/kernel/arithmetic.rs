@@ -37,3 +37,14 @@ fn multiples_and_squares() {
     gives(k.square(&t("x")), &[], "(<= 0 (* x x))");
     refuses(Shape, ["u", "p", "#"].map(|x| k.square(&t(x))));
 }
+
+#[test]
+fn a_number_is_in_lowest_terms_however_it_was_made() {
+    let huge = || -> num_bigint::BigInt { num_bigint::BigInt::from(1) << 80 };
+    for (numerator, denominator, value) in [(-1, -1, "1"), (2, 4, "1/2"), (1, -2, "-1/2"), (0, 5, "0")] {
+        for scale in [1.into(), huge()] {
+            let raw = num_rational::BigRational::new_raw(&scale * numerator, &scale * denominator);
+            assert_eq!(proofmark_term::Term::number(raw.into()), t(value));
+        }
+    }
+}

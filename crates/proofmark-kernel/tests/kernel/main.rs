@@ -4,6 +4,7 @@ mod arithmetic;
 mod claims;
 mod definitions;
 mod logic;
+mod near;
 mod normal_forms;
 mod notation;
 mod operators;

@@ -13,7 +13,7 @@ const NAMED: &[Op] = &[
     Inner, MatMul, Transpose, Sum, Product, MinRange, MaxRange, SumAll, ProductAll, MinAll, MaxAll, Sup, Inf, Limit,
     Series, Integral, Derivative, Gradient, Expect, Conditional, Probability, Variance, Events, Not, And, Or, Exists,
     Typical, Lipschitz, Convex, Continuous, Differentiable, ContinuousAt, DifferentiableAt, IntegrableOn, Tends,
-    Converges, Diverges, BoundedAbove, Measurable, Moment, SubAlgebra, Filtration, Natural,
+    Converges, Diverges, BoundedAbove, Measurable, Moment, SubAlgebra, Filtration, Natural, Near, Inside,
 ];
 #[rustfmt::skip]
 const SIGNS: &[(&str, Op)] = &[
@@ -110,7 +110,7 @@ pub fn gives(result: Result<Theorem>, hypotheses: &[&str], statement: &str) -> T
 }
 
 #[track_caller]
-pub fn refuses(refusal: Refusal, results: impl IntoIterator<Item = Result<Theorem>>) {
+pub fn refuses<T: std::fmt::Debug>(refusal: Refusal, results: impl IntoIterator<Item = Result<T>>) {
     for (row, result) in results.into_iter().enumerate() {
         assert_eq!(result.as_ref().err(), Some(&refusal), "row {row}: {result:?}");
     }

@@ -47,6 +47,14 @@ impl Machine<Exact> {
         let point = task.args[0].numbers();
         self.scoped(|this| {
             let (vars, x) = this.domain.generic(&task.binder.shape)?;
+            // From inside an interval, a formula that holds there is as good as the function.
+            if let Value::Number(x) = &x {
+                let ([lows, highs], ring) = (this.range(task.binder, task.env)?.bounds, &mut this.domain.ring);
+                let above = lows.iter().all(|(low, strict)| ring.assume_order(low, x, *strict));
+                (above && highs.iter().all(|(high, strict)| ring.assume_order(x, high, *strict)))
+                    .then_some(())
+                    .ok_or(KINK)?;
+            }
             let nearby = |exact: &mut Exact, value: &Expr, _| {
                 conditions(&mut exact.ring, value, &vars, false).ok_or(KINK)?;
                 let there = substitute_all(&mut exact.ring, value, &vars, &point)?;
@@ -75,7 +83,9 @@ impl Machine<Exact> {
                 Op::Gradient => {
                     Value::table(vars.iter().map(|var| slope(formula.as_number()?, *var).map(Value::Number)))
                 }
-                _ => Ok(Value::Truth(true)),
+                Op::Near => Ok(formula),
+                Op::ContinuousAt | Op::DifferentiableAt => Ok(Value::Truth(true)),
+                _ => Err(KINK),
             }
         })
     }

@@ -288,6 +288,7 @@ impl Domain for Exact {
                 }
                 smooth => smooth,
             },
+            Near => machine.local(task),
             Lipschitz | Convex => machine.property(task),
             Limit | Tends | Converges | Diverges => machine.limit(task),
             Floor => machine.passage(task).map(Value::Number),

@@ -25,6 +25,8 @@ pub struct Compiler {
     binders: Vec<Term>,
     /// What is given at this place, each with the number of binders that it stands under.
     premises: Vec<(Term, usize)>,
+    /// The set from inside which continuity and differentiability are meant here, likewise.
+    within: Option<(Term, usize)>,
     /// Whether the outermost binder stands for [`Term::outcome`].
     at_outcome: bool,
     foreign: bool,
@@ -363,20 +365,30 @@ impl Compiler {
                 let args = vec![self.term(algebra), self.cached(&[algebra, f], means), self.term(outcome)];
                 return Code::Op { op, args, sizes: [0; 3] };
             }
-            (Derivative | Gradient | ContinuousAt | DifferentiableAt, [f, x]) => {
+            (Inside, [set, f, property]) => {
+                let around = self.within.replace((set.clone(), self.binders.len()));
+                let code = self.term(&property.at(f));
+                self.within = around;
+                return code;
+            }
+            (Derivative | Gradient | ContinuousAt | DifferentiableAt | Near, [f, x]) => {
                 let limited = |var: &Term| {
                     self.place(var).is_none_or(|slot| self.declarations[slot].domain.iter().any(Option::is_some))
                 };
                 // Reading the function at the point shows that it is defined there.
                 let read = (f.as_var().is_none() || limited(f) || matches!(op, ContinuousAt | DifferentiableAt))
                     .then(|| f.at(x));
+                let around = self.within.take();
+                let set = around.as_ref().filter(|_| matches!(op, ContinuousAt | DifferentiableAt));
+                let set = set.map_or(Term::truth(true), |(set, at)| set.lift((self.binders.len() - at) as u32).body());
                 let args = self.all(&Vec::from_iter([x.clone()].into_iter().chain(read)));
                 let unchecked = std::mem::replace(&mut self.unchecked, true);
-                let binder = self.binder(f, false);
+                let binder = self.guarded(f, &set, false);
                 self.unchecked = unchecked;
                 let meant = self.meant_around(f, x);
                 let definition = self.inside(&meant, Compiler::term).into();
-                return self.cached(&[term, &meant], Code::Property { op, args, binder, definition });
+                self.within = around;
+                return self.cached(&[term, &meant, &f.then(|_| set)], Code::Property { op, args, binder, definition });
             }
             (Sup | Inf | BoundedAbove, [set, f]) => {
                 let set = self.guarded(set, &set.body(), false);

@@ -56,8 +56,10 @@ impl Machine<Guide> {
             }
             Floor => self.first_passage(task, 200).map(Value::Number),
             Integral => self.quadrature(task),
-            ContinuousAt | DifferentiableAt if self.domain.rough => truth(self.slope(task, 0).is_ok()),
-            IntegrableOn | ContinuousAt | DifferentiableAt => truth(true),
+            ContinuousAt | DifferentiableAt if self.domain.rough => {
+                truth(self.is_at_an_end(task) || self.slope(task, 0).is_ok())
+            }
+            IntegrableOn | ContinuousAt | DifferentiableAt | Near => truth(true),
             Derivative => self.slope(task, 0),
             Gradient => Value::table((0..task.args[0].entries()?.len()).map(|axis| self.slope(task, axis))),
             Lipschitz | Convex => self.eval(task.second.unwrap_or(body), env),
@@ -220,6 +222,13 @@ impl Machine<Guide> {
         }
         self.domain.blur = self.domain.blur.max(1e-6);
         Ok(sum)
+    }
+
+    /// Whether the point is at an end of the set that a property is about, where a central difference looks outside.
+    fn is_at_an_end(&mut self, task: &Task<Guide>) -> bool {
+        let Ok(x) = task.args[0].as_number() else { return false };
+        let mut ends = task.binder.bounds.iter().flatten();
+        ends.any(|(end, _)| self.number(end, task.env).is_ok_and(|end| (end.value - x.value).abs() < 1e-4))
     }
 
     /// A central difference along one axis. A rough function has none where its second difference is large.

@@ -19,7 +19,10 @@ impl Prover<'_> {
         let theorem = self.limited(self.kernel.fuel() / 4 * 3, || {
             let parts = self.construction(&p).and_then(|via| self.kernel.regular(&p, &via).ok());
             let theorem = parts.and_then(|rule| self.detach_aside(context, &rule));
-            theorem.or_else(|| (op == Op::Limit).then(|| self.known_limit(context, &args[0], 1))?)
+            theorem.or_else(|| match op {
+                Op::Limit => self.known_limit(context, &args[0], 1),
+                _ => self.alike_nearby(context, &p, 1),
+            })
         })?;
         let equation = self.kernel.conjunct(&theorem, 1).ok()?;
         self.learn(context, &equation, distance)?;
@@ -120,11 +123,7 @@ impl Prover<'_> {
         }
         // Two values of a function whose derivative the hypotheses speak of.
         (stage > 1 && context.point.is_none()).then_some(())?;
-        for property in context.properties.clone() {
-            let Some([f]) = property.statement().args_of(Op::Differentiable).filter(|f| f[0].domain().is_number())
-            else {
-                continue;
-            };
+        for f in &differentiable_paths(context) {
             let bounded = context.schemas.iter().any(|schema| {
                 has_op(&schema.conclusion, Op::Derivative)
                     && !crate::shape::is_regularity(&schema.conclusion)
@@ -162,7 +161,7 @@ impl Prover<'_> {
         let own: Poly = own.cloned().collect();
         let moved = Term::lambda(&s, &at_any_time(&self.write(&own)));
         if f.body().sort().is_number() {
-            return self.fundamental(context, &ends, &moved, distance);
+            return self.mean_value(context, &ends, &moved, distance);
         }
         let norms: Vec<Term> =
             own.atoms().filter_map(|atom| Some(self.term(atom).args_of(Op::Norm)?[0].clone())).collect();
@@ -193,11 +192,27 @@ impl Prover<'_> {
         by_velocity.or_else(|| self.call_proving(context, "displacement", &values, distance + 1, 1))
     }
 
+    /// The two ends, a function and its derivative.
+    fn with_slope(&self, ends: &[Term], f: &Term) -> Option<Vec<Term>> {
+        let (f, s) = (self.normal(f)?, self.named("s", &Sort::Real));
+        let slope = Term::lambda(&s, &self.slope(&f.with(Op::Derivative, &s))?);
+        Some([ends, &[f, slope]].concat())
+    }
+
     fn fundamental(&self, context: &mut Context, ends: &[Term], f: &Term, distance: Distance) -> Option<()> {
-        let (f, s) = (&self.normal(f)?, self.named("s", &Sort::Real));
-        let slope = self.slope(&f.with(Op::Derivative, &s))?;
-        let values = [ends[0].clone(), ends[1].clone(), f.clone(), Term::lambda(&s, &slope)];
-        self.call_proving(context, "fundamental-theorem", &values, distance + 1, 2)
+        self.call_proving(context, "fundamental-theorem", &self.with_slope(ends, f)?, distance + 1, 2)
+    }
+
+    /// The change of a function between ends that are in order: as an integral, or else as a slope in between.
+    fn mean_value(&self, context: &mut Context, ends: &[Term], f: &Term, distance: Distance) -> Option<()> {
+        let values = self.with_slope(ends, f)?;
+        self.fundamental(context, ends, f, distance);
+        if context.proved.contains(&("fundamental-theorem", values.clone())) {
+            return Some(());
+        }
+        let is_strict = self.evident(context, &ends[0].with(Op::Lt, &ends[1]), 1).is_some();
+        let name = if is_strict { "mean-value-theorem" } else { "mean-value-or-one-point" };
+        self.call_proving(context, name, &values, distance, 2)
     }
 
     /// A term with its derivatives worked out, whether or not they exist.
@@ -205,9 +220,15 @@ impl Prover<'_> {
         let mut term = self.normal(term)?;
         for _ in 0..12 {
             let next = term.rewrite(&mut |part, _| {
-                let args = part.args_of(Op::Derivative).filter(|_| part.depth() == 0)?;
+                let args = part.args_of(Op::Derivative).or(part.args_of(Op::Gradient)).filter(|_| part.depth() == 0)?;
                 let p = Term::op(Op::DifferentiableAt, args);
-                let rule = self.kernel.regular(&p, &self.construction(&p)?).ok()?;
+                // A second derivative waits for the first.
+                let Some(via) = self.construction(&p) else {
+                    let y = self.fresh_for(&args[0]);
+                    let inner = self.slope(&args[0].at(&y)).filter(|inner| !self.same(inner, &args[0].at(&y)))?;
+                    return Some(Term::lambda(&y, &inner).with(part.as_op()?.0, &args[1]));
+                };
+                let rule = self.kernel.regular(&p, &via).ok()?;
                 Some(rule.statement().children()[1].children()[1].children().get(1)?.clone())
             });
             if self.same(&next, &term) {
@@ -262,6 +283,17 @@ impl Prover<'_> {
 /// Whether the term is a function of a real number, applied to this one.
 fn reads_at(term: &Term, point: &Term) -> bool {
     term.args_of(Op::Apply).is_some_and(|args| args[1] == *point && *args[0].domain() == Sort::Real)
+}
+
+/// The functions of a real number that the hypotheses call differentiable, everywhere or on some set.
+fn differentiable_paths(context: &Context) -> Vec<Term> {
+    let whole = context.properties.iter().filter_map(|known| known.statement().args_of(Op::Differentiable));
+    let partly = context.schemas.iter().filter_map(|schema| schema.conclusion.args_of(Op::DifferentiableAt));
+    let mut found = Vec::new();
+    for f in whole.chain(partly.filter(|args| args[0].as_var().is_some())).map(|args| &args[0]) {
+        found.extend((f.domain().is_number() && !found.contains(f)).then(|| f.clone()));
+    }
+    found
 }
 
 /// The function that a hypothesis gives as the derivative of `f`.

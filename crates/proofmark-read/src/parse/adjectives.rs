@@ -10,7 +10,9 @@ use crate::lex::Kind;
 pub(super) enum Adjective {
     Continuous,
     Differentiable,
+    ContinuouslyDifferentiable,
     TwiceDifferentiable,
+    TwiceContinuouslyDifferentiable,
     Convex,
     Concave,
     StronglyConvex,
@@ -47,10 +49,10 @@ use Adjective::*;
 /// Longer phrases stand before those that they start with. A hyphen before a word is left out.
 #[rustfmt::skip]
 const PHRASES: &[(&[&str], Adjective)] = &[
-    (&["continuous"], Continuous), (&["differentiable", "continuously differentiable"], Differentiable),
+    (&["continuous"], Continuous), (&["differentiable"], Differentiable), (&["continuously differentiable"], ContinuouslyDifferentiable),
     (&["Lipschitz continuous", "Lipschitz"], Lipschitz), (&["random", "square-integrable", "square integrable"], Random),
     (&["adapted"], Adapted), (&["measurable"], Measurable), (&["convex"], Convex), (&["integrable"], Integrable),
-    (&["twice differentiable", "twice continuously differentiable"], TwiceDifferentiable),
+    (&["twice differentiable"], TwiceDifferentiable), (&["twice continuously differentiable"], TwiceContinuouslyDifferentiable),
     (&["concave"], Concave), (&["strongly convex"], StronglyConvex), (&["smooth"], Smooth),
     (&["non-decreasing", "nondecreasing"], Monotone(Op::Le)), (&["non-increasing", "nonincreasing"], Monotone(Op::Ge)),
     (&["strictly increasing"], Monotone(Op::Lt)), (&["strictly decreasing"], Monotone(Op::Gt)),
@@ -116,7 +118,9 @@ impl Property<'_> {
             self.adjective,
             Continuous
                 | Differentiable
+                | ContinuouslyDifferentiable
                 | TwiceDifferentiable
+                | TwiceContinuouslyDifferentiable
                 | Convex
                 | Concave
                 | StronglyConvex

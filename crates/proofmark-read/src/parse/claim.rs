@@ -189,6 +189,7 @@ impl Parser<'_> {
             |index: Index| matches!(&index.sort, Sort::Index(name) if *name == index.name).then_some(index.name);
         claim.index_sorts = self.names.indices.into_iter().filter_map(abstract_sort).collect();
         claim.declarations = self.names.declarations;
+        crate::regularity::continue_past_the_ends(&mut claim);
         Ok(Reading { claim, fault, proofs, symbols: self.symbols, context })
     }
 
@@ -330,7 +331,10 @@ impl Parser<'_> {
             self.spend(links.steps.len() * body.late.len() / 8, whole)?;
             links = links.map(|term| implies(&body.late, term));
         }
-        body.claim.conclusions.push(self.conclusion(links, hints, whole)?);
+        let supposed = body.late.clone();
+        body.claim
+            .conclusions
+            .push(proofmark_term::claim::Conclusion { supposed, ..self.conclusion(links, hints, whole)? });
         (body.unused, self.names.settled) = (None, self.names.declarations.len());
         Ok(())
     }

@@ -67,6 +67,7 @@ impl Parser<'_> {
     /// The statement and hints of a `Then` or `Have`.
     pub(super) fn conclusion(&mut self, links: Links, hints: Option<Run>, whole: Run) -> Result<Conclusion> {
         let mut conclusion = Conclusion {
+            supposed: Vec::new(),
             steps: links.steps,
             ends: links.ends,
             justification: Justification::default(),

@@ -148,6 +148,18 @@ impl Printer {
             (Filtration, [f]) => self.says(f, " is a filtration"),
             (ContinuousAt, [f, x]) => self.says_of(f, " is continuous at ", x, ""),
             (DifferentiableAt, [f, x]) => self.says_of(f, " is differentiable at ", x, ""),
+            (Near, [p, x]) => {
+                let x = self.at(x, Level::Sum);
+                let printed = self.under(p, |printer, y, body| {
+                    let body = printer.at(body, Level::Connective);
+                    format!("{body}{}{y}{}{x}", printer.words(" for all "), printer.words(" near "))
+                });
+                (printed, Level::Any)
+            }
+            (Inside, [set, f, property]) => {
+                let from = self.words("from inside ").trim_start().to_owned() + &self.at(set, Level::Sum);
+                (format!("{from}{}{}", self.words(", "), self.at(&property.at(f), Level::Any)), Level::Any)
+            }
             (IntegrableOn, [from, to, f]) => (
                 self.says_of(f, " is integrable between ", from, "").0
                     + &self.words(" and ")

@@ -30,6 +30,7 @@ fn lack(need: Need) -> String {
         Need::Bounded => "its terms are not bounded",
         Need::Convergent => "it does not converge",
         Need::Differentiable => "the function has no derivative there",
+        Need::Room => "the function has no values on either side of the point",
         Need::Integrable => "its argument is not integrable",
     };
     format!("has no value: {cause}")
@@ -61,7 +62,7 @@ impl Check<'_> {
                 [one] => Some(format!("step {one} is false too")),
                 many => Some(format!("steps {} are false too", many.join(", "))),
             });
-        } else if let (Some(Ok((step, _))), Some(example)) = (&found.stated, &claim.counterexample) {
+        } else if let (Some(step), Some(example)) = (&found.stated_step(claim), &claim.counterexample) {
             let values = equations(&Notation::Text.stated_example(example));
             let message =
                 Message::error(code::FALSE_STEP, format!("{} is false", self.step_name(*step)), self.step_span(*step));
@@ -135,10 +136,20 @@ impl Check<'_> {
 
     fn contradiction(&self) -> Message {
         let claim = self.claim;
-        let used = self.found.contradiction.iter().flat_map(|theorem| theorem.hypotheses()).collect::<Vec<_>>();
+        let used = self.decision.theorem.iter().flat_map(|theorem| theorem.hypotheses()).collect::<Vec<_>>();
         let used: Vec<_> = claim.hypotheses.iter().filter(|it| used.contains(&&claim.unfold(&it.term))).collect();
         let span = used.last().map_or(self.project.marker(claim.span), |hypothesis| hypothesis.span);
         let list: Vec<String> = used.iter().map(|hypothesis| text(&hypothesis.term)).collect();
+        if let Some(step) = self.decision.step {
+            let title = format!("the premises of {} are never met", self.step_name(step));
+            let help =
+                "an `Assume` or `Suppose` holds to the end of the claim; for cases, write `Then if …, then …` for each";
+            let is_supposed = claim.conclusions.iter().any(|then| !then.supposed.is_empty());
+            return Message::error(code::CONTRADICTION, title, self.step_span(step))
+                .label("no values meet them all, so this says nothing")
+                .note((!list.is_empty()).then(|| format!("they contradict:\n  {}", list.join("\n  "))))
+                .help(is_supposed.then(|| help.to_owned()));
+        }
         Message::error(code::CONTRADICTION, format!("the hypotheses of `{}` contradict each other", claim.name), span)
             .label("no values meet them all, so the claim says nothing")
             .note((!list.is_empty()).then(|| format!("the contradiction uses:\n  {}", list.join("\n  "))))

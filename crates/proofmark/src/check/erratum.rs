@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use proofmark_model as model;
 use proofmark_read::{Entry, Erratum, Error, ErrorKind, Fault};
 use proofmark_term::claim::Callout;
 
-use super::search::Findings;
+use super::verdict::Decision;
 use crate::message::Message;
 use crate::project::Item;
 use crate::{Level, Project, Report, Verdict, code};
@@ -22,11 +21,10 @@ pub fn fault_in_reading(error: &Error) -> Option<Found> {
     }
 }
 
-pub fn fault_in_search(found: &Findings) -> Option<Found> {
-    match (found.counterexample.as_ref().map(|it| &it.fault), &found.stated) {
-        _ if found.disagreement.is_some() => None,
-        (Some(model::Fault::Undefined { step, .. }), _) => Some((Fault::Undefined, (*step)? + 1)),
-        (Some(model::Fault::False { step, .. }), _) | (None, Some(Ok((step, _)))) => Some((Fault::False, step + 1)),
+pub fn fault_in_search(decision: &Decision) -> Option<Found> {
+    match decision.verdict {
+        Verdict::IllFormed => Some((Fault::Undefined, decision.step? + 1)),
+        Verdict::Refuted => Some((Fault::False, decision.step? + 1)),
         _ => None,
     }
 }

@@ -3,7 +3,9 @@
 mod advice;
 mod describe;
 mod erratum;
+mod premises;
 mod search;
+mod verdict;
 mod waiting;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,6 +16,7 @@ use proofmark_prove::Library;
 use proofmark_read::print;
 use proofmark_term::claim::{Callout, Claim};
 use search::{Findings, Subject, failing_step};
+use verdict::Decision;
 pub use waiting::Waiting;
 
 use crate::example::Notation;
@@ -44,6 +47,7 @@ struct Check<'a> {
     subject: Subject<'a>,
     claim: &'a Claim,
     found: &'a Findings,
+    decision: Decision<'a>,
     options: Options,
 }
 
@@ -95,9 +99,10 @@ impl Project {
                     true => item.memo.findings.get_or_init(|| subject.search(suspect)),
                     false => &subject.refute_quickly(suspect),
                 };
-                let check = Check { project: self, subject, claim, found, options };
+                let check =
+                    Check { project: self, subject, claim, found, decision: verdict::decide(claim, found), options };
                 check.fill(&mut report);
-                (check.messages(&report), erratum::fault_in_search(found))
+                (check.messages(&report), erratum::fault_in_search(&check.decision))
             }
         };
         if !waits_on.is_empty() && report.counterexample.is_none() {
@@ -160,38 +165,15 @@ impl Project {
 }
 
 impl Check<'_> {
-    fn verdict(&self) -> (Verdict, Evidence) {
-        let found = self.found;
-        match found.counterexample.as_ref().map(|counterexample| &counterexample.fault) {
-            _ if found.disagreement.is_some() => (Verdict::Undecided, Evidence::None),
-            Some(Fault::Undefined { .. }) => (Verdict::IllFormed, Evidence::Counterexample),
-            Some(Fault::False { .. }) => (Verdict::Refuted, Evidence::Counterexample),
-            None if found.contradiction.is_some() => (Verdict::Vacuous, Evidence::Contradiction),
-            None if matches!(found.stated, Some(Ok(_))) => (Verdict::Refuted, Evidence::ProvedCounterexample),
-            None => match self.claim.callout {
-                Callout::Claim | Callout::Erratum if found.theorem().is_some() => (Verdict::Proved, Evidence::Proof),
-                Callout::Fact | Callout::Cited => (Verdict::Assumed, Evidence::None),
-                Callout::Open => (Verdict::Open, Evidence::None),
-                _ => (Verdict::Undecided, Evidence::None),
-            },
-        }
-    }
-
     fn fill(&self, report: &mut Report) {
         let (claim, found) = (self.claim, self.found);
-        (report.verdict, report.evidence) = self.verdict();
+        (report.verdict, report.evidence) = (self.decision.verdict, self.decision.evidence);
         report.model = found.model.iter().flat_map(|model| Notation::Latex.example(claim, model)).collect();
         report.counterexample = self.counterexample();
         report.model_found = found.model.is_some() || report.verdict == Verdict::Refuted;
         report.steps = (0..claim.steps().count()).map(|step| self.step(step, report.verdict)).collect();
 
-        let theorem = match report.evidence {
-            Evidence::Proof => found.theorem(),
-            Evidence::ProvedCounterexample => found.stated.iter().flatten().map(|(_, theorem)| theorem).next(),
-            Evidence::Contradiction => found.contradiction.as_ref(),
-            _ => None,
-        };
-        let Some(theorem) = theorem else { return };
+        let Some(theorem) = self.decision.theorem else { return };
         let named = |(name, ground): (proofmark_term::Name, proofmark_kernel::Ground)| Use {
             name: name.to_string(),
             ground: match ground {
@@ -204,9 +186,6 @@ impl Check<'_> {
         for Use { name, ground } in theorem.rests_on().into_iter().map(named) {
             if ground == Ground::Cited { &mut report.cites } else { &mut report.facts }.push(name);
         }
-        if report.evidence == Evidence::Proof && !report.cites.is_empty() {
-            report.evidence = Evidence::ProofFromCited;
-        }
     }
 
     fn values(&self, counterexample: &model::Counterexample, notation: Notation) -> Vec<Value> {
@@ -218,7 +197,7 @@ impl Check<'_> {
 
     fn counterexample(&self) -> Option<Counterexample> {
         let Some(found) = &self.found.counterexample else {
-            let (step, _) = self.found.stated.as_ref()?.as_ref().ok()?;
+            let step = self.found.stated_step(self.claim)?;
             let values = Notation::Latex.stated_example(self.claim.counterexample.as_ref()?);
             return Some(Counterexample { step: Some(step + 1), values, reads: None });
         };
@@ -236,13 +215,11 @@ impl Check<'_> {
     fn step(&self, index: usize, whole: Verdict) -> Step {
         let step = self.claim.steps().nth(index).expect("a step of the claim");
         let theorem = self.found.step_theorem(index).filter(|_| self.is_defined(index));
-        let failing = self.found.counterexample.as_ref().and_then(failing_step);
         let verdict = match whole {
-            Verdict::Refuted | Verdict::IllFormed if failing == Some(index) => whole,
-            Verdict::Refuted if self.found.stated.iter().flatten().any(|(step, _)| *step == index) => whole,
+            Verdict::Refuted | Verdict::IllFormed if self.decision.step == Some(index) => whole,
             Verdict::Refuted | Verdict::IllFormed | Verdict::Undecided if self.found.disagreement.is_none() => {
                 match theorem {
-                    Some(_) => Verdict::Proved,
+                    Some(theorem) if verdict::proves_step(self.claim, index, theorem) => Verdict::Proved,
                     None if whole == Verdict::Refuted && self.refutation_of(index).is_some() => Verdict::Refuted,
                     _ => Verdict::Undecided,
                 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use proofmark_kernel::{Theorem, duties};
+use proofmark_kernel::{Certified, Shown, Theorem, duties};
 use proofmark_model::{self as model, Counterexample, Example, Fault, Finding, Instance, Model};
 use proofmark_prove::{self as prove, Attempt, Gap, Library, Problem};
 use proofmark_term::Sort;
@@ -26,23 +26,29 @@ pub struct Findings {
     pub counterexample: Option<Counterexample>,
     /// Whether that counterexample is the one of the claim's own `Counterexample:` sentence.
     pub is_as_stated: bool,
-    /// Otherwise, what the kernel made of that sentence: the step that it breaks, or the gap.
-    pub stated: Option<Result<(usize, Theorem), Gap>>,
+    /// Otherwise, what the kernel made of that sentence: that it breaks a step, or the gap.
+    pub stated: Option<Result<Certified, Gap>>,
     /// Where a term that the proved steps rely on was not shown to be defined.
     pub doubts: Vec<Span>,
     pub model: Option<Example>,
-    pub contradiction: Option<Theorem>,
+    /// That the hypotheses contradict each other, or the premises of a step.
+    pub contradiction: Option<Certified>,
     /// Set when the kernel and the evaluator contradict each other at this place. One of them has a bug.
     pub disagreement: Option<Span>,
 }
 
 impl Findings {
-    pub fn theorem(&self) -> Option<&Theorem> {
+    pub fn theorem(&self) -> Option<&Certified> {
         self.attempt.as_ref()?.theorem.as_ref()
     }
 
     pub fn step_theorem(&self, step: usize) -> Option<&Theorem> {
         self.attempt.as_ref()?.steps.get(step)?.as_ref()
+    }
+
+    /// The step that the kernel has shown the stated counterexample to break.
+    pub fn stated_step(&self, claim: &Claim) -> Option<usize> {
+        if let Shown::Broken(step) = self.stated.as_ref()?.as_ref().ok()?.shows(claim)? { Some(step) } else { None }
     }
 
     pub fn gaps(&self) -> &[Gap] {
@@ -104,6 +110,9 @@ impl Subject<'_> {
 
         if !found.is_refuted() {
             self.find_model(&mut found, patient);
+            if let (None, Some(slot)) = (&found.contradiction, self.slot().filter(|_| patient)) {
+                found.contradiction = super::premises::unreachable(claim, found.model.as_ref(), self.library, slot);
+            }
         } else if !matches!(found.counterexample, Some(Counterexample { fault: Fault::Undefined { .. }, .. }))
             && !duties(claim).is_empty()
         {
@@ -204,7 +213,7 @@ impl Subject<'_> {
 
     /// A proved step must hold on whatever values meet the hypotheses, the model's included.
     fn disagreement(&self, found: &Findings) -> Option<Span> {
-        let mut broken: Vec<usize> = found.stated.iter().flatten().map(|(step, _)| *step).collect();
+        let mut broken: Vec<usize> = Vec::from_iter(found.stated_step(self.claim));
         if let Some(Counterexample { fault: Fault::False { step, .. }, .. }) = &found.counterexample {
             broken.push(*step);
         }
@@ -214,7 +223,7 @@ impl Subject<'_> {
             let fails = |finding: &Finding| matches!(finding, Finding::Fails(_) | Finding::Undefined(_));
             broken.extend(model.check().steps.iter().position(fails));
         }
-        let step = broken.into_iter().find(|step| found.theorem().or(found.step_theorem(*step)).is_some())?;
+        let step = broken.into_iter().find(|step| found.theorem().is_some() || found.step_theorem(*step).is_some())?;
         Some(self.claim.steps().nth(step).map_or(self.claim.span, |step| step.span))
     }
 }

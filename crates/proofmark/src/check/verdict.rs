@@ -1,0 +1,109 @@
+//! The one place where a verdict is decided. It believes no search: only what the kernel has certified, or the
+//! evaluator confirmed, of this very claim.
+
+use proofmark_kernel::{Certified, Kernel, Origin, Shown, Theorem};
+use proofmark_model::Fault;
+use proofmark_term::claim::{Callout, Claim};
+
+use super::search::Findings;
+use crate::{Evidence, Verdict, built_in};
+
+/// The work allowed for comparing a step with the theorem that is said to prove it.
+const FUEL: u64 = 1_000_000;
+
+pub struct Decision<'a> {
+    pub verdict: Verdict,
+    pub evidence: Evidence,
+    /// The step that is false, undefined or never reached, from 0.
+    pub step: Option<usize>,
+    /// The kernel's proof, where the verdict rests on one.
+    pub theorem: Option<&'a Theorem>,
+}
+
+pub fn decide<'a>(claim: &Claim, found: &'a Findings) -> Decision<'a> {
+    let plain = |verdict, evidence, step| Decision { verdict, evidence, step, theorem: None };
+    if found.disagreement.is_some() {
+        return plain(Verdict::Undecided, Evidence::None, None);
+    }
+    match found.counterexample.as_ref().map(|counterexample| &counterexample.fault) {
+        Some(Fault::Undefined { step, .. }) => return plain(Verdict::IllFormed, Evidence::Counterexample, *step),
+        Some(Fault::False { step, .. }) => return plain(Verdict::Refuted, Evidence::Counterexample, Some(*step)),
+        None => {}
+    }
+    let stated = found.stated.iter().flatten();
+    let mut certificates = found.contradiction.iter().chain(stated).chain(found.theorem());
+    certificates.find_map(|certified| by_certificate(claim, certified)).unwrap_or(match claim.callout {
+        Callout::Fact | Callout::Cited => plain(Verdict::Assumed, Evidence::None, None),
+        Callout::Open => plain(Verdict::Open, Evidence::None, None),
+        Callout::Claim | Callout::Erratum | Callout::Experiment => plain(Verdict::Undecided, Evidence::None, None),
+    })
+}
+
+fn by_certificate<'a>(claim: &Claim, certified: &'a Certified) -> Option<Decision<'a>> {
+    let (theorem, axioms) = (certified.theorem(), certified.theorem().axioms());
+    let is_cited = axioms.iter().any(|axiom| matches!(axiom.origin(), Origin::Cited(_)));
+    let (verdict, evidence, step) = match certified.shows(claim)? {
+        Shown::Proved => (Verdict::Proved, if is_cited { Evidence::ProofFromCited } else { Evidence::Proof }, None),
+        Shown::Broken(step) => (Verdict::Refuted, Evidence::ProvedCounterexample, Some(step)),
+        Shown::Contradiction => (Verdict::Vacuous, Evidence::Contradiction, None),
+        Shown::Unreachable(step) => (Verdict::Vacuous, Evidence::Contradiction, Some(step)),
+        Shown::Admitted | Shown::Step(_) => return None,
+    };
+    axioms.iter().all(is_in_the_library).then_some(Decision { verdict, evidence, step, theorem: Some(theorem) })
+}
+
+/// Whether the theorem proves a step from the hypotheses, whatever becomes of the claim as a whole.
+pub fn proves_step(claim: &Claim, step: usize, theorem: &Theorem) -> bool {
+    Kernel::new(FUEL).certify_step(claim, step, theorem).is_ok() && theorem.axioms().iter().all(is_in_the_library)
+}
+
+/// The kernel admits whatever is marked as a fact, so a proof may rest only on those that the library states.
+fn is_in_the_library(axiom: &Theorem) -> bool {
+    let (name, callout) = match axiom.origin() {
+        Origin::Fact(name) => (name, Callout::Fact),
+        Origin::Cited(name) => (name, Callout::Cited),
+        Origin::Rule(_) | Origin::Lemma(_) => return false,
+    };
+    let stated = built_in::entry(name).and_then(|entry| entry.claim.as_ref().ok());
+    stated.is_some_and(|claim| claim.callout == callout && claim.statement() == *axiom.statement())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use proofmark_prove::{Attempt, Effort};
+
+    use super::*;
+
+    fn claim(body: &str) -> Arc<Claim> {
+        proofmark_read::read(&format!("> [!CLAIM] exp-tangent\n> {body}\n")).entries.remove(0).claim.unwrap()
+    }
+
+    fn verdict(claim: &Claim, theorem: Certified) -> Verdict {
+        let attempt = Attempt { theorem: Some(theorem), ..Attempt::default() };
+        decide(claim, &Findings { attempt: Some(attempt), ..Findings::default() }).verdict
+    }
+
+    #[test]
+    fn a_proof_of_one_claim_proves_no_other() {
+        let (sound, mut library) = (claim(r"Let $x > 0$. Then $x^2 > 0$."), built_in::library());
+        let slot = library.push(sound.clone(), 1);
+        let attempt = library.attempt(slot, Effort::Full);
+        let (whole, step) = (attempt.theorem.clone().unwrap(), attempt.steps[0].as_ref().unwrap());
+        assert_eq!(verdict(&sound, whole.clone()), Verdict::Proved);
+        assert!(proves_step(&sound, 0, step));
+        for other in [r"Let $x > 0$. Then $x^2 > 1$.", r"Let $x \in \mathbb{R}$. Then $x^2 > 0$."].map(claim) {
+            assert_eq!(verdict(&other, whole.clone()), Verdict::Undecided);
+            assert!(!proves_step(&other, 0, step));
+        }
+    }
+
+    #[test]
+    fn a_fact_that_is_not_the_librarys_proves_nothing() {
+        let (kernel, absurd) = (Kernel::new(FUEL), claim("Then $0 = 1$."));
+        let forged = kernel.admit(&Claim { callout: Callout::Fact, ..(*absurd).clone() }).unwrap();
+        assert_eq!(verdict(&absurd, kernel.certify(&absurd, forged.theorem(), &[]).unwrap()), Verdict::Undecided);
+        assert_eq!(verdict(&absurd, forged), Verdict::Undecided);
+    }
+}
