@@ -80,9 +80,9 @@ struct Seed {
 
 #[derive(Args)]
 struct Pages {
-    /// Add your own copy of the lecture as a chapter, with each verdict after its formula
-    #[arg(long, value_name = "FILE")]
-    lecture: Option<PathBuf>,
+    /// Add your own copy of the lecture as a chapter, with each verdict after its formula; may be repeated
+    #[arg(long = "lecture", value_name = "FILE")]
+    lectures: Vec<PathBuf>,
     #[command(flatten)]
     seed: Seed,
 }
@@ -98,7 +98,7 @@ struct Passed {
 /// What `book` or `serve` is asked for.
 pub struct Site {
     pub root: PathBuf,
-    pub lecture: Option<PathBuf>,
+    pub lectures: Vec<PathBuf>,
     pub open: bool,
     /// `None` writes the book, and does not serve it.
     pub port: Option<u16>,
@@ -124,8 +124,8 @@ fn perform(cli: Cli, make_site: Option<MakeSite>) -> Result<ExitCode> {
     if !root.join(proofmark_verify::CHAPTERS).is_dir() {
         return Err(format!("{} has no folder {}", root.display(), proofmark_verify::CHAPTERS).into());
     }
-    let site = |Pages { lecture, seed }, open, port| match make_site {
-        Some(make) => make(Site { root: root.clone(), lecture, open, port, seed: seed.seed }).map(status),
+    let site = |Pages { lectures, seed }, open, port| match make_site {
+        Some(make) => make(Site { root: root.clone(), lectures, open, port, seed: seed.seed }).map(status),
         None => {
             // In the user's own folder, since the arguments may hold paths.
             let mut again = cargo(Path::new("."), &["run", "--features", "site", "--bin", "site", "--manifest-path"]);

@@ -11,8 +11,8 @@ use proofmark_verify::{CHAPTERS, Result};
 use crate::{lemmas, say};
 
 const SUMMARY: &str = "book/src/SUMMARY.md";
-/// The heading in the summary that ends the lectures.
-const MANUAL: &str = "# Manual";
+/// The headings in the summary that come after the lectures.
+const BACK_MATTER: [&str; 2] = ["# Errata and ledger", "# Manual"];
 const LONGEST_NAME: usize = 40;
 
 #[derive(Subcommand)]
@@ -114,8 +114,8 @@ fn ensure_unused(root: &Path, folder: &str, claim: &str) -> Result<()> {
 
 /// The line after the last one of the last lecture.
 fn lectures_end(lines: &[&str]) -> usize {
-    let manual = lines.iter().position(|line| line.trim() == MANUAL).unwrap_or(lines.len());
-    lines[..manual].iter().rposition(|line| line.contains("](")).map_or(manual, |last| last + 1)
+    let end = lines.iter().position(|line| BACK_MATTER.contains(&line.trim())).unwrap_or(lines.len());
+    lines[..end].iter().rposition(|line| line.contains("](")).map_or(end, |last| last + 1)
 }
 
 /// Where a line belongs among those that follow `opening` and start with `prefix`.

@@ -25,9 +25,9 @@ pub struct Request {
     /// Print one JSON object a line, one for each claim
     #[arg(long)]
     json: bool,
-    /// Also require a ledger entry for every display formula of this Markdown file
-    #[arg(long, value_name = "FILE")]
-    lecture: Option<PathBuf>,
+    /// Also require a ledger entry for every display formula of this Markdown file; may be repeated
+    #[arg(long = "lecture", value_name = "FILE")]
+    lectures: Vec<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ struct Line<'a> {
 }
 
 pub fn run(root: &Path, request: &Request) -> Result<bool> {
-    let lecture = request.lecture.as_deref().map(files::read).transpose()?;
+    let lectures = request.lectures.iter().map(|path| files::read(path)).collect::<Result<Vec<_>, _>>()?;
     // The process ends soon after, and freeing each proof would take a tenth as long as finding it.
     let (project, lemmas) = (ManuallyDrop::new(proofmark_verify::load(root)?), lemmas::all());
     let settings = Settings { seed: request.seed.seed, filter: request.filter.clone(), ..Settings::default() };
@@ -56,10 +56,10 @@ pub fn run(root: &Path, request: &Request) -> Result<bool> {
     }
     found.problems.extend(unregistered(root, &lemmas));
     let mut summary = summary(&found, settings.seed);
-    if let Some(lecture) = lecture {
-        let (entries, _) = read_ledger(&project);
-        found.warnings.extend(misquotations(&project, &lecture, &entries));
-        let (displays, missing) = check_lecture(&lecture, &entries);
+    let (entries, _) = read_ledger(&project);
+    found.warnings.extend(misquotations(&project, &lectures, &entries));
+    for lecture in &lectures {
+        let (displays, missing) = check_lecture(lecture, &entries);
         let covered = displays.saturating_sub(missing.len());
         summary.push(format!("{}: {covered} of {} in the ledger", lecture.name, count(displays, "display")));
         found.problems.extend(missing);
@@ -143,7 +143,7 @@ fn summary(found: &Verification, seed: u64) -> Vec<String> {
             (pass, failure) => {
                 let failure = failure.map_or("not bounded".into(), |rate| format!("at most {}", number(rate, 3)));
                 format!(
-                    "; seed {seed}, chance of a false pass at most {}, of a false failure {failure}",
+                    "; seed {seed}, chance that a confidence interval misses at most {}, that another seed fails {failure}",
                     number(pass, 3)
                 )
             }

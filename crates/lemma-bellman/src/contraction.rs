@@ -1,9 +1,8 @@
 //! The contraction and the residual bound, on any process.
 
+use mdp::{GRIDWORLD, Solved};
 use mdp::{Rounded, sup_distance};
 use proofmark_lemma::{Lemma, Plot, Rational, Result, Run};
-
-use crate::{GRIDWORLD, Solved};
 
 /// Adds checks of both bounds on a process, with the Bellman operator applied in exact fractions.
 pub fn with_checks(lemma: Lemma, title: &str, solved: &Solved) -> Lemma {

@@ -2,18 +2,11 @@
 //! Three standard examples are solved exactly and compared with their published values.
 
 mod contraction;
-mod grid;
-pub mod latex;
-mod solved;
 
 pub use contraction::with_checks;
-pub use grid::grid_figure;
 use mdp::examples::{LAKE_4X4, forest};
+use mdp::{FOREST, GRIDWORLD, LAKE, Solved, TWO_STATES, grid, latex};
 use proofmark_lemma::{HeatMap, Lemma, Rational, Result, Run, Table};
-pub use solved::{FOREST, GRIDWORLD, LAKE, Solved};
-
-/// For the setting `contraction`: two states that both lead to the first, with one action and no rewards.
-pub const TWO_STATES: &str = r"$d := 2$, $\gamma := 9/10$, $F(x) := \frac{9}{10} (x_1, x_1)$, $Q^* := 0$";
 
 pub fn lemma() -> Lemma {
     let (zero, ones) = (latex::matrix(&vec![Rational::ZERO; 6], 2), latex::matrix(&vec![Rational::ONE; 6], 2));
@@ -54,18 +47,18 @@ fn gridworld_optimal(_: &Run) -> Result<HeatMap> {
          the top row.",
         GRIDWORLD.mdp.discount.to_f64()
     );
-    Ok(grid_figure(caption, &floats(&GRIDWORLD.solution.values), &GRIDWORLD.policy(), &[]))
+    Ok(grid::figure(caption, &floats(&GRIDWORLD.solution.values), &GRIDWORLD.policy(), &[]))
 }
 
 fn gridworld_random(_: &Run) -> Result<HeatMap> {
     let mdp = &GRIDWORLD.mdp;
     let values = mdp.evaluate(&vec![(0..mdp.actions.len()).collect(); mdp.states.len()]);
     let caption = format!("The values of random moves in the gridworld, at discount {}.", mdp.discount.to_f64());
-    Ok(grid_figure(caption, &floats(&values), &[], &[]))
+    Ok(grid::figure(caption, &floats(&values), &[], &[]))
 }
 
 fn lake_optimal(_: &Run) -> Result<HeatMap> {
     let caption =
         format!("The optimal values and actions on the frozen lake, at discount {}.", LAKE.mdp.discount.to_f64());
-    Ok(grid_figure(caption, &floats(&LAKE.solution.values), &LAKE.policy(), LAKE_4X4))
+    Ok(grid::figure(caption, &floats(&LAKE.solution.values), &LAKE.policy(), LAKE_4X4))
 }

@@ -1,8 +1,8 @@
 //! A solution of the ODE has a top speed, so freezing its drift for a step of length `ε` costs a multiple of `ε²`.
 //! This is (15) to (20) of Lecture 6, with the bounds on growth that lead up to them.
 
-use lemma_interpolation::windows::{BEND, DECAY, KINK, STRAIGHT, THROW};
 use proofmark_lemma::{Lemma, Plot, Result, Run};
+use recursions::windows::{BEND, DECAY, KINK, STRAIGHT, THROW};
 
 pub fn lemma() -> Lemma {
     let mut lemma = Lemma::new("discretisation")

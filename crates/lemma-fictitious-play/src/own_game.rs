@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use proofmark_lemma::input::{self, File, Item};
 use proofmark_lemma::{Lemma, Plot, Rational, Result, Run, Table, number};
 use proofmark_simulate::{Ensemble, log_spaced};
-use toml_input::{File, Item};
 
 use crate::best_reply::BestReplyPlay;
 use crate::game::Matrix;
@@ -38,14 +38,14 @@ pub fn read(text: &str) -> Result<Lemma> {
     Ok(lemma.figure("gap", move |_| Ok(study.gap_figure())).table("frequencies", move |run| Ok(for_table.table(run))))
 }
 
-fn parse(text: &str) -> toml_input::Result<Study> {
+fn parse(text: &str) -> input::Result<Study> {
     let file = File::parse(text)?;
     let top = file.top();
     top.only(&["row", "column", "temperature", "rounds"])?;
     let (any, reason) = (1..=MOST_ACTIONS, "one for each action");
     let rows = top.get("row")?.list_of("row", any.clone(), reason)?;
     let columns = rows[0].list_of("entry", any, reason)?.len();
-    let matrix = |rows: &[Item]| -> toml_input::Result<Matrix> {
+    let matrix = |rows: &[Item]| -> input::Result<Matrix> {
         rows.iter().map(|row| row.numbers(columns, "as many as the first row of `row`")).collect()
     };
     let game = match top.optional("column")? {

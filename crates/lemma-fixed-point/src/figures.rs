@@ -2,8 +2,7 @@
 
 use proofmark_lemma::{Plot, Result, Run, Table, number};
 use proofmark_simulate::{Ensemble, log_spaced};
-
-use crate::{Iteration, Steps};
+use recursions::{Iteration, Steps};
 
 /// The gains a of the steps a/(n+1), as fractions.
 const GAINS: [(u32, u32); 5] = [(1, 4), (1, 2), (3, 4), (1, 1), (2, 1)];

@@ -2,11 +2,10 @@
 //! (2). A constant step leaves an error that never goes away, and steps a/n leave a variance that falls like 1/n.
 
 mod figures;
-mod iteration;
 
-pub use iteration::{Iteration, Steps};
 use proofmark_lemma::{Lemma, Rational, Result, Trial};
 use proofmark_simulate::{Ensemble, Tails};
+use recursions::{Iteration, Steps};
 
 /// One round of (2), in which the sample is not the mean.
 const ONE_ROUND: &str = r"$t := 2$, $\gamma := 1/4$, $g(r, v) := r/2 + v^2$, $v := 1 + \xi_0$, $\tilde{v} := 0$,
@@ -77,6 +76,7 @@ fn constant_step_variance(trial: &mut Trial) -> Result<()> {
 
 fn variance_limit(trial: &mut Trial) -> Result<()> {
     const N: usize = 64;
+    trial.limit_at(N);
     measure_mean_square(trial, Steps::harmonic(trial.number("a")?), N, r"n \mathbb{E}[x_n^2]", N as f64)
 }
 

@@ -1,8 +1,8 @@
 //! A quantity that is bounded by its own past grows at most exponentially (Gronwall). Lecture 6 uses this three times:
 //! for the size of a solution, for its motion in one step, (15), and for the error at the ticks, (22).
 
-use lemma_interpolation::windows::{DECAY, GROWTH, KINK, LARGEST_NOISE, STRAIGHT, THROW};
 use proofmark_lemma::{Lemma, Plot, Result, Run};
+use recursions::windows::{DECAY, GROWTH, KINK, LARGEST_NOISE, STRAIGHT, THROW};
 
 /// The hypothesis for sums holds with equality.
 const COMPOUND: &str = r"$L := 2$, $\delta := 3$, $\epsilon_0 := 1/8$, $\epsilon_1 := 1/4$, $\epsilon_2 := 1/16$,

@@ -1,17 +1,16 @@
 //! Between two ticks, the polygon through the iterates is no further from the solution of the ODE than at the ticks,
 //! give or take half a step at top speed. This is (24) to (27) of Lecture 6, with its Figure 1.
 
-pub mod orbit;
-pub mod windows;
-
 use proofmark_lemma::{Lemma, Plot, Result, Run, number};
-
-use orbit::Orbit;
-use windows::WINDOWS;
+use recursions::orbit::{self, Orbit};
+use recursions::windows::{self, WINDOWS};
 
 /// A short step and then a long one. The noise keeps the iterates on the solution, so only the bend is left.
 const LONG_STEP: &str = r"$d := 2$, $h(x) := (x_2, 1)$, $L := 1$, $X^n(s) := (s^2/2, s)$, $n := 0$, $m := 2$,
     $X_0 := 0$, $\epsilon_0 := 1/100$, $\epsilon_l := 1$, $\mu_l := (\epsilon_l / 2, 0)$";
+
+/// How many times the height of the curves the bound may be and still be drawn. A wider band would flatten them.
+const WIDEST_BAND: f64 = 2.0;
 
 /// The figure that has sliders, and nothing else: all that the browser needs of this crate.
 pub fn live() -> Lemma {
@@ -49,21 +48,26 @@ pub fn figure_1(run: &Run, orbit: Orbit, n: usize, length: f64) -> Result<Plot> 
     let curve: Vec<(f64, f64)> = window.times(120).map(|time| (time, window.solution(time)[0])).collect();
     let before = path.ticks.iter().filter(|tick| tick.time >= curve[0].0 - 1.5 * length);
     let polygon: Vec<(f64, f64)> = before.map(|tick| (tick.time, tick.position[0])).collect();
+    let heights = || polygon.iter().chain(&curve).map(|point| point.1);
+    let height = heights().fold(f64::MIN, f64::max) - heights().fold(f64::MAX, f64::min);
+    let band_fits = bound <= WIDEST_BAND * height;
     let caption = format!(
-        r"**Figure 1.** The polygon $\bar{{X}}$, and the solution $X^n$ that leaves it at $n = {n}$ and runs for
-        $T = {}$. The first coordinate is shown, for {orbit}. The curves are at most {} apart in this window, and the
-        proved bound, `window-error`, is {}.",
+        r"**Figure 1.** The polygon $\bar{{X}}$, and the solution $X^n$ that leaves it at $n = {n}$. It runs for a time {},
+        to the first tick beyond $T = {}$. The first coordinate is shown, for {orbit}. The curves are at most {} apart in
+        this window, and the proved bound, `window-error`, is {}{}.",
+        number(curve[curve.len() - 1].0 - curve[0].0, 3),
         number(length, 2),
         number(window.error(), 2),
-        number(bound, 2)
+        number(bound, 2),
+        if band_fits { "" } else { ", too wide to draw" }
     );
     // Dots that would run together are left out.
     let dots = if polygon.len() <= 80 { polygon.clone() } else { Vec::new() };
-    let plot = Plot::new(caption, "time t", "first coordinate")
-        .band("proved bound", curve.iter().map(|&(time, x)| (time, x - bound, x + bound)))
-        .line("iterates", polygon)
-        .dashed("solution of the ODE", curve.clone())
-        .note(curve[0], "Xₙ");
+    let mut plot = Plot::new(caption, "time t", "first coordinate").line("iterates", polygon);
+    plot = plot.dashed("solution of the ODE", curve.clone()).note(curve[0], "Xₙ");
+    if band_fits {
+        plot = plot.band("proved bound", curve.iter().map(|&(time, x)| (time, x - bound, x + bound)));
+    }
     Ok(if dots.is_empty() { plot } else { plot.scatter("iterates", dots) })
 }
 

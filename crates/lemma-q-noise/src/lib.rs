@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use lemma_bellman::{FOREST, Solved, latex};
+use mdp::{FOREST, Solved, latex};
 use mdp::{Mdp, Outcome, Rounded, Synchronous};
 use proofmark_lemma::{Lemma, Plot, Rational, Result, Run};
 use proofmark_simulate::{Ensemble, Process, Random, Scalar, log_spaced};

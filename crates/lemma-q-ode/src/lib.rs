@@ -1,7 +1,7 @@
 //! The ODE of Q-learning, Q' = F(Q) - Q, converges at the rate 1 - γ in the largest entry. The Euclidean distance to Q*
 //! can grow on the way, but the sum of a high even power of the errors always falls.
 
-use lemma_bellman::{FOREST, GRIDWORLD, LAKE, Solved, TWO_STATES};
+use mdp::{FOREST, GRIDWORLD, LAKE, Solved, TWO_STATES};
 use mdp::{Rounded, sup_distance};
 use proofmark_lemma::{Lemma, Plot, Rational, Result, Run};
 

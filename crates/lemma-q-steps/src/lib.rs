@@ -1,8 +1,7 @@
 //! Q-learning with steps 1/n needs a number of rounds that is exponential in 1/(1 - γ). With steps n^-ω, for ω < 1, it
 //! needs only a power of that.
 
-use lemma_bellman::FOREST;
-use lemma_qlearning::{Curve, forest};
+use mdp::{Curve, FOREST, forest};
 use proofmark_lemma::{Lemma, Plot, Result, Run, Table, number};
 use proofmark_simulate::{Ensemble, math};
 

@@ -1,12 +1,12 @@
 //! Figures of Q-learning on the frozen lake.
 
-use lemma_bellman::{Solved, grid_figure};
 use mdp::examples::{LAKE_4X4, frozen_lake};
 use mdp::{Rounded, Synchronous};
+use mdp::{Solved, grid};
 use proofmark_lemma::{HeatMap, Plot, Rational, Result, Run, number};
 use proofmark_simulate::Ensemble;
 
-use crate::Curve;
+use mdp::Curve;
 
 const PATHS: usize = 32;
 const EXPONENT: f64 = 0.6;
@@ -46,7 +46,7 @@ pub fn learned(run: &Run) -> Result<HeatMap> {
          discount {DISCOUNT} and seed {}. {verdict}",
         run.seed()
     );
-    Ok(grid_figure(caption, &values, &policy, LAKE_4X4))
+    Ok(grid::figure(caption, &values, &policy, LAKE_4X4))
 }
 
 pub fn asynchronous(run: &Run) -> Result<Plot> {

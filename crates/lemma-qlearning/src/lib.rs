@@ -1,12 +1,9 @@
 //! Q-learning converges. The synchronous algorithm is an instance of Theorem 1; the asynchronous one is only simulated.
 
-mod curve;
-pub mod forest;
 mod lake;
 mod own_process;
 
-pub use curve::Curve;
-use lemma_bellman::FOREST;
+use mdp::{FOREST, forest};
 use proofmark_lemma::Lemma;
 
 /// The figure that has sliders, and nothing else: all that the browser needs of this crate.

@@ -11,6 +11,8 @@ pub struct Example {
     pub fault: &'static str,
     pub caption: &'static str,
     pub start: f64,
+    /// How many steps its figure shows.
+    pub shown: usize,
     /// From n.
     pub step: fn(f64) -> f64,
     /// From n and x.
@@ -34,8 +36,16 @@ impl Example {
     }
 }
 
-const SOUND: Example =
-    Example { name: "", fault: "", caption: "", start: 0.0, step: |n| 1.0 / (n + 2.0), drift: |_, x| -x, noise: None };
+const SOUND: Example = Example {
+    name: "",
+    fault: "",
+    caption: "",
+    start: 0.0,
+    shown: 1000,
+    step: |n| 1.0 / (n + 2.0),
+    drift: |_, x| -x,
+    noise: None,
+};
 
 pub const JUMP: Example = Example {
     name: "without-continuity",
@@ -76,7 +86,10 @@ const BIAS: Example = Example {
 const KICKS: Example = Example {
     name: "without-a-variance-bound",
     fault: "growing kicks",
-    caption: "Without the second half of Assumption 3 rare kicks keep the iterates from settling.",
+    caption: "Without the second half of Assumption 3 rare kicks keep the iterates from settling. One comes at each \
+        power of 2, and moves the iterate by about 1.",
+    // The last kick, at 16384, is well inside the frame.
+    shown: 30_000,
     step: |n| 1.0 / (n + 1.0),
     noise: Some(|n, sign| if (n + 1).is_power_of_two() { sign * (n + 1) as f64 } else { 0.0 }),
     ..SOUND
@@ -90,6 +103,7 @@ pub const VALLEY: Example = Example {
     fault: "x",
     caption: "Without Assumption 4 fair noise in $y$ drives $x$ to infinity, though every solution of the ODE converges.",
     start: 2.0,
+    shown: 20_000,
     step: |n| valley_height(n) * valley_height(n),
     drift: |n, x| x / (1.0 + x * x).sqrt() * (valley_height(n) - math::exp(-x * x) / 8.0),
     noise: None,
@@ -98,4 +112,17 @@ pub const VALLEY: Example = Example {
 /// |y_n|.
 pub fn valley_height(n: f64) -> f64 {
     math::pow(n + 8.0, -1.0 / 3.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_kicks_have_not_settled_when_their_figure_ends() {
+        for seed in 2000..2020 {
+            let late = KICKS.path(seed).take(KICKS.shown).skip(KICKS.shown / 2);
+            assert!(late.map(f64::abs).fold(0.0, f64::max) >= 0.49, "seed {seed}");
+        }
+    }
 }

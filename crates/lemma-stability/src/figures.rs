@@ -11,7 +11,7 @@ fn points(example: Example, seed: u64, steps: usize) -> impl Iterator<Item = (f6
 }
 
 pub fn on_the_line(run: &Run, example: Example) -> Plot {
-    let steps = 1000;
+    let steps = example.shown;
     let noise = example.noise.map_or("no noise".into(), |_| format!("fair signs from seed {}", run.seed()));
     let caption = format!(
         "{} Both paths start at {}; the sound one has $h(x) = -x$, steps $1/(n+2)$ and {noise}.",
@@ -24,7 +24,7 @@ pub fn on_the_line(run: &Run, example: Example) -> Plot {
 }
 
 pub fn valley(run: &Run) -> Result<Plot> {
-    let steps = 20_000;
+    let steps = VALLEY.shown;
     let times = log_spaced(1, steps, 16);
     let bound = |&n: &usize| Ok((n as f64, run.instance(VALLEY.name, &format!("$n := {n}$"))?.right(1)?));
     Ok(Plot::new(format!("{} The first {steps} steps.", VALLEY.caption), "step n", "coordinate")

@@ -1,9 +1,9 @@
 //! The steps a/(n+b)^p meet Assumption 2 exactly when 1/2 < p ≤ 1: their sum must diverge, and the sum of their
 //! squares must converge. Four comparisons with integrals settle all cases.
 
-use lemma_fixed_point::{Iteration, Steps};
 use proofmark_lemma::{Lemma, Plot, Result, Run, Table, number};
 use proofmark_simulate::{Ensemble, log_spaced};
+use recursions::{Iteration, Steps};
 
 /// The exponents that are drawn, in tenths.
 const EXPONENTS: [u32; 5] = [3, 5, 7, 10, 15];

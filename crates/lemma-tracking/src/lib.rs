@@ -5,8 +5,8 @@ mod rate;
 mod terms;
 mod whirlpool;
 
-use lemma_interpolation::windows::{BEND, DECAY, GROWTH, KINK, LARGEST_NOISE, THROW};
 use proofmark_lemma::Lemma;
+use recursions::windows::{BEND, DECAY, GROWTH, KINK, LARGEST_NOISE, THROW};
 
 pub fn lemma() -> Lemma {
     let mut lemma = Lemma::new("tracking");

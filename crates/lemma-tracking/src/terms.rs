@@ -1,8 +1,8 @@
 //! One simulated path, measured in windows that start later and later.
 
-use lemma_interpolation::orbit::{Orbit, Path, Window, distance};
 use proofmark_lemma::{Plot, Result, Run, Table, number};
 use proofmark_simulate::log_spaced;
+use recursions::orbit::{Orbit, Path, Window, distance};
 
 const ORBIT: Orbit = Orbit { exponent: 0.7, noise: 0.5 };
 const LENGTH: f64 = 1.0;

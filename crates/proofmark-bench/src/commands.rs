@@ -22,7 +22,10 @@ pub fn warm(report: Report) -> Result<()> {
 pub fn failing(report: Report) -> Result<()> {
     output(&mut cargo(&["build", "--package", "xtask"]), "")?;
     let copy = tempfile::tempdir()?;
-    output(Command::new("cp").arg("-R").arg(root().join("book")).arg(copy.path()), "")?;
+    output(
+        Command::new("cp").arg("-R").args(["book", "crates"].map(|folder| root().join(folder))).arg(copy.path()),
+        "",
+    )?;
     let passing = cpu_seconds_to_verify(copy.path(), "0")?;
     let chapter = copy.path().join("book/src/lecture-6/gronwall.md");
     fs::write(&chapter, fs::read_to_string(&chapter)?.replacen(r" + \delta_2. \tag{21}", r". \tag{21}", 1))?;

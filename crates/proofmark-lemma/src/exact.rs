@@ -16,8 +16,8 @@ type Twin = fn(Op, &Term, &Term) -> Term;
 
 pub fn check(instance: &Instance, demand: Demand, check: &mut Check) -> Result<(), Fault> {
     let report = instance.check();
-    for (span, finding) in instance.hypotheses.iter().zip(&report.hypotheses) {
-        established(finding, *span, "this hypothesis")?;
+    for (hypothesis, finding) in instance.hypotheses.iter().zip(&report.hypotheses) {
+        established(finding, hypothesis.span, "this hypothesis")?;
     }
     // In a chain of equalities that ends in 0, every member is meant to be 0.
     let mut relations = instance.claim.steps().filter_map(|step| relation(&step.term));

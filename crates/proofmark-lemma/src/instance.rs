@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use proofmark_model::{Enclosure, Finding, Model, Quantity, Report};
 use proofmark_read::{Scope, print};
-use proofmark_term::claim::{Claim, Span};
+use proofmark_term::claim::{Claim, Statement};
 use proofmark_term::{Name, Sort, Term};
 
 use crate::bindings::{Bindings, path_sort};
@@ -15,8 +15,8 @@ use crate::{Rational, Result};
 /// Terms are given as LaTeX without dollars, in the claim's own names.
 pub struct Instance {
     pub(crate) claim: Claim,
-    /// The places of the hypotheses that the evaluator was given.
-    pub(crate) hypotheses: Vec<Span>,
+    /// The hypotheses that the evaluator was given.
+    pub(crate) hypotheses: Vec<Statement>,
     sorts: Vec<(Name, Sort)>,
     scope: Scope,
     model: RefCell<Model>,
@@ -56,8 +56,7 @@ impl Instance {
                 scope.declare(&var);
             }
         }
-        let hypotheses = known.hypotheses.iter().map(|hypothesis| hypothesis.span).collect();
-        Ok(Instance { claim, hypotheses, sorts, scope, model })
+        Ok(Instance { claim, hypotheses: known.hypotheses, sorts, scope, model })
     }
 
     pub fn number(&self, term: &str) -> Result<f64> {

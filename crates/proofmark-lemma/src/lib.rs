@@ -30,6 +30,7 @@
 mod bindings;
 mod exact;
 mod finding;
+pub mod input;
 mod instance;
 mod lemma;
 mod measured;

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use proofmark_model::{Finding, Quantity};
+use proofmark_read::print;
 use proofmark_results::{Check, Method};
 use proofmark_simulate::{Budget, Estimate, Interval, Outcome, derive_seed};
 use proofmark_term::claim::Span;
@@ -26,6 +27,7 @@ pub struct Trial {
     seed: u64,
     terms: Vec<(Term, Measurement)>,
     margin: Option<f64>,
+    limit_at: Option<usize>,
     paths: Vec<Result<String, Fault>>,
 }
 
@@ -40,7 +42,7 @@ impl Deref for Trial {
 impl Trial {
     pub(crate) fn new(instance: Instance, demand: Demand, run_seed: u64, label: &str) -> Trial {
         let seed = derive_seed(run_seed, label);
-        Trial { instance, demand, run_seed, seed, terms: Vec::new(), margin: None, paths: Vec::new() }
+        Trial { instance, demand, run_seed, seed, terms: Vec::new(), margin: None, limit_at: None, paths: Vec::new() }
     }
 
     /// This experiment's own seed, derived from the run's.
@@ -76,6 +78,11 @@ impl Trial {
         self.margin = Some(margin);
     }
 
+    /// States the index at which a limit was measured. The report names it.
+    pub fn limit_at(&mut self, index: usize) {
+        self.limit_at = Some(index);
+    }
+
     /// Tests one simulated path against the claim's recursion for the first name. A path has each term's components.
     pub fn follows(&mut self, paths: &[(&str, &[Vec<f64>])]) -> Result<()> {
         self.paths.push(recursion::test(&self.instance, paths));
@@ -106,11 +113,11 @@ impl Trial {
             Measurement::Approximated(_) => Method::Numerical,
         });
         check.method = methods.max().unwrap_or(Method::Update);
-        let mut confirmed = 0;
-        for (span, finding) in self.hypotheses.iter().zip(&self.check().hypotheses) {
+        let mut confirmed = Vec::new();
+        for (hypothesis, finding) in self.hypotheses.iter().zip(&self.check().hypotheses) {
             if !matches!(finding, Finding::Inconclusive(_)) {
-                established(finding, *span, "this hypothesis")?;
-                confirmed += 1;
+                established(finding, hypothesis.span, "this hypothesis")?;
+                confirmed.push(&hypothesis.term);
             }
         }
         for path in &self.paths {
@@ -128,13 +135,22 @@ impl Trial {
                 check.steps.push(index);
             }
         }
-        let all = self.claim.hypotheses.len();
-        if confirmed < all {
-            check
-                .findings
-                .push(format!("{confirmed} of {all} hypotheses evaluated; the rest are left to the experiment"));
-        }
+        self.note_unevaluated(&confirmed, check);
         Ok(())
+    }
+
+    /// The hypotheses that the evaluator could not decide are the experiment's to meet, so the report names them.
+    fn note_unevaluated(&self, confirmed: &[&Term], check: &mut Check) {
+        let all = &self.claim.hypotheses;
+        let left: Vec<String> =
+            all.iter().filter(|it| !confirmed.contains(&&it.term)).map(|it| print::text(&it.term)).collect();
+        if !left.is_empty() {
+            let (evaluated, all) = (all.len() - left.len(), all.len());
+            check.findings.push(format!(
+                "{evaluated} of {all} hypotheses evaluated; left to the experiment: {}",
+                left.join("; ")
+            ));
+        }
     }
 
     fn note_samples(&self, check: &mut Check) {
@@ -147,7 +163,7 @@ impl Trial {
         // The reach is worked out from this run's interval, which may itself have missed.
         check.false_failure = Some(check.false_pass + estimates.map(|found| found.budget.false_failure).sum::<f64>());
         let rate = number(check.false_pass, 2);
-        check.findings.push(format!("seed {}, {samples} paths, error rate {rate}", self.run_seed));
+        check.findings.push(format!("seed {}, {samples} paths, chance that an interval misses {rate}", self.run_seed));
     }
 
     fn judge_step(&self, found: &Relation, span: Span, name: &str, check: &mut Check) -> Result<String, Fault> {
@@ -166,7 +182,12 @@ impl Trial {
         };
         let step = Measured { instance: &self.instance, terms: &self.terms, relation: found, margin };
         let [left, right] = step.sides(View::Seen)?.map(show);
-        let reads = format!("{left} {} {right}{within}", sign(found.op));
+        let at = match (found.op, self.limit_at) {
+            (Op::Tends, Some(index)) => format!(", at index {index} only"),
+            (Op::Tends, None) => ", at one index only".to_owned(),
+            _ => String::new(),
+        };
+        let reads = format!("{left} {} {right}{within}{at}", sign(found.op));
         match step.judge(View::Seen)? {
             Outcome::Inside => {}
             Outcome::Outside if found.op == Op::Tends => {

@@ -34,7 +34,7 @@ pub struct Check {
     pub steps: Vec<usize>,
     /// What was found, in plain text: how tight each step is, the seed, the sample size, the wrong twin.
     pub findings: Vec<String>,
-    /// A bound on the chance that it passes though the claim is false on this instance.
+    /// A bound on the chance that one of its confidence intervals misses. An error within its margin passes anyway.
     pub false_pass: f64,
     /// A bound on the chance that another seed fails it. `None` if the sample is too small to give one.
     pub false_failure: Option<f64>,

@@ -1,7 +1,7 @@
 //! What the pages are made from: the sources, and the findings of a complete run or of a quick one after an edit.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use proofmark::{Project, Report, Source, files};
 use proofmark_book::Findings;
@@ -17,7 +17,7 @@ static LIBRARY_REPORTS: LazyLock<Vec<Report>> = LazyLock::new(|| library_reports
 
 pub struct CheckedBook {
     pub project: Project,
-    pub lecture: Option<Arc<Source>>,
+    pub lectures: Vec<Source>,
     pub findings: Findings,
     /// Each names its file and line.
     pub failures: Vec<String>,
@@ -27,16 +27,16 @@ impl CheckedBook {
     /// The sources alone, to show while the first run is under way.
     pub fn pending(options: &Options) -> Result<CheckedBook> {
         let findings = Findings { pending: true, ..Findings::default() };
-        Ok(CheckedBook { project: load(&options.root)?, lecture: lecture(options)?, findings, failures: Vec::new() })
+        Ok(CheckedBook { project: load(&options.root)?, lectures: lectures(options)?, findings, failures: Vec::new() })
     }
 
     /// All that `verify` does, and the values, tables and figures.
     pub fn complete(options: &Options, lemmas: &[Lemma], seed: u64) -> Result<CheckedBook> {
-        let (project, lecture) = (load(&options.root)?, lecture(options)?);
+        let (project, lectures) = (load(&options.root)?, lectures(options)?);
         // Advice on the errata would double the time. Pages show it only for a claim that fails, which always gets it.
         let settings = Settings { seed, filter: None, options: proofmark::Options { advice: false, ..DETAIL } };
         let verification = verify(&project, lemmas, &settings, |_, _| ());
-        let uncovered = lecture.iter().flat_map(|lecture| check_lecture(lecture, &verification.ledger).1);
+        let uncovered = lectures.iter().flat_map(|lecture| check_lecture(lecture, &verification.ledger).1);
         verification.warnings.iter().cloned().chain(uncovered).for_each(|warning| eprintln!("{warning}\n"));
         let (mut results, unmade) = illustrate(&project, lemmas, seed);
         let mut problems = [verification.problems, unregistered(&options.root, lemmas), unmade].concat();
@@ -45,7 +45,7 @@ impl CheckedBook {
         problems.extend(failures(&[], &reports));
         Ok(CheckedBook {
             project,
-            lecture,
+            lectures,
             findings: Findings { reports, results, pending: false },
             failures: problems,
         })
@@ -96,7 +96,7 @@ impl CheckedBook {
         Ok((
             CheckedBook {
                 project,
-                lecture: lecture(options)?,
+                lectures: lectures(options)?,
                 findings: Findings { reports, results, pending },
                 failures,
             },
@@ -105,8 +105,8 @@ impl CheckedBook {
     }
 }
 
-fn lecture(options: &Options) -> Result<Option<Arc<Source>>> {
-    Ok(options.lecture.as_deref().map(files::read).transpose()?.map(Arc::new))
+fn lectures(options: &Options) -> Result<Vec<Source>> {
+    Ok(options.lectures.iter().map(|path| files::read(path)).collect::<std::result::Result<_, _>>()?)
 }
 
 /// In the order of the project's indices.

@@ -24,8 +24,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Options {
     /// The folder that holds `book/` and `target/`.
     pub root: PathBuf,
-    /// A reader's copy of the lecture, which becomes a chapter.
-    pub lecture: Option<PathBuf>,
+    /// A reader's copies of the lectures. Each becomes a chapter.
+    pub lectures: Vec<PathBuf>,
     /// Whether to show the book in a browser.
     pub open: bool,
 }

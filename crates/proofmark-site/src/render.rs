@@ -19,8 +19,6 @@ use crate::assets::Assets;
 use crate::checked::{CheckedBook, LIBRARY};
 use crate::{Options, Result, links};
 
-const LECTURE: &str = "the-lecture-itself.md";
-
 /// By path in the book, with forward slashes.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
@@ -59,12 +57,14 @@ impl<'a> Site<'a> {
             if wanted(chapter) { renderer.chapter(chapter) } else { String::new() }
         });
 
-        if let Some(source) = &run.lecture {
+        for (number, source) in (1..).zip(&run.lectures) {
+            let title = if number == 1 { "The lecture itself".into() } else { format!("The lecture itself {number}") };
+            let path = format!("{}.md", title.to_lowercase().replace(' ', "-"));
             let document = proofmark_read::read(&source.text);
-            let lecture = Chapter::new(LECTURE.into(), source, &document);
+            let lecture = Chapter::new(path.clone(), source, &document);
             let text = if only.is_none() { renderer.lecture(&lecture) } else { String::new() };
-            let chapter = book::Chapter::new("The lecture itself", text, LECTURE, Vec::new());
-            mdbook.book.items.insert(mdbook.book.items.len().min(1), BookItem::Chapter(chapter));
+            let chapter = book::Chapter::new(&title, text, path, Vec::new());
+            mdbook.book.items.insert(mdbook.book.items.len().min(number), BookItem::Chapter(chapter));
         }
 
         let output = tempfile::tempdir()?;

@@ -127,5 +127,5 @@ fn stamps(options: &Options) -> Stamps {
         let stamp = path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
         (path, stamp)
     };
-    files.chain(options.lecture.clone()).map(stamp).collect()
+    files.chain(options.lectures.clone()).map(stamp).collect()
 }

@@ -42,7 +42,7 @@ impl Repository {
         fs::read_to_string(self.0.path().join("target/book").join(path)).unwrap()
     }
 
-    fn build(&self, lecture: Option<&str>) -> Result<()> {
+    fn build(&self, lectures: &[&str]) -> Result<()> {
         let lemma = Lemma::new("squares")
             .instance("square", "at three", "$x := 3$")
             .value("seed", |run| Ok(format!("${}$", run.seed())))
@@ -52,11 +52,19 @@ impl Repository {
                 Ok(table)
             });
         let root = self.0.path();
-        build(&Options { root: root.into(), lecture: lecture.map(|file| root.join(file)), open: false }, &[lemma], 4711)
+        build(
+            &Options {
+                root: root.into(),
+                lectures: lectures.iter().map(|file| root.join(file)).collect(),
+                open: false,
+            },
+            &[lemma],
+            4711,
+        )
     }
 
     fn failures(&self) -> String {
-        self.build(None).unwrap_err().downcast::<Failed>().unwrap().0.join("\n")
+        self.build(&[]).unwrap_err().downcast::<Failed>().unwrap().0.join("\n")
     }
 }
 
@@ -65,7 +73,9 @@ fn a_build_shows_its_own_run_and_a_failed_one_changes_nothing() {
     let repository = Repository::new();
     repository
         .write("lecture.md", "1 Squares\n\nPut <i>this</i>\n\n$$y = x^2 \\quad (7)$$\n\nand go on. [Away](gone.md)\n");
-    repository.build(Some("lecture.md")).unwrap();
+    repository.write("next.md", "The second week.\n");
+    repository.build(&["lecture.md", "next.md"]).unwrap();
+    assert!(repository.page("the-lecture-itself-2.html").contains("The second week."));
     let good = repository.page("index.html");
     for part in
         ["checked on instances", "Exact instance: at three", "<mn>4711</mn>", "<td>-</td>", "A &lt;b&gt;caption"]

@@ -83,7 +83,7 @@ fn kind(method: Method) -> Evidence {
     }
 }
 
-/// Bounds on the chance of any false pass, and of any false failure, among these checks.
+/// Bounds on the chance that any interval of these checks misses, and that another seed fails any of them.
 pub fn error_rates(checks: &[Check]) -> (f64, Option<f64>) {
     (checks.iter().map(|check| check.false_pass).sum(), checks.iter().map(|check| check.false_failure).sum())
 }

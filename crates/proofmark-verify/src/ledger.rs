@@ -69,16 +69,17 @@ pub fn check_lecture(lecture: &Source, entries: &[Entry]) -> (usize, Vec<String>
     (displays.len(), missing.chain(none).collect())
 }
 
-/// A warning for each entry that prints nothing of this lecture, in a chapter whose other entries do.
-pub fn misquotations(project: &Project, lecture: &Source, entries: &[Entry]) -> Vec<String> {
-    let found: BTreeSet<usize> =
-        displays(&lecture.text, entries).into_iter().flat_map(|display| display.entries).collect();
+/// A warning for each entry that prints nothing of these lectures, in a chapter whose other entries do.
+pub fn misquotations(project: &Project, lectures: &[Source], entries: &[Entry]) -> Vec<String> {
+    let shown = lectures.iter().flat_map(|lecture| displays(&lecture.text, entries));
+    let found: BTreeSet<usize> = shown.flat_map(|display| display.entries).collect();
+    let names = lectures.iter().map(|lecture| lecture.name.as_str()).collect::<Vec<_>>().join(" or ");
     let chapters: BTreeSet<usize> = found.iter().map(|&index| entries[index].span.file).collect();
     let missing = entries.iter().enumerate().filter(|(index, entry)| {
         !found.contains(index) && !entry.printed.is_empty() && chapters.contains(&entry.span.file)
     });
     let warn = |entry: &Entry| {
-        let message = format!("the ledger entry `{}` prints a formula that is not in {}", entry.name, lecture.name);
+        let message = format!("the ledger entry `{}` prints a formula that is not in {names}", entry.name);
         project.diagnostic(Level::Warning, code::LEDGER, message, entry.span, "", Vec::new()).rendered
     };
     missing.map(|(_, entry)| warn(entry)).collect()

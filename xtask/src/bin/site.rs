@@ -10,8 +10,8 @@ fn main() -> ExitCode {
     xtask::main(Some(make))
 }
 
-fn make(Site { root, lecture, open, port, seed }: Site) -> Result<bool> {
-    let options = Options { root, lecture, open };
+fn make(Site { root, lectures, open, port, seed }: Site) -> Result<bool> {
+    let options = Options { root, lectures, open };
     let made = match port {
         Some(port) => proofmark_site::serve(&options, port, &lemmas::all(), seed),
         None => proofmark_site::build(&options, &lemmas::all(), seed),

@@ -87,6 +87,10 @@ fn a_display_without_an_entry_fails_at_its_line() {
     let second = "\n> [!LEDGER] other\n> Item: (2)\n> Status: definition\n> Printed: $q = 19$\n";
     copy.write(CHAPTER, &(copy.read(CHAPTER) + second));
     verify("$$q = 17$$ and $q = 20$").expect(0, "`other` prints a formula that is not in my notes.md");
+    copy.write("more.md", "$$q = 19$$");
+    let both = copy.xtask(&["verify", "added.md", "--lecture", "my notes.md", "--lecture", "more.md"]);
+    assert_eq!(both.expect(0, "my notes.md: 1 of 1").expect(0, "more.md: 1 of 1").err, "");
+    verify("<!-- $$q = 18$$ -->\n\n$$q = 17$$").expect(0, "1 of 1 display in the ledger");
     verify("No formulas.").expect(1, "has no display formula");
 }
 
@@ -108,4 +112,18 @@ fn every_erratum_of_the_book_stands_alone() {
             assert!(!text.is_empty() && !text.contains("below.") && !text.contains("above"), "{}: {text}", entry.name);
         }
     }
+}
+
+#[test]
+fn figure_1_says_how_far_it_runs_and_keeps_its_curves_in_view() {
+    let book = load(repository()).unwrap();
+    let claims = (0..book.names().len()).filter_map(|index| book.claim(index).cloned());
+    let run = proofmark_lemma::Run::new(claims, proofmark_verify::SEED);
+    // The sliders are n, T, the exponent and the noise.
+    let draw = |positions: &[f64]| lemma_interpolation::live().draw("figure-1", &run, positions).unwrap();
+    assert!(draw(&[]).svg.contains("proved bound"));
+    // The second step is 1/3, so a window of length 0.2 lasts that long.
+    assert!(draw(&[1.0, 0.2, 1.0, 1.5]).caption.contains("runs for a time 0.333"));
+    let wide = draw(&[1.0, 2.0, 0.9, 1.5]);
+    assert!(wide.caption.contains("too wide to draw") && !wide.svg.contains("proved bound"));
 }

@@ -17,6 +17,15 @@ fn a_lecture_goes_before_the_manual_and_takes_new_lemmas() {
 }
 
 #[test]
+fn a_lecture_of_this_book_goes_before_the_errata() {
+    let copy = Copy::new();
+    copy.xtask(&["new", "lecture", "lecture-9"]).expect(0, "created");
+    let summary = copy.read("book/src/SUMMARY.md");
+    let places = ["next/", "lecture-9/", "errata.md"].map(|link| summary.rfind(link).unwrap());
+    assert!(places.is_sorted(), "{summary}");
+}
+
+#[test]
 fn a_refusal_changes_nothing() {
     let copy = Copy::new();
     copy.xtask(&["new", "lecture", "mine"]).expect(0, "created");

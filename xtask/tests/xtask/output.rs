@@ -49,6 +49,11 @@ fn a_readers_file_is_checked_and_drawn_or_refused_at_its_row() {
     let captions = copy.read("target/run/qlearning/captions.md");
     assert!(captions.contains(".svg)"));
 
+    copy.write("floats.toml", &format!("rounds = 50\n{}", text.replacen("0.9, 0]", "0.9000000000000001, 0]", 1)));
+    copy.xtask(&["run", "qlearning", "floats.toml"]).expect(0, "divided by their sums: 1 in all");
+    let captions = copy.read("target/run/qlearning/captions.md");
+    assert!(captions.contains("paths of 50 rounds"));
+
     copy.write("my forest.toml", &text.replacen("0.9, 0]", "0.8, 0]", 1));
     copy.xtask(&["run", "qlearning", "my forest.toml"]).expect(2, "my forest.toml: line").expect(2, "not 1");
     assert_eq!(copy.read("target/run/qlearning/captions.md"), captions);

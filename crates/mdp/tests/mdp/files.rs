@@ -1,6 +1,6 @@
 //! A reader's file gives the process that it describes, or a message that points at the fault.
 
-use mdp::Mdp;
+use mdp::MdpFile;
 use mdp::examples::forest;
 
 const FOREST: &str = r#"discount = "9/10"
@@ -18,7 +18,7 @@ cut = [0, 1, 2]
 #[test]
 fn a_file_is_read_exactly_however_it_was_saved() {
     for text in [FOREST.into(), FOREST.replace('\n', "\r\n"), format!("\u{feff}{FOREST}"), FOREST.trim_end().into()] {
-        assert_eq!(Mdp::from_toml(&text), Ok(forest()));
+        assert_eq!(MdpFile::parse(&text), Ok(MdpFile { mdp: forest(), rounds: None, rescaled_rows: 0 }));
     }
 }
 
@@ -31,6 +31,8 @@ fn each_fault_is_named_and_located() {
             r#"6, column 9: row 3 of `transitions.wait` (from state "old") sums to 9/10, not 1"#,
         ),
         ("[0.1, 0, 0.9]]", "[0.33, 0.33, 0.33]]", "sums to 99/100, not 1; decimals are read exactly"),
+        ("[0.1, 0, 0.9]]", "[0.3333, 0.3333, 0.3333]]", "sums to 9999/10000, not 1"),
+        ("[transitions]", "rounds = 0\n[transitions]", "`rounds` must be a whole number from 2 to 1000000"),
         ("[0.1, 0, 0.9]]", "[-1, 1, 1]]", "has the negative probability -1"),
         ("[0.1, 0, 0.9]]", "[0.1, 0.9]]", "6, column 9: row 3 of `transitions.wait` has length 2, but needs 3"),
         ("[0.1, 0, 0.9]]", "[0.1, nan, 0.9]]", "6, column 15: entry 2 of row 3 of `transitions.wait` must be a number"),
@@ -49,7 +51,7 @@ fn each_fault_is_named_and_located() {
         (FOREST, "", r#"1, column 1: the file lacks the key "discount""#),
     ];
     for (from, to, expected) in faults {
-        let message = Mdp::from_toml(&FOREST.replace(from, to)).unwrap_err().to_string();
+        let message = MdpFile::parse(&FOREST.replace(from, to)).unwrap_err().to_string();
         assert!(message.contains(expected), "{to}: {message}");
     }
 }
@@ -57,6 +59,13 @@ fn each_fault_is_named_and_located() {
 #[test]
 fn no_cut_of_a_file_panics() {
     let text = FOREST.replace("young", "jeune é");
-    let refused = text.char_indices().filter(|&(end, _)| Mdp::from_toml(&text[..end]).is_err()).count();
+    let refused = text.char_indices().filter(|&(end, _)| MdpFile::parse(&text[..end]).is_err()).count();
     assert_eq!(refused, text.chars().count() - 1);
+}
+
+#[test]
+fn rows_that_were_exported_as_floats_are_rescaled() {
+    let exported = FOREST.replace("[0.1, 0, 0.9]]", "[0.3333333333333333, 0.3333333333333333, 0.3333333333333333]]");
+    let exact = FOREST.replace("[0.1, 0, 0.9]]", r#"["1/3", "1/3", "1/3"]]"#);
+    assert_eq!(MdpFile::parse(&exported).unwrap(), MdpFile { rescaled_rows: 1, ..MdpFile::parse(&exact).unwrap() });
 }

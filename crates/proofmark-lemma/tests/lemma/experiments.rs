@@ -23,7 +23,8 @@ fn tail(ending: &str) -> String {
 fn a_simulation_passes_only_when_its_interval_lies_inside_the_bound() {
     let lemma = uniform(100_000, None);
     let finding = check(&tail(r"\le 1/(2a)"), &lemma);
-    expect(&finding, Passed, "seed 1, 100000 paths, error rate 5×10⁻¹⁰");
+    expect(&finding, Passed, "seed 1, 100000 paths, chance that an interval misses 5×10⁻¹⁰");
+    expect(&finding, Passed, "left to the experiment: X is ");
     assert_eq!((finding.check.method, (finding.check.false_pass * 1e10).round()), (Method::Simulation, 5.0));
     assert!(finding.check.false_failure.is_some());
     expect(&check(&tail(r"\ge 1/(2a)"), &lemma), Refuted, "≥ 0.6667");

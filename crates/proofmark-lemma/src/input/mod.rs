@@ -1,7 +1,7 @@
 //! Exact numbers, lists and tables from a reader's TOML file. Every error has a line and a column.
 //!
 //! ```
-//! let file = toml_input::File::parse("discount = \"9/10\"\nrewards = [0.1, true]").unwrap();
+//! let file = proofmark_lemma::input::File::parse("discount = \"9/10\"\nrewards = [0.1, true]").unwrap();
 //! assert_eq!(file.top().get("discount").unwrap().number().unwrap().to_string(), "9/10");
 //! let rewards = file.top().get("rewards").unwrap().list("entry").unwrap();
 //! assert_eq!(rewards[0].number().unwrap().to_string(), "1/10");

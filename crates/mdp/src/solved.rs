@@ -2,15 +2,17 @@
 
 use std::sync::LazyLock;
 
-use mdp::examples::{LAKE_4X4, forest, frozen_lake, gridworld};
-use mdp::{Mdp, Solution};
 use proofmark_lemma::Rational;
 
-use crate::latex;
+use crate::examples::{LAKE_4X4, forest, frozen_lake, gridworld};
+use crate::{Mdp, Solution, latex};
 
 pub static FOREST: LazyLock<Solved> = LazyLock::new(|| Solved::new(forest()));
 pub static GRIDWORLD: LazyLock<Solved> = LazyLock::new(|| Solved::new(gridworld()));
 pub static LAKE: LazyLock<Solved> = LazyLock::new(|| Solved::new(frozen_lake(LAKE_4X4)));
+
+/// For the setting `contraction`: two states that both lead to the first, with one action and no rewards.
+pub const TWO_STATES: &str = r"$d := 2$, $\gamma := 9/10$, $F(x) := \frac{9}{10} (x_1, x_1)$, $Q^* := 0$";
 
 pub struct Solved {
     pub mdp: Mdp,

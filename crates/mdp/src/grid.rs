@@ -6,7 +6,7 @@ use proofmark_lemma::{Arrow, HeatMap, Rational};
 const ARROWS: [Arrow; 4] = [Arrow::Left, Arrow::Down, Arrow::Right, Arrow::Up];
 
 /// Draws the value and the listed actions of each cell. The holes and the goal of a lake's `map` are named instead.
-pub fn grid_figure(caption: String, values: &[f64], policy: &[Vec<usize>], map: &[&str]) -> HeatMap {
+pub fn figure(caption: String, values: &[f64], policy: &[Vec<usize>], map: &[&str]) -> HeatMap {
     let (side, tiles) = (values.len().isqrt(), map.concat().into_bytes());
     let figure = HeatMap::new(caption, "column", "row", values.chunks(side).map(<[f64]>::to_vec).collect());
     (0..values.len()).fold(figure, |figure, state| {

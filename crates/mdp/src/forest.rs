@@ -1,12 +1,11 @@
 //! Q-learning in the forest, held to the claims on the page.
 
-use lemma_bellman::{FOREST, Solved};
-use mdp::examples::forest;
-use mdp::{Asynchronous, Rounded, Synchronous};
 use proofmark_lemma::{Rational, Result, Trial};
 use proofmark_simulate::{Ensemble, Process, Samples, Tails};
 
 use crate::curve::errors;
+use crate::examples::forest;
+use crate::{Asynchronous, FOREST, Rounded, Solved, Synchronous};
 
 /// The forest at a discount that needs few rounds.
 pub fn near_sighted() -> Solved {
@@ -29,9 +28,11 @@ pub fn measure_synchronous(trial: &mut Trial, condition: &str, holds: fn(f64) ->
 
 pub fn measure_asynchronous(trial: &mut Trial) -> Result<()> {
     let mdp = Rounded::new(&forest().with_discount(trial.exact(r"\gamma")?));
-    let tables = Asynchronous::new(&mdp, trial.number(r"\omega")?).tables(Ensemble::new(trial.seed(), 4096), &[2000]);
+    let steps = 2000;
+    let tables = Asynchronous::new(&mdp, trial.number(r"\omega")?).tables(Ensemble::new(trial.seed(), 4096), &[steps]);
     let tolerance = trial.number(r"\eta")?;
     trial.margin(0.05);
+    trial.limit_at(steps);
     measure(trial, &tables[0], r"\|Q_n - Q^*\|_\infty \le \eta", |error| error <= tolerance)
 }
 

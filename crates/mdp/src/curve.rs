@@ -1,9 +1,9 @@
 //! Learning curves: the distance of each path's table from Q*, over time.
 
-use lemma_bellman::Solved;
-use mdp::{Asynchronous, Rounded, Synchronous, sup_distance};
 use proofmark_lemma::Plot;
 use proofmark_simulate::{Ensemble, Samples, log_spaced, quantile};
+
+use crate::{Asynchronous, Rounded, Solved, Synchronous, sup_distance};
 
 const POINTS: usize = 50;
 
