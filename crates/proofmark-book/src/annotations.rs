@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use proofmark::Report;
-use proofmark_read::{Entry, Erratum, Fault, ends_with_full_stop};
+use proofmark_read::{Entry, Erratum, Fault, Part, Setting, ends_with_full_stop};
 use proofmark_term::claim::{Claim, Span};
 use proofmark_term::{Op, Term};
 
-use crate::outline::{Atom, Outline};
+use crate::outline::Atom;
 use crate::passage::Passage;
 use crate::prose::Edit;
 
@@ -17,12 +17,12 @@ const SURELY: [&str; 5] = ["almost sure", "a.s.", "probability one", "probabilit
 
 /// The statement of a claim as its box shows it.
 pub fn annotated_claim(statement: &Passage, entry: &Entry, report: Option<&Report>) -> Passage {
-    let outline = statement.outline();
+    let sentences = &entry.outline.parts;
     let claim = entry.claim.as_deref().ok().or(entry.premises.as_deref());
-    let mut edits = claim.map(|claim| almost_surely(statement, &outline, claim, entry.span)).unwrap_or_default();
+    let mut edits = claim.map(|claim| almost_surely(statement, sentences, claim, entry.span)).unwrap_or_default();
     // While the fault is not confirmed, the box's message quotes the author's words.
     if let Some((erratum, report)) = entry.erratum.as_ref().zip(report.filter(|report| report.passed)) {
-        let sentence = |span: Span| sentence_at(&outline, statement.offset_of(span.start));
+        let sentence = |span: Span| sentence_at(statement, sentences, span.start);
         edits.push((sentence(erratum.span), format!("\n\n{}", in_plain_words(erratum, report.steps.len()))));
         // The values stand under the statement, with what they give.
         let example = claim.and_then(|claim| claim.counterexample.as_ref()).filter(|_| report.counterexample.is_some());
@@ -31,18 +31,19 @@ pub fn annotated_claim(statement: &Passage, entry: &Entry, report: Option<&Repor
     statement.edited(edits)
 }
 
-/// The same for a setting, which stands at `callout`.
-pub fn annotated_setting(body: &Passage, setting: &Claim, callout: Span) -> Passage {
-    body.edited(almost_surely(body, &body.outline(), setting, callout))
+/// The same for a setting, which was read as `claim`.
+pub fn annotated_setting(body: &Passage, claim: &Claim, setting: &Setting) -> Passage {
+    body.edited(almost_surely(body, &setting.outline.parts, claim, setting.span))
 }
 
 /// Puts the words after each formula that holds only almost surely, unless its sentence has them.
-fn almost_surely(text: &Passage, outline: &Outline, claim: &Claim, callout: Span) -> Vec<Edit> {
+fn almost_surely(text: &Passage, sentences: &[Part], claim: &Claim, callout: Span) -> Vec<Edit> {
+    let outline = text.outline();
     let is_here = |span: Span| span.file == callout.file && (callout.start..callout.end).contains(&span.start);
     let statements = claim.hypotheses.iter().chain(claim.steps());
     let edits = statements.filter(|it| is_here(it.span) && holds_almost_surely(&it.term)).filter_map(|statement| {
         let end = text.offset_of(statement.span.end);
-        let sentence = text.text[sentence_at(outline, end.saturating_sub(1))].to_lowercase();
+        let sentence = text.text[sentence_at(text, sentences, statement.span.start)].to_lowercase();
         let (end, words) = match outline.atoms.iter().find(|(bytes, _)| bytes.start < end && end <= bytes.end) {
             Some((bytes, atom)) if ends_sentence(atom) => (bytes.end, " *(almost surely)*"),
             Some((bytes, _)) => (bytes.end, " *almost surely*"),
@@ -68,23 +69,10 @@ fn ends_sentence(atom: &Atom) -> bool {
     matches!(atom, Atom::Formula { latex, .. } if ends_with_full_stop(latex))
 }
 
-/// The sentence that holds this offset, with its full stop.
-fn sentence_at(outline: &Outline, at: usize) -> Range<usize> {
-    let text = outline.covered();
-    let after_stops = text.match_indices('.').map(|(stop, _)| stop + 1);
-    let in_formulas = outline.atoms.iter().filter(|(_, atom)| ends_sentence(atom)).map(|(bytes, _)| bytes.end);
-    let line_ends = text.match_indices('\n').map(|(end, _)| end);
-    // The next sentence opens with a capital, which tells a full stop from that of "a.s.".
-    let ends: Vec<usize> = after_stops
-        .chain(in_formulas)
-        .chain(line_ends)
-        .filter(|&end| {
-            text[end..].starts_with(char::is_whitespace) && text[end..].trim_start().starts_with(char::is_uppercase)
-        })
-        .collect();
-    let start = ends.iter().copied().filter(|&end| end <= at).max().unwrap_or(0);
-    let end = ends.iter().copied().filter(|&end| end > at).min().unwrap_or(text.len());
-    start..end
+/// The sentence that holds this byte of the file, with its full stop.
+fn sentence_at(text: &Passage, sentences: &[Part], at: usize) -> Range<usize> {
+    let span = sentences.iter().map(|part| part.span).find(|span| (span.start..span.end).contains(&at));
+    span.map_or(0..0, |span| text.offset_of(span.start)..text.offset_of(span.end))
 }
 
 /// A student's name for a step, which counts from 1: each `=` or `≤` of a chain is one.

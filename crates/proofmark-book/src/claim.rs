@@ -50,11 +50,11 @@ impl PageWriter<'_> {
         let id = anchor("claim", &entry.name);
         let heading = self.heading(&id, kind, &entry.name, entry.title.as_deref(), entry.span.start);
         let (statement, proofs) = self.divide(entry);
-        let several = statement.text.matches("Then").count() > 1;
+        let several = entry.claim.as_ref().is_ok_and(|claim| claim.conclusions.len() > 1);
         let statement =
             match report.filter(|report| !(self.renderer.switched_off.is_empty() || report.steps.is_empty())) {
                 Some(report) => self.weakened(report),
-                None => self.statement(&annotated_claim(&statement, entry, report)),
+                None => self.statement(&annotated_claim(&statement, entry, report), &entry.outline),
             };
         let finding = report.map(|report| self.finding(report)).unwrap_or_default();
         let proof = fold("pm-printed", "Proof", &self.proofs(&id, &proofs, several));
@@ -74,8 +74,8 @@ impl PageWriter<'_> {
         let Setting { name, title, span, .. } = setting;
         let heading = self.heading(&anchor("setting", name), "Setting", name, title.as_deref(), span.start);
         let body = Passage::body(&self.home.source.text, span.start..span.end);
-        let annotated = setting.claim.as_ref().map(|read| annotated_setting(&body, read, *span));
-        let (body, mended) = (self.statement(&annotated.unwrap_or(body)), self.mended_numbers(*span));
+        let annotated = setting.claim.as_ref().map(|read| annotated_setting(&body, read, setting));
+        let (body, mended) = (self.statement(&annotated.unwrap_or(body), &setting.outline), self.mended_numbers(*span));
         format!(
             r#"<section class="pm-box pm-setting" data-tone="grey"><header>{heading}{mended}</header>{body}</section>"#
         )

@@ -2,14 +2,21 @@
 
 use proofmark::{Hypothesis, Place, Report, Verdict};
 
-use crate::html::{fold, labelled, series, wrap};
+use crate::html::{escape, fold, labelled, series, wrap};
 use crate::prose::PageWriter;
 
 impl PageWriter<'_> {
     pub fn assumptions(&self, report: &Report) -> String {
-        let parts =
-            labelled("Hypotheses", &self.hypotheses(report)) + &labelled("Taken on trust", &self.trusted(report));
-        fold("pm-assumptions", "What it assumes", &parts)
+        let list = |items: String| if items.is_empty() { items } else { wrap("ul", &items) };
+        let names = report.variables.iter().map(|variable| wrap("li", &escape(variable)));
+        let steps = report.steps.iter().map(|step| wrap("li", &self.computed(&step.formula)));
+        let parts = [
+            labelled("Names", &list(names.collect())),
+            labelled("Hypotheses", &self.hypotheses(report)),
+            labelled("What was checked", &list(steps.collect())),
+            labelled("Taken on trust", &self.trusted(report)),
+        ];
+        fold("pm-assumptions", "What it assumes", &parts.concat())
     }
 
     /// Each under the setting that states it.
@@ -22,10 +29,15 @@ impl PageWriter<'_> {
         let kept: Vec<(Option<&str>, &Hypothesis)> = kept.map(|(_, it)| (self.setting_at(&it.place), it)).collect();
         let groups = kept.chunk_by(|a, b| a.0 == b.0).map(|group| {
             let origin = group[0].0.map_or("stated here".into(), |setting| self.name(setting));
-            let items: String = group.iter().map(|(_, it)| wrap("li", &self.computed(&it.formula))).collect();
+            let items: String = group.iter().map(|(_, it)| wrap("li", &self.hypothesis(it))).collect();
             format!("<dt>{origin}</dt><dd><ul>{items}</ul></dd>")
         });
         wrap(r#"dl class="pm-hypotheses""#, &groups.collect::<String>())
+    }
+
+    fn hypothesis(&self, hypothesis: &Hypothesis) -> String {
+        self.computed(&hypothesis.formula)
+            + if hypothesis.taken { " (taken, since the claim writes this mean)" } else { "" }
     }
 
     fn setting_at(&self, place: &Place) -> Option<&str> {

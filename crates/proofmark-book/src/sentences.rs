@@ -1,70 +1,56 @@
-//! Splits the text of a callout into its statement and its proofs, and the statement into lines.
+//! Lays out a callout by the reader's outline of it: its statement in lines, and its hints and proofs apart.
 
-use std::ops::Range;
-
-use proofmark_read::Entry;
-use pulldown_cmark::Event;
+use proofmark_read::{Entry, Outline, Role, TriviaKind};
+use pulldown_cmark::{Event, Tag};
 
 use crate::passage::Passage;
 use crate::prose::PageWriter;
 
 impl PageWriter<'_> {
-    pub fn statement(&self, passage: &Passage) -> String {
-        self.prose_with(passage, |event, bytes| {
-            (*event == Event::SoftBreak && starts_line(&passage.text[bytes.end..])).then(|| "<br>".into())
+    pub fn statement(&self, passage: &Passage, outline: &Outline) -> String {
+        self.prose_with(passage, |event, bytes| match event {
+            Event::SoftBreak if starts_line(passage, bytes.end, outline) => Some("<br>".into()),
+            Event::Start(Tag::Emphasis) if is_remark(passage.locate(bytes.start), outline) => {
+                Some(r#"<em class="pm-remark">"#.into())
+            }
+            _ => None,
         })
     }
 
     /// Parts a callout into its statement and its hints and proofs, each with the number of its `Then`.
     pub fn divide(&self, entry: &Entry) -> (Passage, Vec<(usize, Passage)>) {
         let body = Passage::body(&self.home.source.text, entry.span.start..entry.span.end);
-        let outline = body.outline();
-        // A proof's span may stop short of its last `$` and full stop.
-        let line_end = |at: usize| {
-            outline.covered().get(at..).and_then(|rest| rest.find('\n')).map_or(body.text.len(), |length| at + length)
-        };
-        let written =
-            entry.proofs.iter().map(|span| body.offset_of(span.start)..line_end(body.offset_of(span.end - 1)));
-        let mut parts: Vec<Range<usize>> = written.chain(hints(outline.covered())).collect();
-        parts.sort_by_key(|part| part.start);
-
         let (mut statement, mut proofs, mut copied) = (Passage::default(), Vec::new(), 0);
-        for part in parts {
-            if part.start < copied {
-                continue;
-            }
-            let end = part.end + body.text[part.end..].len() - body.text[part.end..].trim_start().len();
-            statement.extend(&body, copied..part.start);
+        for part in entry.outline.parts.iter().filter(|part| part.role.is_argument()) {
+            let (start, end) = (body.offset_of(part.span.start).max(copied), body.offset_of(part.span.end).max(copied));
+            statement.extend(&body, copied..start);
+            let text = &body.text[start..end];
+            let heading = text.find("Proof").filter(|_| part.role == Role::Proof).map(|at| &text[at + "Proof".len()..]);
+            let lines = heading.map_or(text, |rest| rest.trim_start_matches(['.', ':', ' ', '*', '_']));
             let mut proof = Passage::default();
-            let opening =
-                body.text[part.clone()].strip_prefix("Proof").map(|rest| rest.trim_start_matches(['.', ':', ' ']));
-            proof.extend(&body, opening.map_or(part.start, |rest| part.end - rest.len())..part.end);
-            proofs.push((statement.text.matches("Then").count(), proof));
-            copied = end;
+            proof.extend(&body, end - lines.len()..end);
+            proofs.push((part.conclusions, proof));
+            copied = body.text.len() - body.text[end..].trim_start().len();
         }
         statement.extend(&body, copied..body.text.len());
         (statement, proofs)
     }
 }
 
-/// Whether a sentence deserves a line of its own: a conclusion that has no display, an assumption, a definition,
-/// or what is said of a statement.
-fn starts_line(text: &str) -> bool {
-    let is_displayed =
-        |rest: &str| ["$$", r"\[", r"\begin"].iter().any(|opening| rest.trim_start().starts_with(opening));
-    text.strip_prefix("Then").is_some_and(|rest| !is_displayed(rest))
-        || ["Assume", "Define", "Step ", "Counterexample", "Reference"].iter().any(|word| text.starts_with(word))
+fn is_remark(start: usize, outline: &Outline) -> bool {
+    outline.passed_over.iter().any(|trivia| trivia.kind == TriviaKind::Remark && trivia.span.start == start)
 }
 
-/// The sentences that open a line with "By", in a text whose formulas are covered.
-fn hints(covered: &str) -> impl Iterator<Item = Range<usize>> {
-    covered.match_indices("\nBy ").filter_map(|(start, _)| {
-        let rest = &covered[start + 1..];
-        let stops = rest.match_indices('.').map(|(stop, _)| stop + 1);
-        let end = stops.into_iter().find(|&end| rest[end..].chars().next().is_none_or(char::is_whitespace));
-        let hint = &rest[..end.unwrap_or(rest.len())];
-        // Without its full stop a hint may run into the next sentence, which must stay in sight.
-        (!["Then", "Let", "Assume", "Define", "Proof"].iter().any(|word| hint.contains(word)))
-            .then(|| start + 1..start + 1 + hint.len())
-    })
+/// Whether what starts here deserves a line of its own: a conclusion that has no display, an assumption, a definition,
+/// or what is said of a statement.
+fn starts_line(passage: &Passage, offset: usize, outline: &Outline) -> bool {
+    let start = passage.locate(offset);
+    let after_word = passage.text[offset..].trim_start_matches(char::is_alphabetic).trim_start();
+    match outline.parts.iter().find(|part| part.span.start == start).map(|part| part.role) {
+        Some(Role::Then) => !["$$", r"\[", r"\begin"].iter().any(|display| after_word.starts_with(display)),
+        Some(role) => matches!(role, Role::Assume | Role::Define | Role::Fault | Role::Counterexample),
+        None => {
+            outline.passed_over.iter().any(|trivia| trivia.kind == TriviaKind::Reason && trivia.span.start == start)
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use proofmark_term::claim::{Callout, Claim, Span};
 
-use crate::{Error, Macros};
+use crate::{Error, Macros, Suggestion, Trivia};
 
 /// A Markdown file. Spans are byte ranges of `text` as it is given here, and carry `file`.
 #[derive(Clone, Copy, Debug)]
@@ -38,12 +38,15 @@ pub struct Entry {
     pub span: Span,
     /// The marker's line, counted from 1.
     pub line: usize,
+    /// Its likeliest reading, or the first of its `errors`.
     pub claim: Result<Arc<Claim>, Error>,
+    /// Its other readings. It has a verdict only if they all get the same one.
+    pub rivals: Vec<Rival>,
+    pub errors: Vec<Error>,
     /// When only a step mixes sorts or uses an undeclared name: the claim without its conclusions.
     pub premises: Option<Arc<Claim>>,
     pub erratum: Option<Erratum>,
-    /// From the word `Proof` to the end of each written proof.
-    pub proofs: Vec<Span>,
+    pub outline: Outline,
     /// The text after a `[!CITED]` callout's `Reference:`.
     pub reference: Option<String>,
 }
@@ -56,6 +59,62 @@ pub struct Setting {
     pub line: usize,
     /// Its declarations and hypotheses, with those of the settings that it includes, and no conclusion.
     pub claim: Result<Arc<Claim>, Error>,
+    pub errors: Vec<Error>,
+    pub outline: Outline,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rival {
+    pub claim: Arc<Claim>,
+    /// Where it departs from the likeliest reading, and how to write each.
+    pub ambiguity: Error,
+}
+
+/// What the reader made of a callout's text. A page is laid out from this alone.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    /// Its sentences, in order. A written proof is one part.
+    pub parts: Vec<Part>,
+    /// The labels, comments, reasons and remarks that were passed over.
+    pub passed_over: Vec<Trivia>,
+    /// The changes that make it say what it meant in version 0.1.
+    pub upgrades: Vec<Suggestion>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub role: Role,
+    pub span: Span,
+    /// How many `Then`s stand before it.
+    pub conclusions: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Settings,
+    Let,
+    Assume,
+    Define,
+    Then,
+    /// Of a list under one of the last four.
+    Item,
+    Hint,
+    Proof,
+    /// `Use forward` or `Use backward`.
+    Rule,
+    /// `Step 1 is false`.
+    Fault,
+    Repairs,
+    Counterexample,
+    /// It has no parse.
+    Unread,
+}
+
+impl Role {
+    /// Whether it only guides the search, so that a page may fold it away.
+    pub fn is_argument(self) -> bool {
+        matches!(self, Role::Hint | Role::Proof | Role::Rule)
+    }
 }
 
 /// What an `[!ERRATUM]` says of itself.

@@ -10,25 +10,30 @@
 //! ```
 
 mod document;
+mod elaborate;
 mod error;
-mod lex;
+mod grammar;
 pub mod limits;
 mod macros;
 mod markdown;
-mod parse;
+mod migrate;
 pub mod print;
 mod reader;
 pub mod regularity;
 mod scope;
+mod syntax;
 mod token;
 mod unfolding;
 
-pub use document::{Document, Entry, Erratum, Fault, Setting, Source};
-pub use error::{Error, ErrorKind};
+pub use document::{Document, Entry, Erratum, Fault, Outline, Part, Rival, Role, Setting, Source};
+pub use error::{Edit, Error, ErrorKind, Suggestion};
+pub use grammar::GRAMMAR;
 pub use macros::Macros;
 pub use markdown::{Block, Formula, blocks, comments, container_marks, ends_with_full_stop, formula_at};
+pub use migrate::Migrated;
 pub use reader::Reader;
 pub use scope::Scope;
+pub use syntax::{Trivia, TriviaKind};
 pub use token::{Token, tokenize};
 
 /// Reads one file by itself, as file 0.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use proofmark_term::claim::Span;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
-use crate::lex::opens_sentence;
+use crate::syntax::opens_sentence;
 use crate::token::is_blank;
 use crate::{Error, Source, limits};
 
@@ -408,7 +408,7 @@ fn marker(content: &str) -> Option<(String, bool, &str)> {
 }
 
 /// Whether one slip of the keys turns one word into the other.
-fn resembles(word: &str, known: &str) -> bool {
+pub(crate) fn resembles(word: &str, known: &str) -> bool {
     let same = word.bytes().zip(known.bytes()).take_while(|(a, b)| a == b).count();
     match (&word.as_bytes()[same..], &known.as_bytes()[same..]) {
         ([a, b, left @ ..], [c, d, right @ ..]) if (a, b) == (d, c) && left == right => true,

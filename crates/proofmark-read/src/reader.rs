@@ -5,11 +5,11 @@ use std::sync::Arc;
 use proofmark_term::claim::{Callout, Claim, Span};
 use rustc_hash::FxHashMap;
 
+use crate::elaborate::{self, Context, Opened};
 use crate::error::Result;
-use crate::lex::{Lexer, opens_sentence};
 use crate::markdown::{Block, Scan, scan, with_line_feeds};
-use crate::parse::{self, Context, Names, Parser};
-use crate::{Document, Entry, Error, ErrorKind, Macros, Setting, Source, limits};
+use crate::syntax::{Lexer, opens_sentence};
+use crate::{Document, Entry, Error, ErrorKind, Macros, Outline, Setting, Source, TriviaKind, limits};
 
 /// Reads files, and remembers their settings and claims for the files that it reads later.
 #[derive(Clone, Default)]
@@ -200,54 +200,84 @@ impl<'a> Batch<'a> {
         let kind = callout(block);
         let macros = &self.documents[document].macros;
         let has_room = self.symbols[document] <= limits::FILE_SYMBOLS;
-        let lexer = match has_room {
+        let tree = match has_room {
             true => check_heading(block, heading).and_then(|()| Lexer::new(&block.body, origin, macros).prose()),
             false => Err(limits::past(heading, "symbols in one file", limits::FILE_SYMBOLS).hint("split the file")),
         };
         let erratum =
-            lexer.as_ref().ok().filter(|_| kind == Some(Callout::Erratum)).map(|lexer| parse::erratum(lexer, heading));
-        let reading = lexer.as_ref().map_err(Error::clone).and_then(|lexer| {
+            tree.as_ref().ok().filter(|_| kind == Some(Callout::Erratum)).map(|tree| elaborate::erratum(tree, heading));
+        let reading = tree.as_ref().map_err(Error::clone).and_then(|tree| {
             erratum.clone().transpose()?;
             let settings =
-                parse::included(lexer)?.into_iter().map(|(name, span)| Ok((self.setting(&name, span, at)?, span)));
+                elaborate::included(tree)?.into_iter().map(|(name, span)| Ok((self.setting(&name, span, at)?, span)));
             let settings: Vec<_> = settings.collect::<Result<_>>()?;
             if kind.is_none() && self.find(true, &name, at) != Some(at) {
                 return Err(Error::syntax(heading, format!("this file has a setting `{name}` already")));
             }
-            for cited in parse::cited(lexer) {
+            for cited in elaborate::cited(tree) {
                 self.find(false, cited, at).into_iter().for_each(|cited| self.read(cited));
             }
             let claims = |name: &str| match self.find(false, name, at).map(|found| &self.states[found]) {
                 Some(State::Claim(entry)) => entry.claim.clone().ok(),
                 _ => self.earlier.claims.get(name).cloned().or_else(|| self.earlier.elsewhere?(name)),
             };
-            let mut reading =
-                Parser::new(Names::default(), &claims).callout(lexer, &name, block.span, heading, kind, &settings)?;
-            reading.symbols += crate::unfolding::measure(&reading.claim)? / REFUSED;
-            Ok(reading)
+            let opened = Opened { name: &name, span: block.span, heading, callout: kind, settings: &settings, tree };
+            let (mut draft, rivals) = elaborate::read(&opened, &claims);
+            draft.symbols += crate::unfolding::measure(&draft.claim)? / REFUSED;
+            Ok((draft, rivals))
         });
-        self.symbols[document] += match (&lexer, &reading) {
-            (Ok(lexer), Ok(reading)) => lexer.lexemes.len() + reading.symbols,
-            (_, Err(error)) if error.kind == ErrorKind::Limit => limits::EXPANSION / REFUSED,
+        let (mut outline, mut premises, mut context, mut rivals) = (Outline::default(), None, None, Vec::new());
+        let (claim, errors, weight) = match reading {
+            Err(error) => (Err(error.clone()), vec![error], None),
+            Ok((draft, others)) => {
+                (outline.parts, outline.upgrades) = (draft.parts, draft.upgrades);
+                let is_sound = draft.errors.is_empty();
+                let claim = match draft.errors.iter().find(|error| error.step.is_none()).or(draft.errors.first()) {
+                    Some(error) => {
+                        let only_steps = Claim { conclusions: Vec::new(), counterexample: None, ..draft.claim };
+                        premises = error.step.map(|_| Arc::new(only_steps));
+                        Err(error.clone())
+                    }
+                    None => {
+                        (context, rivals) = (draft.context.map(Arc::new), others);
+                        Ok(Arc::new(draft.claim))
+                    }
+                };
+                let kept = (is_sound || premises.is_some()).then_some(draft.symbols * (1 + rivals.len()));
+                (claim, draft.errors, kept)
+            }
+        };
+        self.symbols[document] += match (&tree, weight) {
+            (Ok(tree), Some(weight)) => tree.lexemes.len() + weight,
+            _ if errors.iter().any(|error| error.kind == ErrorKind::Limit) => limits::EXPANSION / REFUSED,
             _ => macros.growth(&block.body, origin) / REFUSED,
         };
-        let (mut premises, mut proofs, mut context) = (None, Vec::new(), None);
-        let claim = reading.and_then(|reading| {
-            (proofs, context) = (reading.proofs, reading.context.map(Arc::new));
-            let Some(fault) = reading.fault else { return Ok(Arc::new(reading.claim)) };
-            premises = Some(Arc::new(Claim { conclusions: Vec::new(), counterexample: None, ..reading.claim }));
-            Err(fault)
-        });
+        let trivia = tree.iter().flat_map(|tree| &tree.trivia);
+        outline.passed_over = trivia.filter(|trivia| trivia.kind != TriviaKind::Layout).copied().collect();
         self.open.pop();
         let (span, line) = (block.span, block.line);
         self.states[at] = match kind {
             Some(callout) => {
-                let (erratum, reference) = (erratum.and_then(Result::ok), lexer.ok().and_then(|lexer| lexer.reference));
+                let (erratum, reference) = (erratum.and_then(Result::ok), tree.ok().and_then(|tree| tree.reference));
                 State::Claim(
-                    Entry { name, callout, title, span, line, claim, premises, erratum, proofs, reference }.into(),
+                    Entry {
+                        name,
+                        callout,
+                        title,
+                        span,
+                        line,
+                        claim,
+                        rivals,
+                        errors,
+                        premises,
+                        erratum,
+                        outline,
+                        reference,
+                    }
+                    .into(),
                 )
             }
-            None => State::Setting(Setting { name, title, span, line, claim }.into(), context),
+            None => State::Setting(Setting { name, title, span, line, claim, errors, outline }.into(), context),
         };
     }
 

@@ -4,9 +4,9 @@ use proofmark_term::claim::{Claim, Declaration, Span};
 use proofmark_term::proof::{Binding, Example};
 use proofmark_term::{Name, Sort, Term};
 
+use crate::elaborate::{Elaborator, Names, quantified};
 use crate::error::Result;
-use crate::lex::Lexer;
-use crate::parse::{Names, Parser, Run, quantified};
+use crate::syntax::{Lexer, Run};
 use crate::{Error, Macros};
 
 /// The names of one claim. A text without `$` is read as one formula, and spans count its bytes.
@@ -37,30 +37,32 @@ impl Scope {
 
     /// A random term mentions [`Term::outcome`] freely.
     pub fn term(&self, text: &str) -> Result<Term> {
-        self.read(text, |parser, run| parser.term(run))
+        self.read(text, |this, run| this.lone_term(run))
     }
 
     /// A statement, read as after `Then`.
     pub fn statement(&self, text: &str) -> Result<Term> {
-        self.read(text, |parser, run| parser.proposition(run))
+        self.read(text, |this, run| this.lone_statement(run))
     }
 
     /// `h(x) := …`, `x_n := …` or `A := …`. The value fits the variable's sort, apart from the outcome.
     pub fn binding(&self, text: &str) -> Result<Binding> {
-        self.read(text, |parser, run| parser.own_binding(run, &self.quantified))
+        self.read(text, |this, run| this.lone_binding(run, &self.quantified))
     }
 
     /// A list such as `$d := 2$, $h(x) := -x$ and $y := h((1, 0))$`. Earlier values are written out in later ones.
     pub fn example(&self, text: &str) -> Result<Example> {
-        self.read(text, |parser, run| parser.example(run, &self.quantified))
+        self.read(text, |this, run| this.lone_example(run, &self.quantified))
     }
 
-    fn read<T>(&self, text: &str, read: impl FnOnce(&mut Parser, Run) -> Result<T>) -> Result<T> {
+    fn read<T>(&self, text: &str, read: impl FnOnce(&mut Elaborator, Run) -> Result<T>) -> Result<T> {
         let span = Span { file: 0, start: 0, end: text.len() };
-        let lexer = Lexer::new(text, span, &self.macros).fragment()?;
-        if lexer.sentences.len() > 1 {
+        let tree = Lexer::new(text, span, &self.macros).fragment()?;
+        if let Some(error) = tree.sentences.iter().flat_map(|sentence| &sentence.errors).next() {
+            return Err(error.clone());
+        } else if tree.sentences.len() > 1 {
             return Err(Error::syntax(span, "expected one sentence"));
         }
-        read(&mut Parser::new(self.names.clone(), &|_| None), Run::new(&lexer.lexemes, 0..lexer.lexemes.len()))
+        read(&mut Elaborator::new(self.names.clone(), &|_| None), Run::new(&tree.lexemes, 0..tree.lexemes.len()))
     }
 }

@@ -39,6 +39,8 @@ pub struct Claim {
     pub declarations: Vec<Declaration>,
     /// What `Let` says of its variables, and each link of each `Assume`, in order.
     pub hypotheses: Vec<Statement>,
+    /// The hypotheses that nobody wrote: that a mean exists, where nothing is said of a variable's integrability.
+    pub means_taken: Vec<Term>,
     /// One for each `Then`.
     pub conclusions: Vec<Conclusion>,
     /// An explicit example that is to meet the hypotheses and break a step.

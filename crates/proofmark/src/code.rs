@@ -6,6 +6,7 @@ pub const FALSE_STEP: &str = "false-step";
 pub const UNDEFINED_TERM: &str = "undefined-term";
 pub const CONTRADICTION: &str = "contradiction";
 pub const NO_MODEL: &str = "no-model";
+pub const MEANS_TAKEN: &str = "means-taken";
 
 pub const UNPROVED_STEP: &str = "unproved-step";
 pub const UNPROVED_LINE: &str = "unproved-line";
@@ -15,6 +16,11 @@ pub const MISUSED_HINT: &str = "misused-hint";
 pub const WAITING: &str = "waiting";
 
 pub const SYNTAX: &str = "syntax";
+pub const GRAMMAR: &str = "grammar";
+pub const UNREAD_TEXT: &str = "unread-text";
+pub const AMBIGUOUS: &str = "ambiguous";
+pub const UNSUPPORTED: &str = "unsupported";
+pub const NOT_RANDOM: &str = "not-random";
 pub const MIXED_SORTS: &str = "mixed-sorts";
 pub const UNDECLARED_NAME: &str = "undeclared-name";
 pub const LIMIT: &str = "limit";

@@ -1,13 +1,13 @@
 //! `proofmark explain`: how a claim was read, its proof in words, and what the proof rests on.
 
 use proofmark_prove::{Effort, reasons};
-use proofmark_read::print::{name_text, sort_text, text};
+use proofmark_read::print::{name_text, text};
 use proofmark_term::claim::{Claim, Declaration, Statement};
 use proofmark_term::proof::{Action, Citation, Justification, Move};
-use proofmark_term::{Op, Sort, Term};
 
 use crate::message::printable;
 use crate::project::Item;
+use crate::reading::{declaration, variables};
 use crate::{Ground, Project, Report, Verdict};
 
 impl Project {
@@ -23,6 +23,11 @@ impl Project {
             section("Read as", reading(claim));
             section("Steps", self.steps(item, claim, report));
         }
+        for rival in item.rivals() {
+            let steps = rival.claim.steps().map(|step| format!("then {}", text(&step.term)));
+            section("Or read as", reading(&rival.claim).into_iter().chain(steps).collect());
+        }
+        section("Passed over", report.passed_over.iter().map(|it| format!("{}: {}", it.kind, it.text)).collect());
         let lemmas = report.uses.iter().filter(|used| used.ground == Ground::Claim).map(|used| &used.name);
         section("Claims that the proof uses", self.statements(lemmas));
         section("Basic facts that it rests on", self.statements(&report.facts));
@@ -91,38 +96,11 @@ fn all(statements: &[Statement]) -> String {
 }
 
 fn reading(claim: &Claim) -> Vec<String> {
-    let declarations = claim.declarations.iter().map(declaration);
-    declarations.chain(claim.hypotheses.iter().map(|hypothesis| format!("assume {}", text(&hypothesis.term)))).collect()
-}
-
-fn declaration(declared: &Declaration) -> String {
-    let Some(value) = &declared.definition else {
-        let name = declared.var.as_var().map_or_else(String::new, |name| name_text(name));
-        return format!("let {name} : {}", declared_sort(&declared.var, &declared.domain));
-    };
-    let (mut left, mut right): (Term, Term) = (declared.var.clone(), value.clone());
-    for _ in &declared.domain {
-        let argument = right.fresh_argument(std::slice::from_ref(&left));
-        (left, right) = (left.at(&argument), right.at(&argument));
-    }
-    format!("define {} = {}", text(&left), text(&right))
-}
-
-/// The sort of a variable, with each argument's domain in place of its sort.
-fn declared_sort(value: &Term, domain: &[Option<Term>]) -> String {
-    let Some((set, rest)) = domain.split_first().filter(|_| value.sort().index().is_none()) else {
-        return sort_text(value.sort());
-    };
-    let argument = value.fresh_argument(&[]);
-    let range = declared_sort(&value.at(&argument), rest);
-    match set.as_ref().map(|set| set.at(&argument)) {
-        _ if *argument.sort() == Sort::Outcome => format!("{range}, random"),
-        Some(inside) if *argument.sort() == Sort::Int && inside == Term::int(0).with(Op::Le, &argument) => {
-            format!("ℕ → {range}")
-        }
-        Some(inside) => format!("{{{} : {}}} → {range}", text(&argument), text(&inside)),
-        None => format!("{} → {range}", sort_text(argument.sort())),
-    }
+    let verb =
+        |hypothesis: &Statement| if claim.means_taken.contains(&hypothesis.term) { "take it that" } else { "assume" };
+    let hypotheses =
+        claim.hypotheses.iter().map(|hypothesis| format!("{} {}", verb(hypothesis), text(&hypothesis.term)));
+    variables(claim).into_iter().chain(hypotheses).collect()
 }
 
 fn citation(citation: &Citation) -> String {

@@ -24,6 +24,7 @@ mod include;
 mod message;
 mod order;
 mod project;
+mod reading;
 mod report;
 mod source;
 mod summary;

@@ -40,16 +40,6 @@ impl Message {
         Message::new(Level::Error, code, text, span)
     }
 
-    pub fn from_reader(level: Level, error: &proofmark_read::Error) -> Message {
-        let code = match error.kind {
-            ErrorKind::Syntax => code::SYNTAX,
-            ErrorKind::Sorts => code::MIXED_SORTS,
-            ErrorKind::Undeclared => code::UNDECLARED_NAME,
-            ErrorKind::Limit => code::LIMIT,
-        };
-        Message::new(level, code, &error.message, error.span).help(error.hint.clone())
-    }
-
     pub fn label(self, label: impl Into<String>) -> Message {
         Message { label: label.into(), ..self }
     }
@@ -79,6 +69,33 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 impl Project {
+    /// What the reader has to say, with each of its suggestions as one edit.
+    pub(crate) fn message_of(&self, level: Level, error: &proofmark_read::Error) -> Message {
+        let code = match error.kind {
+            ErrorKind::Syntax => code::SYNTAX,
+            ErrorKind::Grammar | ErrorKind::Unusual => code::GRAMMAR,
+            ErrorKind::UnreadText => code::UNREAD_TEXT,
+            ErrorKind::Ambiguous => code::AMBIGUOUS,
+            ErrorKind::Unsupported => code::UNSUPPORTED,
+            ErrorKind::Sorts => code::MIXED_SORTS,
+            ErrorKind::Undeclared => code::UNDECLARED_NAME,
+            ErrorKind::NotRandom => code::NOT_RANDOM,
+            ErrorKind::Limit => code::LIMIT,
+        };
+        let message = Message::new(level, code, &error.message, error.span).help(error.hint.clone());
+        error.suggestions.iter().fold(message, |message, suggestion| {
+            let text = suggestion.edits.first().map(|edit| self.file_text(edit.span.file));
+            match text.and_then(|text| suggestion.as_one_edit(text)) {
+                Some(edit) => message.suggest(Edit {
+                    message: suggestion.message.clone(),
+                    span: edit.span,
+                    replacement: edit.text,
+                }),
+                None => message.help(suggestion.message.clone()),
+            }
+        })
+    }
+
     /// A diagnostic like the check's own, for a tool that builds on it.
     pub fn diagnostic(
         &self,

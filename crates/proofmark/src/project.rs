@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use proofmark_prove::{LIBRARY, Library};
-use proofmark_read::{Document, Entry, Error, Macros, Reader};
+use proofmark_read::{Document, Entry, Error, Macros, Reader, Rival};
 use proofmark_term::claim::{Callout, Claim, Span};
 
 use crate::check::Memo;
@@ -76,6 +76,13 @@ pub(crate) enum Standing {
 impl Item {
     pub fn entry(&self) -> &Entry {
         &self.document.entries[self.position]
+    }
+
+    /// The other readings of the claim, unless it has been changed since it was read.
+    pub fn rivals(&self) -> &[Rival] {
+        let is_as_read =
+            self.claim.as_ref().zip(self.entry().claim.as_ref().ok()).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
+        if is_as_read { &self.entry().rivals } else { &[] }
     }
 }
 
@@ -161,6 +168,10 @@ impl Project {
         self.files[span.file].place(span.start..span.end)
     }
 
+    pub(crate) fn file_text(&self, file: usize) -> &str {
+        &self.files[file].source.text
+    }
+
     pub(crate) fn item(&self, index: usize) -> &Item {
         &self.items[self.listed[index]]
     }
@@ -237,7 +248,7 @@ impl Project {
                     Macros::from_preamble(proofmark_read::Source { file: self.files.len(), text: &preamble.text });
                 self.files.push(Arc::new(File::new((**preamble).clone())));
                 self.notices
-                    .extend(read.as_ref().err().map(|error| self.publish(Message::from_reader(Level::Error, error))));
+                    .extend(read.as_ref().err().map(|error| self.publish(self.message_of(Level::Error, error))));
                 self.reader.set_preamble(read.unwrap_or_default());
             } else if !documents.is_empty() {
                 self.reader.set_preamble(Macros::default());
@@ -254,10 +265,10 @@ impl Project {
         if self.files[document.file].source.background {
             return;
         }
-        let settings = document.settings.iter().filter_map(|setting| setting.claim.as_ref().err());
+        let settings = document.settings.iter().flat_map(|setting| &setting.errors);
         let settings = settings.filter(|error| self.setting_behind(error).is_none());
-        let errors = document.errors.iter().chain(settings).map(|error| Message::from_reader(Level::Error, error));
-        let warnings = document.warnings.iter().map(|warning| Message::from_reader(Level::Warning, warning));
+        let errors = document.errors.iter().chain(settings).map(|error| self.message_of(Level::Error, error));
+        let warnings = document.warnings.iter().map(|warning| self.message_of(Level::Warning, warning));
         let notices: Vec<_> = errors.chain(warnings).map(|message| self.publish(message)).collect();
         self.notices.extend(notices);
     }
@@ -270,7 +281,7 @@ impl Project {
             Layer::BuiltIn => 0,
             Layer::User => document.file + 1,
             Layer::Edit(group, off) => {
-                if let Some(claim) = claim.as_mut().map(Arc::make_mut) {
+                if let Some(claim) = claim.as_mut().filter(|_| !off.is_empty()).map(Arc::make_mut) {
                     let kept = claim.hypotheses.iter().enumerate().filter(|(index, _)| !off.contains(index));
                     claim.hypotheses = kept.map(|(_, hypothesis)| hypothesis.clone()).collect();
                 }
@@ -281,7 +292,7 @@ impl Project {
             self.by_name.get(entry.name.as_str()).filter(|item| **item >= first).map(|item| self.items[*item].entry());
         let marker = || self.marker(entry.span);
         let flaw = if let Err(error) = &entry.claim {
-            Some(Message::from_reader(Level::Error, error))
+            Some(self.message_of(Level::Error, error))
         } else if let Some(twin) = twin {
             let Place { file, line, .. } = self.place(twin.span);
             let message =

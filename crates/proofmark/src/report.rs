@@ -29,7 +29,12 @@ pub struct Report {
     pub model_found: bool,
     /// Those values, for a claim that is not refuted.
     pub model: Vec<Value>,
+    /// Each name as it was read, with its set or its definition, in plain text.
+    pub variables: Vec<String>,
+    /// Those of its settings too.
     pub hypotheses: Vec<Hypothesis>,
+    /// The text that is no part of the statement, apart from layout.
+    pub passed_over: Vec<PassedOver>,
     pub steps: Vec<Step>,
     pub counterexample: Option<Counterexample>,
     /// For an erratum, the claim that repairs it.
@@ -117,6 +122,16 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hypothesis {
     pub formula: String,
+    pub place: Place,
+    /// Whether it only says that a mean exists which the claim writes at this place.
+    pub taken: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PassedOver {
+    /// `label`, `comment`, `reason` or `remark`.
+    pub kind: String,
+    pub text: String,
     pub place: Place,
 }
 

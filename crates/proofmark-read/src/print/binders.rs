@@ -46,8 +46,8 @@ impl Printer {
         let above = above.map(|above| self.limit(&above)).unwrap_or_default();
         self.under(f, |printer, x, body| {
             let below = below(printer, x);
-            // A last factor without the index would look as if it stood outside a product.
-            let ends_outside = matches!(op, Product | ProductAll)
+            // A last factor without the index would look as if it stood outside. Only to a sum is that all one.
+            let ends_outside = !matches!(op, Sum | SumAll | Series | Limit)
                 && matches!(body.as_op(), Some((Mul, [_, .., last])) if body.uses_bound(0) && !last.uses_bound(0));
             let body = printer.at(body, if ends_outside { Level::Power } else { Level::Operator });
             (format!("{symbol}_{{{below}}}{above} {body}"), Level::Operator)

@@ -9,7 +9,7 @@ mod terms;
 
 use proofmark_term::{Kind, Name, Sort, Term};
 
-pub(crate) use names::looks_like_dimension;
+pub use names::looks_like_dimension;
 pub use names::name_text;
 
 pub fn latex(term: &Term) -> String {

@@ -2,7 +2,7 @@
 
 use proofmark_term::Sort;
 
-use crate::lex::symbols::{LETTERS, LOWERED, RAISED};
+use crate::syntax::symbols::{LETTERS, LOWERED, RAISED};
 use crate::token::{Token, argument, tokenize};
 
 /// `\epsilon` as `ε`, `\delta_1` as `δ₁`, and `\bar{X}` as `X̄`.
@@ -87,7 +87,7 @@ pub(super) fn is_name(hint: &str) -> bool {
 }
 
 /// A claim keeps no record of which index sorts are dimensions. Their names are small letters.
-pub(crate) fn looks_like_dimension(name: &str) -> bool {
+pub fn looks_like_dimension(name: &str) -> bool {
     name.starts_with(char::is_lowercase)
 }
 

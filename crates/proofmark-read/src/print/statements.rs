@@ -75,21 +75,22 @@ impl Printer {
                 } else {
                     printer.words(" with ") + &printer.conjunction(guards)
                 };
-                format!("{start}{x}{member}{with}{} {}", printer.pick(" :", ":"), printer.at(body, Level::Any))
+                format!("{start}{x}{member}{with}{} {}", printer.pick(" :", ":"), printer.in_scope(body))
             }
             Some((Op::And, parts @ [_, _, ..])) if op == Op::Exists => {
                 let (member, parts) = printer.member_given(sort, parts);
-                let body = if let [only] = parts { printer.at(only, Level::Any) } else { printer.conjunction(parts) };
+                let body = if let [only] = parts { printer.in_scope(only) } else { printer.conjunction(parts) };
                 format!("{start}{x}{member}{} {body}", printer.pick(" :", ":"))
             }
-            _ => format!(
-                "{start}{x}{}{} {}",
-                printer.member(sort),
-                printer.pick(" :", ":"),
-                printer.at(body, Level::Any)
-            ),
+            _ => format!("{start}{x}{}{} {}", printer.member(sort), printer.pick(" :", ":"), printer.in_scope(body)),
         });
         (printed, Level::Any)
+    }
+
+    /// What follows a quantifier. Without brackets, the conclusion of an implication might stand outside it.
+    fn in_scope(&mut self, body: &Term) -> String {
+        let may_end_early = body.args_of(Op::Implies).is_some();
+        self.at(body, if may_end_early { Level::Connective } else { Level::Any })
     }
 
     /// The members of a countable family of events, quantified.

@@ -5,7 +5,7 @@ use proofmark_term::{Kind, Op, Rational, Sort, Term};
 
 use super::names::is_dimension;
 use super::{Level, Printer};
-use crate::parse::{factorial, square_rows};
+use crate::elaborate::{factorial, square_rows};
 
 /// What is subtracted, if the term is a negative numeral or starts with one.
 fn without_sign(term: &Term) -> Option<Term> {

@@ -3,7 +3,9 @@
 mod files;
 mod limits;
 mod manual;
+mod migrate;
 mod proofs;
+mod readings;
 mod round_trip;
 mod scope;
 mod sentences;
@@ -20,9 +22,10 @@ fn callout(heading: &str, body: &str) -> String {
     format!("> {heading}\n{}\n", body.lines().map(|line| format!("> {line}\n")).collect::<String>())
 }
 
-/// The last claim of a page.
+/// The last claim of a page, if it has one reading.
 fn last(page: &str) -> Result<Arc<Claim>, Error> {
-    proofmark_read::read(page).entries.pop().expect("a claim").claim
+    let entry = proofmark_read::read(page).entries.pop().expect("a claim");
+    entry.rivals.into_iter().next().map_or(entry.claim, |rival| Err(rival.ambiguity))
 }
 
 fn claim(body: &str) -> Result<Arc<Claim>, Error> {

@@ -2,12 +2,12 @@
 
 use proofmark_read::limits;
 
-use crate::{claim, repository};
+use crate::{callout, repository};
 
 const NAMES: &str = r"Let $S, A$ be finite sets. Let $x, y \in \mathbb{R}$, $L \ge 0$, $n \in \mathbb{N}$, $s \in S$, $b \in A$,
 $u : \mathbb{N} \to \mathbb{R}$, $f : \mathbb{R} \to \mathbb{R}$, $v, w \in \mathbb{R}^d$, $M \in \mathbb{R}^{d \times d}$,
 $V : \mathbb{R}^d \to \mathbb{R}$, $Q : S \times A \to \mathbb{R}$ and $P : S \times A \times S \to \mathbb{R}$.
-Let $X \in \mathbb{R}$ and $Z : \mathbb{N} \to \mathbb{R}$ be random.
+Let $X \in \mathbb{R}$ and $Z : \mathbb{N} \to \mathbb{R}$ each be random.
 Let $\mathcal{G}$ be a $\sigma$-algebra. Let $\mathcal{F}_n$ be a filtration.";
 
 /// The rows of a section's table: the first cell, and the pieces of code in the cell of that number.
@@ -25,7 +25,8 @@ fn table(page: &str, heading: &str, cell: usize) -> Vec<(String, Vec<String>)> {
 fn each_reads(page: &str, heading: &str, cell: usize, body: impl Fn(&str, &str) -> String) {
     for (first, pieces) in table(page, heading, cell) {
         for piece in pieces {
-            claim(&body(&first, &piece)).unwrap_or_else(|error| panic!("{piece}: {error}"));
+            let entry = proofmark_read::read(&callout("[!CLAIM] test", &body(&first, &piece))).entries.remove(0);
+            entry.claim.unwrap_or_else(|error| panic!("{piece}: {error}"));
         }
     }
 }

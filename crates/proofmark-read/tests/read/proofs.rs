@@ -107,7 +107,7 @@ fn an_erratum_keeps_its_data_despite_its_fault() {
     assert_eq!((erratum.step, erratum.fault, erratum.repairs.len()), (2, Fault::MixedSorts, 2));
     assert_eq!((error.kind, error.step, entry.premises.unwrap().declarations.len()), (ErrorKind::Sorts, Some(2), 1));
     let unread = last(&callout("[!ERRATUM] e", &body.replace("= x$", "= x \\le 1/2x$")));
-    assert_eq!(unread.unwrap_err().kind, ErrorKind::Syntax);
+    assert_eq!(unread.unwrap_err().kind, ErrorKind::Ambiguous);
     assert!(last(&callout("[!ERRATUM] e", "Then $1 = 2$.")).is_err());
 }
 

@@ -17,7 +17,7 @@ pub fn fault_in_reading(error: &Error) -> Option<Found> {
     match error.kind {
         ErrorKind::Sorts => Some((Fault::MixedSorts, error.step?)),
         ErrorKind::Undeclared => Some((Fault::Undeclared, error.step?)),
-        ErrorKind::Syntax | ErrorKind::Limit => None,
+        _ => None,
     }
 }
 

@@ -4,6 +4,7 @@ mod advice;
 mod describe;
 mod erratum;
 mod premises;
+mod readings;
 mod search;
 mod verdict;
 mod waiting;
@@ -54,12 +55,15 @@ struct Check<'a> {
 impl Project {
     /// Checks one claim, and the claims that its proof needs, on this thread: see [`with_large_stack`].
     pub fn check(&self, index: usize, options: Options) -> Report {
-        self.check_guarded(self.item(index), &self.library, options)
+        self.check_readings(self.item(index), options)
     }
 
     /// Checks a changed copy of a claim in the claim's place.
     pub fn check_variant(&self, index: usize, variant: Claim, options: Options) -> Report {
-        let (item, variant) = (self.item(index), Arc::new(variant));
+        self.check_in_place_of(self.item(index), Arc::new(variant), options)
+    }
+
+    fn check_in_place_of(&self, item: &Item, variant: Arc<Claim>, options: Options) -> Report {
         let mut library = self.library.before(item.slot);
         library.push(variant.clone(), item.group);
         let mut item = item.clone();
@@ -88,7 +92,10 @@ impl Project {
         let (mut messages, fault) = match (&item.standing, &item.claim) {
             (Standing::IllFormed(message), _) => {
                 report.verdict = Verdict::IllFormed;
-                (vec![(**message).clone()], item.entry().claim.as_ref().err().and_then(erratum::fault_in_reading))
+                let first = item.entry().claim.as_ref().err();
+                let others = item.entry().errors.iter().filter(|error| Some(*error) != first);
+                let others = others.map(|error| self.message_of(Level::Error, error));
+                ([(**message).clone()].into_iter().chain(others).collect(), first.and_then(erratum::fault_in_reading))
             }
             (_, claim) => {
                 let claim = claim.as_deref().expect("a claim that was not read is ill-formed");
@@ -102,7 +109,8 @@ impl Project {
                 let check =
                     Check { project: self, subject, claim, found, decision: verdict::decide(claim, found), options };
                 check.fill(&mut report);
-                (check.messages(&report), erratum::fault_in_search(&check.decision))
+                let messages = check.messages(&report).into_iter().chain(readings::means_taken(claim, report.verdict));
+                (messages.collect(), erratum::fault_in_search(&check.decision))
             }
         };
         if !waits_on.is_empty() && report.counterexample.is_none() {
@@ -152,9 +160,15 @@ impl Project {
             uses: Vec::new(),
             model_found: false,
             model: Vec::new(),
+            variables: read.map(|claim| crate::reading::variables(claim)).unwrap_or_default(),
             hypotheses: hypotheses
-                .map(|it| Hypothesis { formula: print::latex(&it.term), place: self.place(it.span) })
+                .map(|it| Hypothesis {
+                    formula: print::latex(&it.term),
+                    place: self.place(it.span),
+                    taken: read.is_some_and(|claim| claim.means_taken.contains(&it.term)),
+                })
                 .collect(),
+            passed_over: entry.outline.passed_over.iter().map(|trivia| self.passed_over(trivia)).collect(),
             steps: Vec::new(),
             counterexample: None,
             repair: entry.erratum.as_ref().and_then(|erratum| erratum.repairs.first()).map(|(name, _)| name.clone()),

@@ -36,6 +36,9 @@ impl Project {
     /// A claim that the prover settles needs no search for a model here.
     fn has_proof(&self, item: &Item) -> bool {
         let (Standing::Sound, Some(claim)) = (&item.standing, &item.claim) else { return false };
+        if !item.rivals().is_empty() {
+            return self.check_readings(item, Options::default()).passed;
+        }
         let subject = Subject { item, claim, library: &self.library };
         self.library.attempt(item.slot, Effort::Full).theorem.is_some()
             || item.memo.findings.get_or_init(|| subject.search(None)).theorem().is_some()
@@ -73,10 +76,10 @@ impl Project {
         let mut diagnostics = Vec::new();
         for cause in causes.into_iter().filter(|cause| reports.iter().all(|report| report.claim != **cause)) {
             if let Some(error) = self.broken_settings.get(cause) {
-                let diagnostic = self.publish(Message::from_reader(Level::Error, error));
+                let diagnostic = self.publish(self.message_of(Level::Error, error));
                 diagnostics.extend((!self.notices().contains(&diagnostic)).then_some(diagnostic));
             } else if let Some(item) = self.item_named(cause) {
-                diagnostics.extend(self.check_guarded(item, &self.library, options).diagnostics);
+                diagnostics.extend(self.check_readings(item, options).diagnostics);
             }
         }
         diagnostics

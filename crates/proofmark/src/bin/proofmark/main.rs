@@ -2,6 +2,7 @@
 
 mod init;
 mod library;
+mod migrate;
 mod output;
 
 use std::mem::ManuallyDrop;
@@ -59,6 +60,14 @@ enum Command {
         #[arg(long, conflicts_with = "words")]
         json: bool,
     },
+    /// Rewrite files of version 0.1 in place, so that each claim says what it meant there
+    Migrate {
+        #[arg(required = true, value_name = "FILE|FOLDER")]
+        paths: Vec<PathBuf>,
+        /// Read shared macros from this file, in place of the nearest macros.tex
+        #[arg(long, value_name = "FILE")]
+        preamble: Option<PathBuf>,
+    },
     /// Start a book that mdBook builds with verdicts and typeset maths
     Init {
         #[arg(value_name = "DIR")]
@@ -93,6 +102,9 @@ fn run(command: &Command, output: &Output) -> Outcome {
         }
         Command::Library { words, check: false, json: false } => look_up(words, output),
         Command::Library { json, .. } => check(&Project::built_in(), *json, output),
+        Command::Migrate { paths, preamble } => {
+            migrate::migrate(&load(paths, preamble.as_deref())?, output).map(|()| true)
+        }
         Command::Init { folder } => {
             init::init(folder)?;
             output.line(format_args!("Started a book in {}. In that folder:", folder.display()));

@@ -1,0 +1,266 @@
+//! Variables that come with bounds and no set, and the sort that each then has.
+
+use proofmark_term::{Op, Sort, Term};
+
+use super::binders::{Bound, Purpose, names};
+use super::evidence::Evidence;
+use super::names::expect_name;
+use super::sets::Set;
+use super::{Elaborator, Run, apply};
+use crate::error::Result;
+use crate::syntax::Kind;
+use crate::{Edit, Suggestion};
+
+impl Elaborator<'_> {
+    /// A chain of inequalities, such as `L \ge 0`, `n \le l \le k` or `1 \le i < j \le n`.
+    pub(super) fn bounded(
+        &mut self,
+        group: Run,
+        bodies: &[Run],
+        purpose: Purpose,
+        bounds: &mut Vec<Bound>,
+    ) -> Result<()> {
+        let sides = group.sides();
+        let ops = sides[..sides.len() - 1].iter().map(|(_, kind)| match kind {
+            Kind::Relation(op) => Ok(*op),
+            _ => Err(group.error("expected a set or a bound here")),
+        });
+        let ops: Vec<Op> = ops.collect::<Result<_>>()?;
+        let declares = matches!(purpose, Purpose::Declaration { .. });
+        let is_new = |at: &usize| names(sides[*at].0).all(|name| self.names.is_new(name));
+        let can_name = |at: &usize| names(sides[*at].0).all(|name| self.names.can_name(name));
+        let mut fresh: Vec<usize> = match ops.len() {
+            1 => (0..2).find(is_new).into_iter().collect(),
+            links if declares => (0..=links).filter(is_new).collect(),
+            links => (1..links).filter(is_new).collect(),
+        };
+        if fresh.is_empty() {
+            if let ([(a, _), (b, _)], Purpose::Quantifier) = (sides.as_slice(), purpose)
+                && !self.names.closed
+                && bodies.iter().any(|body| are_peers(*a, *b, *body))
+            {
+                return Err(group
+                    .ambiguous("both of these are declared, so it is not clear whether one runs or both")
+                    .hint("name the variables, and put the condition after \"with\""));
+            }
+            fresh.extend(if ops.len() == 1 { 0..2 } else { 1..ops.len() }.find(can_name));
+            fresh.extend((declares && fresh.is_empty() && sides[0].0.as_name().is_some()).then_some(0));
+        }
+        let Some(&last) = fresh.last() else { return Err(group.error("expected a variable and its bounds here")) };
+        if ops.len() > 1 && fresh.windows(2).any(|two| ops[two[0]] == Op::Ne) {
+            return Err(group
+                .error("`\\ne` cannot stand in a chain of bounds")
+                .hint("write `1 \\le i, j \\le n, i \\ne j`"));
+        }
+        let is_held = |at: &usize| !fresh.contains(at) && self.names.sort_of(sides[*at].0).is_some();
+        if let Some(at) = (1..ops.len()).find(is_held).filter(|_| !declares) {
+            return Err(sides[at]
+                .0
+                .ambiguous("this is declared, so it is not clear whether it runs here too")
+                .hint("use a new letter, or state its bounds apart"));
+        }
+        let rising = ops.iter().all(|op| matches!(op, Op::Le | Op::Lt));
+        if let ([low, middle, high], [Op::Le, Op::Le], [1], false) =
+            (sides.as_slice(), ops.as_slice(), fresh.as_slice(), declares)
+            && low.0.is("1")
+            && self
+                .evidence(names(middle.0).next().unwrap_or(group), bodies)?
+                .is_some_and(|found| found.sort.is_finite())
+        {
+            return self.counted(middle.0, Some(low.0), high.0, bodies, purpose, bounds);
+        }
+        if let ([listed, high], [Op::Le], [0], false) = (sides.as_slice(), ops.as_slice(), fresh.as_slice(), declares)
+            && self
+                .evidence(names(listed.0).next().unwrap_or(group), bodies)?
+                .is_some_and(|found| found.sort.is_finite())
+        {
+            return self.counted(listed.0, None, high.0, bodies, purpose, bounds);
+        }
+        let known = |at: usize| !fresh.contains(&at) && !sides[at].0.is("\\infty");
+        let mut terms: Vec<Vec<Term>> = Vec::new();
+        for (at, (side, _)) in sides.iter().enumerate() {
+            terms.push(if known(at) { vec![self.term(*side)?] } else { Vec::new() });
+        }
+        let neighbour = terms.iter().flatten().next().cloned();
+        let mut linked = 0;
+        for &at in &fresh {
+            for name in names(sides[at].0) {
+                let found = self.sort_from_use(name, bodies, purpose, Some(neighbour.as_ref()))?;
+                if purpose.is_range() && found.sort == Sort::Int && ops == [Op::Ne] {
+                    return Err(group.error("this range has no ends").hint("write `\\sum_{j=1, j \\ne i}^n`"));
+                }
+                if purpose == (Purpose::Range { extremum: true }) && found.sort == Sort::Int && !is_counter(name) {
+                    let is_index = self.evidence(name, bodies)?.is_some_and(|used| used.sort == Sort::Int);
+                    let to_an_integer =
+                        terms.iter().flatten().any(|end| *end.sort() == Sort::Int && end.as_number().is_none());
+                    let is_surely_integer = is_index || (self.in_proof && to_an_integer);
+                    if !is_surely_integer {
+                        let whole = Edit::before(group.span(), format!("{} \\in \\mathbb{{Z}}, ", name.latex()));
+                        let whole = Suggestion {
+                            is_upgrade: to_an_integer,
+                            ..Suggestion::new("let it run over integers", [whole])
+                        };
+                        return Err(group
+                            .ambiguous("it is not clear whether this runs over integers or real numbers")
+                            .hint("write `\\max_{t=0}^n` for integers, and `\\sup` or `\\inf` for real numbers")
+                            .suggest([whole]));
+                    }
+                }
+                self.enter(name, &Set::all(found.sort.clone()), group, purpose, bounds)?;
+                let bound = bounds.last_mut().expect("a variable");
+                let x = bound.value.clone();
+                let side = |side: usize| if side == at { std::slice::from_ref(&x) } else { terms[side].as_slice() };
+                let end = (at + 1..sides.len()).find(|next| fresh.contains(next)).map_or(ops.len(), |next| next - 1);
+                for (link, op) in ops.iter().enumerate().take(end).skip(linked) {
+                    for (left, right) in
+                        side(link).iter().flat_map(|left| side(link + 1).iter().map(move |right| (left, right)))
+                    {
+                        let (pair, _) = super::arithmetic::alike(
+                            [left, right].map(|term| super::arithmetic::Value::Term(term.clone())).into(),
+                            group,
+                        )?;
+                        bound.guards.push(apply(*op, pair, group)?);
+                    }
+                }
+                if let (true, Some(end)) = (purpose.is_range() && rising && at < last, terms[ops.len()].first()) {
+                    bound.guards.push(apply(Op::Le, [x.clone(), end.clone()], group)?);
+                }
+                let from_below = |guard: &Term| match guard.as_op() {
+                    Some((Op::Le | Op::Lt, [low, high]) | (Op::Ge | Op::Gt, [high, low])) if *high == x => {
+                        purpose.is_range() || low.as_number().is_some() || !may_be_negative(low)
+                    }
+                    _ => false,
+                };
+                if let Some(domain) =
+                    found.domain.filter(|_| found.sort == Sort::Int && !bound.guards.iter().any(from_below))
+                {
+                    bound.guards.insert(0, domain.at(&x));
+                }
+                terms[at].push(x);
+            }
+            linked = (at + 1..sides.len()).find(|next| fresh.contains(next)).map_or(ops.len(), |next| next - 1);
+        }
+        Ok(())
+    }
+
+    /// The same where a noun gives the sort, as in "every integer $n \ge 1$".
+    pub(super) fn bounded_as(
+        &mut self,
+        group: Run,
+        sort: Sort,
+        purpose: Purpose,
+        bounds: &mut Vec<Bound>,
+    ) -> Result<()> {
+        self.check_one_group(group)?;
+        let sides = group.sides();
+        let mut listed: Vec<Run> =
+            sides.iter().flat_map(|(side, _)| names(*side)).filter(|name| self.names.is_new(*name)).collect();
+        if listed.is_empty() {
+            listed.extend(names(sides[(sides.len() - 1) / 2].0));
+        }
+        listed.iter().try_for_each(|name| self.enter(*name, &Set::all(sort.clone()), group, purpose, bounds))?;
+        let mut guards = Vec::new();
+        for pair in sides.windows(2) {
+            let each = |side| {
+                if listed.iter().any(|name| names(side).any(|own| own.start == name.start)) {
+                    names(side).collect()
+                } else {
+                    vec![side]
+                }
+            };
+            for (left, right) in
+                each(pair[0].0).into_iter().flat_map(|left| each(pair[1].0).into_iter().map(move |right| (left, right)))
+            {
+                guards.extend(
+                    self.strictly(|this| this.links(&[left, right], &[group.sign_after(pair[0].0)], None))?.terms(),
+                );
+            }
+        }
+        bounds.last_mut().expect("a variable").guards.extend(guards);
+        Ok(())
+    }
+
+    /// The sort of a variable that has no set. With `compared`, it has a bound.
+    pub(super) fn sort_from_use(
+        &mut self,
+        name: Run,
+        bodies: &[Run],
+        purpose: Purpose,
+        compared: Option<Option<&Term>>,
+    ) -> Result<Evidence> {
+        let plain = |sort: &Sort| Ok(Evidence { sort: sort.clone(), domain: None });
+        let letter = expect_name(name)?;
+        let unknown = |hint: &str| {
+            Err(name
+                .error(format!("it is not clear what `{letter}` ranges over"))
+                .hint(format!("write `{letter} \\in {hint}`")))
+        };
+        let bound = compared.flatten().map(Term::sort);
+        if let Some(sort) = bound.filter(|sort| !sort.is_number()) {
+            return plain(&sort.widen());
+        }
+        if let Purpose::Declaration { .. } = purpose {
+            return if compared.is_some() { plain(&Sort::Real) } else { unknown("\\mathbb{R}") };
+        }
+        let found = self.evidence(name, bodies)?;
+        if purpose.is_range()
+            && compared.is_some()
+            && found.as_ref().is_none_or(|found| found.sort == Sort::Real)
+            && bound != Some(&Sort::Real)
+        {
+            return Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) });
+        }
+        let counter = is_counter(name);
+        let mut sets = self.names.indices.iter().filter(|index| !index.dimension);
+        match (found, self.names.sort_of(name), compared) {
+            (Some(found), ..) if found.sort != Sort::Real || !counter || compared.is_none() => Ok(found),
+            (_, Some(sort), _) if !super::is_sequence(sort) && (*sort != Sort::Int || compared.is_some()) => {
+                plain(sort)
+            }
+            (_, _, Some(_)) if !counter || bound == Some(&Sort::Real) => plain(&Sort::Real),
+            (_, _, None) if purpose.is_range() => match (sets.next(), sets.next()) {
+                (Some(only), None) => plain(&only.sort),
+                _ => unknown("S"),
+            },
+            _ if counter && self.defining => Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) }),
+            _ if counter => unknown("\\mathbb{N}"),
+            _ if self.names.indices.is_empty()
+                && self.names.symbols.iter().all(|symbol| symbol.value.sort().index().is_none()) =>
+            {
+                plain(&Sort::Real)
+            }
+            _ => unknown("\\mathbb{R}"),
+        }
+    }
+}
+
+/// Whether one function or sequence takes each of two letters by itself, as in `f(x) \le f(y)`.
+fn are_peers(a: Run, b: Run, body: Run) -> bool {
+    let takers = |name: &Run| -> Vec<&str> {
+        let ends = |at: usize| matches!(body.kind_at(at), Kind::Close(_));
+        let is_argument = |at: &usize| {
+            body.from(*at).before(1).is(name.text()) && ends(at + 1) && matches!(body.kind_at(at - 1), Kind::Open(_))
+        };
+        let taker = |at: usize| body.from(at - 2 - usize::from(at > 2 && body.kind_at(at - 2) == Kind::Under));
+        (2..body.len())
+            .filter(is_argument)
+            .map(taker)
+            .filter(|taker| taker.kind() == Kind::Name)
+            .map(Run::text)
+            .collect()
+    };
+    let is_letter = |name: &Run| name.len() == 1 && name.kind() == Kind::Name;
+    let others = takers(&b);
+    is_letter(&a) && is_letter(&b) && takers(&a).iter().take(16).any(|taker| others.contains(taker))
+}
+
+/// Whether the letter is one that usually counts.
+fn is_counter(name: Run) -> bool {
+    name.text().starts_with(['i', 'j', 'k', 'l', 'm', 'n', 'N'])
+}
+
+fn may_be_negative(term: &Term) -> bool {
+    matches!(term.as_op(), Some((Op::Sub | Op::Neg, _)))
+        || term.as_number().is_some_and(|number| number.is_negative())
+        || term.children().iter().any(may_be_negative)
+}

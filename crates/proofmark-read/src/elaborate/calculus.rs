@@ -1,0 +1,244 @@
+//! Integrals, Leibniz's derivatives, and the running index of a limit.
+
+use proofmark_term::claim::unfold;
+use proofmark_term::{Op, Sort, Term};
+
+use super::call::Derive;
+use super::names::{expect_name, name_of};
+use super::{Elaborator, Run, apply, bind, is_sequence};
+use crate::ErrorKind;
+use crate::error::Result;
+use crate::syntax::{Bracket, Command, Kind};
+
+/// The variable of the differential that starts the run, and what follows it.
+fn differential(run: Run) -> Option<(Run, Run)> {
+    let mut rest = run.from(1);
+    (matches!(run.text(), "d" | "\\mathrm{d}") && rest.text() != "\\mathrm{d}" && rest.take().kind() == Kind::Name)
+        .then_some(())?;
+    while rest.eat(Kind::Prime) {}
+    if rest.eat(Kind::Under) {
+        rest.take();
+    }
+    Some((run.from(1).up_to(rest), rest))
+}
+
+impl Elaborator<'_> {
+    pub(super) fn integral<'r>(&mut self, run: Run<'r>, rest: &mut Run<'r>) -> Result<Term> {
+        let scripts = rest.scripts()?;
+        let (Some(from), Some(to), 0) = (scripts.lower, scripts.upper, scripts.primes) else {
+            return Err(run
+                .up_to(*rest)
+                .error("an integral needs both of its limits")
+                .hint("write `\\int_a^b f(s) \\, ds`"));
+        };
+        if let Some(infinite) = [from, to].into_iter().find(|limit| limit.has(Kind::Infinity)) {
+            return Err(infinite
+                .unsupported("an improper integral is not supported")
+                .hint("bound the integral up to each `T`"));
+        }
+        let (from, to) = (self.value(from)?.expect(&Sort::Real, from)?, self.value(to)?.expect(&Sort::Real, to)?);
+        let Some((body, variable, inner, after)) = self.integrand(*rest) else {
+            return Err(run.before(1).error("this integral has no differential").hint("end it with `\\, ds`"));
+        };
+        let is_function =
+            self.names.sort_of(variable).is_some_and(|sort| sort.as_function().is_some() && !is_sequence(sort));
+        if after.kind() == Kind::Caret
+            || (is_function && after.kind() == Kind::Open(Bracket::Round))
+            || (body.is_empty() && after.kind().starts_operand())
+        {
+            return Err(run
+                .up_to(after)
+                .ambiguous("the differential ends this integral, but what follows may belong to it")
+                .hint("write `\\int_a^b f(s) \\, ds`, and other factors before it"));
+        }
+        *rest = after;
+        self.nested(run, |this| {
+            let var = this.names.push_bound(&expect_name(variable)?, &Sort::Real);
+            let outer = std::mem::replace(&mut this.differential, inner);
+            let integrand = if body.is_empty() { Ok(Term::int(1)) } else { this.term(body) };
+            this.differential = outer;
+            apply(Op::Integral, [from, to, bind(&var, &integrand?)], run.up_to(after))
+        })
+    }
+
+    /// The integrand, its variable, the place of a differential within it, and what follows.
+    fn integrand<'r>(&self, run: Run<'r>) -> Option<(Run<'r>, Run<'r>, Option<usize>, Run<'r>)> {
+        let is_variable = self.names.find("d", false).is_some() || self.names.index("d").is_some();
+        let (mut open, mut found, mut doubtful) = (0, None, None);
+        for (index, lexeme) in run.outermost() {
+            let here = run.from(index);
+            let candidate = match lexeme.kind {
+                Kind::Command(Command::Integral) if doubtful.is_some() => break,
+                Kind::Command(Command::Integral) => {
+                    open += 1;
+                    continue;
+                }
+                Kind::Command(Command::Fraction) => {
+                    let mut after = here.from(1);
+                    let (above, below) = (after.take().inside(), after.take().inside());
+                    let last = above.from(above.len().saturating_sub(2));
+                    let leibniz = differential(below).is_some()
+                        && differential(above).is_some_and(|_| below.text() == above.text());
+                    differential(last)
+                        .filter(|_| !leibniz && !above.has(Kind::Command(Command::Integral)))
+                        .map(|(variable, _)| (run.up_to(after), variable, Some(last.start), after))
+                }
+                _ => differential(here).map(|(variable, after)| (run.before(index), variable, None, after)),
+            };
+            let Some(candidate @ (_, variable, _, after)) = candidate else { continue };
+            // Where `d` is a variable, `d f(s)` and `d L` are products.
+            let upright = lexeme.text == "\\mathrm{d}";
+            let product = is_variable && !upright && !self.names.is_new(variable);
+            if product || (is_variable && !upright && after.kind() == Kind::Open(Bracket::Round)) {
+                let ends = !after.kind().starts_operand();
+                found = found.or(Some(candidate).filter(|_| open == 0 && ends));
+                doubtful = doubtful.or(Some(candidate).filter(|_| open == 0));
+                open -= i32::from(open > 0 && (ends || differential(after).is_some()));
+            } else if open == 0 {
+                return Some(candidate);
+            } else {
+                open -= 1;
+            }
+        }
+        found.or(doubtful)
+    }
+
+    /// `\frac{d}{dt} …`, `\frac{d x(t)}{dt}` and `\frac{df}{dt}(t)`. Where `d` is a number, only an upright one counts.
+    pub(super) fn leibniz<'r>(&mut self, above: Run<'r>, below: Run<'r>, rest: &mut Run<'r>) -> Result<Option<Term>> {
+        let Some((variable, left)) = differential(below).filter(|_| above.text() == below.text()) else {
+            return Ok(None);
+        };
+        if above.text() == "d" && self.names.find("d", false).is_some() {
+            return Ok(None);
+        }
+        let real = self.names.sort_of(variable) == Some(&Sort::Real);
+        let at = above.through(below);
+        if !left.is_empty() || above.kind_at(1) == Kind::Caret {
+            return match self.names.index("d") {
+                Some(_) if above.text() == "d" && !real => Ok(None),
+                _ => Err(at.error("write a higher derivative with primes, or as `\\frac{d}{dt} \\frac{d}{dt}`")),
+            };
+        }
+        let start = *rest;
+        let body = match above.from(1) {
+            _ if above.text() == "d"
+                && self.names.index("d").is_some()
+                && !real
+                && self.names.sort_of(variable).is_some() =>
+            {
+                return Ok(None);
+            }
+            numerator if numerator.is_empty() => {
+                super::arithmetic::refuse_hidden_sum(start)?;
+                let body = self.product(rest)?.term(start.up_to(*rest))?;
+                refuse_product_rule(start.up_to(*rest), variable)?;
+                body
+            }
+            numerator => self.term(numerator)?,
+        };
+        if let (Some((Sort::Real, _)), false) = (body.sort().as_function(), above.len() == 1) {
+            return Derive { order: 1, gradient: false }
+                .of(body)
+                .map(Some)
+                .ok_or_else(|| at.error("this has no derivative"));
+        }
+        self.differentiate(&body, variable, at).map(Some)
+    }
+
+    /// The derivative or gradient of a term in one of its variables, at that variable.
+    pub(super) fn differentiate(&mut self, body: &Term, variable: Run, at: Run) -> Result<Term> {
+        let var = self.term(variable)?;
+        let uses = |term: &Term| unfold(term, &self.names.declarations).mentions(&var);
+        let hidden = body.free_vars().iter().any(|other| *other != var && uses(other));
+        if var.as_var().is_none() || !uses(body) {
+            return Err(at
+                .error(format!("this term does not depend on a variable `{}`", variable.latex()))
+                .hint("write `f'(x)` or `\\nabla f(x)`"));
+        }
+        let body = if hidden { unfold(body, &self.names.declarations) } else { body.clone() };
+        apply(if var.sort().is_number() { Op::Derivative } else { Op::Gradient }, [bind(&var, &body), var], at)
+    }
+
+    /// The one undeclared letter that stops `read`, which is then the running index.
+    pub(super) fn loose_index<'r, T>(
+        &mut self,
+        run: Run<'r>,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<std::result::Result<Run<'r>, T>> {
+        match self.nested(run, read) {
+            Ok(value) => Ok(Err(value)),
+            Err(error) if error.kind == ErrorKind::Undeclared => {
+                let index =
+                    run.lexemes().iter().position(|lexeme| lexeme.kind == Kind::Name && lexeme.span == error.span);
+                let plain = |index: &usize| !matches!(run.kind_at(index + 1), Kind::Under | Kind::Open(Bracket::Round));
+                index.filter(plain).map(|index| Ok(run.from(index).before(1))).ok_or(error)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The run as a function of the index that tends to infinity. It is given, or else the one that stands out.
+    pub(super) fn sequence<'r>(&mut self, run: Run<'r>, index: Option<Run<'r>>) -> Result<Term> {
+        let index = match index.map_or_else(|| self.loose_index(run, |this| this.term(run)), |index| Ok(Ok(index)))? {
+            Ok(index) => index,
+            Err(term) if is_sequence(term.sort()) => return Ok(term),
+            Err(term) => {
+                let declared =
+                    |var: &Term| self.names.symbols.iter().any(|symbol| symbol.value == *var && !symbol.bound);
+                let integers: Vec<Term> =
+                    term.free_vars().into_iter().filter(|var| *var.sort() == Sort::Int && declared(var)).collect();
+                let defined = self.names.declarations.iter().any(|declared| {
+                    declared.definition.as_ref().is_some_and(|value| {
+                        term.mentions(&declared.var) && integers.iter().any(|n| value.mentions(n) || *n == declared.var)
+                    })
+                });
+                return match integers.as_slice() {
+                    [only] if !defined => {
+                        self.tending.extend((!self.names.closed).then(|| (only.clone(), run.span())));
+                        Ok(bind(only, &term))
+                    }
+                    _ => Err(run.error("it is not clear which index runs here").hint("add \"as $n \\to \\infty$\"")),
+                };
+            }
+        };
+        if self.runs_over_reals(index, run)? {
+            return Err(index
+                .error("only the limit of a sequence is supported here")
+                .hint("write `x(t) \\to 0` \"as $t \\to \\infty$\""));
+        }
+        self.nested(run, |this| {
+            let var = this.names.push_bound(&expect_name(index)?, &Sort::Int);
+            this.tending.extend(this.hidden_by(&var).map(|outer| (outer, run.span())));
+            Ok(bind(&var, &this.term(run)?))
+        })
+    }
+
+    /// Whether a variable that tends to infinity is a real one. Without an index in sight, its letter tells.
+    pub(super) fn runs_over_reals(&mut self, index: Run, body: Run) -> Result<bool> {
+        let letter = name_of(index).is_some_and(|name| name.starts_with(['i', 'j', 'k', 'l', 'm', 'n', 'K', 'N']));
+        Ok(!letter && self.evidence(index, &[body])?.is_none_or(|found| found.sort != Sort::Int))
+    }
+}
+
+/// After `\frac{d}{dx}`, brackets or a dot may end what is differentiated, as they do in the product rule.
+fn refuse_product_rule(factors: Run, variable: Run) -> Result<()> {
+    let mut rest = factors;
+    if super::functions::brackets(&mut rest).is_none() {
+        rest.take_until(|lexeme| matches!(lexeme.kind, Kind::Cdot | Kind::Times));
+    }
+    rest.scripts()?;
+    match rest.kind() != Kind::Slash && [factors.up_to(rest), rest].iter().all(|part| part.mentions(variable.text())) {
+        true => Err(factors
+            .ambiguous("it is not clear how many of these factors are differentiated")
+            .hint("put brackets round them all, or write the others first")),
+        false => Ok(()),
+    }
+}
+
+/// The `n` of `n \to \infty`.
+pub(super) fn tending(run: Run) -> Result<Run> {
+    match run.cut(|lexeme| lexeme.kind == Kind::Arrow) {
+        Some((index, limit)) if super::relation::infinity(limit) == Some(true) => Ok(index),
+        _ => Err(run.unsupported("only limits as `n \\to \\infty` are supported")),
+    }
+}

@@ -1,0 +1,249 @@
+//! `Let`, and the `Fix` and `Obtain` of a proof.
+
+use proofmark_term::claim::{Declaration, Span, Statement};
+use proofmark_term::{Op, Sort, Term};
+
+use super::adjectives::{Adjective, Noun, Property};
+use super::binders::{Bound, Purpose, names};
+use super::form::Form;
+use super::hiding::letter;
+use super::property::refuse_measure;
+use super::sets::Set;
+use super::surely::surely;
+use super::{Elaborator, Run};
+use crate::error::Result;
+use crate::grammar::Node;
+use crate::syntax::Kind;
+
+/// The rest of a sentence that declares names.
+#[derive(Clone, Copy)]
+struct Declaring<'s, 'f> {
+    whole: Run<'f>,
+    /// In a proof, the later lines, which may show the sorts.
+    uses: Option<&'s [Run<'f>]>,
+}
+
+/// The set of a group like `x, y \in S` or `f : S \to T`.
+fn set_of(group: Run) -> Option<Run> {
+    group.cut(|lexeme| matches!(lexeme.kind, Kind::In | Kind::Colon)).map(|(_, set)| set)
+}
+
+fn is_bare(group: Run) -> bool {
+    !group.has_relation() && !group.has(Kind::Colon)
+}
+
+impl Elaborator<'_> {
+    /// Declares the names of a sentence, and gives what it says of them.
+    pub(super) fn declarations<'f>(&mut self, list: Node<'f>, uses: Option<&[Run<'f>]>) -> Result<Vec<Statement>> {
+        let (declaring, mut said, mut next) = (Declaring { whole: list.run(), uses }, Vec::new(), Some(list));
+        while let Some(node) = next {
+            next = self.read(node, |this, form| {
+                match form.meaning {
+                    "items" => this.items(form, declaring, &mut said)?,
+                    "defined" if uses.is_none() => this.definitions(form.part("definitions"))?,
+                    "defined" => return Err(form.run.unusual("a definition is a line of its own")),
+                    "declarations" => {
+                        this.check_parting(form)?;
+                        this.read(form.part("first"), |this, first| this.items(first, declaring, &mut said))?;
+                    }
+                    _ => {
+                        this.read(form.part("first"), |this, first| this.items(first, declaring, &mut said))?;
+                        let outer = std::mem::replace(&mut this.of_witnesses, true);
+                        let conditions = this.sentence(form.part("conditions"));
+                        this.of_witnesses = outer;
+                        said.extend(conditions?.steps);
+                        this.check_resumed(form)?;
+                    }
+                }
+                Ok(form.get("rest"))
+            })?;
+        }
+        for statement in said.iter_mut().filter(|_| !self.at_outcome) {
+            statement.term = surely(&statement.term, declaring.whole)?;
+        }
+        Ok(said)
+    }
+
+    /// Whether a declaration may end here. The words after a later "be" cover an item too if it has the same set, as
+    /// in "Let $X \in \mathbb{R}$ and $Y \in \mathbb{R}$ be random", if both are functions, or after "each be".
+    fn check_parting(&mut self, form: &Form) -> Result<()> {
+        let (first, mut next, joint) =
+            (self.form(form.part("first"))?, self.form(form.part("rest"))?, self.form(form.part("joint"))?.run);
+        if let Some(inner) = next.get("first") {
+            next = self.form(inner)?;
+        }
+        let (Some(group), None, Some(last)) = (first.text("last"), first.get("words"), next.text("last")) else {
+            return Ok(());
+        };
+        self.check_comma(group, joint, next.run)?;
+        let Some(words) = next.get("words").filter(|words| words.run().start > last.start) else { return Ok(()) };
+        let is_random = self.properties(words)?.iter().any(Property::makes_random);
+        let is_capital = |group: Run| group.text().starts_with(char::is_uppercase);
+        let is_parallel = set_of(group).zip(set_of(last)).is_some_and(|(a, b)| {
+            // A step size is often declared beside a noise.
+            let is_alike = !is_random || (is_capital(group) == is_capital(last) && a.text() == b.text());
+            a.latex() == b.latex() || (a.has(Kind::Arrow) && b.has(Kind::Arrow) && is_alike)
+        });
+        match next.get("all").is_some() || (is_parallel && !is_singular(words.run())) {
+            true => Err(joint.unusual("the words after \"be\" cover this too")),
+            false => Ok(()),
+        }
+    }
+
+    /// After conditions, only a name with its set or its kind starts another declaration.
+    fn check_resumed(&mut self, form: &Form) -> Result<()> {
+        let Some(rest) = form.text("rest") else { return Ok(()) };
+        let first = rest.before(rest.find(|lexeme| lexeme.kind == Kind::Word).unwrap_or(rest.len()));
+        match self.is_new_group(first) && !first.has(Kind::Relation(Op::Eq)) {
+            true => Ok(()),
+            false => Err(first.unusual("this declares nothing")),
+        }
+    }
+
+    /// The groups that one description covers.
+    fn covered<'f>(&mut self, form: &Form<'f>) -> Result<Vec<Run<'f>>> {
+        let (mut groups, mut next) = (Vec::new(), form.get("earlier"));
+        while let Some(node) = next {
+            let list = self.form(node)?;
+            groups.push((list.part("group").run(), list.text("joint").or(form.text("joint"))));
+            next = list.get("rest");
+        }
+        groups.push((form.part("last").run(), form.text("joint")));
+        let (last, is_forced) = (form.part("last").run(), form.get("all").is_some());
+        for pair in groups.windows(2) {
+            let ((group, joint), (next, _)) = (pair[0], pair[1]);
+            self.check_comma(group, joint.expect("a joint"), next)?;
+            // In "Let $a \in \mathbb{R}$ and $X, Y$ be random variables", the noun is for the names that lack a set.
+            let has_own_kind = set_of(group).is_some() && is_bare(last) && names(last).count() > 1;
+            let shares_set = is_bare(group) && set_of(next).is_some();
+            let is_one = !is_bare(group) && form.text("words").is_some_and(is_singular);
+            if shares_set || (is_bare(group) && is_bare(next)) || (!is_forced && (has_own_kind || is_one)) {
+                return Err(group.unusual("the words after \"be\" do not cover this"));
+            }
+        }
+        Ok(groups.into_iter().map(|(group, _)| group).collect())
+    }
+
+    fn items<'f>(&mut self, form: &Form<'f>, declaring: Declaring<'_, 'f>, said: &mut Vec<Statement>) -> Result<()> {
+        let (groups, description) = (self.covered(form)?, form.get("words"));
+        let words = description.map_or(Ok(Vec::new()), |words| self.properties(words))?;
+        if words.iter().any(Property::is_structure) {
+            return groups.into_iter().try_for_each(|group| self.structures(group, &words, form.run.span(), said));
+        }
+        let random = words.iter().any(Property::makes_random);
+        let purpose =
+            if declaring.uses.is_some() { Purpose::Local { random } } else { Purpose::Declaration { random } };
+        let mut bounds = Vec::new();
+        for &group in &groups {
+            let (known, relation) = (bounds.len(), group.sides()[0].1);
+            let is_later = group.start > declaring.whole.start;
+            if relation.equates() && !group.has(Kind::Dots) && declaring.uses.is_none() && words.is_empty() {
+                self.equations(group, None)?;
+            } else if matches!(relation, Kind::Relation(_))
+                && is_later
+                && !self.is_new_group(group)
+                && !self.names_itself(group)
+            {
+                said.extend(self.conditions(group)?.into_iter().map(|term| Statement { term, span: group.span() }));
+            } else {
+                let uses =
+                    [&[declaring.whole.part(group.end..declaring.whole.end)], declaring.uses.unwrap_or_default()]
+                        .concat();
+                self.described(group, &words, &uses, purpose, &mut bounds)?;
+            }
+            for bound in &bounds[known..] {
+                said.extend(bound.guards.iter().map(|guard| Statement { term: guard.clone(), span: bound.span }));
+            }
+        }
+        let Some(description) = description.map(Node::run) else {
+            let end = form
+                .run
+                .lexemes()
+                .last()
+                .and_then(|last| last.room[1])
+                .filter(|_| form.run.len() == declaring.whole.len());
+            if let ([only], Some(end)) = (bounds.as_slice(), end) {
+                self.names.declared_alone.push((only.value.clone(), Span { end, ..only.span }));
+            }
+            return Ok(());
+        };
+        if bounds.is_empty() {
+            return Err(description.unusual("no new name stands before these words"));
+        }
+        // "Obtain a random $Y$" asks for a function of the outcome, and no more.
+        let is_witness = declaring.uses.is_some() && description.start < groups[0].start;
+        let is_process = words.iter().any(|word| word.makes_random() && !word.is_of_measure());
+        for property in words.iter().filter(|word| !(is_witness && word.adjective == Adjective::Random)) {
+            let suited = |bound: &&Bound| {
+                property.suits(&bound.value) || !bounds.iter().any(|other| property.suits(&other.value))
+            };
+            for bound in bounds.iter().filter(suited) {
+                let is_capital =
+                    property.adjective == Adjective::Measurable && letter(&bound.value).contains(char::is_uppercase);
+                if !is_process && !is_capital {
+                    refuse_measure(&bound.value, property)?;
+                }
+                let span = Span { end: description.span().end.max(bound.span.end), ..bound.span };
+                said.extend(
+                    self.declared_property(&bound.value, property, &words, form.run)?
+                        .into_iter()
+                        .map(|term| Statement { term, span }),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings in the names of a group. A noun gives them their set if the group does not.
+    pub(super) fn described(
+        &mut self,
+        group: Run,
+        words: &[Property],
+        uses: &[Run],
+        purpose: Purpose,
+        bounds: &mut Vec<Bound>,
+    ) -> Result<()> {
+        let has = |wanted: &[Adjective]| words.iter().any(|word| wanted.contains(&word.adjective));
+        let is_many = has(&[Noun::Function, Noun::Sequence, Noun::Vector, Noun::Matrix].map(Adjective::Noun));
+        let is_integer = has(&[Adjective::Integer, Adjective::Natural]) && !is_many;
+        let is_real =
+            has(&[Noun::Real, Noun::Number, Noun::Variable].map(Adjective::Noun)) || has(&[Adjective::Constant]);
+        let is_local = !matches!(purpose, Purpose::Declaration { .. });
+        if set_of(group).is_some() || group.has(Kind::Dots) || group.has(Kind::Subset) || (is_many && is_local) {
+            self.introduce(group, uses, purpose, bounds)
+        } else if is_many {
+            Err(group
+                .error("a function, sequence, vector or matrix is declared with its set")
+                .hint("write `a : \\mathbb{N} \\to \\mathbb{R}` or `x \\in \\mathbb{R}^d`"))
+        } else if is_bare(group) && (is_integer || is_real) {
+            let set = Set::all(if is_integer { Sort::Int } else { Sort::Real });
+            names(group).try_for_each(|name| self.enter(name, &set, group, purpose, bounds))
+        } else if is_integer || has(&[Adjective::Noun(Noun::Real)]) {
+            self.bounded_as(group, if is_integer { Sort::Int } else { Sort::Real }, purpose, bounds)
+        } else {
+            self.introduce(group, uses, purpose, bounds)
+        }
+    }
+
+    /// Whether a bound like `\alpha_0 > 0` declares its own first side, though `\alpha` is a sequence.
+    fn names_itself(&self, group: Run) -> bool {
+        let first = group.sides()[0].0;
+        first.as_name().is_some() && self.names.sort_of(first).is_none()
+    }
+
+    /// Declares one variable of a set.
+    pub(super) fn declare(&mut self, name: &str, set: &Set, random: bool, at: Run) -> Result<Term> {
+        let sort = set.sort();
+        self.names.check_free(name, &sort, at)?;
+        let mut domain = self.domain(set, at)?;
+        domain.splice(..0, random.then_some(None));
+        let var = Term::var(name, if random { Sort::function(Sort::Outcome, sort) } else { sort });
+        self.names.add(Declaration { var: var.clone(), domain, definition: None, span: at.span() });
+        Ok(var)
+    }
+}
+
+/// "Be a …" is said of one item.
+fn is_singular(words: Run) -> bool {
+    words.at_word("a") || words.at_word("an")
+}

@@ -1,0 +1,368 @@
+//! `Define`: the name on the left of an equation, its parameters and their sorts.
+
+use proofmark_term::claim::Declaration;
+use proofmark_term::{Op, Sort, Term};
+
+use super::arguments::slots;
+use super::arithmetic::Value;
+use super::binders::{Bound, Purpose};
+use super::names::{Index, expect_name, name_of, spell};
+use super::ranges::Setting;
+use super::sets::Set;
+use super::{Elaborator, Run, all, bind, is_random, of_outcome};
+use crate::error::Result;
+use crate::grammar::Node;
+use crate::syntax::Scripts;
+use crate::syntax::{Bracket, Kind, Lexeme};
+use crate::{ErrorKind, limits};
+
+/// How many choices of sorts are tried for the parameters of one definition.
+const ATTEMPTS: usize = 36;
+
+/// The left side of a definition: a letter, its scripts, and what its brackets list.
+pub(super) struct Head<'r> {
+    pub letter: &'r str,
+    pub scripts: Scripts<'r>,
+    pub listed: Vec<Run<'r>>,
+}
+
+pub(super) fn head(mut run: Run) -> Result<Head> {
+    let letter = run.take();
+    if letter.kind() != Kind::Name {
+        return Err(letter.expected("the name that is defined"));
+    }
+    let mut head = Head { letter: letter.text(), scripts: run.scripts()?, listed: Vec::new() };
+    while let Some(list) = run.group(Bracket::Round).or_else(|| run.eat(Kind::Under).then(|| run.take().inside())) {
+        let (list, given) =
+            list.cut(|lexeme| lexeme.kind == Kind::Mid).map_or((list, None), |(list, given)| (list, Some(given)));
+        head.listed.extend(given.into_iter().chain([list]).flat_map(|list| list.split(Kind::Comma)));
+    }
+    run.finish().map(|()| head)
+}
+
+/// The names that a script lists: `n`, `(n)`, `i, j` or `ij`.
+pub(super) fn script_names(script: Run) -> Vec<Run> {
+    let script = script.within(Bracket::Round).unwrap_or(script);
+    match script.len() == 2 && script.lexemes().iter().all(|lexeme| lexeme.kind == Kind::Name) {
+        true => vec![script.before(1), script.from(1)],
+        false => script.split(Kind::Comma).collect(),
+    }
+}
+
+fn equates(lexeme: &Lexeme) -> bool {
+    lexeme.kind.equates()
+}
+
+/// The two sides of `name = value`.
+pub(super) fn equation(item: Run) -> Result<(Run, Run)> {
+    item.cut(equates).ok_or_else(|| match item.has(Kind::In) {
+        true => item
+            .error("a declaration takes no \"for all\"")
+            .hint("declare a sequence, as in `x : \\mathbb{N} \\to \\mathbb{R}`, and then use `Assume`"),
+        false => item.error("expected `name := value` here"),
+    })
+}
+
+impl Elaborator<'_> {
+    /// The equations of a `Define`. A "for all" covers those before it, back to any earlier one.
+    pub(super) fn definitions(&mut self, list: Node) -> Result<()> {
+        let mut next = Some(list);
+        while let Some(node) = next {
+            next = self.read(node, |this, form| {
+                let (equations, range) = (form.part("equations").run(), form.get("range"));
+                let is_parameter = |name: &Lexeme| name.kind == Kind::Name && equations.mentions(&name.text);
+                if let Some(range) = range.map(Node::run).filter(|range| !range.lexemes().iter().any(is_parameter)) {
+                    return Err(range
+                        .error("a definition holds without conditions, and this is none of its parameters")
+                        .hint("state it with `Assume`"));
+                }
+                this.equations(equations, range).map(|()| form.get("rest"))
+            })?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn equations(&mut self, list: Run, variables: Option<Node>) -> Result<()> {
+        list.items()
+            .try_for_each(|item| equation(item).and_then(|(left, right)| self.definition(left, right, variables)))
+    }
+
+    fn definition<'r>(&mut self, left: Run<'r>, right: Run<'r>, variables: Option<Node<'r>>) -> Result<()> {
+        let whole = left.through(right);
+        if right.within(Bracket::Curly).is_some_and(|inside| inside.text() == "1") && variables.is_none() {
+            let (name, sort) = (expect_name(left)?, self.finite_sort(right)?);
+            self.names.check_free(&name, &Sort::Bool, left)?;
+            self.names.indices.push(Index { name: name.as_ref().into(), sort, dimension: false });
+            return Ok(());
+        }
+        let head = head(left)?;
+        let (name, mut value, mut domain) = self.nested(whole, |this| {
+            let mut bounds = Vec::new();
+            if let Some(range) = variables {
+                this.defining = range.run().has_relation();
+                let listed = this.range(
+                    range,
+                    Setting { uses: &[right], purpose: Purpose::Quantifier, is_leading: false, exists: false },
+                );
+                this.defining = false;
+                bounds = listed.or_else(|error| this.indices_by_default(range.run(), error))?;
+            }
+            let (name, parameters) = this.parameters(&head, right, &bounds)?;
+            let (value, domain) = this.function_from(&parameters, right, &bounds, None).map_err(|error| {
+                let itself =
+                    right.lexemes().iter().any(|lexeme| lexeme.span == error.span && lexeme.text == head.letter);
+                if itself && error.kind == ErrorKind::Undeclared {
+                    error.hint("a recursion is a `Let` and an `Assume`")
+                } else {
+                    error
+                }
+            })?;
+            match bounds.iter().find(|bound| {
+                [Some(&value)]
+                    .into_iter()
+                    .chain(domain.iter().map(Option::as_ref))
+                    .flatten()
+                    .any(|term| term.mentions(&bound.value))
+            }) {
+                Some(stray) => Err(crate::Error::syntax(
+                    stray.span,
+                    "this variable is not a parameter of the definition by itself",
+                )
+                .hint("each parameter stands on the left, and its set does not depend on another")),
+                None => Ok((name, value, domain)),
+            }
+        })?;
+        self.names.check_free(&name, value.sort(), left)?;
+        if domain.is_empty() && super::is_sequence(value.sort()) {
+            domain.push(Some(natural()));
+        }
+        if is_random(&value) {
+            value = of_outcome(&value);
+            domain.insert(0, None);
+        }
+        let var = Term::var(name, value.sort().clone());
+        self.names.add(Declaration { var, domain, definition: Some(value), span: whole.span() });
+        Ok(())
+    }
+
+    /// A "for all $n$" whose variable the body does not use as an index says no more than the left side does.
+    fn indices_by_default(&self, listed: Run, error: crate::Error) -> Result<Vec<Bound>> {
+        if listed.split(Kind::Comma).all(|name| self.names.is_new(name)) { Ok(Vec::new()) } else { Err(error) }
+    }
+
+    /// The defined name, and its parameters, each with whether it is a script.
+    pub(super) fn parameters<'r>(
+        &mut self,
+        head: &Head<'r>,
+        body: Run<'r>,
+        bounds: &[Bound],
+    ) -> Result<(String, Vec<(Run<'r>, bool)>)> {
+        let mut kept = head.scripts;
+        let mut parameters = Vec::new();
+        for script in [&mut kept.lower, &mut kept.upper] {
+            let Some(run) = *script else { continue };
+            let listed = script_names(run);
+            let quantified = |name: Run| self.bound_among(name, bounds).is_some();
+            if listed
+                .iter()
+                .any(|name| quantified(*name) || (self.names.is_new(*name) && self.is_parameter(*name, body)))
+                && listed.iter().all(|name| name.as_name().is_some())
+            {
+                parameters.extend(listed.into_iter().map(|name| (name, true)));
+                *script = None;
+            } else if (0..run.len()).any(|at| quantified(run.from(at).before(1))) {
+                return Err(run
+                    .error("the parameters of a definition are plain variables")
+                    .hint("a recursion is a `Let` and an `Assume`"));
+            }
+        }
+        parameters.extend(head.listed.iter().map(|name| (*name, false)));
+        Ok((spell(head.letter, kept).into_owned(), parameters))
+    }
+
+    pub(super) fn bound_among<'b>(&self, name: Run, bounds: &'b [Bound]) -> Option<&'b Bound> {
+        let symbol = self.names.find(&name_of(name)?, false)?;
+        bounds.iter().find(|bound| bound.value == symbol.value)
+    }
+
+    /// Whether an undeclared script is a variable of the body, or a usual index that is part of no name.
+    fn is_parameter(&self, name: Run, body: Run) -> bool {
+        let mut named: Vec<Run> = Vec::new();
+        for (at, lexeme) in body.lexemes().iter().enumerate().filter(|(_, lexeme)| lexeme.kind == Kind::Name) {
+            let mut rest = body.from(at + 1);
+            named.retain(|script| script.end > body.start + at);
+            if named.iter().any(|script| script.start <= body.start + at) {
+                continue;
+            } else if lexeme.text == name.text() && rest.kind() != Kind::Relation(Op::Eq) {
+                return true;
+            } else if let Ok(scripts) = rest.scripts()
+                && let Some((_, left)) = self.names.resolve(&lexeme.text, scripts)
+            {
+                named.extend(
+                    [scripts.lower.filter(|_| left.lower.is_none()), scripts.upper.filter(|_| left.upper.is_none())]
+                        .into_iter()
+                        .flatten(),
+                );
+            }
+        }
+        let scripts = ["_", "^"].map(|mark| format!("{mark}{}", name.text()));
+        ["i", "j", "k", "l", "m", "n", "t"].contains(&name.text())
+            && !self.names.symbols.iter().any(|symbol| scripts.iter().any(|script| symbol.name.contains(script)))
+    }
+
+    /// The body as a function of the parameters, and their domains. Sorts that nothing gives are tried in turn.
+    pub(super) fn function_from(
+        &mut self,
+        parameters: &[(Run, bool)],
+        body: Run,
+        bounds: &[Bound],
+        expected: Option<&Sort>,
+    ) -> Result<(Term, Vec<Option<Term>>)> {
+        if let Some((extra, _)) = parameters.get(limits::NESTING) {
+            return Err(limits::past(extra.span(), "parameters", limits::NESTING));
+        }
+        let wanted = expected.map(slots).unwrap_or_default();
+        let mut choices: Vec<Vec<Set>> = Vec::new();
+        for (at, (name, script)) in parameters.iter().enumerate() {
+            let spelled = expect_name(*name)?;
+            if parameters[..at].iter().any(|(other, _)| name_of(*other).as_ref() == Some(&spelled)) {
+                return Err(name.error("the parameters of a definition are distinct variables"));
+            }
+            choices.push(if self.bound_among(*name, bounds).is_some() {
+                Vec::new()
+            } else {
+                self.parameter_sets(*name, *script, body, wanted.get(at).copied())?
+            });
+        }
+        let mut first_error = None;
+        for mut attempt in 0..choices.iter().fold(1, |count, sets| (count * sets.len().max(1)).min(ATTEMPTS)) {
+            let result = self.nested(body, |this| {
+                let mut own = Vec::new();
+                for ((name, _), sets) in parameters.iter().zip(&choices) {
+                    let set = sets.get(attempt % sets.len().max(1));
+                    attempt /= sets.len().max(1);
+                    match set {
+                        Some(set) => this.enter(*name, set, *name, Purpose::Quantifier, &mut own)?,
+                        None => own.extend(this.bound_among(*name, bounds).map(|bound| Bound {
+                            value: bound.value.clone(),
+                            guards: bound.guards.clone(),
+                            span: bound.span,
+                        })),
+                    }
+                }
+                this.function_body(&own, body, expected)
+            });
+            match result {
+                Err(error) if matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => {
+                    first_error = first_error.or(Some(error))
+                }
+                result => return result,
+            }
+        }
+        Err(first_error.expect("a failed attempt"))
+    }
+
+    fn function_body(
+        &mut self,
+        parameters: &[Bound],
+        body: Run,
+        expected: Option<&Sort>,
+    ) -> Result<(Term, Vec<Option<Term>>)> {
+        let variables: Vec<Term> = parameters.iter().map(|bound| bound.value.clone()).collect();
+        let (mut left, mut given, mut paired) = (expected, 0, None);
+        while given < variables.len()
+            && let Some((from, to)) = left.and_then(Sort::as_function)
+        {
+            paired = Some(from.as_pair().is_some() && variables[given].sort().as_pair().is_none());
+            (left, given) = (Some(to), given + 1 + usize::from(paired == Some(true)));
+        }
+        let value = match self.value(body)? {
+            Value::Row(row) if expected.is_some() => Value::Term(row),
+            value => value,
+        };
+        let value = left
+            .filter(|sort| given == variables.len() && self.knows(sort))
+            .and_then(|sort| super::brackets::reshape(&value, sort))
+            .map_or_else(|| value.term(body), Ok)?;
+        let function = match paired {
+            Some(false) => variables.iter().rev().fold(value, |body, var| bind(var, &body)),
+            _ => self.function_of(&variables, value),
+        };
+        let mut domain: Vec<Option<Term>> = parameters
+            .iter()
+            .map(|bound| (!bound.guards.is_empty()).then(|| bind(&bound.value, &all(bound.guards.clone()))))
+            .collect();
+        if matches!(variables.as_slice(), [.., a, b] if a.sort().is_finite() && b.sort().is_finite())
+            && domain.split_off(domain.len() - 2).iter().any(Option::is_some)
+        {
+            return Err(body.error("a table is defined at every pair").hint("use `\\begin{cases}`"));
+        }
+        if domain.iter().flatten().any(|set| is_random(set) || variables.iter().any(|var| set.mentions(var))) {
+            return Err(body.error("the set of a parameter cannot be random, or depend on another parameter"));
+        }
+        self.keep(&function, body).map(|()| (function, domain))
+    }
+
+    /// Whether every index sort in this sort is in scope.
+    fn knows(&self, sort: &Sort) -> bool {
+        match sort {
+            Sort::Index(_) => self.names.indices.iter().any(|index| index.sort == *sort),
+            Sort::Pair(a, b) | Sort::Function(a, b) => self.knows(a) && self.knows(b),
+            _ => true,
+        }
+    }
+
+    /// The sets that a parameter may range over, the likeliest first.
+    fn parameter_sets(&mut self, name: Run, script: bool, body: Run, wanted: Option<&Sort>) -> Result<Vec<Set>> {
+        if let Some(sort) = wanted.filter(|sort| sort.is_number()) {
+            return Ok(vec![Set::all(sort.clone())]);
+        }
+        let found =
+            self.evidence(name, &[body])?.filter(|found| wanted.is_some() || !script || found.sort.is_countable());
+        let mut sets: Vec<Set> = found
+            .into_iter()
+            .map(|found| Set::Where(Set::all(found.sort).into(), found.domain.into_iter().collect()))
+            .collect();
+        sets.extend(wanted.filter(|sort| self.knows(sort)).cloned().map(Set::all));
+        if script && wanted.is_none() {
+            sets.push(Set::from_zero(Sort::Int, Op::Le));
+        }
+        let mut sorts: Vec<Sort> = self
+            .names
+            .sort_of(name)
+            .filter(|sort| !super::is_sequence(sort) && wanted.is_none())
+            .cloned()
+            .into_iter()
+            .collect();
+        let finite = self.names.indices.iter().map(|index| index.sort.clone());
+        let mut vectors = Vec::new();
+        for symbol in &self.names.symbols {
+            let mut sort = symbol.value.sort();
+            while let Some((from, to)) = sort.as_function() {
+                vectors.extend([sort, from].into_iter().filter(|sort| sort.index().is_some()).map(Sort::widen));
+                sort = to;
+            }
+        }
+        let measured = body
+            .lexemes()
+            .iter()
+            .any(|lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Transposed));
+        match wanted {
+            Some(sort) if sort.is_finite() => sorts.extend(finite),
+            Some(_) => sorts.extend(vectors),
+            None if measured => sorts.extend(vectors.into_iter().chain([Sort::Real]).chain(finite)),
+            None => sorts.extend([Sort::Real].into_iter().chain(vectors).chain(finite)),
+        }
+        for sort in sorts.into_iter().chain(wanted.cloned()) {
+            if sets.len() < 6 && !sets.iter().any(|set| set.sort() == sort) {
+                sets.push(Set::all(sort));
+            }
+        }
+        Ok(sets)
+    }
+}
+
+/// `λn. 0 ≤ n`.
+pub(super) fn natural() -> Term {
+    Term::binder("n".into(), Sort::Int, Term::int(0).with(Op::Le, &Term::bound(0, Sort::Int)))
+}

@@ -1,0 +1,59 @@
+//! Functions that are written with `\mapsto`.
+
+use proofmark_term::{Op, Sort, Term};
+
+use super::binders::{Bound, Purpose, names};
+use super::sets::Set;
+use super::{Elaborator, Run, bind};
+use crate::error::Result;
+use crate::syntax::{Bracket, Kind};
+
+impl Elaborator<'_> {
+    /// `x \mapsto …`, `x \in \mathbb{R}^d \mapsto …` or `(s, a) \mapsto …`.
+    pub(super) fn mapping(&mut self, parameters: Run, body: Run) -> Result<Term> {
+        let parameters = parameters.within(Bracket::Round).unwrap_or(parameters);
+        let mut bounds = Vec::new();
+        if parameters.has_relation() || parameters.has(Kind::Colon) {
+            self.introduce(parameters, &[body], Purpose::Quantifier, &mut bounds)?;
+        } else {
+            for name in names(parameters) {
+                let counter = name.text().starts_with(['i', 'j', 'k', 'l', 'm', 'n']);
+                let sort =
+                    self.evidence(name, &[body])?.map(|found| found.sort).or_else(|| self.names.sort_of(name).cloned());
+                self.enter(
+                    name,
+                    &Set::all(sort.unwrap_or(if counter { Sort::Int } else { Sort::Real })),
+                    name,
+                    Purpose::Quantifier,
+                    &mut bounds,
+                )?;
+            }
+        }
+        let natural = |bound: &Bound| {
+            *bound.value.sort() == Sort::Int && bound.guards == [Term::int(0).with(Op::Le, &bound.value)]
+        };
+        if !self.names.closed && bounds.iter().any(|bound| !bound.guards.is_empty() && !natural(bound)) {
+            return Err(parameters
+                .error("a function with `\\mapsto` is defined on a whole space")
+                .hint("write \"Define $f(x) = …$ for all $x \\in …$\""));
+        }
+        let variables: Vec<Term> = bounds.into_iter().map(|bound| bound.value).collect();
+        let body = self.term(body)?;
+        Ok(self.function_of(&variables, body))
+    }
+
+    /// The function of these variables. If the last two are finite, they form a pair.
+    pub(super) fn function_of(&mut self, mut variables: &[Term], mut body: Term) -> Term {
+        if let [before @ .., first, second] = variables
+            && (first.sort().is_finite() && second.sort().is_finite())
+        {
+            let pair = self.dummy("p", &Sort::pair(first.sort().clone(), second.sort().clone()));
+            body = bind(
+                &pair,
+                &body.substitute(&[(first.clone(), pair.under(Op::First)), (second.clone(), pair.under(Op::Second))]),
+            );
+            variables = before;
+        }
+        variables.iter().rev().fold(body, |body, var| bind(var, &body))
+    }
+}

@@ -1,0 +1,118 @@
+//! Clauses with a verb: "is", "converges", "exists".
+
+use proofmark_term::claim::Statement;
+use proofmark_term::{Op, Sort, Term};
+
+use super::adjectives::Adjective::{self, *};
+use super::adjectives::{Noun, Property};
+use super::form::Form;
+use super::property::refuse_measure;
+use super::statement::Links;
+use super::{Elaborator, Run, apply, is_random};
+use crate::error::Result;
+use crate::syntax::Bracket;
+
+impl Elaborator<'_> {
+    /// "$f$ is continuous", "$X$ and $Y$ are integrable" or "$x_n$ converges to $0$".
+    pub(super) fn predicate<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        let (subjects, not) = (form.part("subjects").run(), form.text("not"));
+        let words = form.get("words").map(|words| self.properties(words)).transpose()?;
+        let known = self.names.constants.len();
+        let mut terms = Vec::new();
+        for subject in subjects.items() {
+            if subject.len() == 1 {
+                // A letter by itself is a name, and no running index.
+                self.term(subject)?;
+            }
+            match &words {
+                Some(words) => terms.extend(self.is(subject, words, not, index)?),
+                None => terms.push(self.limit_verb(subject, form, index)?),
+            }
+        }
+        let is_assumed = !(self.is_concluding || self.embedded || self.in_proof) && not.is_none();
+        let terms = match (terms.as_slice(), not) {
+            ([], _) if !is_assumed || self.names.constants.len() == known => {
+                return Err(form.run.error("this states nothing"));
+            }
+            (_, None) => terms,
+            ([only], Some(_)) => self.refuse_random_denial(only, form.run).map(|()| vec![!only])?,
+            (_, Some(not)) => return Err(not.ambiguous("it is not clear how far this \"not\" reaches")),
+        };
+        Ok(Links {
+            steps: terms.into_iter().map(|term| Statement { term, span: form.run.span() }).collect(),
+            ..Links::default()
+        })
+    }
+
+    fn is<'f>(
+        &mut self,
+        subject: Run<'f>,
+        words: &[Property],
+        not: Option<Run>,
+        index: Option<Run<'f>>,
+    ) -> Result<Vec<Term>> {
+        // Once one word or its brackets make the subject a sequence, it is one for each word.
+        let enclosed = subject.within(Bracket::Round).or(subject.within(Bracket::Curly));
+        let is_sequence =
+            enclosed.is_some_and(|inside| inside.as_name().is_some()) || words.iter().any(Property::is_of_sequences);
+        let may_run =
+            is_sequence || words.iter().any(|word| matches!(word.adjective, Bounded(..) | Monotone(_) | Constant));
+        let is_said_of_function =
+            words.iter().any(|word| matches!(word.adjective, Constant | Adjective::Noun(Noun::Function)));
+        let has_index = |term: &Term| {
+            let is_value = term.sort().is_euclidean() && !term.children().is_empty();
+            may_run && is_value && term.free_vars().iter().any(|var| *var.sort() == Sort::Int)
+        };
+        let mut terms = Vec::new();
+        for property in words.iter().filter(|word| word.adjective != Adjective::Noun(Noun::Any)) {
+            let term = match self.loose_index(subject, |this| this.term(subject))? {
+                Err(term) if has_index(&term) && is_random(&term) && !is_sequence && !self.at_outcome => {
+                    return Err(subject
+                        .ambiguous("this may be one random variable, or the sequence")
+                        .hint("write \"essentially bounded\", or \"a bounded sequence\""));
+                }
+                Err(term) if !property.is_of_sequences() && !has_index(&term) => term,
+                Ok(_) if !may_run => self.term(subject)?,
+                _ => self.sequence(subject, index)?,
+            };
+            if let Some(not) = not.filter(|_| matches!(property.adjective, Sign(_)) && !term.sort().is_number()) {
+                return Err(not
+                    .ambiguous("this may be denied of each value, or of some")
+                    .hint("state it as a formula"));
+            } else if is_said_of_function && term.sort().is_number() && term.as_var().is_none() && !is_random(&term) {
+                return Err(subject.error("this is one value, and no function").hint("leave out its argument"));
+            } else if property.makes_random() && !is_random(&term) {
+                refuse_measure(&term, property)?;
+                self.refuse_deterministic(&term, subject.span())?;
+            }
+            terms.extend(self.stated_property(&term, property, words, subject)?);
+        }
+        Ok(terms)
+    }
+
+    fn limit_verb<'f>(&mut self, subject: Run<'f>, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Term> {
+        let whole = self.loose_index(subject, |this| this.term(subject))?.err();
+        let is_series = whole.as_ref().is_some_and(|whole| whole.args_of(Op::Series).is_some());
+        let sequence = match whole.as_ref().and_then(Term::as_op) {
+            Some((Op::Series, [first, f])) if index.is_none() => Term::partial_sums(first, f),
+            Some((Op::Limit, [f])) if form.meaning == "exists" => f.clone(),
+            _ if form.meaning == "exists" && !is_series => {
+                return Err(form.run.error("only a limit or series is said to exist"));
+            }
+            _ => self.sequence(subject, index)?,
+        };
+        let converges = apply(Op::Converges, [sequence.clone()], subject)?;
+        match form.text("limit") {
+            Some(target) if super::relation::infinity(target) == Some(true) => apply(Op::Diverges, [sequence], subject),
+            target if form.meaning == "diverges" => {
+                target.map_or(Ok(!converges), |target| Err(target.expected("`\\infty`")))
+            }
+            Some(target) => {
+                let limit = self.value(target)?.expect(&sequence.body().sort().widen(), target)?;
+                self.refuse_running(&limit, &sequence, target)?;
+                apply(Op::Tends, [sequence, limit], subject)
+            }
+            None => Ok(converges),
+        }
+    }
+}

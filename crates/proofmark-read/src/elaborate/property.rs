@@ -1,0 +1,363 @@
+//! What each property says of a term.
+
+use proofmark_term::{Op, Rational, Sort, Term};
+
+use super::adjectives::Adjective::{self, *};
+use super::adjectives::{Manner, Noun, Place, Property, Side, is_function};
+use super::arithmetic::Value;
+use super::define::natural;
+use super::names::applied;
+use super::readings::Doubt;
+use super::sets::usual_name;
+use super::{
+    Elaborator, Run, all, apply, bind, describe, for_all, is_random, is_sequence, mixed, of_outcome, there_is,
+};
+use crate::error::Result;
+use crate::syntax::Kind;
+use crate::{Edit, Suggestion};
+
+pub(super) fn half() -> Term {
+    Term::number(Rational::new(1, 2))
+}
+
+/// Refuses "measurable" or "integrable" of a function of a real or vector argument that is not said to be random.
+pub(super) fn refuse_measure(x: &Term, property: &Property) -> Result<()> {
+    match property.is_of_measure() && x.sort().as_function().is_some_and(|(from, _)| !from.is_countable()) {
+        true => Err(property
+            .run
+            .error("this word is for random variables, and not for a function of a real or vector argument")
+            .hint(
+                "write \"continuous\" or \"integrable between $a$ and $b$\"; or name a random process with a capital",
+            )),
+        false => Ok(()),
+    }
+}
+
+impl Elaborator<'_> {
+    /// A variable for a function's next argument, and that it is in the domain. A sequence starts at 0.
+    pub(super) fn argument(&mut self, f: &Term, hint: &str, at: Run) -> Result<(Term, Vec<Term>)> {
+        let Some((from, _)) = f.sort().as_function() else {
+            return Err(mixed(at.span(), format!("expected a function, found {}", describe(f.sort()))));
+        };
+        let x = self.dummy(if hint.is_empty() { usual_name(from) } else { hint }, from);
+        let guard = match self.names.domain(f).first() {
+            Some(domain) => domain.as_ref().map(|domain| domain.at(&x)),
+            None if is_sequence(f.sort()) => {
+                self.indexed_by(&f.at(&x), &x).unwrap_or(Some(natural())).map(|domain| domain.at(&x))
+            }
+            None => None,
+        };
+        Ok((x, guard.map_or(Vec::new(), |guard| guard.args_of(Op::And).map_or(vec![guard.clone()], <[Term]>::to_vec))))
+    }
+
+    /// The same, in the set after "on" if the property has one.
+    fn argument_on(&mut self, f: &Term, hint: &str, property: &Property, at: Run) -> Result<(Term, Vec<Term>)> {
+        let (x, guards) = self.argument(f, hint, at)?;
+        let Some(set) = property.place.map(Place::run) else { return Ok((x, guards)) };
+        self.membership(&Value::Term(x.clone()), set, set).map(|guards| (x, guards))
+    }
+
+    /// The domain of the sequences that a term reads at this index: the first that is not all the integers.
+    fn indexed_by(&self, term: &Term, n: &Term) -> Option<Option<Term>> {
+        let own = match term.args_of(Op::Apply) {
+            Some([f, index]) if is_sequence(f.sort()) && index.mentions(n) => {
+                self.names.domain(f).first().filter(|domain| domain.is_none() || index == n).cloned()
+            }
+            _ => None,
+        };
+        own.into_iter().chain(term.children().iter().filter_map(|part| self.indexed_by(part, n))).reduce(Option::or)
+    }
+
+    /// States something of each value of a function, down to the values that `done` accepts.
+    fn pointwise(
+        &mut self,
+        f: &Term,
+        done: fn(&Sort) -> bool,
+        at: Run,
+        state: &mut dyn FnMut(&Term) -> Result<Term>,
+    ) -> Result<Term> {
+        if done(f.sort()) || f.sort().as_function().is_none() {
+            return state(f);
+        }
+        let (x, guards) = self.argument(f, "", at)?;
+        Ok(for_all(&x, &guards, &self.pointwise(&f.at(&x), done, at, state)?))
+    }
+
+    /// What one of the `words` of a declaration says of a new name.
+    pub(super) fn declared_property(
+        &mut self,
+        x: &Term,
+        property: &Property,
+        words: &[Property],
+        subject: Run,
+    ) -> Result<Vec<Term>> {
+        let says_no_more = !words
+            .iter()
+            .any(|word| word.gives_a_moment() || (word.adjective == Measurable && word.parameter.is_none()));
+        match property.adjective {
+            Random | Adapted if says_no_more && x.sort().is_linear() => {
+                self.names.merely_random.push(applied(x).0.clone())
+            }
+            Adjective::Noun(Noun::Number) if !is_random(x) => self.names.constants.push(x.clone()),
+            _ => {}
+        }
+        self.stated_property(x, property, words, subject)
+    }
+
+    /// What one of the `words` says of a term, unless another of them says it too.
+    pub(super) fn stated_property(
+        &mut self,
+        x: &Term,
+        property: &Property,
+        words: &[Property],
+        subject: Run,
+    ) -> Result<Vec<Term>> {
+        self.trace.upgrades.extend(super::upgrades::of_word(x, property, words));
+        let is_implied =
+            property.adjective == Random && words.iter().any(|word| word.makes_random() && word.adjective != Random);
+        // Beside "symmetric", "definite" has one meaning.
+        let is_symmetric =
+            matches!(property.adjective, Definite(_)) && words.iter().any(|word| word.adjective == Symmetric);
+        let mut said = if is_symmetric {
+            self.strictly(|this| this.property(x, property, subject))?.split_off(1)
+        } else if is_implied {
+            Vec::new()
+        } else {
+            self.property(x, property, subject)?
+        };
+        if matches!(property.adjective, Martingale(_) | Differences)
+            && words.iter().any(|word| word.adjective == SquareIntegrable)
+        {
+            said.remove(0);
+        }
+        Ok(said)
+    }
+
+    fn property(&mut self, x: &Term, property: &Property, subject: Run) -> Result<Vec<Term>> {
+        let at = property.run;
+        let unfit = || {
+            let word = property.word.from(property.word.len() - 1).text().trim_start_matches('-');
+            mixed(subject.span(), format!("{} cannot be called {word}", describe(x.sort())))
+        };
+        let fit = |result: Result<Term>| {
+            result.map_err(|error| {
+                if error.kind == crate::ErrorKind::Sorts && error.span == at.span() { unfit() } else { error }
+            })
+        };
+        if property.is_of_functions() || (property.adjective == Integrable && property.place.is_some()) {
+            let indexed =
+                x.sort().as_function().is_some_and(|(from, to)| from.is_countable() && to.as_function().is_some());
+            if indexed && !matches!(property.adjective, Monotone(_)) {
+                let (n, guards) = self.argument(x, "", subject)?;
+                return Ok(self
+                    .property(&x.at(&n), property, subject)?
+                    .iter()
+                    .map(|each| for_all(&n, &guards, each))
+                    .collect());
+            }
+            return self.regularity(x, property).map_err(|error| fit(Err(error)).expect_err("an error"));
+        }
+        let takes_a_set = property.takes_a_set() || property.adjective == Adjective::Noun(Noun::Function);
+        let is_restricted = |place: &Place| matches!(place, Place::On(_)) && takes_a_set && is_function(x);
+        if let Some(place) = property.place.filter(|place| !is_restricted(place)) {
+            return Err(place.run().error("this property is not stated at a place"));
+        }
+        let is_value =
+            |sort: &Sort| sort.as_function().is_none_or(|(from, to)| from.is_finite() && to.as_function().is_none());
+        let events = Term::op(Op::Events, []);
+        let moment = |order: Term| {
+            let events = events.clone();
+            move |value: &Term| match value.sort().is_euclidean() {
+                true => apply(Op::Moment, [of_outcome(value), order.clone()], at),
+                false => apply(Op::Measurable, [events.clone(), of_outcome(value)], at),
+            }
+        };
+        let term = match property.adjective {
+            Sign(Op::Ne) if is_function(x) => {
+                return Err(at
+                    .ambiguous("this may mean somewhere or everywhere")
+                    .hint("write `f \\ne 0`, or `f(x) \\ne 0` \"for all $x$\""));
+            }
+            Sign(Op::Gt) if super::square_rows(x.sort()).is_some_and(|rows| self.names.is_dimension(rows)) => {
+                return Err(at
+                    .ambiguous("a positive matrix has two usual meanings")
+                    .hint("write \"positive definite\", or `A_{ij} > 0` \"for all $i, j$\""));
+            }
+            Sign(Op::Ne) if x.sort().is_euclidean() => apply(Op::Ne, [x.clone(), Term::zero(x.sort())], at),
+            Integer if *x.sort() == Sort::Int => return Ok(Vec::new()),
+            Integer | Natural => self.pointwise(x, |_| false, at, &mut |value| {
+                let whole = (*value.sort() != Sort::Int)
+                    .then(|| Ok(value.with(Op::Eq, &apply(Op::Floor, [value.clone()], at)?)));
+                let sign = (property.adjective == Natural).then(|| apply(Op::Le, [Term::int(0), value.clone()], at));
+                whole.into_iter().chain(sign).collect::<Result<_>>().map(all)
+            }),
+            Constant | Deterministic | Fixed if is_random(x) => {
+                return Err(at.error("this is declared random").hint("write `X = \\mathbb{E}[X]`"));
+            }
+            Deterministic if self.may_be_a_policy(x) => {
+                return Err(at
+                    .ambiguous("this may mean \"not random\", or that each distribution has one value")
+                    .hint("write \"fixed\" for the first, and state the second as a formula"));
+            }
+            Constant
+                if is_function(x)
+                    || x.sort().index().is_some_and(|index| self.is_concluding || !self.names.is_dimension(index)) =>
+            {
+                self.names.constants.push(x.clone());
+                let ((a, inside), (b, also)) =
+                    (self.argument_on(x, "", property, at)?, self.argument_on(x, "y", property, at)?);
+                Ok(for_all(&a, &inside, &for_all(&b, &also, &x.at(&a).with(Op::Eq, &x.at(&b)))))
+            }
+            Sign(_) if property.place.is_some() => {
+                let (a, inside) = self.argument_on(x, "", property, at)?;
+                let each = self.property(&x.at(&a), &Property { place: None, ..*property }, subject)?;
+                Ok(for_all(&a, &inside, &all(each)))
+            }
+            Sign(op) => self.pointwise(x, |_| false, at, &mut |value| apply(op, [value.clone(), Term::int(0)], at)),
+            SquareIntegrable => self.pointwise(x, is_value, at, &mut moment(half())),
+            Integrable => self.pointwise(x, is_value, at, &mut moment(Term::int(1))),
+            EssentiallyBounded => self.pointwise(x, is_value, at, &mut moment(Term::int(0))),
+            Random | Measurable => {
+                if let Some(algebra) =
+                    property.parameter.filter(|algebra| is_sequence(x.sort()) && algebra.has(Kind::Under))
+                    && self.names.sort_of(algebra).is_none()
+                    && algebra.lexemes().iter().skip(1).any(|lexeme| lexeme.kind == Kind::Name)
+                {
+                    return Err(algebra
+                        .ambiguous("this may be one σ-algebra for the whole sequence, or one for each term")
+                        .hint("write \"adapted\", or say it of each term with \"for all\""));
+                }
+                let algebra = property.parameter.map_or(Ok(events.clone()), |algebra| self.algebra(algebra))?;
+                self.pointwise(x, is_value, at, &mut |value| {
+                    apply(Op::Measurable, [algebra.clone(), of_outcome(value)], at)
+                })
+            }
+            Adapted | Martingale(_) | Differences if is_sequence(x.sort()) => {
+                let filtration = self.filtration(property)?;
+                let (n, guards) = self.argument(x, "", at)?;
+                let (now, next) = (filtration.at(&n), x.at(&(&n + Term::int(1))));
+                let known = self.pointwise(&x.at(&n), is_value, at, &mut |value| {
+                    apply(Op::Measurable, [now.clone(), of_outcome(value)], at)
+                });
+                let mut terms = vec![for_all(&n, &guards, &fit(known)?)];
+                if property.adjective != Adapted {
+                    terms.insert(0, fit(self.pointwise(x, is_value, at, &mut moment(Term::int(1))))?);
+                    let mean = fit(apply(Op::Conditional, [now, of_outcome(&next), Term::outcome()], at))?;
+                    let (op, value) = if let Martingale(op) = property.adjective {
+                        (op, x.at(&n))
+                    } else {
+                        (Op::Eq, Term::zero(next.sort()))
+                    };
+                    terms.push(for_all(&n, &guards, &fit(apply(op, [mean, value], at))?));
+                }
+                return Ok(terms);
+            }
+            Filtration => apply(Op::Filtration, [x.clone()], at),
+            Convergent => apply(Op::Converges, [x.clone()], at),
+            Bounded(Side::Both, _) if x.sort().is_euclidean() && is_random(x) => moment(Term::int(0))(x),
+            Bounded(side, manner) => {
+                let (n, guards) = self.argument_on(x, "", property, subject)?;
+                let value = Some(x.at(&n)).filter(|value| value.sort().is_euclidean()).ok_or_else(unfit)?;
+                let size = match side {
+                    Side::Both => value.length(),
+                    Side::Below => -value,
+                    Side::Above => value,
+                };
+                let on_each_path = apply(Op::BoundedAbove, [bind(&n, &all(guards.clone())), bind(&n, &size)], at);
+                match on_each_path.is_ok() && is_random(x) && self.manner(manner, property) == Manner::Uniformly {
+                    true => {
+                        let bound = self.dummy("C", &Sort::Real);
+                        let each = of_outcome(&size.with(Op::Le, &bound)).under(Op::AlmostSurely);
+                        Ok(there_is(&bound, &[], &for_all(&n, &guards, &each)))
+                    }
+                    false => on_each_path,
+                }
+            }
+            Symmetric => {
+                apply(Op::Transpose, [x.clone()], at).and_then(|transposed| apply(Op::Eq, [transposed, x.clone()], at))
+            }
+            Definite(op) => {
+                let rows = super::functions::square_rows(x.sort()).ok_or_else(unfit)?;
+                let v = self.dummy("v", &Sort::vector(rows.clone()));
+                let guards = Vec::from_iter((op == Op::Gt).then(|| v.with(Op::Ne, &Term::zero(v.sort()))));
+                let form = v.with(Op::Inner, &x.with(Op::MatMul, &v)).with(op, &Term::int(0));
+                let symmetric = self.asks_for_symmetry(property).then(|| x.under(Op::Transpose).with(Op::Eq, x));
+                return Ok(symmetric.into_iter().chain([for_all(&v, &guards, &form)]).collect());
+            }
+            Distribution => {
+                x.sort().index().ok_or_else(unfit)?;
+                let signs = self.pointwise(x, |_| false, at, &mut |value| Ok(value.with(Op::Ge, &Term::int(0))))?;
+                return Ok(vec![signs, super::arithmetic::sum_over(x, Term::clone).with(Op::Eq, &Term::int(1))]);
+            }
+            Constant | Deterministic | Fixed => {
+                self.names.constants.extend(x.as_var().map(|_| x.clone()));
+                return Ok(Vec::new());
+            }
+            Adjective::Noun(noun) if noun.fits(x.sort()) => return Ok(Vec::new()),
+            _ => Err(unfit()),
+        };
+        Ok(vec![fit(term)?])
+    }
+
+    /// Whether its last two arguments are finite, as those of a policy are.
+    pub(super) fn may_be_a_policy(&self, x: &Term) -> bool {
+        let slots = super::arguments::slots(x.sort());
+        matches!(slots[..], [.., state, action] if [state, action].iter().all(|sort| sort.is_finite()) && !self.names.is_dimension(state))
+    }
+
+    /// A "bounded" random sequence is bounded on each path for some writers, and by one constant for others.
+    fn manner(&mut self, written: Option<Manner>, property: &Property) -> Manner {
+        if written.is_some() || self.at_outcome || self.is_almost_sure {
+            return written.unwrap_or(Manner::Pathwise);
+        }
+        let word = property.word.span();
+        let readings = vec![
+            Suggestion::new(
+                "it may have a bound on each path: write \"pathwise bounded\"",
+                [Edit::before(word, "pathwise ")],
+            )
+            .upgrade(),
+            Suggestion::new(
+                "it may have one bound for all: write \"uniformly bounded\"",
+                [Edit::before(word, "uniformly ")],
+            ),
+        ];
+        let doubt = Doubt { span: word, message: "a bounded random sequence has two usual meanings".into(), readings };
+        [Manner::Pathwise, Manner::Uniformly][self.pick("bounded", doubt)]
+    }
+
+    /// A definite matrix is symmetric. But who claims that a matrix is definite, as of TD's, may mean only its form.
+    fn asks_for_symmetry(&mut self, property: &Property) -> bool {
+        let word = property.word.span();
+        if !self.is_concluding || self.embedded {
+            return true;
+        }
+        let readings = vec![
+            Suggestion::new("it may be symmetric too: say so", [Edit::before(word, "symmetric ")]).upgrade(),
+            Suggestion::new("it may have only the sign of `x^\\top A x`: state that as a formula", []),
+        ];
+        self.pick(
+            "definite",
+            Doubt { span: word, message: "a definite matrix has two usual meanings".into(), readings },
+        ) == 0
+    }
+
+    /// The filtration that a property names, or the only one.
+    fn filtration(&mut self, property: &Property) -> Result<Term> {
+        let sort = Sort::function(Sort::Int, Sort::Algebra);
+        if let Some(named) = property.parameter {
+            return Value::Term(self.sequence(named, None)?).expect(&sort, named);
+        }
+        let mut declared = self.names.symbols.iter().filter(|symbol| *symbol.value.sort() == sort);
+        match (declared.next(), declared.next()) {
+            (Some(only), None) => Ok(only.value.clone()),
+            (None, _) => Err(property
+                .run
+                .error("no filtration is declared")
+                .hint("write \"Let $\\mathcal{F}_n$ be a filtration.\" before this")),
+            _ => {
+                Err(property.run.error("several filtrations are declared").hint("write \"adapted to $\\mathcal{F}$\""))
+            }
+        }
+    }
+}

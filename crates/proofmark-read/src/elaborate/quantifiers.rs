@@ -1,0 +1,126 @@
+//! "For all" and "there exists", before their statement or after it.
+
+use proofmark_term::Op;
+use proofmark_term::claim::Statement;
+
+use super::binders::{Bound, Purpose};
+use super::form::Form;
+use super::hiding::as_inequality;
+use super::ranges::Setting;
+use super::readings::brackets;
+use super::statement::Links;
+use super::{Elaborator, Run, all, apply, for_all, is_random, there_is};
+use crate::Suggestion;
+use crate::error::Result;
+
+impl Elaborator<'_> {
+    pub(super) fn leading_quantifier<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        let (exists, body, conditions) = (form.meaning == "some-before", form.get("body"), form.get("conditions"));
+        let uses: Vec<Run> = conditions.iter().chain(&body).map(|node| node.run()).collect();
+        let setting = Setting { uses: &uses, purpose: Purpose::Quantifier, is_leading: true, exists };
+        let mut bounds = self.strictly(|this| match form.get("range") {
+            Some(range) => this.range(range, setting),
+            None => this.binders(form.part("binders"), setting),
+        })?;
+        if let Some(conditions) = conditions {
+            let conditions = self.premises(conditions)?;
+            bounds.last_mut().expect("a variable").guards.extend(conditions);
+        }
+        let hidden = self.hidden_by_all(&bounds, exists);
+        let outer = self.of_witnesses;
+        self.of_witnesses |= exists;
+        let links = body.map_or(Ok(Links::default()), |body| self.statement(body, index));
+        self.of_witnesses = outer;
+        let mut links = quantify(links?, &bounds, exists, form.run);
+        links.reach.is_conditional = if exists { body.is_none() } else { may_be_empty(&bounds) };
+        links.reach.hidden.extend(hidden);
+        Ok(links)
+    }
+
+    pub(super) fn closing_quantifier<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        let (exists, body, range) = (form.meaning == "some", form.part("body"), form.part("range"));
+        if form.meaning == "every-in-range" {
+            self.check_bare_range(form, range.run(), false)?;
+        }
+        let setting = Setting { uses: &[body.run()], purpose: Purpose::Quantifier, is_leading: false, exists };
+        let mut bounds = self.strictly(|this| this.range(range, setting))?;
+        self.check_reach(body, &bounds, exists)?;
+        let hidden = self.hidden_by_all(&bounds, exists);
+        let start = form.get("large").map(|_| self.dummy("N", bounds[bounds.len() - 1].value.sort()));
+        if let (Some(start), Some(last)) = (&start, bounds.last_mut()) {
+            last.guards.push(apply(Op::Ge, [last.value.clone(), start.clone()], form.run)?);
+        }
+        let (is_grouped, links) = (self.form(body)?.meaning == "brackets", self.statement(body, index)?);
+        let mut links = match exists || is_grouped {
+            true => quantify(links, &bounds, exists, form.run),
+            false => self.quantify_users(links, &bounds, body.run()),
+        };
+        if let Some(start) = start {
+            let late = all(links.terms());
+            if is_random(&late) && !self.at_outcome {
+                let error = form.run.ambiguous("it is not clear whether \"large\" may depend on the outcome");
+                return Err(error.hint("start with \"almost surely,\" or \"there exists\""));
+            }
+            links = Links::one(there_is(&start, &[], &late), form.run);
+        }
+        links.reach.hidden.extend(hidden);
+        Ok(links)
+    }
+
+    /// A closing "for all" covers only the items that use its variables: in "$u_0 = 0$ and $u_{k+1} = u_k$ for all
+    /// $k < n$", the first holds even if $n$ is 0.
+    fn quantify_users(&mut self, links: Links, bounds: &[Bound], body: Run) -> Links {
+        let uses = |step: &Statement| bounds.iter().any(|bound| step.term.mentions(&bound.value));
+        let items: Vec<&[Statement]> = links
+            .steps
+            .chunk_by(|step, next| next.span.start < step.span.end || is_next_row(step, next, body))
+            .collect();
+        let users = items.iter().filter(|item| item.iter().any(uses)).count();
+        if users == 0 || users == items.len() {
+            return quantify(links, bounds, false, body);
+        }
+        if may_be_empty(bounds) && !self.of_witnesses {
+            let covers_all =
+                brackets(body).map(|edits| Suggestion::new("let the \"for all\" cover every item", edits).upgrade());
+            self.trace.upgrades.extend(covers_all);
+        }
+        let steps = items.into_iter().flat_map(|item| {
+            let bounds = if item.iter().any(uses) { bounds } else { &[] };
+            quantify(Links { steps: item.to_vec(), ..Links::default() }, bounds, false, body).steps
+        });
+        Links { steps: steps.collect(), ends: None, reach: links.reach }
+    }
+}
+
+/// Whether two steps are links of one chain, the second of which opens a row with its relation.
+fn is_next_row(step: &Statement, next: &Statement, body: Run) -> bool {
+    let opener = body.lexemes().iter().find(|lexeme| lexeme.span.start == next.span.start);
+    step.span.end <= next.span.start && opener.is_some_and(|opener| opener.kind.relates())
+}
+
+fn quantify(mut links: Links, bounds: &[Bound], exists: bool, at: Run) -> Links {
+    if !exists {
+        return links.map(|term| {
+            bounds.iter().rev().fold(term.clone(), |body, bound| for_all(&bound.value, &bound.guards, &body))
+        });
+    }
+    let reach = std::mem::take(&mut links.reach);
+    let whole =
+        bounds.iter().rev().fold(all(links.terms()), |body, bound| there_is(&bound.value, &bound.guards, &body));
+    Links { reach, ..Links::one(whole, at) }
+}
+
+/// False where a range plainly has a member: its bounds are all on one side, or are numerals in order.
+fn may_be_empty(bounds: &[Bound]) -> bool {
+    bounds.iter().any(|Bound { value, guards, .. }| {
+        let ends: Option<Vec<_>> = guards.iter().map(as_inequality).collect();
+        let Some(ends) = ends else { return true };
+        let below =
+            || ends.iter().filter(|(low, high)| *high == value && !low.mentions(value)).map(|(low, _)| low.as_number());
+        let above = || {
+            ends.iter().filter(|(low, high)| *low == value && !high.mentions(value)).map(|(_, high)| high.as_number())
+        };
+        let is_ordered = below().all(|low| above().all(|high| low.zip(high).is_some_and(|(low, high)| low < high)));
+        below().count() + above().count() < ends.len() || !is_ordered
+    })
+}

@@ -1,0 +1,102 @@
+//! A name is not deterministic by accident. One that stands alone under a mean, or is equated to a random term, must
+//! have been called random or a constant.
+
+use proofmark_term::claim::{Span, Statement, unfold};
+use proofmark_term::{Op, Sort, Term};
+
+use super::hiding::written;
+use super::names::applied;
+use super::surely::any_part;
+use super::{Elaborator, is_random, is_sequence};
+use crate::error::Result;
+use crate::{Edit, Error, ErrorKind, Suggestion};
+
+impl Elaborator<'_> {
+    /// Checks what stands under a mean, a variance or a probability, or is said to be measurable.
+    pub(super) fn refuse_deterministic(&self, term: &Term, at: Span) -> Result<()> {
+        if self.in_proof || is_random(term) {
+            return Ok(());
+        }
+        let mut names = Vec::new();
+        self.unsettled_names(&unfold(term, &self.names.declarations), &mut names);
+        // In `\mathbb{P}(X > t)`, a capital is the likelier to be meant as random.
+        let name = names.iter().find(|name| written(name).starts_with(char::is_uppercase)).or(names.first());
+        name.map_or(Ok(()), |name| Err(self.not_random(name, at)))
+    }
+
+    /// Checks a hypothesis such as `S_{n+1} = S_n + \xi_n`, which would make `\xi_n` deterministic if `S` is.
+    pub(super) fn refuse_accidental_constants(&self, hypothesis: &Statement) -> Result<()> {
+        if self.in_proof || self.is_concluding {
+            Ok(())
+        } else {
+            self.check_equations(&hypothesis.term, hypothesis.span)
+        }
+    }
+
+    fn check_equations(&self, statement: &Term, at: Span) -> Result<()> {
+        match statement.as_op() {
+            Some((Op::Forall | Op::Exists, [f])) => self.check_equations(&f.at(&Term::var("", f.domain().clone())), at),
+            Some((Op::AlmostSurely, [f])) => self.check_equations(&f.at(&Term::outcome()), at),
+            Some((Op::Implies, [_, conclusion])) => self.check_equations(conclusion, at),
+            Some((Op::And, parts)) => parts.iter().try_for_each(|part| self.check_equations(part, at)),
+            Some((Op::Eq, [left, right])) if is_random(left) != is_random(right) => {
+                let plain = if is_random(left) { right } else { left };
+                let is_name = applied(plain).0.as_var().is_some();
+                let has_sequence = any_part(plain, &|part| part.as_var().is_some() && is_sequence(part.sort()));
+                // `\mathbb{E}[\xi \mid \mathcal{F}] = \mu` gives a mean its value, and nobody takes `\mu` for random.
+                // Nor the table of `\mathbb{P}(J = j \mid \mathcal{F}) = P(s, a, j)`.
+                let is_entry = plain.args_of(Op::Apply).is_some_and(|call| call[1].sort().is_finite());
+                let looks_random = is_name && !is_entry && written(plain).starts_with(char::is_uppercase);
+                let is_value_of_mean = left.args_of(Op::Conditional).is_some() && !looks_random;
+                if (is_name || has_sequence) && !is_value_of_mean {
+                    self.refuse_deterministic(plain, at)
+                } else {
+                    Ok(())
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The variables of a term that could have been meant as random: not its indices, nor what stands under a mean.
+    fn unsettled_names(&self, term: &Term, found: &mut Vec<Term>) {
+        match term.as_op() {
+            Some((Op::Expect | Op::Probability | Op::Variance, _)) => {}
+            Some((Op::Apply, [f, index])) if index.sort().is_countable() => self.unsettled_names(f, found),
+            // Of `f(X)`, the argument is the likelier.
+            Some((Op::Apply, [f, x])) => [x, f].into_iter().for_each(|part| self.unsettled_names(part, found)),
+            _ if term.as_var().is_some() => {
+                let is_declared = self.names.declarations.iter().any(|declared| declared.var == *term);
+                let is_counter = term.sort().is_countable() && !is_declared;
+                let is_settled = self.names.constants.contains(term) || is_counter || written(term).is_empty();
+                found.extend((!is_settled && *term.sort() != Sort::Algebra).then(|| term.clone()));
+            }
+            _ => term.children().iter().for_each(|part| self.unsettled_names(part, found)),
+        }
+    }
+
+    fn not_random(&self, var: &Term, at: Span) -> Error {
+        let name = written(var);
+        let error = Error::new(
+            ErrorKind::NotRandom,
+            at,
+            format!("`{name}` is used like a random variable, but is not declared as one"),
+        );
+        let Some(declared) = self.names.declarations.iter().find(|declared| declared.var == *var) else {
+            return error.hint(format!(
+                "only a name of `Let` can be random; for a number, write \"for every constant ${name}$\""
+            ));
+        };
+        let is_earlier = declared.span.file != at.file || declared.span.end <= self.sentence_start.start;
+        let word = if self.may_be_a_policy(var) { "fixed" } else { "deterministic" };
+        let fixed = Edit::before(self.sentence_start, format!("Assume ${name}$ is {word}. "));
+        let fixed =
+            is_earlier.then(|| Suggestion::new(format!("say that `{name}` is deterministic"), [fixed]).upgrade());
+        let alone = self.names.declared_alone.iter().find(|(own, _)| own == var);
+        let random = alone
+            .map(|(_, end)| Suggestion::new(format!("declare `{name}` random"), [Edit::after(*end, " be random")]));
+        error
+            .hint(format!("add \"be random\" to its declaration, or else \"be {word}\""))
+            .suggest(random.into_iter().chain(fixed))
+    }
+}

@@ -1,0 +1,374 @@
+//! Chains of relations, with limits and infinity among them.
+
+use proofmark_term::claim::Statement;
+use proofmark_term::{Op, Rational, Sort, Term, obligations};
+
+use super::arithmetic::{Value, alike};
+use super::calculus::tending;
+use super::form::Form;
+use super::names::expect_name;
+use super::sets::usual_name;
+use super::statement::Links;
+use super::{Elaborator, Run, all, apply, for_all, of_outcome, there_is};
+use crate::ErrorKind;
+use crate::error::Result;
+use crate::syntax::{ALMOST_SURE, Command, Kind};
+
+/// One side of a link. It is read once, though it may stand in two links.
+#[derive(Clone, Copy)]
+struct Side<'s, 'r> {
+    run: Run<'r>,
+    value: Option<&'s Result<Value>>,
+}
+
+/// The sign of a side that is infinite.
+pub(super) fn infinity(mut run: Run) -> Option<bool> {
+    let positive = run.eat(Kind::Plus) || !run.eat(Kind::Minus);
+    run.is("\\infty").then_some(positive)
+}
+
+impl Elaborator<'_> {
+    /// A chain, which in `a, b \ge 0` holds of each name. So may both halves of `0 \le a, b \le 1`.
+    pub(super) fn chains<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        let (chain, others) = (form.part("chain").run(), form.text("subjects"));
+        let mut subjects: Vec<Run> = others.into_iter().flat_map(Run::items).collect();
+        let (high, first) = (chain.sides(), chain.sides()[0].0);
+        if let Some(numeral) =
+            subjects.last().filter(|last| last.kind() == Kind::Number && first.kind() == Kind::Number)
+        {
+            return Err(numeral.through(first).error("a numeral has no comma").hint("write `1500` or `1.5`"));
+        }
+        let mut steps = Vec::new();
+        if let Some(low) = form.text("low") {
+            let [(end, relation), (last, _)] = low.sides()[..] else { return Err(low.unusual("these are two chains")) };
+            let is_one_way =
+                direction([relation, high[0].1].into_iter()).is_some() && !(relation.equates() || high[0].1.equates());
+            if end.as_name().is_some() || !look_alike(last, first, end) || !is_one_way {
+                return Err(form.run.unusual("these are two chains"));
+            }
+            subjects.insert(0, last);
+            for subject in subjects.iter().chain([&first]) {
+                steps.extend(self.links(&[end, *subject], &[low.sign_after(end)], index)?.steps);
+            }
+        } else if subjects.is_empty() {
+            return self.chain(chain, None, index);
+        }
+        for subject in subjects.into_iter().chain([first]) {
+            steps.extend(self.chain(chain, Some(subject), index)?.steps);
+        }
+        Ok(Links { steps, ..Links::default() })
+    }
+
+    /// A chain, perhaps with another `subject` as its first side.
+    pub(super) fn chain<'r>(
+        &mut self,
+        run: Run<'r>,
+        subject: Option<Run<'r>>,
+        index: Option<Run<'r>>,
+    ) -> Result<Links> {
+        let mut sides: Vec<Run> = run.sides().into_iter().map(|(side, _)| side).collect();
+        let signs: Vec<Run> = sides[..sides.len() - 1].iter().map(|side| run.sign_after(*side)).collect();
+        sides[0] = subject.unwrap_or(sides[0]);
+        if signs.len() > 1 && signs.iter().any(|sign| sign.kind() == Kind::Relation(Op::Ne)) {
+            return Err(run.ambiguous("`\\ne` cannot stand in a chain").hint("state it by itself"));
+        }
+        if let ([index, end], Kind::Arrow) = (&sides[..], signs[0].kind())
+            && (index.len() == 1 && infinity(*end).is_some())
+            && !self.names.sort_of(*index).is_some_and(super::is_sequence)
+        {
+            return Err(run.unusual("this names the index of a limit, and states nothing"));
+        }
+        if let ([left, right], Kind::Relation(Op::Eq)) = (&sides[..], signs[0].kind())
+            && let Some((time, function)) = self.limit_in_time(*left)?
+        {
+            return Ok(Links::one(self.tends_in_time(function, *right, time)?, left.through(*right)));
+        }
+        self.links(&sides, &signs, index)
+    }
+
+    /// The steps of a chain with these sides, and these signs between them.
+    pub(super) fn links<'r>(&mut self, sides: &[Run<'r>], signs: &[Run<'r>], index: Option<Run<'r>>) -> Result<Links> {
+        let is_tolerant = std::mem::take(&mut self.is_tolerant);
+        let mut values = Vec::with_capacity(sides.len());
+        for (at, side) in sides.iter().enumerate() {
+            let [previous, next] = [at.checked_sub(1), Some(at)].map(|at| Some(signs.get(at?)?.kind()));
+            let is_compared =
+                [previous, next].iter().any(|kind| matches!(kind, Some(Kind::Relation(_) | Kind::Subset)));
+            let is_member = matches!(next, Some(Kind::In | Kind::NotIn));
+            values.push(((is_compared || is_member) && infinity(*side).is_none()).then(|| self.value(*side)));
+        }
+        let side = |at: usize| Side { run: sides[at], value: values[at].as_ref() };
+        let results: Vec<_> =
+            signs.iter().enumerate().map(|(at, sign)| self.link(side(at), sign.kind(), side(at + 1), index)).collect();
+        self.is_tolerant = is_tolerant;
+        let mut links = Links::default();
+        for (at, (result, sign)) in results.into_iter().zip(signs).enumerate() {
+            // A step whose left side is on the row above has the place of its own row.
+            let first = if sign.lexemes()[0].opens_row { *sign } else { sides[at] };
+            let span = first.through(sides[at + 1]).span();
+            let terms = match result {
+                Err(error) if is_tolerant && matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => {
+                    self.trace.faults.push(error);
+                    vec![Term::truth(true)]
+                }
+                result => result?,
+            };
+            for term in terms {
+                let term = if sign.is(ALMOST_SURE) { super::surely::surely(&term, *sign)? } else { term };
+                links.steps.push(Statement { term, span });
+            }
+        }
+        if let [Some(Ok(first)), _, .., Some(Ok(last))] = values.as_slice()
+            && let Some(op) = direction(signs.iter().map(|sign| sign.kind()))
+        {
+            let at = sides[0].through(sides[sides.len() - 1]);
+            links.ends = alike(vec![first.clone(), last.clone()], at).and_then(|(ends, _)| apply(op, ends, at)).ok();
+        }
+        Ok(links)
+    }
+
+    fn link<'r>(
+        &mut self,
+        left: Side<'_, 'r>,
+        relation: Kind,
+        right: Side<'_, 'r>,
+        index: Option<Run<'r>>,
+    ) -> Result<Vec<Term>> {
+        let at = left.run.through(right.run);
+        let value =
+            |side: Side| side.value.cloned().unwrap_or_else(|| Err(side.run.error("`\\infty` cannot stand here")));
+        let term = match relation {
+            Kind::Relation(op) => match (infinity(left.run), infinity(right.run)) {
+                (None, Some(positive)) => against_infinity(value(left)?.term(left.run)?, op, positive, at)?,
+                (Some(positive), _) => against_infinity(value(right)?.term(right.run)?, reversed(op), positive, at)?,
+                _ => {
+                    let (a, b) = match (value(left), value(right)) {
+                        (Err(_), Err(error)) if !matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => {
+                            return Err(error);
+                        }
+                        (a, b) => (a?, b?),
+                    };
+                    let (pair, _) = alike(vec![a, b], at)?;
+                    let limit = |side: usize| {
+                        pair[side].args_of(Op::Limit).map(|sequence| [sequence[0].clone(), pair[1 - side].clone()])
+                    };
+                    match limit(0).or_else(|| limit(1)).filter(|_| op == Op::Eq) {
+                        Some(arguments) => apply(Op::Tends, arguments, at)?,
+                        None => {
+                            let whole = apply(op, pair.clone(), at)?;
+                            match self.on_domain(&pair[0], &pair[1]) {
+                                Some(pointwise) if op == Op::Eq => pointwise,
+                                Some(pointwise) => !pointwise,
+                                None => whole,
+                            }
+                        }
+                    }
+                }
+            },
+            Kind::In
+                if let Some(("\\mathcal{L}", scripts)) = right.run.as_name()
+                    && let Some(power) = scripts.upper =>
+            {
+                let order = match self.term(power)?.as_number() {
+                    Some(power) if power.is_positive() => Term::number(&Rational::ONE / power),
+                    _ => return Err(power.expected("a positive numeral")),
+                };
+                let member = value(left)?.term(left.run)?;
+                self.refuse_deterministic(&member, at.span())?;
+                apply(Op::Moment, [of_outcome(&member), order], at)?
+            }
+            Kind::In | Kind::NotIn => {
+                let guards = self.membership(&value(left)?, right.run, at)?;
+                let member = || Ok(value(left)?.term(left.run).map_or(Term::truth(true), |x| x.with(Op::Eq, &x)));
+                match relation {
+                    Kind::In if guards.is_empty() => member()?,
+                    Kind::In => return Ok(guards),
+                    _ => !all(guards),
+                }
+            }
+            Kind::Subset => apply(Op::SubAlgebra, [value(left)?.term(left.run)?, value(right)?.term(right.run)?], at)?,
+            Kind::Arrow => self.tends(left.run, right.run, index)?,
+            _ => return Err(at.error("`:=` defines a name, and states nothing").hint("use `Define`, or write `=`")),
+        };
+        Ok(vec![term])
+    }
+
+    /// That two functions agree on their domain, if a declaration in them restricts it.
+    fn on_domain(&mut self, f: &Term, g: &Term) -> Option<Term> {
+        let (from, _) = f.sort().as_function().filter(|_| !f.sort().is_euclidean())?;
+        let declared =
+            |term: &Term| self.names.domain(term).first().cloned().flatten().filter(|set| set.domain() == from);
+        let parts = |term: &Term| match term.as_op() {
+            Some((Op::Add | Op::Sub | Op::Neg | Op::Mul | Op::Div, parts)) => parts.iter().find_map(declared),
+            _ => declared(term),
+        };
+        let set = parts(f).or_else(|| parts(g));
+        let x = self.dummy(usual_name(from), from);
+        let (left, right) = (f.at(&x), g.at(&x));
+        let inner = self.on_domain(&left, &right);
+        (set.is_some() || inner.is_some()).then(|| {
+            let guards = Vec::from_iter(set.map(|set| set.at(&x)));
+            for_all(&x, &guards, &inner.unwrap_or_else(|| left.with(Op::Eq, &right)))
+        })
+    }
+
+    /// `a_n \to l`, with the index from `\xrightarrow`, from "as $n \to \infty$", or found.
+    fn tends<'r>(&mut self, left: Run<'r>, mut right: Run<'r>, index: Option<Run<'r>>) -> Result<Term> {
+        let at = left.through(right);
+        let index = right.scripts()?.lower.map(tending).transpose()?.or(index);
+        if let Some(time) = index.filter(|index| self.runs_over_reals(*index, left).unwrap_or(false)) {
+            return self.tends_in_time(left, right, time);
+        }
+        let sequence = self.sequence(left, index)?;
+        match infinity(right) {
+            Some(true) => apply(Op::Diverges, [sequence], at),
+            Some(false) => apply(Op::Diverges, [sequence.clone()], at).map(|_| negated(&sequence).under(Op::Diverges)),
+            None => {
+                let sort = sequence.sort().as_function().map_or(Sort::Real, |(_, to)| to.widen());
+                let limit = self.value(right)?.expect(&sort, right)?;
+                self.refuse_running(&limit, &sequence, right)?;
+                apply(Op::Tends, [sequence, limit], at)
+            }
+        }
+    }
+
+    /// Refuses a limit that has a variable with the name of the one that runs in `function`.
+    pub(super) fn refuse_running(&self, limit: &Term, function: &Term, at: Run) -> Result<()> {
+        let proofmark_term::Kind::Lambda(name, _) = function.kind() else { return Ok(()) };
+        let running = self.names.find(name, false).filter(|symbol| symbol.value.sort().is_number());
+        match running.is_some_and(|running| limit.mentions(&running.value)) {
+            true => Err(at.error("a limit cannot depend on its running index")),
+            false => Ok(()),
+        }
+    }
+
+    /// The variable and the term of `\lim_{t \to \infty} f(t)`, if the run is no more than that and `t` is real.
+    fn limit_in_time<'r>(&mut self, mut run: Run<'r>) -> Result<Option<(Run<'r>, Run<'r>)>> {
+        if !run.eat(Kind::Command(Command::Limit)) {
+            return Ok(None);
+        }
+        let scripts = run.scripts()?;
+        let is_product = run.outermost().skip(1).all(|(_, lexeme)| !matches!(lexeme.kind, Kind::Plus | Kind::Minus));
+        let Some(lower) = scripts
+            .lower
+            .filter(|lower| is_product && lower.has(Kind::Arrow) && scripts.upper.is_none() && scripts.primes == 0)
+        else {
+            return Ok(None);
+        };
+        super::arithmetic::refuse_hidden_sum(run)?;
+        let time = tending(lower)?;
+        Ok(self.runs_over_reals(time, run)?.then_some((time, run)))
+    }
+
+    /// A limit in a real variable, written out. A random one holds path by path.
+    fn tends_in_time(&mut self, left: Run, right: Run, time: Run) -> Result<Term> {
+        let at = left.through(right);
+        let limit = infinity(right).is_none().then(|| self.value(right)).transpose()?;
+        if let Some(Value::Term(limit)) = &limit {
+            self.refuse_running(
+                limit,
+                &Term::binder(expect_name(time)?.as_ref().into(), Sort::Real, Term::int(0)),
+                right,
+            )?;
+        }
+        self.nested(at, |this| {
+            let t = this.names.push_bound(&expect_name(time)?, &Sort::Real);
+            let (x, margin, start) = (this.term(left)?, this.dummy("\\eta", &Sort::Real), this.dummy("T", &Sort::Real));
+            let close = match limit {
+                Some(limit) if x.sort().is_euclidean() => {
+                    (&x - limit.expect(&x.sort().widen(), right)?).length().with(Op::Lt, &margin)
+                }
+                _ if infinity(right) == Some(false) => apply(Op::Lt, [x, -&margin], at)?,
+                _ => apply(Op::Gt, [x, margin.clone()], at)?,
+            };
+            // The function need only be defined from some time on, so that is a part of what is said.
+            let duties = obligations(&close, &this.names.declarations).into_iter().map(|duty| duty.condition);
+            let late: Vec<Term> = duties.filter(|condition| condition.mentions(&t)).collect();
+            let close = if late.is_empty() { close } else { Term::op(Op::And, [late, vec![close]].concat()) };
+            let eventually = there_is(&start, &[], &for_all(&t, &[t.with(Op::Ge, &start)], &close));
+            let whole = for_all(&margin, &[margin.with(Op::Gt, &Term::int(0))], &eventually);
+            let is_stated = super::is_random(&whole) && !this.at_outcome && !this.embedded;
+            Ok(if is_stated { of_outcome(&whole).under(Op::AlmostSurely) } else { whole })
+        })
+    }
+}
+
+/// Whether two sides may be a list between bounds: both are names, or of one shape after a numeral.
+fn look_alike<'r>(a: Run<'r>, b: Run<'r>, low: Run) -> bool {
+    let shape = |run: &Run<'r>| run.lexemes().iter().map(|lexeme| lexeme.kind);
+    let is_numeral = |run: &Run| !run.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name);
+    (a.as_name().is_some() && b.as_name().is_some()) || (is_numeral(&low) && !is_numeral(&a) && shape(&a).eq(shape(&b)))
+}
+
+fn reversed(op: Op) -> Op {
+    match op {
+        Op::Le => Op::Ge,
+        Op::Lt => Op::Gt,
+        Op::Ge => Op::Le,
+        Op::Gt => Op::Lt,
+        _ => op,
+    }
+}
+
+/// The relation between the ends of a chain, if its links point one way.
+fn direction(mut relations: impl Iterator<Item = Kind>) -> Option<Op> {
+    relations.try_fold(Op::Eq, |so_far, relation| match (so_far, relation) {
+        (Op::Eq, Kind::Relation(op)) | (op, Kind::Relation(Op::Eq)) => Some(op),
+        (Op::Le, Kind::Relation(op @ (Op::Le | Op::Lt))) | (Op::Ge, Kind::Relation(op @ (Op::Ge | Op::Gt))) => Some(op),
+        (Op::Lt, Kind::Relation(Op::Le | Op::Lt)) | (Op::Gt, Kind::Relation(Op::Ge | Op::Gt)) => Some(so_far),
+        _ => None,
+    })
+}
+
+fn negated(function: &Term) -> Term {
+    function.then(|value| -value)
+}
+
+/// For a `\limsup` or `\liminf`: `Sup` or `Inf`, and the sequence.
+fn limit_of_tails(x: &Term) -> Option<(Op, Term)> {
+    let tail = x.args_of(Op::Limit)?[0].body();
+    let (op @ (Op::Sup | Op::Inf), [set, f]) = tail.as_op()? else { return None };
+    let onwards = Term::bound(0, Sort::Int).with(Op::Ge, &Term::bound(1, Sort::Int));
+    (set.body() == onwards && !f.uses_bound(0)).then(|| (op, f.instantiate(&Term::int(0))))
+}
+
+/// `x < \infty` and the like, which assert that a supremum, series, limit or expectation exists, or does not.
+fn against_infinity(x: Term, op: Op, positive: bool, at: Run) -> Result<Term> {
+    let finite = op == if positive { Op::Lt } else { Op::Gt };
+    let signed = |f: Term| if positive || !f.sort().is_linear() { f } else { negated(&f) };
+    let (test, exists) = match x.as_op() {
+        _ if let Some((extremum, f)) = limit_of_tails(&x) => match (extremum == Op::Sup) == positive {
+            // Finitely many terms make no difference, and many a sequence has none at 0.
+            true => {
+                (Op::BoundedAbove, vec![f.then(|_| Term::int(1).with(Op::Le, &Term::bound(0, Sort::Int))), signed(f)])
+            }
+            false if op == Op::Eq => return apply(Op::Diverges, [signed(f)], at),
+            false => {
+                return Err(at
+                    .error("this side of the limit is not compared with infinity")
+                    .hint("write `\\limsup … < \\infty` or `\\liminf … > -\\infty`"));
+            }
+        },
+        Some((Op::Series, [first, f])) if op == Op::Eq => {
+            return apply(Op::Diverges, [Term::partial_sums(first, &signed(f.clone()))], at);
+        }
+        Some((Op::Limit, [f])) if op == Op::Eq => return apply(Op::Diverges, [signed(f.clone())], at),
+        Some((Op::Sup, [set, f])) if positive => (Op::BoundedAbove, vec![set.clone(), f.clone()]),
+        Some((Op::Inf, [set, f])) if !positive => (Op::BoundedAbove, vec![set.clone(), negated(f)]),
+        Some((Op::Series, [first, f])) if finite => (Op::Converges, vec![Term::partial_sums(first, f)]),
+        Some((Op::Limit, [f])) if finite => (Op::Converges, vec![f.clone()]),
+        Some((Op::Expect, [f])) if finite => (Op::Moment, vec![f.clone(), Term::int(1)]),
+        Some((Op::Variance, [f])) if finite => (Op::Moment, vec![f.clone(), super::property::half()]),
+        Some((Op::Integral, arguments)) if finite => (Op::IntegrableOn, arguments.to_vec()),
+        _ => (Op::Eq, vec![x.clone(), x.clone()]),
+    };
+    apply(Op::Le, [x, Term::int(0)], at)?;
+    match op {
+        _ if finite => apply(test, exists, at),
+        Op::Eq if test == Op::BoundedAbove => Ok(!apply(test, exists, at)?),
+        Op::Le if test == Op::Eq && positive => apply(test, exists, at),
+        _ => Err(at
+            .unsupported("this comparison with infinity is not supported")
+            .hint("write `< \\infty`, or `= \\infty` after a series, limit or supremum")),
+    }
+}

@@ -1,0 +1,125 @@
+//! Where "almost surely" goes in a statement that does not say.
+
+use proofmark_term::claim::Span;
+use proofmark_term::{Kind, Op, Sort, Term};
+
+use super::form::Form;
+use super::readings::Doubt;
+use super::statement::Links;
+use super::{Elaborator, Run, implies, is_random, of_outcome};
+use crate::error::Result;
+use crate::{Edit, Suggestion};
+
+impl Elaborator<'_> {
+    /// A statement that ends in "almost surely". After "for all $t \ge 0$" or "for some $C$" that may cover the
+    /// quantifier too, which makes no difference only for a countable "for all".
+    pub(super) fn closing_surely<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        let (body, outer) = (form.part("body"), std::mem::replace(&mut self.is_almost_sure, true));
+        let links = self.statement(body, index);
+        self.is_almost_sure = outer;
+        let (links, body) = (links?, body.run());
+        if !links.steps.iter().any(|step| is_random(&step.term) && has_uncountable_quantifier(&step.term)) {
+            return links.surely(form.run);
+        }
+        let (first, last) = (&body.lexemes()[0], &body.lexemes()[body.len() - 1]);
+        let ending = form.run.lexemes().last().and_then(|end| last.room[1].zip(end.room[1])).filter(|_| !self.embedded);
+        let removed = ending.map(|(start, end)| Edit::replace(Span { start, end, ..last.span }, ""));
+        let opening = first.room[0].map(|start| Edit::before(Span { start, ..first.span }, "almost surely, "));
+        let readings = vec![
+            Suggestion::new("it may hold almost surely for each value", Vec::from_iter(removed.clone())).upgrade(),
+            Suggestion::new(
+                "it may hold on one event for all values: start with \"almost surely,\"",
+                opening.zip(removed).map_or(Vec::new(), |(a, b)| vec![a, b]),
+            ),
+        ];
+        let doubt = Doubt {
+            span: form.run.span(),
+            message: "it is not clear whether \"almost surely\" covers the quantifier".into(),
+            readings,
+        };
+        match self.pick(&format!("surely {}", body.start), doubt) {
+            0 => links.surely(form.run),
+            _ => Ok(links.map(|term| of_outcome(term).under(Op::AlmostSurely))),
+        }
+    }
+}
+
+fn has_uncountable_quantifier(statement: &Term) -> bool {
+    match statement.as_op() {
+        Some((Op::Forall, [f])) => !f.domain().is_countable() || has_uncountable_quantifier(&f.body()),
+        Some((Op::Implies, [_, conclusion])) => has_uncountable_quantifier(conclusion),
+        Some((op, _)) => op == Op::Exists,
+        None => false,
+    }
+}
+
+/// Puts "almost surely" round each part that is random, inside the quantifiers and premises that are not.
+pub(super) fn surely(term: &Term, at: Run) -> Result<Term> {
+    let each = |parts: &[Term]| parts.iter().map(|part| surely(part, at)).collect::<Result<Vec<_>>>();
+    Ok(match term.as_op() {
+        _ if !is_random(term) => term.clone(),
+        Some((op @ (Op::Forall | Op::Exists), [f])) => {
+            let body = surely(&f.body(), at)?;
+            f.then(|_| body).under(op)
+        }
+        Some((Op::And, parts)) => Term::op(Op::And, each(parts)?),
+        Some((Op::Implies, [premise, body])) => {
+            let premises = premise.args_of(Op::And).unwrap_or(std::slice::from_ref(premise));
+            let (fixed, random) = premises.split_at(premises.iter().position(is_random).unwrap_or(premises.len()));
+            if random.is_empty() {
+                implies(fixed, &surely(body, at)?)
+            } else if body.args_of(Op::AlmostSurely).is_some() || (is_random(body) && has_mean_of(body, premise)) {
+                return Err(at
+                    .ambiguous("it is not clear whether the premise holds almost surely, or path by path")
+                    .hint("write \"if … almost surely, then …\", or start with \"almost surely,\""));
+            } else if !is_random(body) && body.free_vars().iter().any(is_random_variable) {
+                // The conclusion speaks of all paths at once, as `E[X] ≥ 0` does, and so must the premise.
+                implies(&each(premises)?, body)
+            } else {
+                implies(fixed, &of_outcome(&implies(random, body)).under(Op::AlmostSurely))
+            }
+        }
+        _ => of_outcome(term).under(Op::AlmostSurely),
+    })
+}
+
+fn is_random_variable(var: &Term) -> bool {
+    matches!(var.sort().as_function(), Some((Sort::Outcome, _)))
+}
+
+/// Whether the body has a mean of its own, of nothing but values that the premise speaks of.
+fn has_mean_of(body: &Term, premise: &Term) -> bool {
+    let mut known = Vec::new();
+    values(premise, 0, &mut known);
+    let is_known = |(value, _): &(Term, bool)| {
+        known.iter().any(|(other, runs)| other == value || (*runs && head(other) == head(value)))
+    };
+    any_part(body, &|part| {
+        let (Some((Op::Expect | Op::Probability | Op::Variance, [f])) | Some((Op::Conditional, [_, f, _]))) =
+            part.as_op()
+        else {
+            return false;
+        };
+        let mut averaged = Vec::new();
+        values(&f.at(&Term::outcome()), 0, &mut averaged);
+        !averaged.is_empty() && averaged.iter().all(is_known) && !any_part(premise, &|other| other == part)
+    })
+}
+
+pub(super) fn any_part(term: &Term, test: &dyn Fn(&Term) -> bool) -> bool {
+    test(term) || term.children().iter().any(|child| any_part(child, test))
+}
+
+/// The values of random variables at the outcome, such as `X_n`, each with whether the term binds its index.
+fn values(term: &Term, binders: u32, found: &mut Vec<(Term, bool)>) {
+    if is_random(term) && is_random_variable(head(term)) {
+        found.push((term.clone(), (0..binders).any(|index| term.uses_bound(index))));
+    } else {
+        let binders = binders + u32::from(matches!(term.kind(), Kind::Lambda(..)));
+        term.children().iter().for_each(|child| values(child, binders, found));
+    }
+}
+
+fn head(term: &Term) -> &Term {
+    super::names::applied(term).0
+}

@@ -1,0 +1,170 @@
+//! What may be passed over in a margin, a tag or a note: a label or a reason. The lists here are closed, and all
+//! other text is part of the statement, so a word that nobody thought of is refused.
+
+use super::{Bracket, Kind, Lexeme, TriviaKind};
+
+/// Whatever follows one of these is a reason.
+const BECAUSE: [&str; 7] = ["by", "since", "because", "using", "see", "cf.", "due"];
+
+/// These open a reason only before a known result, a label or a relation: "from (3)" is one, and "from below" is not.
+const WEAKLY_BECAUSE: [&str; 5] = ["from", "as", "use", "via", "apply"];
+
+/// With one of these, a reason goes on to restrict the statement or to add to it, as in "by convexity, if $x > 0$".
+#[rustfmt::skip]
+const TURNS: [&str; 27] = [
+    "if", "iff", "when", "whenever", "provided", "unless", "assuming", "supposing", "for", "only", "except", "but", "so",
+    "hence", "thus", "therefore", "also", "even", "gives", "yields", "equality", "strict", "strictly", "eventually",
+    "conversely", "probability", "where",
+];
+
+/// After "by" or "since", these start an amount or a time: "by at least 1", "since time 0".
+const AMOUNTS: [&str; 11] =
+    ["at", "more", "less", "factor", "margin", "far", "time", "round", "about", "exactly", "some"];
+
+/// Each names a known result, alone or before one of the [`KINDS_OF_RESULT`].
+#[rustfmt::skip]
+const RESULTS: &[&str] = &[
+    "triangle", "cauchy", "schwarz", "schwartz", "cs", "jensen", "young", "holder", "hölder", "minkowski", "markov",
+    "chebyshev", "chernoff", "hoeffding", "azuma", "doob", "bernoulli", "gronwall", "grönwall", "bellman", "taylor", "fubini",
+    "tonelli", "fatou", "pythagoras", "am", "gm", "tower", "union", "linearity", "convexity", "concavity", "smoothness",
+    "monotonicity", "lipschitzness", "telescoping", "induction", "inductive", "algebra", "def", "expand", "expanding",
+    "rearrange", "rearranging", "simplify", "simplifying",
+];
+
+#[rustfmt::skip]
+const KINDS_OF_RESULT: [&str; 13] = [
+    "inequality", "lemma", "theorem", "proposition", "corollary", "identity", "rule", "property", "law", "bound", "equation",
+    "eq", "sum",
+];
+
+/// A kind of result that needs no name.
+const PREMISES: [&str; 3] = ["definition", "assumption", "hypothesis"];
+
+/// What a term under a brace is called.
+#[rustfmt::skip]
+const PARTS: [&str; 22] = [
+    "term", "drift", "noise", "bias", "variance", "error", "signal", "target", "estimate", "update", "step", "remainder",
+    "residual", "cross", "first", "second", "third", "td", "approximation", "estimation", "optimisation", "optimization",
+];
+
+/// The kind of trivia that some lexemes are, if they are a label in brackets or a reason.
+pub(super) fn in_margin(lexemes: &[Lexeme]) -> Option<TriviaKind> {
+    let inside = unbracketed(lexemes);
+    match inside.len() < lexemes.len() && is_number(inside) {
+        true => Some(TriviaKind::Label),
+        false => is_reason(inside).then_some(TriviaKind::Reason),
+    }
+}
+
+/// The same where any label may stand, as in a tag. There a letter is no factor, but `(d)` may be "in distribution".
+pub(super) fn in_note(lexemes: &[Lexeme]) -> Option<TriviaKind> {
+    let inside = unbracketed(lexemes);
+    match is_number(inside) || (inside.len() < lexemes.len() && is_code(inside)) {
+        true => Some(TriviaKind::Label),
+        false => is_reason(inside).then_some(TriviaKind::Reason),
+    }
+}
+
+/// Whether the words under a brace only name a part of a sum, as "noise" does. "Positive" says something.
+pub(super) fn names_a_part(lexemes: &[Lexeme]) -> bool {
+    let words = words(lexemes);
+    let is_part = |word: &String| PARTS.contains(&word.as_str());
+    words.first().is_some_and(is_part) && words.iter().all(|word| is_part(word) || is_count(word))
+}
+
+/// Whether a tag is like `A1`, `3b`, `ii` or `SA`.
+pub(super) fn is_code(lexemes: &[Lexeme]) -> bool {
+    let text: String = lexemes.iter().map(|lexeme| &*lexeme.text).collect();
+    let letters = text.trim_matches(|c: char| c.is_ascii_digit() || matches!(c, '.' | '\'' | '*'));
+    let is_roman = letters.chars().all(|c| "ivx".contains(c));
+    let is_initials = letters.chars().all(|c| c.is_ascii_uppercase());
+    letters.len() <= 4 && (is_roman || is_initials || (letters.len() == 1 && letters.chars().all(char::is_alphabetic)))
+}
+
+/// `3`, `2.1`, `*` or `\dagger`.
+fn is_number(lexemes: &[Lexeme]) -> bool {
+    let is_mark =
+        |lexeme: &Lexeme| matches!(lexeme.kind, Kind::Star | Kind::Dot | Kind::Prime) || lexeme.text == "\\dagger";
+    !lexemes.is_empty()
+        && lexemes.iter().all(|lexeme| is_mark(lexeme) || lexeme.text.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn is_count(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit()) || word == LABEL
+}
+
+fn unbracketed<'l, 'a>(lexemes: &'l [Lexeme<'a>]) -> &'l [Lexeme<'a>] {
+    let mut depth = 0;
+    let first_close = lexemes.iter().position(|lexeme| {
+        depth += lexeme.kind.depth_change();
+        depth == 0
+    });
+    match lexemes {
+        [open, inside @ .., _]
+            if matches!(open.kind, Kind::Open(Bracket::Round | Bracket::Square | Bracket::Prose))
+                && first_close == Some(lexemes.len() - 1) =>
+        {
+            inside
+        }
+        _ => lexemes,
+    }
+}
+
+/// What [`words`] has in place of a reference, a relation sign, and any other symbol.
+const LABEL: &str = "()";
+const RELATION: &str = "=";
+const SYMBOL: &str = "$";
+
+/// The words in lower case, with those of "Cauchy-Schwarz" apart and no "'s".
+fn words(lexemes: &[Lexeme]) -> Vec<String> {
+    let mut found = Vec::new();
+    for (at, lexeme) in lexemes.iter().enumerate() {
+        let is_bracketed = at > 0 && matches!(lexemes[at - 1].kind, Kind::Open(Bracket::Round | Bracket::Prose));
+        let is_alone = is_bracketed && lexemes.get(at + 1).is_some_and(|next| matches!(next.kind, Kind::Close(_)));
+        match lexeme.kind {
+            _ if is_alone && is_code(&lexemes[at..=at]) => found.push(LABEL.into()),
+            Kind::Word | Kind::Text | Kind::Number => {
+                let text = lexeme.text.to_lowercase().replace("'s", "").replace("’s", "");
+                found.extend(text.split(['-', '–', '‑']).filter(|word| !word.is_empty()).map(str::to_owned));
+            }
+            Kind::Label => found.push(LABEL.into()),
+            Kind::Pause | Kind::Comma => found.push(",".into()),
+            Kind::Dot | Kind::Open(_) | Kind::Close(_) => {}
+            kind if kind.relates() && kind != Kind::Arrow => found.push(RELATION.into()),
+            _ => found.push(SYMBOL.into()),
+        }
+    }
+    found
+}
+
+fn is_reason(lexemes: &[Lexeme]) -> bool {
+    let words = words(lexemes);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let Some((first, rest)) = words.split_first() else { return false };
+    let adds_a_statement = words.windows(2).any(|two| two == [",", "and"]) && words.contains(&RELATION);
+    if adds_a_statement || words.iter().any(|word| TURNS.contains(word)) {
+        return false;
+    }
+    let is_relation = rest.contains(&RELATION) && rest.first().is_some_and(|first| *first == SYMBOL || is_count(first));
+    if BECAUSE.contains(first) {
+        let is_amount = |word: &&str| AMOUNTS.contains(word) || *word == SYMBOL || (is_count(word) && *word != LABEL);
+        is_relation || rest.iter().find(|word| !["a", "the"].contains(word)).is_some_and(|word| !is_amount(word))
+    } else if WEAKLY_BECAUSE.contains(first) {
+        is_result(rest) || (*first == "as" && is_relation)
+    } else {
+        is_result(&words)
+    }
+}
+
+/// "Jensen", "the tower property", "Lemma 3", "definition of $f$", "Young's inequality with $p = 2$".
+fn is_result(words: &[&str]) -> bool {
+    let end = words.iter().position(|word| ["with", "of"].contains(word)).unwrap_or(words.len());
+    let (name, details) = words.split_at(end);
+    let identifies = |word: &&str| RESULTS.contains(word) || PREMISES.contains(word) || *word == LABEL;
+    let is_kind = |word: &&str| KINDS_OF_RESULT.contains(word);
+    let is_numbered = name.windows(2).any(|two| is_kind(&two[0]) && is_count(two[1]));
+    let belongs =
+        |word: &&str| identifies(word) || is_kind(word) || is_count(word) || ["the", "and", ","].contains(word);
+    let is_detail = |word: &&str| belongs(word) || [SYMBOL, RELATION, "expectation"].contains(word);
+    (name.iter().any(identifies) || is_numbered) && name.iter().all(belongs) && details.iter().skip(1).all(is_detail)
+}

@@ -1,0 +1,49 @@
+//! What the reading of a claim adds to its report: the verdicts of its rivals, and the means that it takes to exist.
+
+use proofmark_read::print::text;
+use proofmark_read::{Trivia, TriviaKind};
+use proofmark_term::claim::Claim;
+
+use super::Options;
+use crate::message::Message;
+use crate::project::Item;
+use crate::{Level, PassedOver, Project, Report, Verdict, code};
+
+impl Project {
+    /// A claim has the verdict that all its readings get, and is ill-formed if they differ.
+    pub(super) fn check_readings(&self, item: &Item, options: Options) -> Report {
+        let likeliest = self.check_guarded(item, &self.library, options);
+        for rival in item.rivals() {
+            let other = self.check_in_place_of(item, rival.claim.clone(), Options::default());
+            if other.verdict != likeliest.verdict {
+                let verdicts = format!("one reading is {}, and another is {}", likeliest.verdict, other.verdict);
+                let error = self.message_of(Level::Error, &rival.ambiguity).note(verdicts);
+                return self.conclude(Report { verdict: Verdict::IllFormed, ..self.blank_report(item) }, vec![error]);
+            }
+        }
+        likeliest
+    }
+
+    pub(super) fn passed_over(&self, trivia: &Trivia) -> PassedOver {
+        let kind = match trivia.kind {
+            TriviaKind::Layout => "layout",
+            TriviaKind::Label => "label",
+            TriviaKind::Comment => "comment",
+            TriviaKind::Reason => "reason",
+            TriviaKind::Remark => "remark",
+        };
+        PassedOver { kind: kind.into(), text: self.text(trivia.span).into(), place: self.place(trivia.span) }
+    }
+}
+
+/// The hypotheses that a proved claim has without stating them.
+pub(super) fn means_taken(claim: &Claim, verdict: Verdict) -> Option<Message> {
+    let first = claim
+        .hypotheses
+        .iter()
+        .find(|it| claim.means_taken.contains(&it.term))
+        .filter(|_| verdict == Verdict::Proved)?;
+    let list: Vec<String> = claim.means_taken.iter().map(text).collect();
+    let message = format!("the means that it writes are taken to exist: {}", list.join("; "));
+    Some(Message::new(Level::Note, code::MEANS_TAKEN, message, first.span))
+}
