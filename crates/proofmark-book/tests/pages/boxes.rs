@@ -41,6 +41,7 @@ fn hints_and_proofs_are_folded_and_statements_are_not() {
     let html = page(&format!("{TRUE_CLAIM}\n{claim}"));
     let (statement, folded) = html.split_once(r#"id="claim-two""#).unwrap().1.split_once("<details").unwrap();
     assert_eq!(typeset(statement), [r"x \in \mathbb{R}", r"x^2 \ge 0", "x^2 + 1 > 0"]);
+    let folded = folded.split_once("pm-printed").unwrap().1;
     assert_eq!(typeset(folded)[..3], ["a := x", "b := 0", r"x^2 + 1 \ge 1"]);
     assert_has(folded, r#"id="claim-two--line-2-1""#);
 }
@@ -148,7 +149,7 @@ fn one_fold_has_the_hypotheses_of_every_setting_and_what_is_trusted() {
     let fold = words(html.split_once("pm-assumptions").unwrap().1.split_once("</details>").unwrap().0);
     assert_has(
         &fold.replace('\n', ""),
-        "inner$x > 0$outer$x < 1$stated here$x < 2$Taken on trustNo cited theorem.Basic facts",
+        "inner$x > 0$outer$x < 1$stated here$x < 2$What was checked$\\exp(x) > 1$Taken on trustNo cited theorem.Basic facts",
     );
 }
 

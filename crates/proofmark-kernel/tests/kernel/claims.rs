@@ -167,7 +167,8 @@ fn each_premise_of_a_step_can_be_shown_never_met() {
 fn a_stated_example_must_meet_the_hypotheses_and_the_duties() {
     let text =
         r"Let $x, y \in \mathbb{R}$. Define $z = 2 x$. Assume $y < x$. Then $1/z < y$. Counterexample: take $x := 3$.";
-    let (k, mut claim) = (kernel(), claim(text));
+    let erratum = proofmark_read::read(&format!("> [!ERRATUM] name\n> {text} Step 1 is false. Repaired by `other`."));
+    let (k, mut claim) = (kernel(), Claim::clone(erratum.entries[0].claim.as_ref().unwrap()));
     let example = claim.counterexample.clone().unwrap();
     let broken = t("(some y (And (< y 3) (!= (* 2 3) 0) (Not (< (/ 1 (* 2 3)) y))))");
     assert_eq!(StatedExample::new(&claim, &example).unwrap().breaks(0), Some(broken.clone()));

@@ -158,7 +158,7 @@ fn a_recursion_that_doubles_its_digits_is_enclosed() {
 #[test]
 fn a_term_without_a_mean_is_named_as_the_claim_has_it() {
     for rest in [r"Then $EE[X^4] \ge 0$.", r"Define $m = EE[X^4]$. Then $m \ge 0$."] {
-        let claim = claim(&format!(r"Let $X \in RR$ be random. {rest}"));
+        let claim = claim(&format!(r"Let $X \in RR$ be square-integrable. {rest}"));
         let Fault::Undefined { undefined, .. } = refute(&claim, Effort::Full).unwrap().fault else { panic!() };
         assert_eq!((text(&undefined.term), undefined.need), ("E[X⁴]".to_owned(), proofmark_term::Need::Integrable));
     }

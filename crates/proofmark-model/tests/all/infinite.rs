@@ -143,9 +143,10 @@ fn false_claims_about_limits_and_existence_are_refuted() {
 
 #[test]
 fn what_needs_infinitely_many_outcomes_is_found_and_its_repair_is_not() {
-    let martingale = r"Let $FF_n$ be a filtration. Let $M : NN \to RR$ be adapted. Let $Z \in RR$ be random.
+    let martingale = r"Let $FF_n$ be a filtration. Let $M : NN \to RR$ be square-integrable and adapted.
+        Let $Z \in RR$ be square-integrable.
         Assume $EE[M_{n+1} \mid FF_n] = M_n$ and $M_n \ge 0$ for all $n \in NN$. Assume $M_n \to Z$.";
-    let pair = r"Let $X, Y \in RR$ be random. Let $\mathcal{G}$ be a $\sigma$-algebra.";
+    let pair = r"Let $X, Y \in RR$ be square-integrable. Let $\mathcal{G}$ be a $\sigma$-algebra.";
     for (premises, conclusion, wanted) in [
         (martingale, r"$EE[Z] = EE[M_0]$", "false"),
         (martingale, r"$EE[Z] \le EE[M_0]$", "nothing"),

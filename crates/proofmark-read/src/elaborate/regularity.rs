@@ -56,9 +56,16 @@ impl Elaborator<'_> {
             Monotone(op) => Regularity::Monotone(op),
             _ => return Ok(Vec::new()),
         };
-        regular(&kind, f, domain.as_ref(), &place).map_err(|unfit| match unfit {
+        let mut parts = regular(&kind, f, domain.as_ref(), &place).map_err(|unfit| match unfit {
             Unfit::Sorts => mixed(at.span(), "this is not a property of such a function"),
             Unfit::NotAtAPoint => misplaced(),
-        })
+        })?;
+        // Each order of derivative is one step, and "continuously" adds none.
+        let is_step = self.is_concluding && !self.embedded && !self.of_witnesses;
+        if let (Differentiable(order, true), true) = (property.adjective, is_step) {
+            let last = parts.split_off(parts.len().min(order.into()) - 1);
+            parts.push(all(last));
+        }
+        Ok(parts)
     }
 }
