@@ -193,6 +193,17 @@ impl Project {
         self.files[span.file].source.text.get(span.start..span.end).unwrap_or_default()
     }
 
+    /// The claim that a callout would state after an edit inside it, if it can still be read.
+    pub(crate) fn read_with(&self, item: &Item, edit: &Edit) -> Option<Claim> {
+        let callout = item.entry().span;
+        let (before, after) = (Span { end: edit.span.start, ..callout }, Span { start: edit.span.end, ..callout });
+        let text = [self.text(before), &edit.replacement, self.text(after)].concat();
+        let mut reader = self.reader.clone();
+        reader.set_preamble(item.document.macros.clone());
+        let mut document = reader.read(&[proofmark_read::Source { file: callout.file, text: &text }]).pop()?;
+        document.entries.pop()?.claim.ok().map(Arc::unwrap_or_clone)
+    }
+
     /// The first line of a callout.
     pub(crate) fn marker(&self, span: Span) -> Span {
         let text = self.text(span);

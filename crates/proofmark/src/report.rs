@@ -157,9 +157,12 @@ pub struct Reason {
 pub struct Counterexample {
     /// The step that fails, from 1. There is none when the values make a term undefined.
     pub step: Option<usize>,
+    /// Without those that play no part.
     pub values: Vec<Value>,
     /// The step with the values of both sides, such as `\frac{1}{2} = 1`.
     pub reads: Option<String>,
+    /// What the values do to the step, in a student's words: sentences of Markdown with `$…$` maths.
+    pub explanation: Vec<String>,
 }
 
 /// `name = value`, such as `h(x)` and `2 x`.

@@ -32,6 +32,11 @@ impl Check<'_> {
             Fault::False { step, ends, .. } => self.ends_note(step, ends),
             _ => None,
         };
+        let corrections = match counterexample.fault {
+            Fault::False { step, .. } => self.did_you_mean(step, &counterexample.example),
+            Fault::Undefined { .. } => Vec::new(),
+        };
+        let message = corrections.into_iter().fold(message, Message::suggest);
         message.note(ends).help(self.missing_premise(failing_step(counterexample), Some(&counterexample.example)))
     }
 
@@ -53,7 +58,7 @@ impl Check<'_> {
         Claim { callout: Callout::Claim, conclusions, counterexample: None, ..self.claim.clone() }
     }
 
-    fn proves(&self, variant: Claim, effort: Effort) -> bool {
+    pub(super) fn proves(&self, variant: Claim, effort: Effort) -> bool {
         self.subject.attempt_variant(variant, effort).theorem.is_some()
     }
 
@@ -104,7 +109,7 @@ impl Check<'_> {
 }
 
 /// `∀l ∈ ℕ: p` as "p for all l ∈ ℕ".
-fn in_words(premise: &Term) -> String {
+pub(super) fn in_words(premise: &Term) -> String {
     let plain = text(premise);
     let parts = plain.strip_prefix('∀').and_then(|rest| rest.split_once(": "));
     parts

@@ -1,13 +1,13 @@
 //! Says in words why a claim has its verdict.
 
-use proofmark_model::{Counterexample, Fault, Point};
+use proofmark_model::{Counterexample, Fault};
 use proofmark_prove::{Gap, Problem};
 use proofmark_read::print::text;
+use proofmark_term::Term;
 use proofmark_term::claim::{Callout, Span};
-use proofmark_term::{Need, Term};
 
 use super::Check;
-use crate::example::{Notation, equations};
+use crate::example::{Notation, Shown, equations};
 use crate::message::Message;
 use crate::project::Standing;
 use crate::{Level, Report, Verdict, code};
@@ -17,23 +17,12 @@ pub const PLEASE_REPORT: &str = "this is a bug in Proofmark; please report it wi
 /// The most gaps that are shown for one claim.
 const MAX_GAPS: usize = 5;
 
-/// What goes wrong when the need is not met.
-fn lack(need: Need) -> String {
-    let cause = match need {
-        Need::NonzeroDenominator => "its denominator is 0",
-        Need::Power => "its base is not positive, and its exponent does not allow that",
-        Need::Root => "it is the root of a negative number",
-        Need::Logarithm => "it is the logarithm of a number that is not positive",
-        Need::InDomain => "its argument is outside the declared domain",
-        Need::Natural => return "is negative, and must be a natural number here".to_owned(),
-        Need::NonEmpty => "it ranges over nothing",
-        Need::Bounded => "its terms are not bounded",
-        Need::Convergent => "it does not converge",
-        Need::Differentiable => "the function has no derivative there",
-        Need::Room => "the function has no values on either side of the point",
-        Need::Integrable => "its argument is not integrable",
-    };
-    format!("has no value: {cause}")
+/// The values are the first note, if there are any. A page that shows them itself leaves that one out.
+fn with_example(message: Message, heading: &str, shown: &Shown) -> Message {
+    let values = shown.values(Notation::Text);
+    message
+        .label(shown.clause(Notation::Text))
+        .note((!values.is_empty()).then(|| format!("{heading}:{}", equations(&values))))
 }
 
 impl Check<'_> {
@@ -52,8 +41,8 @@ impl Check<'_> {
             return vec![message.label("proved, and yet it fails").note(values).help(PLEASE_REPORT.to_owned())];
         }
         let mut messages = Vec::new();
-        if let Some(counterexample) = &found.counterexample {
-            messages.push(self.advise(self.refutation(counterexample), counterexample));
+        if let (Some(counterexample), Some(shown)) = (&found.counterexample, &self.shown) {
+            messages.push(self.advise(self.refutation(counterexample, shown), counterexample));
             let others = (0..report.steps.len()).filter(|step| report.steps[*step].verdict == Verdict::Refuted);
             let others = others.filter(|step| Some(*step) != super::failing_step(counterexample));
             let others: Vec<String> = others.map(|step| (step + 1).to_string()).collect();
@@ -62,11 +51,8 @@ impl Check<'_> {
                 [one] => Some(format!("step {one} is false too")),
                 many => Some(format!("steps {} are false too", many.join(", "))),
             });
-        } else if let (Some(step), Some(example)) = (&found.stated_step(claim), &claim.counterexample) {
-            let values = equations(&Notation::Text.stated_example(example));
-            let message =
-                Message::error(code::FALSE_STEP, format!("{} is false", self.step_name(*step)), self.step_span(*step));
-            messages.push(message.label("the kernel proved that this fails").note(format!("counterexample:{values}")));
+        } else if let (Some(step), Some(shown)) = (found.stated_step(claim), &self.shown) {
+            messages.push(self.false_step(step, shown));
         } else if report.verdict == Verdict::Vacuous {
             messages.push(self.contradiction());
         } else if report.verdict == Verdict::Undecided && claim.callout == Callout::Claim {
@@ -104,34 +90,19 @@ impl Check<'_> {
         }
     }
 
-    fn refutation(&self, counterexample: &Counterexample) -> Message {
-        let values = self.values(counterexample, Notation::Text);
-        let values = |heading: &str| (!values.is_empty()).then(|| format!("{heading}:{}", equations(&values)));
-        let at = |point: &Point| match &Notation::Text.point(point)[..] {
-            [] => String::new(),
-            at => format!(
-                "where {}, ",
-                at.iter().map(|it| format!("{} = {}", it.name, it.value)).collect::<Vec<_>>().join(", ")
-            ),
-        };
-        match &counterexample.fault {
-            Fault::False { step, point, .. } => {
-                let reads = point
-                    .sides
-                    .as_ref()
-                    .map_or("fails".to_owned(), |sides| format!("reads {}", Notation::Text.sides(sides)));
-                Message::error(code::FALSE_STEP, format!("{} is false", self.step_name(*step)), self.step_span(*step))
-                    .label(format!("{}this {reads}", at(point)))
-                    .note(values("counterexample"))
+    fn refutation(&self, counterexample: &Counterexample, shown: &Shown) -> Message {
+        match counterexample.fault {
+            Fault::False { step, .. } => self.false_step(step, shown),
+            Fault::Undefined { span, .. } => {
+                let title = format!("`{}` has a term that is not always defined", self.claim.name);
+                with_example(Message::error(code::UNDEFINED_TERM, title, span), "the hypotheses allow", shown)
             }
-            Fault::Undefined { span, undefined, .. } => Message::error(
-                code::UNDEFINED_TERM,
-                format!("`{}` has a term that is not always defined", self.claim.name),
-                *span,
-            )
-            .label(format!("{}{} {}", at(&undefined.point), text(&undefined.term), lack(undefined.need)))
-            .note(values("the hypotheses allow")),
         }
+    }
+
+    fn false_step(&self, step: usize, shown: &Shown) -> Message {
+        let title = format!("{} is false", self.step_name(step));
+        with_example(Message::error(code::FALSE_STEP, title, self.step_span(step)), "counterexample", shown)
     }
 
     fn contradiction(&self) -> Message {
@@ -159,7 +130,14 @@ impl Check<'_> {
         if let Standing::Blocked(message) = &self.subject.item.standing {
             return vec![(**message).clone()];
         }
-        let gaps = self.found.gaps();
+        // A line of a written proof that fails also leaves each step of its conclusion unproved.
+        let has_bad_line = self.found.gaps().iter().any(|gap| matches!(gap.problem, Problem::Unproved(_)));
+        let is_written = |step: usize| {
+            let mut conclusions = self.claim.conclusions.iter().flat_map(|then| then.steps.iter().map(move |_| then));
+            conclusions.nth(step).is_some_and(|then| !then.justification.proof.is_empty())
+        };
+        let follows = |gap: &&Gap| has_bad_line && matches!(gap.problem, Problem::Step(step) if is_written(step));
+        let gaps: Vec<&Gap> = self.found.gaps().iter().filter(|gap| !follows(gap)).collect();
         let mut messages: Vec<Message> = gaps.iter().take(MAX_GAPS).map(|gap| self.gap(gap)).collect();
         if messages.is_empty() {
             messages.push(Message::error(

@@ -6,6 +6,9 @@ mod erratum;
 mod premises;
 mod readings;
 mod search;
+mod slips;
+mod smallest;
+mod suggest;
 mod verdict;
 mod waiting;
 
@@ -20,7 +23,7 @@ use search::{Findings, Subject, failing_step};
 use verdict::Decision;
 pub use waiting::Waiting;
 
-use crate::example::Notation;
+use crate::example::{Notation, Shown};
 use crate::message::Message;
 use crate::project::{Item, Standing};
 use crate::*;
@@ -28,7 +31,7 @@ use crate::*;
 /// Work beyond the verdict.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    /// Look for a missing premise, and at the two ends of a chain with a false step.
+    /// Look for a slip of one token, for a missing premise, and at the two ends of a chain with a false step.
     pub advice: bool,
     /// Give the reasons of each proved step.
     pub reasons: bool,
@@ -49,6 +52,7 @@ struct Check<'a> {
     claim: &'a Claim,
     found: &'a Findings,
     decision: Decision<'a>,
+    shown: Option<Shown<'a>>,
     options: Options,
 }
 
@@ -106,8 +110,9 @@ impl Project {
                     true => item.memo.findings.get_or_init(|| subject.search(suspect)),
                     false => &subject.refute_quickly(suspect),
                 };
-                let check =
-                    Check { project: self, subject, claim, found, decision: verdict::decide(claim, found), options };
+                let shown = smallest::shown(claim, found);
+                let decision = verdict::decide(claim, found);
+                let check = Check { project: self, subject, claim, found, decision, shown, options };
                 check.fill(&mut report);
                 let messages = check.messages(&report).into_iter().chain(readings::means_taken(claim, report.verdict));
                 (messages.collect(), erratum::fault_in_search(&check.decision))
@@ -183,7 +188,7 @@ impl Check<'_> {
         let (claim, found) = (self.claim, self.found);
         (report.verdict, report.evidence) = (self.decision.verdict, self.decision.evidence);
         report.model = found.model.iter().flat_map(|model| Notation::Latex.example(claim, model)).collect();
-        report.counterexample = self.counterexample();
+        report.counterexample = self.shown.as_ref().map(Shown::report);
         report.model_found = found.model.is_some() || report.verdict == Verdict::Refuted;
         report.steps = (0..claim.steps().count()).map(|step| self.step(step, report.verdict)).collect();
 
@@ -200,30 +205,6 @@ impl Check<'_> {
         for Use { name, ground } in theorem.rests_on().into_iter().map(named) {
             if ground == Ground::Cited { &mut report.cites } else { &mut report.facts }.push(name);
         }
-    }
-
-    fn values(&self, counterexample: &model::Counterexample, notation: Notation) -> Vec<Value> {
-        match self.claim.counterexample.as_ref().filter(|_| self.found.is_as_stated) {
-            Some(stated) => notation.stated_example(stated),
-            None => notation.example(self.claim, &counterexample.example),
-        }
-    }
-
-    fn counterexample(&self) -> Option<Counterexample> {
-        let Some(found) = &self.found.counterexample else {
-            let step = self.found.stated_step(self.claim)?;
-            let values = Notation::Latex.stated_example(self.claim.counterexample.as_ref()?);
-            return Some(Counterexample { step: Some(step + 1), values, reads: None });
-        };
-        let point = match &found.fault {
-            Fault::False { point, .. } => point,
-            Fault::Undefined { undefined, .. } => &undefined.point,
-        };
-        Some(Counterexample {
-            step: failing_step(found).map(|step| step + 1),
-            values: [self.values(found, Notation::Latex), Notation::Latex.point(point)].concat(),
-            reads: point.sides.as_ref().map(|sides| Notation::Latex.sides(sides)),
-        })
     }
 
     fn step(&self, index: usize, whole: Verdict) -> Step {

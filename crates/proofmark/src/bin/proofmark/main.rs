@@ -34,6 +34,9 @@ enum Command {
         /// Print one JSON object a line, one for each claim
         #[arg(long)]
         json: bool,
+        /// Put advice such as "did you mean" in the JSON too
+        #[arg(long, requires = "json")]
+        advice: bool,
         /// Check again whenever a file changes
         #[arg(long)]
         watch: bool,
@@ -92,16 +95,18 @@ fn main() -> ExitCode {
 
 fn run(command: &Command, output: &Output) -> Outcome {
     match command {
-        Command::Check { paths, json, watch: true, preamble } => watch(paths, preamble.as_deref(), *json, output),
-        Command::Check { paths, json, preamble, .. } => {
+        Command::Check { paths, json, advice, watch: true, preamble } => {
+            watch(paths, preamble.as_deref(), *json, *advice, output)
+        }
+        Command::Check { paths, json, advice, preamble, .. } => {
             // The process is about to end, and freeing each proof would take a tenth as long as finding it.
-            check(&ManuallyDrop::new(Project::new(load(paths, preamble.as_deref())?)), *json, output)
+            check(&ManuallyDrop::new(Project::new(load(paths, preamble.as_deref())?)), *json, *advice, output)
         }
         Command::Explain { file, claim, preamble } => {
             explain(&Project::new(load(std::slice::from_ref(file), preamble.as_deref())?), claim, output)
         }
         Command::Library { words, check: false, json: false } => look_up(words, output),
-        Command::Library { json, .. } => check(&Project::built_in(), *json, output),
+        Command::Library { json, .. } => check(&Project::built_in(), *json, false, output),
         Command::Migrate { paths, preamble } => {
             migrate::migrate(&load(paths, preamble.as_deref())?, output).map(|()| true)
         }
@@ -124,12 +129,12 @@ fn load(paths: &[PathBuf], preamble: Option<&Path>) -> Result<Vec<Source>, Strin
     Ok(sources)
 }
 
-fn check(project: &Project, json: bool, output: &Output) -> Outcome {
+fn check(project: &Project, json: bool, advice_in_json: bool, output: &Output) -> Outcome {
     for notice in project.notices() {
         announce(project, notice, json, output);
     }
     let indices: Vec<usize> = (0..project.names().len()).collect();
-    let options = Options { advice: !json, reasons: false };
+    let options = Options { advice: !json || advice_in_json, reasons: false };
     let reports = project.check_each(&indices, options, |report| show(project, report, json, output));
     for cause in project.unreported_causes(&reports, options) {
         announce(project, &cause, json, output);
@@ -197,11 +202,11 @@ fn look_up(words: &[String], output: &Output) -> Outcome {
 }
 
 /// Compares contents rather than dates, so it sees every way in which an editor may save.
-fn watch(paths: &[PathBuf], preamble: Option<&Path>, json: bool, output: &Output) -> Outcome {
+fn watch(paths: &[PathBuf], preamble: Option<&Path>, json: bool, advice: bool, output: &Output) -> Outcome {
     let mut sources = Ok(load(paths, preamble)?);
     loop {
         output.clear();
-        let outcome = sources.clone().and_then(|sources| check(&Project::new(sources), json, output));
+        let outcome = sources.clone().and_then(|sources| check(&Project::new(sources), json, advice, output));
         if let Err(message) = &outcome {
             complain(format_args!("error: {message}"));
         }

@@ -1,11 +1,17 @@
 //! Writes out the values of a model or counterexample, as plain text or as LaTeX.
 
+mod failure;
+mod shown;
+mod trim;
+
 use proofmark_model::{Cells, Example, Point, Quantity, Sides, Tosses};
 use proofmark_read::print;
 use proofmark_term::claim::Claim;
 use proofmark_term::{Op, Sort, Term, proof};
 
 use crate::Value;
+pub use failure::conclusion;
+pub use shown::Shown;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
@@ -37,9 +43,19 @@ impl Notation {
         self.pick::<fn(&Term) -> String>(print::text, print::latex)(term)
     }
 
-    /// A vector with one coordinate is written as that number.
+    /// A formula as it stands in a sentence.
+    fn inline(self, formula: String) -> String {
+        if self == Notation::Text { formula } else { format!("${formula}$") }
+    }
+
+    /// A vector with one coordinate is written as that number, and its coordinate as the vector.
     fn value(self, term: &Term) -> String {
-        self.term(if let Some([only]) = term.args_of(Op::Tuple) { only } else { term })
+        let term = if let Some([only]) = term.args_of(Op::Tuple) { only } else { term };
+        self.term(&term.rewrite(&mut |part, _| {
+            let vector = &part.args_of(Op::Apply)?[0];
+            (vector.sort().index() == Some(&Sort::Fin(1)))
+                .then_some(Term::var(vector.as_var()?.clone(), part.sort().clone()))
+        }))
     }
 
     /// What a random quantity is at each outcome in turn.
@@ -84,7 +100,7 @@ impl Notation {
         let Some(outcomes) = &example.outcomes else { return values };
         let probabilities = list(outcomes.probabilities.iter().map(|chance| self.term(&Term::number(chance.clone()))));
         let name = self.pick("probabilities of the outcomes", r"\text{probabilities of the outcomes}").to_owned();
-        values.push(Value { name, value: probabilities });
+        values.extend((outcomes.probabilities.len() > 1).then_some(Value { name, value: probabilities }));
         for row in &outcomes.rows {
             let value = match &row.cells {
                 Cells::Values(cells) => self.by_outcome(cells.iter().map(|cell| self.value(cell)).collect()),
@@ -140,6 +156,14 @@ impl Notation {
         format!("{} {relation} {}", self.quantity(&sides.left), self.quantity(&sides.right))
     }
 
+    /// A short fraction as it is, and any other number by its leading digits.
+    fn decimals(self, quantity: &Quantity) -> String {
+        match quantity {
+            Quantity::Table(entries) if entries.len() == 1 => self.decimals(&entries[0]),
+            _ => quantity.to_string().replace('≈', self.pick("≈ ", r"{\approx}\,")),
+        }
+    }
+
     /// An irrational number is given in closed form where it has one, with its decimals after it.
     fn quantity(self, quantity: &Quantity) -> String {
         let number = match quantity {
@@ -148,7 +172,7 @@ impl Notation {
             Quantity::Table(entries) => return format!("({})", list(entries.iter().map(|entry| self.quantity(entry)))),
             _ => return quantity.to_string(),
         };
-        let decimals = number.to_string().replace('≈', self.pick("≈ ", r"{\approx}\,"));
+        let decimals = self.decimals(quantity);
         let exact =
             (number.low == number.high).then(|| Term::number(number.low.clone())).or_else(|| number.exact.clone());
         match exact {
