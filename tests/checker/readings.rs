@@ -1,4 +1,4 @@
-//! Snapshots of how each claim is read, one line a claim. Nothing is proved here, so they are quick.
+//! Snapshots of how each claim is read, one line a reading. Nothing is proved here, so they are quick.
 
 use proofmark::Project;
 use proofmark_read::print::{sort_text, text};
@@ -22,7 +22,9 @@ fn reading(claim: &Claim) -> String {
 
 fn assert_readings(name: &str, project: &Project) {
     let line = |(index, name)| {
-        format!("{name}: {}\n", project.claim(index).map_or("refused".to_owned(), |claim| reading(claim)))
+        let own = project.claim(index).map_or("refused".to_owned(), |claim| reading(claim));
+        let rivals = project.rivals(index).iter().map(|rival| format!("    or {}\n", reading(&rival.claim)));
+        format!("{name}: {own}\n{}", rivals.collect::<String>())
     };
     let lines: String = project.names().into_iter().enumerate().map(line).collect();
     insta::with_settings!({ snapshot_path => "snapshots/readings", prepend_module_to_snapshot => false }, {

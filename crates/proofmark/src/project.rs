@@ -144,6 +144,11 @@ impl Project {
         self.item(index).claim.as_ref()
     }
 
+    /// Its other readings, each of which must get the same verdict.
+    pub fn rivals(&self, index: usize) -> &[Rival] {
+        self.item(index).rivals()
+    }
+
     /// What the prover may use for this claim, and the group in which a variant of it is to be pushed.
     pub fn library_before(&self, index: usize) -> (Library, usize) {
         (self.library.before(self.item(index).slot), self.item(index).group)

@@ -3,9 +3,12 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::form::Form;
+use super::readings::Doubt;
 use super::{Elaborator, Run, is_sequence};
+use crate::Suggestion;
 use crate::error::Result;
 use crate::grammar::Node;
+use crate::syntax::Kind;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Adjective {
@@ -221,6 +224,13 @@ pub(super) fn is_function(term: &Term) -> bool {
     term.sort().as_function().is_some() && !term.sort().is_euclidean()
 }
 
+fn reach_of(set: Run) -> Doubt {
+    let readings =
+        ["it may restrict them too: take the comma out", "it may not: state them in a sentence of their own"];
+    let message = "a comma parts this set from the words before it".into();
+    Doubt { span: set.span(), message, readings: readings.map(|reading| Suggestion::new(reading, [])).into() }
+}
+
 impl Elaborator<'_> {
     /// The properties of a description, in order.
     pub(super) fn properties<'f>(&mut self, description: Node<'f>) -> Result<Vec<Property<'f>>> {
@@ -230,15 +240,34 @@ impl Elaborator<'_> {
                 next = list.get("rest");
                 this.read(list.part("first"), Self::one_property)
             })?;
+            let is_set_off = found.last().is_some_and(|last| {
+                let between = description.run().part(last.run.end..property.run.start);
+                !between.is_empty() && between.kind() != Kind::Word
+            });
+            self.check_point(&property, &found)?;
             // "Continuous and convex on $[0, 1]$" says both of the interval, and so does "a convex function on" it.
             let is_restriction = property.takes_a_set() || property.adjective == Noun(Noun::Function);
-            if let Some(Place::On(_)) = property.place.filter(|_| is_restriction) {
+            if let Some(Place::On(set)) = property.place.filter(|_| is_restriction) {
                 let earlier = found.iter_mut().rev().take_while(|earlier| earlier.place.is_none());
-                earlier.filter(|earlier| earlier.takes_a_set()).for_each(|earlier| earlier.place = property.place);
+                let reached: Vec<&mut Property> = earlier.filter(|earlier| earlier.takes_a_set()).collect();
+                if !is_set_off || reached.is_empty() || self.pick("on", reach_of(set)) == 0 {
+                    reached.into_iter().for_each(|earlier| earlier.place = property.place);
+                }
             }
             found.push(property);
         }
         Ok(found)
+    }
+
+    /// In "positive and continuous at $0$", the point may be that of both words.
+    fn check_point(&self, property: &Property, before: &[Property]) -> Result<()> {
+        let is_local = |it: &&Property| matches!(it.adjective, Sign(_) | Bounded(..) | Continuous | Differentiable(..));
+        match (property.place, before.last().filter(is_local).filter(|it| it.place.is_none())) {
+            (Some(Place::At(point)), Some(earlier)) if !self.in_proof => Err(point
+                .ambiguous(format!("it is not clear whether \"{}\" is said of this point alone", earlier.word.text()))
+                .hint("state each property by itself")),
+            _ => Ok(()),
+        }
     }
 
     fn one_property<'f>(&mut self, form: &Form<'f>) -> Result<Property<'f>> {

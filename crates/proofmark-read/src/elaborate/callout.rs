@@ -6,6 +6,7 @@ use proofmark_term::claim::{Callout, Claim, Conclusion, Rule, Span, Statement, T
 use proofmark_term::proof::Example;
 use proofmark_term::{Op, Sort, Term};
 
+use super::cases::{Sequel, Supposition};
 use super::form::Form;
 use super::names::{Index, at_outcome};
 use super::proof::outer_variables;
@@ -38,7 +39,10 @@ pub(crate) struct Draft {
     /// Only for a setting.
     pub context: Option<Context>,
     /// What has been assumed since the first `Then`. Each later step has these as premises.
-    late: Vec<Term>,
+    pub(super) late: Vec<Term>,
+    pub(super) supposition: Option<Supposition>,
+    /// Whether the current sentence starts an item of a list.
+    pub(super) is_in_new_item: bool,
     /// Such an assumption that no `Then` has followed yet.
     unused: Option<Span>,
     /// Whether a sentence has been left out, so that the steps cannot be counted.
@@ -46,15 +50,16 @@ pub(crate) struct Draft {
 }
 
 /// What a sentence states.
-enum Said {
-    Premises(Vec<Statement>, Span),
+enum Said<'f> {
+    /// Only a supposition has a [`Sequel`].
+    Premises(Vec<Statement>, Run<'f>, Option<Sequel>),
     Conclusion(Conclusion),
 }
 
-impl Said {
+impl Said<'_> {
     fn terms(&self) -> Vec<Term> {
         match self {
-            Said::Premises(said, _) => said.iter().map(|it| it.term.clone()).collect(),
+            Said::Premises(said, ..) => said.iter().map(|it| it.term.clone()).collect(),
             Said::Conclusion(then) => then.steps.iter().map(|it| it.term.clone()).collect(),
         }
     }
@@ -101,8 +106,19 @@ impl Elaborator<'_> {
             rules: Vec::new(),
         };
         let (errors, parts, upgrades, late) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut draft =
-            Draft { claim, errors, parts, upgrades, symbols: 0, context: None, late, unused: None, has_gap: false };
+        let mut draft = Draft {
+            claim,
+            errors,
+            parts,
+            upgrades,
+            symbols: 0,
+            context: None,
+            late,
+            supposition: None,
+            is_in_new_item: false,
+            unused: None,
+            has_gap: false,
+        };
         let included = match self.include(opened.settings, &mut draft.claim.hypotheses) {
             Ok(included) => included,
             Err(error) => return Draft { errors: vec![error], ..draft },
@@ -130,18 +146,26 @@ impl Elaborator<'_> {
         let mut sentences = Sentences { tree: opened.tree, rest: &opened.tree.sentences };
         // The rule for the items of a list under "Assume:" or the like.
         let mut list: Option<&str> = None;
+        // The column of its last item.
+        let mut margin: Option<Option<usize>> = None;
         while let Some((sentence, run)) = sentences.next() {
             list = list.filter(|_| sentence.item && !crate::syntax::is_opener(run.text()));
             let mut part = Part { role: Role::Unread, span: sentence.span, conclusions: draft.claim.conclusions.len() };
             self.sentence_start = sentence.span;
+            self.start_sentence(sentence, draft);
             let result = parse(list.unwrap_or("sentence"), sentence, run).and_then(|forest| {
                 let form = Form::likeliest(forest.root())?;
                 part.role = role(&form, list.is_some());
                 check_place(part.role, run, opened.callout, draft)?;
+                if list.is_some() && margin.replace(sentence.indent).is_some_and(|last| last < sentence.indent) {
+                    return Err(run
+                        .unsupported("a list within a list is not read")
+                        .hint("write its items as one sentence"));
+                }
                 match form.meaning {
                     "says" => self.stating(forest.root(), draft),
                     "heading" => {
-                        list = Some(list_rule(part.role));
+                        (list, margin) = (Some(list_rule(part.role)), None);
                         let has_item = sentences.peek().is_some_and(|(next, _)| next.item);
                         if has_item { Ok(()) } else { Err(run.from(run.len()).expected("a statement or a list")) }
                     }
@@ -182,13 +206,13 @@ impl Elaborator<'_> {
     }
 
     fn check_whole(&mut self, opened: &Opened, draft: &mut Draft) {
-        let valued = opened.tree.brace_names.iter().filter(|name| self.names.find(&name.text, false).is_some());
+        let valued = opened.tree.noted_names.iter().filter(|name| self.names.find(&name.text, false).is_some());
         let valued: Vec<Error> = valued
             .map(|name| {
                 Error::new(
                     ErrorKind::UnreadText,
                     name.span,
-                    "this name is declared, so the brace says that the two are equal",
+                    "this name is declared, so the note says what its value is",
                 )
                 .hint("state that in the claim, or write a label such as `(1)`")
             })
@@ -229,10 +253,16 @@ impl Elaborator<'_> {
         self.witnessed.append(&mut self.trace.witnessed);
         for said in all {
             match said {
-                Said::Premises(said, _) if draft.claim.conclusions.is_empty() => draft.claim.hypotheses.extend(said),
-                Said::Premises(said, span) => {
-                    draft.unused = Some(span);
-                    draft.late.extend(said.into_iter().map(|statement| statement.term));
+                Said::Premises(said, run, sequel) => {
+                    if let Some(sequel) = sequel {
+                        self.suppose(&said, sequel, run.before(1), draft)?;
+                    }
+                    if draft.claim.conclusions.is_empty() {
+                        draft.claim.hypotheses.extend(said);
+                    } else {
+                        draft.unused = Some(run.span());
+                        draft.late.extend(said.into_iter().map(|statement| statement.term));
+                    }
                 }
                 Said::Conclusion(conclusion) => self.conclude(conclusion, sentence.run(), draft)?,
             }
@@ -240,7 +270,7 @@ impl Elaborator<'_> {
         Ok(())
     }
 
-    fn directive(&mut self, form: &Form) -> Result<Said> {
+    fn directive<'f>(&mut self, form: &Form<'f>) -> Result<Said<'f>> {
         let premises = match form.meaning {
             "let" => self.declarations(form.part("declarations"), None)?,
             "define" => self.definitions(form.part("definitions")).map(|()| Vec::new())?,
@@ -254,7 +284,8 @@ impl Elaborator<'_> {
             _ => return Err(form.unknown()),
         };
         self.assumed.extend(premises.iter().map(|statement| statement.term.clone()));
-        Ok(Said::Premises(premises, form.run.span()))
+        let sequel = form.get("also").map(|_| Sequel::Also).or(form.get("instead").map(|_| Sequel::Instead));
+        Ok(Said::Premises(premises, form.run, (form.meaning == "assume").then(|| sequel.unwrap_or(Sequel::Unsaid))))
     }
 
     fn conclude(&mut self, mut conclusion: Conclusion, whole: Run, draft: &mut Draft) -> Result<()> {

@@ -21,7 +21,7 @@ fn is_comma(lexeme: &Lexeme) -> bool {
 }
 
 /// Whether a joint is ", and" or has a semicolon, and so is stronger than a comma or an "and" alone.
-fn is_strong(joint: Run) -> bool {
+pub(super) fn is_strong(joint: Run) -> bool {
     joint.text() == ";" || (joint.has_word("and") && joint.kind() != Kind::Word)
 }
 
@@ -114,10 +114,11 @@ impl Elaborator<'_> {
 
     /// Whether the `k \ge 0` of `u_{k+1} = u_k, \quad k \ge 0` may be a range, or else a condition, and not only one
     /// more statement.
-    pub(super) fn check_bare_range(&self, form: &Form, range: Run, as_condition: bool) -> Result<()> {
+    pub(super) fn check_bare_range(&mut self, form: &Form, range: Run, as_condition: bool) -> Result<()> {
         let (body, joint, sides) = (form.part("body").run(), form.text("joint"), range.sides());
         let is_bracketed = range.end < form.run.end;
         let is_apart = is_bracketed || joint.is_some_and(|joint| joint.has(Kind::Gap));
+        let is_list = as_condition && self.form(form.part("premise"))?.meaning == "and";
         let (variables, relation) = (sides[(sides.len() - 1) / 2].0, sides[0].1);
         let has_set = relation == Kind::In || range.has(Kind::Dots);
         let is_plain = |run: Run| {
@@ -127,7 +128,8 @@ impl Elaborator<'_> {
                     || matches!(it.kind, Kind::Name | Kind::Number | Kind::Minus | Kind::Gap)
             })
         };
-        let is_bound = sides.len() > 1 && (has_set || (is_plain(range) && relation != Kind::Relation(Op::Eq)));
+        let is_bound =
+            !is_list && sides.len() > 1 && (has_set || (is_plain(range) && relation != Kind::Relation(Op::Eq)));
         let is_range = |name: Run| {
             let is_index = takes(body, name, |before| before[0].kind == Kind::Under);
             let is_argument = takes(body, name, |before| {
@@ -146,21 +148,44 @@ impl Elaborator<'_> {
                 (false, true) => self.is_concluding && (is_variable || (is_limited && !is_plain(body))),
             }
         };
-        let is_usual =
-            (is_bracketed && as_condition) || (is_bound && body.has_relation() && names(variables).all(is_range));
+        let is_side_condition = as_condition && is_apart && body.has_relation() && self.restricts(range, body);
+        if is_side_condition && !self.is_concluding && !is_bound && has_argument(body, range) {
+            let error = range.ambiguous("this may be assumed too, or be the range of a variable");
+            return Err(error.hint("write \"and\" before it, or \"for all $x$ with\""));
+        }
+        let is_usual = (is_bracketed && as_condition)
+            || is_side_condition
+            || (is_bound && body.has_relation() && names(variables).all(is_range));
         unless(is_usual, range, "this is no range of a variable")
+    }
+
+    /// Whether what stands in the margin of a statement is about its plain names, as `|x| \le 1` is. In a hypothesis,
+    /// `\alpha \beta \le 1, \quad \alpha > 0` is a list: there a name must be an argument, or give another its value.
+    fn restricts(&self, margin: Run, body: Run) -> bool {
+        let lexemes = margin.lexemes();
+        let names = || lexemes.iter().filter(|it| it.kind == Kind::Name);
+        let is_plain = !margin.has(Kind::Under) && names().all(|name| body.mentions(&name.text));
+        let gives_value = matches!(body.sides()[..], [(name, Kind::Relation(Op::Eq)), _] if name.len() == 1 && !margin.mentions(name.text()));
+        let is_range = !margin.has(Kind::Relation(Op::Eq)) && (gives_value || has_argument(body, margin));
+        is_plain && names().next().is_some() && !self.embedded && !self.in_proof && (self.is_concluding || is_range)
     }
 
     /// A closing quantifier reaches back over an "or", a premise or another closing phrase only if the first part
     /// uses its variables. So in "$x = 0$ iff $x y = 0$ for all $y$" it belongs to the right side.
-    pub(super) fn check_reach(&mut self, body: Node, bounds: &[Bound], exists: bool) -> Result<()> {
+    pub(super) fn check_reach(&mut self, body: Node, bounds: &[Bound], quantifier: Run) -> Result<()> {
         let form = self.form(body)?;
+        let (exists, is_for_all) =
+            (quantifier.has_word("some"), quantifier.has_word("all") || quantifier.has_word("every"));
         let first = match form.meaning {
             "or" | "implies" | "iff" | "and-after-closed" => form.part("left"),
             "if" => form.part("premise"),
             "given" | "for-given" | "given-range" => form.part("body"),
-            "every" | "some" | "every-in-range" => body,
-            "surely-after" | "as" | "holds" => return self.check_reach(form.part("body"), bounds, exists),
+            "every" | "some" | "some-for-any" | "every-in-range" => body,
+            "surely-after" | "as" | "holds" => return self.check_reach(form.part("body"), bounds, quantifier),
+            "is" if is_for_all && let Some(not) = form.text("not") => {
+                let error = not.ambiguous("with \"for all\", this may mean \"never\" or \"not always\"");
+                return Err(error.hint("write \"for any\" or \"for some\", or put the quantifier first"));
+            }
             _ => return Ok(()),
         };
         let mentions = |run: Run| bounds.iter().any(|bound| run.mentions(letter(&bound.value)));
@@ -169,7 +194,7 @@ impl Elaborator<'_> {
                 .premises(first)
                 .map_or(true, |terms| terms.iter().any(|term| bounds.iter().any(|bound| term.mentions(&bound.value))));
         unless(uses, first.run(), "the quantifier at the end does not reach back to this")?;
-        if form.meaning == "some" && !exists && !mentions(form.part("range").run()) {
+        if form.meaning.starts_with("some") && !exists && !mentions(form.part("range").run()) {
             return Err(body
                 .run()
                 .ambiguous("it is not clear whether the witness may depend on the \"for all\" after it")
@@ -177,6 +202,12 @@ impl Elaborator<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a statement applies a function to one of the names in its margin.
+fn has_argument(body: Run, margin: Run) -> bool {
+    let is_call = |it: &[Lexeme]| (it[0].kind, it[1].kind) == (Kind::Name, Kind::Open(Bracket::Round));
+    body.lexemes().windows(3).any(|three| is_call(three) && margin.mentions(&three[2].text))
 }
 
 /// Whether a name is the first thing in a subscript or an argument, which the two lexemes before it tell.

@@ -5,6 +5,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::{Adjective, Noun, Property};
 use super::binders::{Bound, Purpose, names};
+use super::conventions::is_strong;
 use super::form::Form;
 use super::hiding::letter;
 use super::property::refuse_measure;
@@ -77,14 +78,18 @@ impl Elaborator<'_> {
         };
         self.check_comma(group, joint, next.run)?;
         let Some(words) = next.get("words").filter(|words| words.run().start > last.start) else { return Ok(()) };
-        let is_random = self.properties(words)?.iter().any(Property::makes_random);
+        let properties = self.properties(words)?;
+        let is_random = properties.iter().any(Property::makes_random);
+        // "Let $x \in \mathbb{R}$ and $a, b \in \mathbb{R}$ be positive constants" may well leave out $x$.
+        let has_plural = properties.iter().any(|it| it.word.text().ends_with('s') && !it.is_of_functions());
+        let is_set_off = is_strong(joint) || (has_plural && names(last).count() > 1);
         let is_capital = |group: Run| group.text().starts_with(char::is_uppercase);
         let is_parallel = set_of(group).zip(set_of(last)).is_some_and(|(a, b)| {
             // A step size is often declared beside a noise.
             let is_alike = !is_random || (is_capital(group) == is_capital(last) && a.text() == b.text());
             a.latex() == b.latex() || (a.has(Kind::Arrow) && b.has(Kind::Arrow) && is_alike)
         });
-        match next.get("all").is_some() || (is_parallel && !is_singular(words.run())) {
+        match next.get("all").is_some() || (is_parallel && !is_set_off && !is_singular(words.run())) {
             true => Err(joint.unusual("the words after \"be\" cover this too")),
             false => Ok(()),
         }
@@ -170,6 +175,10 @@ impl Elaborator<'_> {
         if bounds.is_empty() {
             return Err(description.unusual("no new name stands before these words"));
         }
+        if let Some(second) = words.iter().filter(|word| is_singular(word.word)).nth(1).filter(|_| bounds.len() > 1) {
+            let error = second.run.ambiguous("this may describe every name, or only the second");
+            return Err(error.hint("declare each name by itself"));
+        }
         // "Obtain a random $Y$" asks for a function of the outcome, and no more.
         let is_witness = declaring.uses.is_some() && description.start < groups[0].start;
         let is_process = words.iter().any(|word| word.makes_random() && !word.is_of_measure());
@@ -206,8 +215,8 @@ impl Elaborator<'_> {
         let has = |wanted: &[Adjective]| words.iter().any(|word| wanted.contains(&word.adjective));
         let is_many = has(&[Noun::Function, Noun::Sequence, Noun::Vector, Noun::Matrix].map(Adjective::Noun));
         let is_integer = has(&[Adjective::Integer, Adjective::Natural]) && !is_many;
-        let is_real =
-            has(&[Noun::Real, Noun::Number, Noun::Variable].map(Adjective::Noun)) || has(&[Adjective::Constant]);
+        let is_real = has(&[Noun::Real, Noun::Number, Noun::Variable].map(Adjective::Noun))
+            || words.iter().any(|word| word.word.at_word("constant") || word.word.at_word("constants"));
         let is_local = !matches!(purpose, Purpose::Declaration { .. });
         if set_of(group).is_some() || group.has(Kind::Dots) || group.has(Kind::Subset) || (is_many && is_local) {
             self.introduce(group, uses, purpose, bounds)

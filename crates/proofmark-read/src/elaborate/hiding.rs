@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::binders::Bound;
 use super::names::{applied, at_outcome};
+use super::surely::any_part;
 use super::{Elaborator, Run};
 use crate::Error;
 use crate::error::Result;
@@ -44,6 +45,17 @@ pub(super) fn letter(var: &Term) -> &str {
     written(var).split(['_', '^', '\'']).next().unwrap_or_default()
 }
 
+/// Whether a variable occurs other than as an index or argument.
+pub(super) fn stands_bare(var: &Term, term: &Term) -> bool {
+    let parts = term.args_of(Op::Apply).map_or(term.children(), |parts| &parts[..1]);
+    term == var || parts.iter().any(|part| stands_bare(var, part))
+}
+
+/// Whether two conditions are the same, but for the way round that they are written.
+fn is_alike(one: &Term, other: &Term) -> bool {
+    one.conjuncts().iter().any(|part| *part == other || part.ordered().is_some_and(|it| Some(it) == other.ordered()))
+}
+
 fn has_side(bound: &Bound, lower: bool) -> bool {
     let mut guards =
         bound.guards.iter().flat_map(|guard| guard.args_of(Op::And).unwrap_or(std::slice::from_ref(guard)));
@@ -79,6 +91,23 @@ impl Elaborator<'_> {
             }
         }
         Ok(())
+    }
+
+    /// After "Let $x \ne 0$", a bare "for all $x$" may well mean the same numbers.
+    pub(super) fn refuse_lost_condition(&self, bound: &Bound, group: Run) -> Result<()> {
+        let Some(outer) = self.hidden_by(&bound.value).filter(|_| !group.has_relation()) else { return Ok(()) };
+        let is_lost = |assumed: &Term| {
+            let is_plain = !any_part(assumed, &|part| matches!(part.kind(), proofmark_term::Kind::Lambda(..)));
+            let own = (outer.sort() == bound.value.sort())
+                .then(|| assumed.substitute(&[(outer.clone(), bound.value.clone())]));
+            let is_kept = own.is_some_and(|own| bound.guards.iter().any(|guard| is_alike(guard, &own)));
+            is_plain && stands_bare(&outer, assumed) && !is_kept
+        };
+        if self.in_proof || !self.assumed.iter().any(is_lost) {
+            return Ok(());
+        }
+        let message = format!("it is not clear whether this `{}` keeps what is assumed of that name", written(&outer));
+        Err(group.ambiguous(message).hint("give its set, or leave the quantifier out"))
     }
 
     /// The declared variables that a quantifier hides. Those of a witness in a hypothesis are noted.

@@ -20,6 +20,7 @@ mod brackets;
 mod calculus;
 mod call;
 mod callout;
+mod cases;
 mod conventions;
 mod declare;
 mod define;
@@ -114,6 +115,8 @@ pub(crate) struct Elaborator<'a> {
     is_almost_sure: bool,
     /// Whether it stands in a premise or a term, and is not itself stated.
     embedded: bool,
+    /// Whether it stands after an "if".
+    in_premise: bool,
     /// Whether it stands under a sum or in a set, where whatever follows the variables is a condition.
     in_restriction: bool,
     /// Whether it is what a "there exists" or an `Obtain` says of its witnesses.
@@ -151,6 +154,7 @@ impl<'a> Elaborator<'a> {
             at_outcome: false,
             is_almost_sure: false,
             embedded: false,
+            in_premise: false,
             in_restriction: false,
             of_witnesses: false,
             defining: false,

@@ -1,7 +1,7 @@
 //! "For all" and "there exists", before their statement or after it.
 
-use proofmark_term::Op;
 use proofmark_term::claim::Statement;
+use proofmark_term::{Op, Term};
 
 use super::binders::{Bound, Purpose};
 use super::form::Form;
@@ -38,18 +38,15 @@ impl Elaborator<'_> {
     }
 
     pub(super) fn closing_quantifier<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
-        let (exists, body, range) = (form.meaning == "some", form.part("body"), form.part("range"));
+        let (exists, body, range) = (form.meaning.starts_with("some"), form.part("body"), form.part("range"));
         if form.meaning == "every-in-range" {
             self.check_bare_range(form, range.run(), false)?;
         }
         let setting = Setting { uses: &[body.run()], purpose: Purpose::Quantifier, is_leading: false, exists };
         let mut bounds = self.strictly(|this| this.range(range, setting))?;
-        self.check_reach(body, &bounds, exists)?;
+        self.check_reach(body, &bounds, form.run.part(body.run().end..range.run().start))?;
         let hidden = self.hidden_by_all(&bounds, exists);
-        let start = form.get("large").map(|_| self.dummy("N", bounds[bounds.len() - 1].value.sort()));
-        if let (Some(start), Some(last)) = (&start, bounds.last_mut()) {
-            last.guards.push(apply(Op::Ge, [last.value.clone(), start.clone()], form.run)?);
-        }
+        let start = form.text("large").map(|word| self.enlarge(&mut bounds, word, range.run())).transpose()?;
         let (is_grouped, links) = (self.form(body)?.meaning == "brackets", self.statement(body, index)?);
         let mut links = match exists || is_grouped {
             true => quantify(links, &bounds, exists, form.run),
@@ -65,6 +62,16 @@ impl Elaborator<'_> {
         }
         links.reach.hidden.extend(hidden);
         Ok(links)
+    }
+
+    /// Keeps the variables beside the word "large" above a new one, which it returns.
+    fn enlarge(&mut self, bounds: &mut [Bound], word: Run, range: Run) -> Result<Term> {
+        let beside = &bounds[if word.start < range.start { 0 } else { bounds.len() - 1 }];
+        let (group, start) = (beside.span, self.dummy("N", beside.value.sort()));
+        for bound in bounds.iter_mut().filter(|bound| bound.span == group) {
+            bound.guards.push(apply(Op::Ge, [bound.value.clone(), start.clone()], word)?);
+        }
+        Ok(start)
     }
 
     /// A closing "for all" covers only the items that use its variables: in "$u_0 = 0$ and $u_{k+1} = u_k$ for all

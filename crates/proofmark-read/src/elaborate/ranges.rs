@@ -1,11 +1,11 @@
 //! The list of variables after "for all" or under `\sum`, with the conditions on them.
 
-use proofmark_term::{Op, Term};
+use proofmark_term::Term;
 
 use super::adjectives::{Adjective, Property};
 use super::binders::{Bound, Purpose, names};
 use super::form::Form;
-use super::hiding::written;
+use super::hiding::{stands_bare, written};
 use super::{Elaborator, Run};
 use crate::error::Result;
 use crate::grammar::{Forest, Node};
@@ -94,6 +94,10 @@ impl Elaborator<'_> {
             self.check_later_binder(group, joint, setting, bounds)?;
         }
         self.refuse_unfit_attribute(&words)?;
+        if let Some(two) = words.iter().find(|word| word.word.at_word("two")).filter(|_| setting.exists) {
+            let error = two.word.ambiguous("this may mean that they differ");
+            return Err(error.hint("leave the word out, and state it if they do"));
+        }
         self.described(group, &words, setting.uses, setting.purpose, bounds)?;
         let (earlier, new) = bounds.split_at_mut(known);
         for bound in new {
@@ -107,10 +111,11 @@ impl Elaborator<'_> {
             }
             let is_unset = setting.purpose == Purpose::Quantifier && !group.has(Kind::In) && !group.has(Kind::Dots);
             let at = group.find(|lexeme| lexeme.text == written(&bound.value));
-            if let Some(at) = at.filter(|_| is_unset && words.is_empty() && self.hidden_by(&bound.value).is_some())
-                && self.evidence(group.from(at).before(1), setting.uses)?.is_none()
-            {
-                self.borrow_range(bound, group)?;
+            if let Some(at) = at.filter(|_| is_unset && words.is_empty() && self.hidden_by(&bound.value).is_some()) {
+                if self.evidence(group.from(at).before(1), setting.uses)?.is_none() {
+                    self.borrow_range(bound, group)?;
+                }
+                self.refuse_lost_condition(bound, group)?;
             }
             for property in &words {
                 let said = self.declared_property(&bound.value, property, &words, group)?;
@@ -164,6 +169,7 @@ impl Elaborator<'_> {
             return Err(run.unusual("this is no condition on the variables before it"));
         }
         bounds.last_mut().expect("a variable").guards.extend(conditions);
+        self.check_conditions(&bounds.iter().flat_map(|bound| bound.guards.clone()).collect::<Vec<_>>(), run)?;
         Ok(run)
     }
 
@@ -226,10 +232,4 @@ impl Elaborator<'_> {
             && (first.len() > 1 || may_start)
             && first.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name)
     }
-}
-
-/// Whether a variable occurs other than as an index or argument.
-fn stands_bare(var: &Term, term: &Term) -> bool {
-    let parts = term.args_of(Op::Apply).map_or(term.children(), |parts| &parts[..1]);
-    term == var || parts.iter().any(|part| stands_bare(var, part))
 }

@@ -7,7 +7,7 @@ use super::calculus::tending;
 use super::form::Form;
 use super::surely::surely;
 use super::{Elaborator, Run, all, bounded, conventions, implies, is_random, of_outcome};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::grammar::{Forest, Node};
 use crate::syntax::Kind;
 
@@ -133,7 +133,7 @@ impl Elaborator<'_> {
             "implies" | "iff" => self.implications(form, index),
             "if" | "given" | "for-given" | "given-range" => {
                 self.check_condition(form)?;
-                self.conditional(form.part("premise"), form.part("body"), index)
+                self.conditional(form.part("premise"), form.part("body"), index, ErrorKind::Ambiguous)
             }
             "not" => {
                 let denied = all(self.premises(form.part("body"))?);
@@ -141,7 +141,8 @@ impl Elaborator<'_> {
                 Ok(Links::one(!denied, form.run))
             }
             "every-before" | "some-before" => self.leading_quantifier(form, index),
-            "every" | "some" | "every-in-range" => self.closing_quantifier(form, index),
+            "some-for-any" if !self.in_premise => Err(form.run.unusual("only after \"if\" can \"any\" mean \"some\"")),
+            "every" | "some" | "some-for-any" | "every-in-range" => self.closing_quantifier(form, index),
             "surely-before" => {
                 let outer = std::mem::replace(&mut self.at_outcome, true);
                 let links = self.statement(form.part("body"), index);
@@ -204,13 +205,18 @@ impl Elaborator<'_> {
         Ok(Links { reach, ..Links::one(Term::op(Op::Or, cases), form.run) })
     }
 
-    pub(super) fn conditional<'f>(
+    fn conditional<'f>(
         &mut self,
         premise: Node<'f>,
         body: Node<'f>,
         index: Option<Run<'f>>,
+        if_exclusive: ErrorKind,
     ) -> Result<Links> {
-        let premises = self.premises(premise)?;
+        let outer = std::mem::replace(&mut self.in_premise, true);
+        let premises = self.premises(premise);
+        self.in_premise = outer;
+        let premises = premises?;
+        self.check_conditions(&premises, premise.run()).map_err(|error| Error { kind: if_exclusive, ..error })?;
         let mut links = self.statement(body, index)?.map(|term| implies(&premises, term));
         (links.reach.is_conditional, links.reach.has_premise) = (true, true);
         Ok(links)
@@ -222,14 +228,22 @@ impl Elaborator<'_> {
         let next = Some(self.form(rest)?).filter(|next| matches!(next.meaning, "implies" | "iff"));
         let right = next.as_ref().map_or(rest, |next| next.part("left"));
         let link = if form.meaning == "implies" {
-            self.conditional(left, right, index)?
+            // Between two arrows, conditions that exclude each other belong to two implications.
+            self.conditional(left, right, index, ErrorKind::Unusual)?
         } else {
             let (a, b, span) =
                 (all(self.premises(left)?), all(self.premises(right)?), left.run().through(right.run()).span());
+            self.check_conditions(std::slice::from_ref(&a), left.run())?;
+            self.check_conditions(std::slice::from_ref(&b), right.run())?;
             let steps = [(&a, &b), (&b, &a)].map(|(a, b)| Statement { term: a.with(Op::Implies, b), span }).into();
             Links { steps, ends: None, reach: Reach { is_conditional: true, has_premise: true, hidden: Vec::new() } }
         };
         if next.is_some() { Ok(link.and(self.statement(rest, index)?)) } else { Ok(link) }
+    }
+
+    /// A proof may well have a case that cannot happen.
+    pub(super) fn check_conditions(&self, conditions: &[Term], at: Run) -> Result<()> {
+        if self.in_proof { Ok(()) } else { super::cases::refuse_exclusive(conditions, at) }
     }
 
     pub(super) fn refuse_random_denial(&self, denied: &Term, at: Run) -> Result<()> {

@@ -9,17 +9,31 @@ const BECAUSE: [&str; 7] = ["by", "since", "because", "using", "see", "cf.", "du
 /// These open a reason only before a known result, a label or a relation: "from (3)" is one, and "from below" is not.
 const WEAKLY_BECAUSE: [&str; 5] = ["from", "as", "use", "via", "apply"];
 
-/// With one of these, a reason goes on to restrict the statement or to add to it, as in "by convexity, if $x > 0$".
+/// The words that join clauses. With one, a reason goes on to restrict the statement or to add to it, as in "by
+/// convexity if $x > 0$".
 #[rustfmt::skip]
-const TURNS: [&str; 27] = [
+const TURNS: &[&str] = &[
     "if", "iff", "when", "whenever", "provided", "unless", "assuming", "supposing", "for", "only", "except", "but", "so",
     "hence", "thus", "therefore", "also", "even", "gives", "yields", "equality", "strict", "strictly", "eventually",
-    "conversely", "probability", "where",
+    "conversely", "probability", "where", "which", "while", "until", "once", "then", "vice", "implies", "similarly", "case",
+];
+
+/// After "by", one of these starts a phrase that may be about the statement, as in "by convexity on $[0, 1]$".
+#[rustfmt::skip]
+const PREPOSITIONS: &[&str] = &[
+    "on", "in", "at", "to", "from", "near", "over", "up", "within", "modulo", "after", "before", "under", "along", "outside",
+    "inside", "around", "between", "beyond", "without", "as", "given",
 ];
 
 /// After "by" or "since", these start an amount or a time: "by at least 1", "since time 0".
-const AMOUNTS: [&str; 11] =
-    ["at", "more", "less", "factor", "margin", "far", "time", "round", "about", "exactly", "some"];
+#[rustfmt::skip]
+const AMOUNTS: &[&str] = &[
+    "at", "more", "less", "factor", "margin", "far", "time", "round", "about", "exactly", "some", "half", "constant",
+    "much", "lot",
+];
+
+/// "By one" is an amount, but "by the two bounds" is a reason.
+const NUMERALS: [&str; 3] = ["one", "two", "three"];
 
 /// Each names a known result, alone or before one of the [`KINDS_OF_RESULT`].
 #[rustfmt::skip]
@@ -115,6 +129,9 @@ const LABEL: &str = "()";
 const RELATION: &str = "=";
 const SYMBOL: &str = "$";
 
+/// The most letters that a word has whose dot ends no sentence, as in "ineq.".
+const SHORT_FORM: usize = 4;
+
 /// The words in lower case, with those of "Cauchy-Schwarz" apart and no "'s".
 fn words(lexemes: &[Lexeme]) -> Vec<String> {
     let mut found = Vec::new();
@@ -129,6 +146,9 @@ fn words(lexemes: &[Lexeme]) -> Vec<String> {
             }
             Kind::Label => found.push(LABEL.into()),
             Kind::Pause | Kind::Comma => found.push(",".into()),
+            Kind::Dot if found.last().is_some_and(|word| word.len() > SHORT_FORM) && at + 1 < lexemes.len() => {
+                found.push(",".into())
+            }
             Kind::Dot | Kind::Open(_) | Kind::Close(_) => {}
             kind if kind.relates() && kind != Kind::Arrow => found.push(RELATION.into()),
             _ => found.push(SYMBOL.into()),
@@ -137,23 +157,44 @@ fn words(lexemes: &[Lexeme]) -> Vec<String> {
     found
 }
 
+/// One reason, and after any comma only further reasons or results.
 fn is_reason(lexemes: &[Lexeme]) -> bool {
     let words = words(lexemes);
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let is_clause = |part: &[&str]| is_one_reason(part.strip_prefix(&["and"]).unwrap_or(part));
+    let words = words.strip_suffix(&[","]).unwrap_or(&words);
+    !words.iter().any(|word| TURNS.contains(word)) && words.split(|word| *word == ",").all(is_clause)
+}
+
+fn is_one_reason(words: &[&str]) -> bool {
     let Some((first, rest)) = words.split_first() else { return false };
-    let adds_a_statement = words.windows(2).any(|two| two == [",", "and"]) && words.contains(&RELATION);
-    if adds_a_statement || words.iter().any(|word| TURNS.contains(word)) {
-        return false;
+    let opens_with_relation = |words: &[&str]| {
+        words.contains(&RELATION) && words.first().is_some_and(|first| *first == SYMBOL || is_count(first))
+    };
+    if WEAKLY_BECAUSE.contains(first) {
+        return is_result(rest) || (*first == "as" && opens_with_relation(rest));
+    } else if !BECAUSE.contains(first) {
+        return is_result(words);
+    } else if opens_with_relation(rest) || is_result(rest) {
+        return true;
     }
-    let is_relation = rest.contains(&RELATION) && rest.first().is_some_and(|first| *first == SYMBOL || is_count(first));
-    if BECAUSE.contains(first) {
-        let is_amount = |word: &&str| AMOUNTS.contains(word) || *word == SYMBOL || (is_count(word) && *word != LABEL);
-        is_relation || rest.iter().find(|word| !["a", "the"].contains(word)).is_some_and(|word| !is_amount(word))
-    } else if WEAKLY_BECAUSE.contains(first) {
-        is_result(rest) || (*first == "as" && is_relation)
-    } else {
-        is_result(&words)
+    let is_amount = |word: &&str| AMOUNTS.contains(word) || (is_count(word) && *word != LABEL);
+    let subject = rest.iter().find(|word| !["a", "the"].contains(word));
+    // "Since" and "that" take a whole clause. "By" takes a noun, so that "by taking $x = 2$" is no reason.
+    if ["since", "because"].contains(first) || rest.contains(&"that") {
+        return rest.len() > 1 && subject.is_some_and(|word| !AMOUNTS.contains(word));
     }
+    let is_phrase = |at: usize| PREPOSITIONS.contains(&words[at]) && !["due", "applied"].contains(&words[at - 1]);
+    subject.is_some_and(|word| !is_amount(word) && *word != SYMBOL)
+        && !NUMERALS.contains(&rest[0])
+        && !rest.contains(&RELATION)
+        && !(1..words.len()).any(is_phrase)
+}
+
+/// The names that a reason gives values, as "Young's inequality with $p = 2$" does.
+pub(super) fn valued<'l, 'a>(reason: &'l [Lexeme<'a>]) -> impl Iterator<Item = &'l Lexeme<'a>> {
+    let details = reason.iter().position(|word| word.text == "with").map_or(&[][..], |at| &reason[at..]);
+    details.windows(2).filter(|two| two[0].kind == Kind::Name && two[1].text == "=").map(|two| &two[0])
 }
 
 /// "Jensen", "the tower property", "Lemma 3", "definition of $f$", "Young's inequality with $p = 2$".

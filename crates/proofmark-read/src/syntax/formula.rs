@@ -17,7 +17,7 @@ pub(super) fn lex<'a>(tokens: Tokens<'_, 'a>, file: usize, tree: &mut Tree<'a>) 
     let mut formula = Formula {
         out: &mut tree.lexemes,
         trivia: &mut tree.trivia,
-        brace_names: &mut tree.brace_names,
+        noted_names: &mut tree.noted_names,
         file,
         depth: 0,
         stacked: false,
@@ -44,7 +44,7 @@ pub(super) fn lex<'a>(tokens: Tokens<'_, 'a>, file: usize, tree: &mut Tree<'a>) 
 pub(super) struct Formula<'o, 'a> {
     pub out: &'o mut Vec<Lexeme<'a>>,
     trivia: &'o mut Vec<Trivia>,
-    pub brace_names: &'o mut Vec<Lexeme<'a>>,
+    pub noted_names: &'o mut Vec<Lexeme<'a>>,
     file: usize,
     depth: usize,
     /// Its rows are the lines of one long formula.

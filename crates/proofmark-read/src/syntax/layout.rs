@@ -82,7 +82,10 @@ impl<'a> Flat<'_, 'a> {
             match aside::in_margin(text) {
                 _ if before.is_empty() => break,
                 _ if text.is_empty() => {}
-                Some(kind) if follows_a_whole => self.pass(kind, place(text)),
+                Some(kind) if follows_a_whole => {
+                    self.tree.noted_names.extend(aside::valued(text).cloned());
+                    self.pass(kind, place(text));
+                }
                 None if follows_a_whole && let Some(error) = unread_margin(text) => return Err(error),
                 _ => break,
             }

@@ -40,6 +40,7 @@ impl<'a> Formula<'_, 'a> {
             let mut parts = note.split(|token| token.text == "$").enumerate();
             parts.try_for_each(|(index, part)| if index % 2 == 1 { this.all(part) } else { this.words(part) })
         })?;
+        self.noted_names.extend(aside::valued(&lexemes).cloned());
         let kind = aside::in_note(&lexemes).or(aside::is_code(&lexemes).then_some(TriviaKind::Label));
         self.pass(kind.ok_or_else(|| unread(span, "tag").suggest(as_reason(note, span.file, true)))?, span);
         Ok(())
@@ -49,7 +50,7 @@ impl<'a> Formula<'_, 'a> {
         let lexemes = self.apart(|this| this.all(note))?;
         let is_name = matches!(&lexemes[..], [letter, ..] if letter.kind == Kind::Name)
             && (lexemes.len() == 1 || (lexemes.len() == 5 && lexemes[1].kind == Kind::Under));
-        self.brace_names.extend(lexemes.first().filter(|_| is_name).cloned());
+        self.noted_names.extend(lexemes.first().filter(|_| is_name).cloned());
         // A bare numeral is the value of what the brace holds.
         let is_value = Run::new(&lexemes, 0..lexemes.len()).kind() == Kind::Number;
         let kind = aside::in_note(&lexemes).filter(|_| !is_value);

@@ -244,12 +244,8 @@ impl<'a> Lexer<'a> {
         let mut gaps = rest[..length].match_indices(char::is_whitespace).map(|(at, _)| at);
         let text = rest[..gaps.find(|at| opens_sentence(&rest[*at..])).unwrap_or(length)].trim_end();
         let span = self.span(self.at..self.at + text.len());
-        if states_a_relation(text) {
-            return Err(Error::new(
-                ErrorKind::UnreadText,
-                span,
-                "a reference is not read, but this one states something",
-            ));
+        if text.contains('$') || states_a_relation(text) {
+            return Err(Error::new(ErrorKind::UnreadText, span, "a reference is not read, so it can have no formula"));
         }
         self.tree.reference = Some(text[REFERENCE.len()..].split_whitespace().collect::<Vec<_>>().join(" "));
         self.pass(TriviaKind::Reason, text.len());
@@ -343,9 +339,12 @@ fn remark(text: &str, mark: char) -> Option<usize> {
         || next.is_empty()
         || next.starts_with('.')
         || is_opener(word(next));
-    let is_keyword = word(inside) == "Proof"
+    let is_keyword = ["Proof", "Assume", "Suppose"].contains(&word(inside))
         || (STATING.contains(&word(inside)) && (inside.contains('$') || inside == word(inside)));
-    (is_whole && !is_keyword && !states_a_relation(inside) && !inside.lines().any(opens_sentence)).then_some(at + 1)
+    // In `$|x| = x$. *for positive $x$.*`, the italics go on with the sentence before them.
+    let goes_on = inside.starts_with(char::is_lowercase);
+    (is_whole && !is_keyword && !goes_on && !states_a_relation(inside) && !inside.lines().any(opens_sentence))
+        .then_some(at + 1)
 }
 
 /// Whether text has a relation sign, or a formula with a verb after it, as in "$x$ is positive".

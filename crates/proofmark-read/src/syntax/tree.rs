@@ -50,8 +50,8 @@ pub(crate) struct Tree<'a> {
     pub lexemes: Vec<Lexeme<'a>>,
     pub sentences: Vec<Sentence>,
     pub trivia: Vec<Trivia>,
-    /// The letters under braces. Each is a label only if nothing is declared with it.
-    pub brace_names: Vec<Lexeme<'a>>,
+    /// The letters under braces, and those that a reason gives values. None may be declared.
+    pub noted_names: Vec<Lexeme<'a>>,
     /// What follows `Reference:`.
     pub reference: Option<String>,
 }
