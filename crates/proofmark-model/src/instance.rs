@@ -32,7 +32,7 @@ pub struct Assignment {
 
 impl Assignment {
     /// One letter may name both a sequence and something else.
-    pub(crate) fn is_for(&self, var: &Term) -> bool {
+    pub fn is_for(&self, var: &Term) -> bool {
         var.as_var() == Some(&self.name) && self.is_sequence() == is_sequence(var)
     }
 

@@ -23,7 +23,8 @@ pub struct Model {
     instance: Instance,
     hypotheses: Vec<Term>,
     steps: Vec<Term>,
-    pub(crate) work: u64,
+    /// The work allowed for one statement or term.
+    pub work: u64,
 }
 
 impl Model {
@@ -33,7 +34,7 @@ impl Model {
     }
 
     /// For an instance that has every value, of the right sort.
-    pub(crate) fn of(claim: &Claim, declarations: &[Declaration], instance: Instance) -> Result<Model, Error> {
+    pub fn of(claim: &Claim, declarations: &[Declaration], instance: Instance) -> Result<Model, Error> {
         let (machine, compiler) = load(declarations, &instance, &[], Exact::default())?;
         let hypotheses = claim.hypotheses.iter().map(|hypothesis| hypothesis.term.clone()).collect();
         let steps = claim.steps().map(|step| step.term.clone()).collect();
@@ -174,14 +175,20 @@ impl Model {
         self.machine.eval(code, &Env::EMPTY)
     }
 
-    pub(crate) fn examine(&mut self, statement: &Term, mode: Mode) -> Finding {
+    /// The work done so far.
+    pub fn spent(&self) -> u64 {
+        self.machine.domain.ring.work
+    }
+
+    /// Checks a statement at the present values, with no sweep.
+    pub fn examine(&mut self, statement: &Term, mode: Mode) -> Finding {
         self.machine.domain.ring.work += 8 * u64::from(statement.size());
         let code = self.compiler.statement(statement);
         self.judge(&code, mode)
     }
 
     /// The first term of a statement whose condition for being defined fails, when that is read as `read` says.
-    pub(crate) fn unmet(
+    pub fn unmet(
         &mut self,
         claim: &Claim,
         statement: &Term,
@@ -252,7 +259,7 @@ impl Model {
 }
 
 impl Finding {
-    pub(crate) fn point_mut(&mut self) -> Option<&mut Point> {
+    pub fn point_mut(&mut self) -> Option<&mut Point> {
         match self {
             Finding::Holds(tightness) => tightness.closest.as_mut(),
             Finding::Fails(point) | Finding::Undefined(Undefined { point, .. }) => Some(point),

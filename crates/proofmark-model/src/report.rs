@@ -1,4 +1,4 @@
-//! What the evaluator and the refuter find.
+//! What the evaluator finds.
 
 use std::fmt;
 
@@ -221,10 +221,4 @@ pub enum Fault {
     False { step: usize, point: Point, ends: Option<bool> },
     /// The span is that of the definition, hypothesis or step; `step` is set for a step.
     Undefined { span: Span, step: Option<usize>, undefined: Undefined },
-}
-
-#[derive(Clone, Debug)]
-pub struct Counterexample {
-    pub example: Example,
-    pub fault: Fault,
 }

@@ -29,7 +29,8 @@ pub const LIBRARY: &[(&str, &str)] = files![
     "gronwall.md",
     "inequalities.md",
     "sequences.md",
-    "tangents.md"
+    "tangents.md",
+    "completeness.md"
 ];
 
 /// The size of the largest claim that gets the wide search. Fuel says too little of the time for one that is larger.

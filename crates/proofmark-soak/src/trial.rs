@@ -6,9 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use proofmark::{Project, Verdict};
-use proofmark_model::{self as model, Fault};
+use proofmark_model::Fault;
 use proofmark_prove as prove;
 use proofmark_read::print;
+use proofmark_refute as refute;
 use proofmark_term::claim::Claim;
 
 use crate::smt::{self, Answer};
@@ -90,13 +91,13 @@ fn guarded<T>(who: &str, work: impl FnOnce() -> T) -> Result<T, String> {
 
 fn judge(project: &Project, index: usize, claim: &Claim, method: Method, tally: &mut Tally) -> Result<Verdict, String> {
     let (proving, refuting) = match method.full {
-        true => (prove::Effort::Wide, model::Effort::Full),
-        false => (prove::Effort::Quick, model::Effort::Quick),
+        true => (prove::Effort::Wide, refute::Effort::Full),
+        false => (prove::Effort::Quick, refute::Effort::Quick),
     };
     let (mut library, group) = project.library_before(index);
     let slot = library.push(Arc::new(claim.clone()), group);
     let attempt = guarded("prover", || library.attempt(slot, proving))?;
-    let counterexample = guarded("refuter", || model::refute(claim, refuting))?;
+    let counterexample = guarded("refuter", || refute::refute(claim, refuting))?;
 
     let verdict = match (&attempt.theorem, counterexample.map(|found| found.fault)) {
         (Some(_), Some(fault)) => return Err(format!("proved, and yet the refuter found {fault:?}")),
@@ -108,7 +109,7 @@ fn judge(project: &Project, index: usize, claim: &Claim, method: Method, tally: 
         (None, None) => Verdict::Undecided,
         (Some(_), None) => {
             let contradiction = guarded("prover", || library.contradiction(slot))?;
-            if contradiction.is_some() && guarded("refuter", || model::find_model(claim, refuting))?.is_some() {
+            if contradiction.is_some() && guarded("refuter", || refute::find_model(claim, refuting))?.is_some() {
                 return Err("the hypotheses are proved contradictory, and yet have a model".to_owned());
             }
             if contradiction.is_some() { Verdict::Vacuous } else { Verdict::Proved }

@@ -5,7 +5,7 @@ use proofmark_term::Op;
 use super::quantify::{Range, Test};
 use super::{Exact, Mode, Val};
 use crate::machine::code::{Code, Shape};
-use crate::machine::{Domain, Env, Machine, Run, Stop, Task, Value};
+use crate::machine::{Binary, Domain, Env, Machine, Run, Stop, Task, Value};
 use crate::symbolic::{Atom, Expr, Limit, Signs};
 
 const NO_LIMIT: Stop = Stop::Unknown("a limit could not be found");
@@ -20,7 +20,7 @@ impl Exact {
     fn cancelling_ratio(&mut self, now: &Expr, then: &Expr) -> Run<Expr> {
         let sum = now.atoms().into_iter().rfind(|id| matches!(self.ring.atom(*id), Atom::Sum { .. }));
         match sum.and_then(|id| self.ring.by_powers(then, id).0.pop().zip(self.ring.by_powers(now, id).0.pop())) {
-            Some((above, below)) => self.binary(Op::Div, &above, &below),
+            Some((above, below)) => self.binary(Binary::Div, &above, &below),
             None => Ok(Expr::ONE),
         }
     }
@@ -65,7 +65,8 @@ impl Machine<Exact> {
             (Op::Limit, limit) => return limit,
             (Op::Diverges, _) => limits == [Limit::Infinite(true)],
             (Op::Tends, Ok(limit)) => self.relate(Op::Eq, &limit, &task.args[0], true)?,
-            (_, limit) => limit.is_ok(),
+            (Op::Converges | Op::Tends, limit) => limit.is_ok(),
+            _ => return Err(NO_LIMIT),
         }))
     }
 

@@ -4,8 +4,8 @@
 //! context leaves open, the run stops with [`Stop::Fork`], and the nearest binder that owns the matter splits into
 //! cases and runs the body again in each.
 
+mod affine_steps;
 mod functions;
-mod leap;
 mod limits;
 mod pieces;
 mod product;
@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 pub use watch::{Sighting, Watch};
 
 use crate::machine::code::{Origin, Shape};
-use crate::machine::{Domain, Env, Machine, Run, Stop, Task, Value};
+use crate::machine::{Binary, Domain, Env, Machine, Run, Stop, Task, Unary, Value};
 use crate::symbolic::{Atom, Expr, Ring, Signs, Var};
 
 type Val = Value<Exact>;
@@ -126,7 +126,7 @@ impl Exact {
             return self.ring.signed_power(base, count).ok_or(Stop::Outside);
         }
         if exponent.rational() == Some(&Rational::new(1, 2)) {
-            return self.unary(Op::Sqrt, base);
+            return self.unary(Unary::Sqrt, base);
         }
         if self.branch(base, Signs::POSITIVE, true)? {
             return Ok(self.ring.real_power(base, exponent));
@@ -153,6 +153,7 @@ impl Machine<Exact> {
     }
 }
 
+#[deny(clippy::wildcard_enum_match_arm)]
 impl Domain for Exact {
     type Number = Expr;
     type Truth = bool;
@@ -195,24 +196,24 @@ impl Domain for Exact {
         self.ring.mul(a, b)
     }
 
-    fn unary(&mut self, op: Op, x: &Expr) -> Run<Expr> {
+    fn unary(&mut self, op: Unary, x: &Expr) -> Run<Expr> {
         Ok(match op {
-            Op::Neg => x.negate(),
-            Op::Exp => self.ring.exp(x),
-            Op::Abs => self.ring.abs(x),
-            Op::Floor => self.ring.floor(x),
-            Op::Log => self.require(x, Signs::POSITIVE).map(|()| self.ring.log(x))?,
-            Op::Sqrt => self.require(x, Signs::NOT_NEGATIVE).map(|()| self.ring.sqrt(x))?,
-            _ => self.ring.sqrt(x),
+            Unary::Neg => x.negate(),
+            Unary::Exp => self.ring.exp(x),
+            Unary::Abs => self.ring.abs(x),
+            Unary::Floor => self.ring.floor(x),
+            Unary::Log => self.require(x, Signs::POSITIVE).map(|()| self.ring.log(x))?,
+            Unary::Sqrt => self.require(x, Signs::NOT_NEGATIVE).map(|()| self.ring.sqrt(x))?,
+            Unary::Length => self.ring.sqrt(x),
         })
     }
 
-    fn binary(&mut self, op: Op, a: &Expr, b: &Expr) -> Run<Expr> {
+    fn binary(&mut self, op: Binary, a: &Expr, b: &Expr) -> Run<Expr> {
         match op {
-            Op::Div => self.require(b, Signs::NOT_ZERO).and_then(|()| self.ring.div(a, b).ok_or(Stop::Outside)),
-            Op::Pow => self.power(a, b),
-            Op::Min => Ok(self.ring.max(&a.negate(), &b.negate()).negate()),
-            _ => Ok(self.ring.max(a, b)),
+            Binary::Div => self.require(b, Signs::NOT_ZERO).and_then(|()| self.ring.div(a, b).ok_or(Stop::Outside)),
+            Binary::Pow => self.power(a, b),
+            Binary::Min => Ok(self.ring.max(&a.negate(), &b.negate()).negate()),
+            Binary::Max => Ok(self.ring.max(a, b)),
         }
     }
 
@@ -268,6 +269,7 @@ impl Domain for Exact {
         self.watch.observe(&mut self.ring, (op, origin, env), parts, truth);
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "an operator without a procedure is left undecided")]
     fn analyse(machine: &mut Machine<Exact>, task: &Task<Exact>) -> Run<Val> {
         use Op::*;
         match task.op {
@@ -298,8 +300,8 @@ impl Domain for Exact {
         }
     }
 
-    fn leap(machine: &mut Machine<Exact>, slot: usize, from: usize, to: usize) -> Option<Vec<Val>> {
-        machine.leap(slot, from, to)
+    fn affine_steps(machine: &mut Machine<Exact>, slot: usize, from: usize, to: usize) -> Option<Vec<Val>> {
+        machine.affine_steps(slot, from, to)
     }
 
     fn beyond(machine: &mut Machine<Exact>, path: (usize, u32), index: &Expr) -> Run<Val> {

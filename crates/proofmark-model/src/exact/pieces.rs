@@ -149,7 +149,7 @@ impl Exact {
                 ring.sum(&log, var, from, end).map(|sum| ring.exp(&sum))
             }),
             // The extreme of a monotone formula is at an end.
-            _ => {
+            Op::MinRange | Op::MaxRange => {
                 let (k, last) = (ring.variable(var), ring.plus(end, -1));
                 let next = ring.plus(&k, 1);
                 ring.substitute(value, var, &next).and_then(|after| {
@@ -160,6 +160,7 @@ impl Exact {
                     ring.substitute(value, var, if rising == (op == Op::MaxRange) { &last } else { from })
                 })
             }
+            _ => None,
         }
         .ok_or(NO_FORM)
     }

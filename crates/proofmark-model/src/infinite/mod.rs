@@ -14,7 +14,7 @@ use crate::machine::spell::spelled_out;
 /// The σ-algebra of all events.
 pub const EVERYTHING: i64 = -1;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Infinite {
     /// The tosses stop at the first head.
     Countable,

@@ -226,22 +226,36 @@ impl Compiler {
             Kind::Op(Op::Natural, args) => {
                 Code::Argument { value: self.term(&args[0]).into(), test: None, origin: self.origin(term) }
             }
-            Kind::Op(op, args) => {
-                let need = match op {
-                    Op::Div => Need::NonzeroDenominator,
-                    Op::Pow if args[1].as_number().is_none_or(|n| n.is_negative() || !n.is_integer()) => Need::Power,
-                    Op::Sqrt => Need::Root,
-                    Op::Log => Need::Logarithm,
-                    Op::MinRange | Op::MaxRange | Op::Choose => Need::NonEmpty,
-                    Op::Sup | Op::Inf => Need::Bounded,
-                    Op::Limit | Op::Series => Need::Convergent,
-                    Op::Derivative | Op::Gradient => Need::Differentiable,
-                    Op::Integral => Need::Integrable,
-                    Op::Expect | Op::Conditional if self.hides_a_draw => Need::Integrable,
-                    _ => return self.operator(term, *op, args),
-                };
-                Code::Partial { need, body: self.operator(term, *op, args).into(), origin: self.origin(term) }
-            }
+            Kind::Op(op, args) => match (self.operator(term, *op, args), self.need(*op, args)) {
+                (body, Some(need)) => Code::Partial { need, body: body.into(), origin: self.origin(term) },
+                (body, None) => body,
+            },
+        }
+    }
+
+    /// What is lacking when the operator has no value. The evaluator keeps its own list, apart from the kernel's.
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn need(&self, op: Op, args: &[Term]) -> Option<Need> {
+        use Op::*;
+        match op {
+            Div => Some(Need::NonzeroDenominator),
+            Pow => args[1].as_number().is_none_or(|n| n.is_negative() || !n.is_integer()).then_some(Need::Power),
+            Sqrt => Some(Need::Root),
+            Log => Some(Need::Logarithm),
+            MinRange | MaxRange | Choose => Some(Need::NonEmpty),
+            Sup | Inf => Some(Need::Bounded),
+            Limit | Series => Some(Need::Convergent),
+            Derivative | Gradient => Some(Need::Differentiable),
+            Integral => Some(Need::Integrable),
+            Expect | Conditional => self.hides_a_draw.then_some(Need::Integrable),
+            // These check their argument themselves, or are spelled with operators that do.
+            Apply | Natural | Probability | Variance => None,
+            Pair | First | Second | Tuple | If | Add | Sub | Neg | Mul | Exp | Abs | Floor | Min | Max | Indicator
+            | Norm | SupNorm | OperatorNorm | Inner | MatMul | Transpose | Sum | Product | SumAll | ProductAll
+            | MinAll | MaxAll | Events | Not | And | Or | Implies | Eq | Ne | Le | Lt | Ge | Gt | Forall | Exists
+            | AlmostSurely | Typical | Lipschitz | Convex | Continuous | Differentiable | ContinuousAt
+            | DifferentiableAt | IntegrableOn | Tends | Converges | Diverges | BoundedAbove | Measurable | Moment
+            | SubAlgebra | Filtration | Near | Inside => None,
         }
     }
 

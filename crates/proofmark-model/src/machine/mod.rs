@@ -35,6 +35,27 @@ pub enum Stop {
 
 pub type Run<T> = Result<T, Stop>;
 
+/// The functions of one number that a [`Domain`] computes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unary {
+    Neg,
+    Sqrt,
+    Exp,
+    Log,
+    Abs,
+    Floor,
+    /// The root of a sum of squares, whose sign needs no check.
+    Length,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Binary {
+    Div,
+    Pow,
+    Min,
+    Max,
+}
+
 /// A kind of number and of truth value, with the procedures that cannot be written once for both.
 pub trait Domain: Sized {
     type Number: Clone + PartialEq;
@@ -54,10 +75,8 @@ pub trait Domain: Sized {
     fn add(&mut self, a: &Self::Number, b: &Self::Number) -> Self::Number;
     fn sub(&mut self, a: &Self::Number, b: &Self::Number) -> Self::Number;
     fn mul(&mut self, a: &Self::Number, b: &Self::Number) -> Self::Number;
-    /// `Neg`, `Sqrt`, `Exp`, `Log`, `Abs` or `Floor`; `Norm` is the root of what cannot be negative.
-    fn unary(&mut self, op: Op, x: &Self::Number) -> Run<Self::Number>;
-    /// `Div`, `Pow`, `Min` or `Max`.
-    fn binary(&mut self, op: Op, a: &Self::Number, b: &Self::Number) -> Run<Self::Number>;
+    fn unary(&mut self, op: Unary, x: &Self::Number) -> Run<Self::Number>;
+    fn binary(&mut self, op: Binary, a: &Self::Number, b: &Self::Number) -> Run<Self::Number>;
     fn unknown_sign(&mut self, time: &Self::Number) -> Self::Number;
     /// The largest eigenvalue of a symmetric matrix with none below 0.
     fn eigenvalue(&mut self, matrix: Vec<Self::Number>) -> Run<Self::Number>;
@@ -78,7 +97,7 @@ pub trait Domain: Sized {
     /// Binders over infinite sorts, and ranges that cannot be listed.
     fn analyse(machine: &mut Machine<Self>, task: &Task<Self>) -> Run<Value<Self>>;
     /// The term of a recursive sequence at `to`, for each node at that depth, if there is a short way from `from`.
-    fn leap(_machine: &mut Machine<Self>, _slot: usize, _from: usize, _to: usize) -> Option<Vec<Value<Self>>> {
+    fn affine_steps(_machine: &mut Machine<Self>, _slot: usize, _from: usize, _to: usize) -> Option<Vec<Value<Self>>> {
         None
     }
     /// A term of a recursive sequence at an index that is not a number.
@@ -158,7 +177,8 @@ impl<D: Domain> Machine<D> {
                 Ok(match op {
                     Op::Add => self.domain.add(&a, &b),
                     Op::Sub => self.domain.sub(&a, &b),
-                    _ => self.domain.mul(&a, &b),
+                    Op::Mul => self.domain.mul(&a, &b),
+                    _ => return Err(value::MISFIT),
                 })
             }
             _ => self.eval(code, env)?.into_number(),

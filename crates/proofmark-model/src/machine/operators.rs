@@ -4,10 +4,12 @@ use proofmark_term::Op;
 
 use super::code::{Code, Shape};
 use super::value::MISFIT;
-use super::{Domain, Env, Machine, Run, Stop, Task, Value};
+use super::{Binary, Domain, Env, Machine, Run, Stop, Task, Unary, Value};
 
 /// The longest range that is taken term by term.
 const MOST_TERMS: i64 = 50_000;
+
+const NO_PROCEDURE: Stop = Stop::Unknown("there is no procedure for an operator");
 
 impl<D: Domain> Machine<D> {
     pub(super) fn operator(&mut self, op: Op, args: &[Code], sizes: [u32; 3], env: &Env<D>) -> Run<Value<D>> {
@@ -31,9 +33,15 @@ impl<D: Domain> Machine<D> {
             },
             (Div | Pow, [second]) => {
                 let second = self.number(second, env)?;
+                let op = if op == Div { Binary::Div } else { Binary::Pow };
                 first.map(&mut |x| self.domain.binary(op, x, &second))
             }
-            (Neg | Sqrt | Exp | Log | Abs | Floor, _) => first.map(&mut |x| self.domain.unary(op, x)),
+            (Neg, _) => first.map(&mut |x| self.domain.unary(Unary::Neg, x)),
+            (Sqrt, _) => first.map(&mut |x| self.domain.unary(Unary::Sqrt, x)),
+            (Exp, _) => first.map(&mut |x| self.domain.unary(Unary::Exp, x)),
+            (Log, _) => first.map(&mut |x| self.domain.unary(Unary::Log, x)),
+            (Abs, _) => first.map(&mut |x| self.domain.unary(Unary::Abs, x)),
+            (Floor, _) => first.map(&mut |x| self.domain.unary(Unary::Floor, x)),
             (Eq | Ne, [second]) => {
                 let second = self.eval(second, env)?;
                 self.relate(op, &first, &second, false).map(Value::Truth)
@@ -56,10 +64,11 @@ impl<D: Domain> Machine<D> {
                 let second = self.eval(second, env)?;
                 Ok(Value::Truth(D::truth(self.paths.is_coarser(first.as_algebra()?, second.as_algebra()?))))
             }
-            (_, rest) => {
+            (Inner | Norm | SupNorm | OperatorNorm | Transpose | MatMul, rest) => {
                 let second = rest.first().map_or(Ok(first.clone()), |code| self.eval(code, env))?;
                 self.linear_algebra(op, first.entries()?, second.entries()?, sizes.map(|size| size as usize))
             }
+            _ => Err(NO_PROCEDURE),
         }
     }
 
@@ -71,7 +80,7 @@ impl<D: Domain> Machine<D> {
             (Op::Not, [p]) => D::not(self.decide(p, env)?),
             (Op::Implies, [guard, body]) if D::holds(self.decide(guard, env)?) => self.decide(body, env)?,
             (Op::Implies, _) => D::truth(true),
-            _ => {
+            (Op::And | Op::Or, _) => {
                 let flip = |truth| if op == Op::Or { D::not(truth) } else { truth };
                 let (mut all, mut doubt) = (D::truth(true), None);
                 for part in args {
@@ -86,6 +95,7 @@ impl<D: Domain> Machine<D> {
                 }
                 doubt.filter(|_| D::holds(all)).map_or(Ok(flip(all)), Err)?
             }
+            _ => return Err(NO_PROCEDURE),
         };
         Ok(Value::Truth(truth))
     }
@@ -99,7 +109,9 @@ impl<D: Domain> Machine<D> {
             (Op::Mul, Value::Number(factor), other) | (Op::Mul, other, Value::Number(factor)) => {
                 other.map(&mut |x| Ok(domain.mul(factor, x)))
             }
-            _ => domain.binary(op, a.as_number()?, b.as_number()?).map(Value::Number),
+            (Op::Min, ..) => domain.binary(Binary::Min, a.as_number()?, b.as_number()?).map(Value::Number),
+            (Op::Max, ..) => domain.binary(Binary::Max, a.as_number()?, b.as_number()?).map(Value::Number),
+            _ => Err(NO_PROCEDURE),
         }
     }
 
@@ -175,13 +187,13 @@ impl<D: Domain> Machine<D> {
             Op::Inner => self.dot(a.iter().zip(b))?,
             Op::Norm | Op::SupNorm if op == Op::SupNorm || a.len() == 1 => {
                 a.iter().try_fold(D::integer(0), |most, entry| {
-                    let size = self.domain.unary(Op::Abs, entry.as_number()?)?;
-                    self.domain.binary(Op::Max, &most, &size)
+                    let size = self.domain.unary(Unary::Abs, entry.as_number()?)?;
+                    self.domain.binary(Binary::Max, &most, &size)
                 })?
             }
             Op::Norm => {
                 let square = self.dot(a.iter().zip(a))?;
-                self.domain.unary(Op::Norm, &square)?
+                self.domain.unary(Unary::Length, &square)?
             }
             Op::Transpose => return Value::table(grid(columns, rows).map(|(j, i)| Ok(a[i * columns + j].clone()))),
             Op::MatMul => {
@@ -199,7 +211,7 @@ impl<D: Domain> Machine<D> {
                     .map(|(i, j)| self.dot((0..length).map(|k| (at(i, k), at(j, k)))))
                     .collect::<Run<_>>()?;
                 let largest = self.domain.eigenvalue(gram)?;
-                self.domain.unary(Op::Norm, &largest)?
+                self.domain.unary(Unary::Length, &largest)?
             }
             _ => return Err(MISFIT),
         };
@@ -212,7 +224,8 @@ impl<D: Domain> Machine<D> {
             Op::Sum | Op::SumAll => (Op::Add, Value::zero(task.result)),
             Op::Product | Op::ProductAll => (Op::Mul, Ok(Value::Number(D::integer(1)))),
             Op::MinRange | Op::MinAll | Op::Inf => (Op::Min, Err(Stop::Outside)),
-            _ => (Op::Max, Err(Stop::Outside)),
+            Op::MaxRange | Op::MaxAll | Op::Sup => (Op::Max, Err(Stop::Outside)),
+            op => (op, Err(NO_PROCEDURE)),
         }
     }
 
@@ -257,7 +270,7 @@ impl<D: Domain> Machine<D> {
             (SumAll | ProductAll | MinAll | MaxAll, Shape::Finite(size)) => {
                 self.fold(task, body, (0..*size).map(Value::Point))
             }
-            (_, Shape::Finite(size)) => {
+            (Choose | Sup | Inf | BoundedAbove, Shape::Finite(size)) => {
                 let mut members = Vec::new();
                 for point in (0..*size).map(Value::Point) {
                     if D::holds(self.at(body, env, point.clone())?.into_truth()?) {

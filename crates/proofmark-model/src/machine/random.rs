@@ -7,7 +7,7 @@ use std::ops::Range;
 use proofmark_term::{Op, Rational};
 
 use super::value::MISFIT;
-use super::{Algebra, Domain, Machine, Run, Stop, Task, Value};
+use super::{Algebra, Binary, Domain, Machine, Run, Stop, Task, Value};
 use crate::number::to_float;
 use crate::space::Paths;
 
@@ -96,11 +96,9 @@ impl<D: Domain> Machine<D> {
             }
             Ok(())
         })?;
-        Value::table(
-            sums.iter().map(|(sum, total)| {
-                sum.map(&mut |x| self.domain.binary(Op::Div, x, &D::constant(total, to_float(total))))
-            }),
-        )
+        Value::table(sums.iter().map(|(sum, total)| {
+            sum.map(&mut |x| self.domain.binary(Binary::Div, x, &D::constant(total, to_float(total))))
+        }))
     }
 
     fn is_measurable(&mut self, task: &Task<D>, algebra: &Algebra) -> Run<D::Truth> {

@@ -105,7 +105,7 @@ impl<D: Domain> Machine<D> {
             } else {
                 from + 64 <= place
             };
-            if let Some(values) = far.then(|| D::leap(self, slot, from, place)).flatten() {
+            if let Some(values) = far.then(|| D::affine_steps(self, slot, from, place)).flatten() {
                 let (level, stride) = if random { (place, self.paths.strides[place]) } else { (0, 1) };
                 for (value, first) in values.into_iter().zip((0..).step_by(stride as usize)) {
                     self.memo[slot].store(place, width, first..first + stride, (value, level));

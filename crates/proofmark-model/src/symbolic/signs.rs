@@ -26,7 +26,8 @@ impl Signs {
             Op::Gt => Signs::POSITIVE,
             Op::Ge => Signs::NOT_NEGATIVE,
             Op::Ne => Signs::NOT_ZERO,
-            _ => Signs::ZERO,
+            Op::Eq => Signs::ZERO,
+            _ => unreachable!("{op:?} is no relation"),
         }
     }
 

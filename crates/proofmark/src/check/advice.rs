@@ -4,7 +4,8 @@
 
 use proofmark_kernel::duties;
 
-use proofmark_model::{self as model, Counterexample, Example, Fault, Model, Quantity};
+use proofmark_model::{Example, Fault, Model, Quantity};
+use proofmark_refute::{self as refute, Counterexample};
 
 use proofmark_prove::Effort;
 use proofmark_read::print::text;
@@ -66,7 +67,7 @@ impl Check<'_> {
         let (conclusion, _) = self.conclusion_of(step).filter(|_| self.options.advice)?;
         let ends = conclusion.ends.as_ref()?;
         let variant = self.claiming(ends, conclusion);
-        if in_order_here == Some(false) || model::refute(&variant, model::Effort::Quick).is_some() {
+        if in_order_here == Some(false) || refute::refute(&variant, refute::Effort::Quick).is_some() {
             Some(format!("the chain as a whole fails too: {} is false", text(ends)))
         } else if self.proves(variant, Effort::Full) {
             Some(format!("the two ends of the chain are still in order: {} is proved", text(ends)))
@@ -97,8 +98,8 @@ impl Check<'_> {
         let survivors = (guesses(&base, counterexample.is_some()).into_iter())
             .filter(|guess| !is_known(&guess.premise) && !allows_counterexample(&guess.premise))
             .take(MAX_GUESSES)
-            .filter(|guess| model::refute(&assuming(&guess.premise), model::Effort::Quick).is_none())
-            .filter(|guess| model::find_model(&assuming(&guess.strict), model::Effort::Quick).is_some());
+            .filter(|guess| refute::refute(&assuming(&guess.premise), refute::Effort::Quick).is_none())
+            .filter(|guess| refute::find_model(&assuming(&guess.strict), refute::Effort::Quick).is_some());
         // The first guess to survive a refutation is the likeliest. An undecided claim has had its long search.
         let first = if counterexample.is_some() { Effort::Full } else { Effort::Quick };
         let mut tries = survivors.zip([first, Effort::Quick, Effort::Quick, Effort::Quick]);

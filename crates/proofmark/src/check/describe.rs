@@ -1,8 +1,9 @@
 //! Says in words why a claim has its verdict.
 
-use proofmark_model::{Counterexample, Fault};
+use proofmark_model::Fault;
 use proofmark_prove::{Gap, Problem};
 use proofmark_read::print::text;
+use proofmark_refute::Counterexample;
 use proofmark_term::Term;
 use proofmark_term::claim::{Callout, Span};
 

@@ -15,9 +15,10 @@ mod waiting;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use proofmark_model::{self as model, Fault};
+use proofmark_model::{Fault, Flaw};
 use proofmark_prove::Library;
 use proofmark_read::print;
+use proofmark_refute as refute;
 use proofmark_term::claim::{Callout, Claim};
 use search::{Findings, Subject, failing_step};
 use verdict::Decision;
@@ -240,12 +241,12 @@ impl Check<'_> {
     }
 
     /// A counterexample to one more step of a claim that is refuted already.
-    fn refutation_of(&self, step: usize) -> Option<model::Counterexample> {
+    fn refutation_of(&self, step: usize) -> Option<refute::Counterexample> {
         /// In a longer chain, only the first steps get a search of their own.
         const MAX_STEPS: usize = 8;
         let unproved_before = (0..step).filter(|earlier| self.found.step_theorem(*earlier).is_none()).count();
-        let found =
-            (unproved_before < MAX_STEPS).then(|| model::refute_steps(self.claim, &[step], model::Effort::Quick))??;
-        matches!(found.fault, Fault::False { step: failing, .. } if failing == step).then_some(found)
+        let found = (unproved_before < MAX_STEPS)
+            .then(|| refute::refute_steps(self.claim, &[step], refute::Effort::Quick))??;
+        (found.refutation.flaw(self.claim) == Some(Flaw::False(step))).then_some(found)
     }
 }

@@ -1,8 +1,9 @@
 //! Steps that say nothing, because their premises are never met.
 
 use proofmark_kernel::{Certified, Premise, premises};
-use proofmark_model::{self as model, Example, Finding, Model};
+use proofmark_model::{Example, Finding, Model};
 use proofmark_prove::Library;
+use proofmark_refute as refute;
 use proofmark_term::Term;
 use proofmark_term::claim::{Claim, Conclusion, Statement};
 
@@ -29,5 +30,5 @@ pub fn unreachable(claim: &Claim, example: Option<&Example>, library: &Library, 
 fn is_met_somewhere(claim: &Claim, never: &Term) -> bool {
     let steps = vec![Statement { term: never.clone(), span: claim.span }];
     let conclusions = vec![Conclusion { steps, ends: None, ..claim.conclusions[0].clone() }];
-    model::refute(&Claim { conclusions, ..claim.clone() }, model::Effort::Quick).is_some()
+    refute::refute(&Claim { conclusions, ..claim.clone() }, refute::Effort::Quick).is_some()
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use proofmark_kernel::{Certified, Shown, Theorem, duties};
-use proofmark_model::{self as model, Counterexample, Example, Fault, Finding, Instance, Model};
+use proofmark_model::{Candidate, Example, Fault, Finding, Instance, Model, Refutation, Suspect};
 use proofmark_prove::{self as prove, Attempt, Gap, Library, Problem};
+use proofmark_refute::{self as refute, Counterexample};
 use proofmark_term::Sort;
 use proofmark_term::claim::{Callout, Claim, Span};
 
@@ -78,8 +79,8 @@ impl Subject<'_> {
             found.stated = self.slot().and_then(|slot| self.library.counterexample(slot));
         }
         let refute = |effort| {
-            let suspected = suspect.and_then(|step| model::refute_steps(claim, &[step], effort));
-            suspected.or_else(|| model::refute(claim, effort))
+            let suspected = suspect.and_then(|step| refute::refute_steps(claim, &[step], effort));
+            suspected.or_else(|| refute::refute(claim, effort))
         };
 
         // An experiment has its lemma crate, so it gets the quick searches alone.
@@ -91,13 +92,13 @@ impl Subject<'_> {
             found.attempt = self.attempt(if long_proof { prove::Effort::Full } else { prove::Effort::Quick });
         }
         if !found.is_decided() {
-            found.counterexample = refute(model::Effort::Quick);
+            found.counterexample = refute(refute::Effort::Quick);
         }
         if !found.is_decided() && wants_proof {
             (found.attempt, long_proof) = (self.attempt(prove::Effort::Full), true);
         }
         if !found.is_decided() && patient {
-            found.counterexample = refute(model::Effort::Full);
+            found.counterexample = refute(refute::Effort::Full);
         }
         if !found.is_decided() && wants_proof {
             found.attempt = self.attempt(prove::Effort::Wide);
@@ -105,7 +106,7 @@ impl Subject<'_> {
         if let (Some(step), Some(counterexample)) = (suspect, &found.counterexample)
             && failing_step(counterexample) != Some(step)
         {
-            found.counterexample = model::refute_steps(claim, &[step], model::Effort::Full).or(found.counterexample);
+            found.counterexample = refute::refute_steps(claim, &[step], refute::Effort::Full).or(found.counterexample);
         }
 
         if !found.is_refuted() {
@@ -117,7 +118,7 @@ impl Subject<'_> {
             && !duties(claim).is_empty()
         {
             // A term without a value outranks a false step.
-            if let Some(undefined) = model::find_undefined(claim, model::Effort::Quick) {
+            if let Some(undefined) = refute::find_undefined(claim, refute::Effort::Quick) {
                 (found.counterexample, found.is_as_stated) = (Some(undefined), false);
             }
         }
@@ -137,8 +138,8 @@ impl Subject<'_> {
         let stated = self.evaluate_stated(suspect);
         let is_as_stated = stated.is_some();
         let counterexample = stated.or_else(|| match suspect {
-            Some(step) => model::refute_steps(self.claim, &[step], model::Effort::Quick),
-            None => model::refute(self.claim, model::Effort::Quick),
+            Some(step) => refute::refute_steps(self.claim, &[step], refute::Effort::Quick),
+            None => refute::refute(self.claim, refute::Effort::Quick),
         });
         Findings { counterexample, is_as_stated, ..Findings::default() }
     }
@@ -160,7 +161,9 @@ impl Subject<'_> {
             _ => None,
         })?;
         let example = Example { instance: model.instance().clone(), ..Example::default() };
-        Some(Counterexample { example, fault })
+        let Fault::False { step, .. } = fault else { return None };
+        let candidate = Candidate::new(example.instance.clone(), Some(Suspect::step(step)));
+        Some(Counterexample { refutation: Refutation::confirm(self.claim, &candidate)?, example, fault })
     }
 
     /// An attempt at a changed copy of the claim, in the claim's place.
@@ -192,7 +195,7 @@ impl Subject<'_> {
     }
 
     fn find_model(&self, found: &mut Findings, patient: bool) {
-        found.model = model::find_model(self.claim, model::Effort::Quick);
+        found.model = refute::find_model(self.claim, refute::Effort::Quick);
         if found.model.is_some() || !patient {
             return;
         }
@@ -201,7 +204,7 @@ impl Subject<'_> {
         let few = self.claim.hypotheses.len() <= FEW_HYPOTHESES;
         found.contradiction = few.then(contradiction).flatten();
         if found.contradiction.is_none() {
-            found.model = model::find_model(self.claim, model::Effort::Full);
+            found.model = refute::find_model(self.claim, refute::Effort::Full);
         }
         if found.model.is_none() && !few {
             found.contradiction = contradiction();

@@ -2,7 +2,7 @@
 //! evaluator confirmed, of this very claim.
 
 use proofmark_kernel::{Certified, Kernel, Origin, Shown, Theorem};
-use proofmark_model::Fault;
+use proofmark_model::Flaw;
 use proofmark_term::claim::{Callout, Claim};
 
 use super::search::Findings;
@@ -25,9 +25,9 @@ pub fn decide<'a>(claim: &Claim, found: &'a Findings) -> Decision<'a> {
     if found.disagreement.is_some() {
         return plain(Verdict::Undecided, Evidence::None, None);
     }
-    match found.counterexample.as_ref().map(|counterexample| &counterexample.fault) {
-        Some(Fault::Undefined { step, .. }) => return plain(Verdict::IllFormed, Evidence::Counterexample, *step),
-        Some(Fault::False { step, .. }) => return plain(Verdict::Refuted, Evidence::Counterexample, Some(*step)),
+    match found.counterexample.as_ref().and_then(|counterexample| counterexample.refutation.flaw(claim)) {
+        Some(Flaw::Undefined(step)) => return plain(Verdict::IllFormed, Evidence::Counterexample, step),
+        Some(Flaw::False(step)) => return plain(Verdict::Refuted, Evidence::Counterexample, Some(step)),
         None => {}
     }
     let stated = found.stated.iter().flatten();
