@@ -379,9 +379,7 @@ impl Elaborator<'_> {
                     return factors.finish(run.up_to(*rest));
                 }
                 let numeral = start.up_to(*rest).len() == 1 && start.kind() == Kind::Number;
-                let simple = [2, 5].iter().all(|at| rest.kind_at(*at) == Kind::Number)
-                    && [3, 6].iter().all(|at| rest.kind_at(*at) == Kind::Close(Bracket::Brace));
-                if numeral && simple && rest.kind() == Kind::Command(Command::Fraction) {
+                if numeral && starts_with_fraction_of_numerals(*rest) {
                     return Err(start
                         .before(8)
                         .ambiguous("this may be a mixed number or a product")
@@ -407,6 +405,18 @@ impl Elaborator<'_> {
             Ok(value)
         }
     }
+}
+
+/// As `\frac{1}{2}` and `{1 \over 2}` do, in any braces.
+fn starts_with_fraction_of_numerals(mut run: Run) -> bool {
+    let is_numeral = |run: Run| run.len() == 1 && run.kind() == Kind::Number;
+    if run.eat(Kind::Command(Command::Fraction)) {
+        return is_numeral(run.take().inside()) && is_numeral(run.take().inside());
+    }
+    run.group(Bracket::Brace).is_some_and(|inside| match inside.cut(|it| matches!(it.kind, Kind::Over | Kind::Slash)) {
+        Some((above, below)) => is_numeral(above) && is_numeral(below),
+        None => starts_with_fraction_of_numerals(inside),
+    })
 }
 
 /// Whether the run starts with a sum in braces, which look like no brackets at all.

@@ -52,7 +52,12 @@ impl Elaborator<'_> {
         };
         let rises = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt));
         let new = || next.before(at).split(Kind::Comma).chain([name]).all(|name| self.names.is_new(name));
-        rises(piece.kind_at(low.len())) && rises(next.kind_at(at)) && !self.names.is_new(low) && new()
+        let (relation, high) = (piece.kind_at(low.len()), next.from(at + 1).take_until(|it| it.kind == Kind::Comma));
+        rises(relation)
+            && rises(next.kind_at(at))
+            && !self.names.is_new(low)
+            && new()
+            && !leave_no_room(low, relation, high)
     }
 
     /// Whether a group brings in a name that is not in scope.
@@ -212,6 +217,13 @@ impl Elaborator<'_> {
         bounds.push(Bound { guards, value, span: group.span() });
         Ok(())
     }
+}
+
+/// Whether nothing lies between two ends, so that `0 < x, y < 0` has one bound for each name.
+pub(super) fn leave_no_room(first: Run, relation: Kind, last: Run) -> bool {
+    let (low, high) = if matches!(relation, Kind::Relation(Op::Le | Op::Lt)) { (first, last) } else { (last, first) };
+    let numeral = |end: Run| end.latex().parse::<f64>().ok();
+    low.latex() == high.latex() || numeral(low).zip(numeral(high)).is_some_and(|(low, high)| low >= high)
 }
 
 /// The names of `x, y`, `(x, y)` or "$x$ and $y$".

@@ -76,6 +76,13 @@ impl Elaborator<'_> {
         {
             return self.counted(listed.0, None, high.0, bodies, purpose, bounds);
         }
+        let is_closed_at = |at: &usize| {
+            let link = ops[(*at).min(ops.len() - 1)];
+            super::infinity::infinity(sides[*at].0).is_some() && matches!(link, Op::Le | Op::Ge)
+        };
+        if let Some(at) = [0, ops.len()].into_iter().find(is_closed_at).filter(|_| !purpose.is_range()) {
+            return Err(super::sets::infinite_member(sides[at].0));
+        }
         let known = |at: usize| !fresh.contains(&at) && !sides[at].0.is("\\infty");
         let mut terms: Vec<Vec<Term>> = Vec::new();
         for (at, (side, _)) in sides.iter().enumerate() {
@@ -85,7 +92,10 @@ impl Elaborator<'_> {
         let mut linked = 0;
         for &at in &fresh {
             for name in names(sides[at].0) {
-                let found = self.sort_from_use(name, bodies, purpose, Some(neighbour.as_ref()))?;
+                let mut found = self.sort_from_use(name, bodies, purpose, Some(neighbour.as_ref()))?;
+                if found.sort == Sort::Real && self.counts(name, group, &terms, purpose) {
+                    found = Evidence { sort: Sort::Int, domain: Some(super::define::natural()) };
+                }
                 if purpose.is_range() && found.sort == Sort::Int && ops == [Op::Ne] {
                     return Err(group.error("this range has no ends").hint("write `\\sum_{j=1, j \\ne i}^n`"));
                 }
@@ -134,7 +144,9 @@ impl Elaborator<'_> {
                 if let Some(domain) =
                     found.domain.filter(|_| found.sort == Sort::Int && !bound.guards.iter().any(from_below))
                 {
-                    bound.guards.insert(0, domain.at(&x));
+                    let is_open = purpose.is_range() && at == 0 && ops.last() == Some(&Op::Le);
+                    let from_one = is_open && self.evidence(name, bodies)?.is_none() && self.starts_at_one(group);
+                    bound.guards.insert(0, if from_one { Term::int(1).with(Op::Le, &x) } else { domain.at(&x) });
                 }
                 terms[at].push(x);
             }
@@ -143,7 +155,33 @@ impl Elaborator<'_> {
         Ok(())
     }
 
-    /// The same where a noun gives the sort, as in "every integer $n \ge 1$".
+    /// Whether a letter that would be real by its bounds is an integer, as in `0 \le k < n` and `n > 1/\epsilon`.
+    fn counts(&mut self, name: Run, group: Run, ends: &[Vec<Term>], purpose: Purpose) -> bool {
+        let is_beside_integer = ends.iter().flatten().any(|end| *end.sort() == Sort::Int && end.as_number().is_none());
+        // A declared `k > 0` or `m \le L` is often a rate.
+        let may_count = match purpose {
+            _ if self.names.sort_of(name).is_some() => false,
+            Purpose::Declaration { .. } => name.is("n") || (is_counter(name) && is_beside_integer),
+            _ => is_counter(name),
+        };
+        let spelled = |set: &str| [Edit::before(group.span(), format!("{} \\in \\mathbb{{{set}}}, ", name.latex()))];
+        let readings = [
+            Suggestion::new("it may be a real number", spelled("R")).upgrade(),
+            Suggestion::new("it may be an integer", spelled("Z")),
+        ];
+        let message = "this letter usually counts, but nothing says that it is an integer";
+        may_count && self.takes_second(&format!("counts {}", name.latex()), name, message, readings)
+    }
+
+    /// Whether `\sum_{i \le n}` starts at 1, where no sequence says where it starts.
+    fn starts_at_one(&mut self, group: Run) -> bool {
+        let from = |first: u8| {
+            Suggestion::new(format!("it may be {first}"), [Edit::before(group.span(), format!("{first} \\le "))])
+        };
+        self.takes_second("first index", group, "this range has no first index", [from(0).upgrade(), from(1)])
+    }
+
+    /// A chain of inequalities where a noun gives the sort, as in "every integer $n \ge 1$".
     pub(super) fn bounded_as(
         &mut self,
         group: Run,

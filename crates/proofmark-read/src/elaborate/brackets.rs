@@ -9,7 +9,8 @@ use super::call::size;
 use super::names::name_of;
 use super::{Elaborator, Run, apply, bind, mixed};
 use crate::error::Result;
-use crate::syntax::{Bracket, Kind};
+use crate::syntax::{Bracket, Command, Kind};
+use crate::{Edit, Suggestion};
 
 impl Elaborator<'_> {
     /// A numeral or a pair of brackets.
@@ -67,9 +68,29 @@ impl Elaborator<'_> {
                     .ambiguous("round one symbol, these brackets may mean its whole or fractional part")
                     .hint("write `\\lfloor x \\rfloor`, or leave them out"));
             }
+            Bracket::Square | Bracket::Curly if self.bare_argument != Some(at.start) && groups_nothing(at, *rest) => {
+                match self.value(inside)? {
+                    Value::Term(x) if *x.sort() == Sort::Real => self.part_or_whole(x, at),
+                    other => return Ok(other),
+                }
+            }
             _ => return self.value(inside),
         };
         Ok(Value::Term(term))
+    }
+
+    /// `[x]` may be the integer part, and `\{x\}` the fractional part.
+    fn part_or_whole(&mut self, x: Term, at: Run) -> Term {
+        let round = [Edit::replace(at.before(1).span(), "("), Edit::replace(at.from(at.len() - 1).span(), ")")];
+        let readings = [
+            Suggestion::new("they may only group: write round ones", round).upgrade(),
+            Suggestion::new("for the integer or fractional part, write `\\lfloor x \\rfloor`", []),
+        ];
+        match self.takes_second("integer part", at, "these brackets have two usual meanings", readings) {
+            false => x,
+            true if at.kind() == Kind::Open(Bracket::Square) => x.under(Op::Floor),
+            true => &x - x.under(Op::Floor),
+        }
     }
 
     /// Terms of one sort with commas between them.
@@ -136,6 +157,20 @@ impl Elaborator<'_> {
             .rev()
             .try_fold(last, |other, (condition, value)| apply(Op::If, [condition, value, other], at))
     }
+}
+
+/// Whether brackets round a plain term could be left out, as in `2 [n/2]` and `[x + 1/2] = 1`.
+fn groups_nothing(brackets: Run, rest: Run) -> bool {
+    let inside = brackets.inside();
+    let is_plain = inside.lexemes().iter().all(|lexeme| match lexeme.kind {
+        Kind::Open(bracket) => bracket == Bracket::Brace,
+        Kind::Command(command) => matches!(command, Command::Fraction | Command::Root | Command::Log),
+        _ => true,
+    });
+    let before = brackets.kind_before();
+    let is_side = rest.is_empty() && (before.relates() || before.is_prose());
+    let is_sum = inside.has(Kind::Plus) || inside.has(Kind::Minus);
+    is_plain && !matches!(rest.kind(), Kind::Caret | Kind::Under) && before != Kind::Slash && (is_side || !is_sum)
 }
 
 /// The matrix with these rows, which are vectors of one size.

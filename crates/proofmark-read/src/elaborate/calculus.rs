@@ -40,11 +40,21 @@ impl Elaborator<'_> {
         let Some((body, variable, inner, after)) = self.integrand(*rest) else {
             return Err(run.before(1).error("this integral has no differential").hint("end it with `\\, ds`"));
         };
-        let is_function =
-            self.names.sort_of(variable).is_some_and(|sort| sort.as_function().is_some() && !is_sequence(sort));
+        // The `t` of `dt` may be a sequence too, but the `W` of `dW_t` is the integrator.
+        let integrator = self.names.find(variable.text(), false).map(|symbol| symbol.value.sort());
+        let is_function = |sort: &Sort| !sort.is_euclidean() && (!is_sequence(sort) || variable.has(Kind::Under));
+        if integrator.is_some_and(|sort| sort.as_function().is_some() && is_function(sort)) {
+            return Err(variable
+                .unsupported("an integral with respect to a function is not supported")
+                .hint("write `F'(s) \\, ds`, or use another letter for the variable"));
+        }
+        let outer = self.names.find(variable.text(), false).map(|symbol| symbol.value.clone());
+        let outer = outer.filter(|outer| outer.sort().is_number() && variable.len() == 1 && !self.in_proof);
+        let next = super::extent::next_factors(after).filter(|next| !next.has(Kind::Command(Command::Integral)));
+        let next = next.filter(|next| next.mentions(variable.text()));
         if after.kind() == Kind::Caret
-            || (is_function && after.kind() == Kind::Open(Bracket::Round))
             || (body.is_empty() && after.kind().starts_operand())
+            || next.zip(outer.as_ref()).is_some_and(|(next, outer)| self.uses(next, outer))
         {
             return Err(run
                 .up_to(after)
@@ -54,10 +64,12 @@ impl Elaborator<'_> {
         *rest = after;
         self.nested(run, |this| {
             let var = this.names.push_bound(&expect_name(variable)?, &Sort::Real);
-            let outer = std::mem::replace(&mut this.differential, inner);
+            let enclosing = std::mem::replace(&mut this.differential, inner);
             let integrand = if body.is_empty() { Ok(Term::int(1)) } else { this.term(body) };
-            this.differential = outer;
-            apply(Op::Integral, [from, to, bind(&var, &integrand?)], run.up_to(after))
+            this.differential = enclosing;
+            let integrand = bind(&var, &integrand?);
+            outer.inspect(|outer| this.hold_fixed(&integrand, outer, run.up_to(after)));
+            apply(Op::Integral, [from, to, integrand], run.up_to(after))
         })
     }
 
@@ -130,9 +142,7 @@ impl Elaborator<'_> {
             }
             numerator if numerator.is_empty() => {
                 super::arithmetic::refuse_hidden_sum(start)?;
-                let body = self.product(rest)?.term(start.up_to(*rest))?;
-                refuse_product_rule(start.up_to(*rest), variable)?;
-                body
+                self.derivative_operand(variable, rest)?
             }
             numerator => self.term(numerator)?,
         };
@@ -148,7 +158,7 @@ impl Elaborator<'_> {
     /// The derivative or gradient of a term in one of its variables, at that variable.
     pub(super) fn differentiate(&mut self, body: &Term, variable: Run, at: Run) -> Result<Term> {
         let var = self.term(variable)?;
-        let uses = |term: &Term| unfold(term, &self.names.declarations).mentions(&var);
+        let uses = |term: &Term| self.depends_on(term, &var);
         let hidden = body.free_vars().iter().any(|other| *other != var && uses(other));
         if var.as_var().is_none() || !uses(body) {
             return Err(at
@@ -156,6 +166,7 @@ impl Elaborator<'_> {
                 .hint("write `f'(x)` or `\\nabla f(x)`"));
         }
         let body = if hidden { unfold(body, &self.names.declarations) } else { body.clone() };
+        self.hold_fixed(&body, &var, at);
         apply(if var.sort().is_number() { Op::Derivative } else { Op::Gradient }, [bind(&var, &body), var], at)
     }
 
@@ -220,25 +231,10 @@ impl Elaborator<'_> {
     }
 }
 
-/// After `\frac{d}{dx}`, brackets or a dot may end what is differentiated, as they do in the product rule.
-fn refuse_product_rule(factors: Run, variable: Run) -> Result<()> {
-    let mut rest = factors;
-    if super::functions::brackets(&mut rest).is_none() {
-        rest.take_until(|lexeme| matches!(lexeme.kind, Kind::Cdot | Kind::Times));
-    }
-    rest.scripts()?;
-    match rest.kind() != Kind::Slash && [factors.up_to(rest), rest].iter().all(|part| part.mentions(variable.text())) {
-        true => Err(factors
-            .ambiguous("it is not clear how many of these factors are differentiated")
-            .hint("put brackets round them all, or write the others first")),
-        false => Ok(()),
-    }
-}
-
 /// The `n` of `n \to \infty`.
 pub(super) fn tending(run: Run) -> Result<Run> {
     match run.cut(|lexeme| lexeme.kind == Kind::Arrow) {
-        Some((index, limit)) if super::relation::infinity(limit) == Some(true) => Ok(index),
+        Some((index, limit)) if super::infinity::infinity(limit) == Some(true) => Ok(index),
         _ => Err(run.unsupported("only limits as `n \\to \\infty` are supported")),
     }
 }

@@ -236,9 +236,13 @@ impl Elaborator<'_> {
                 self.refuse_stray_script(f, written, &arguments, run, *rest)?;
                 let at = run.up_to(*rest);
                 let mut result = self.call(f, &arguments, derive, at)?;
-                let is_plain = arguments.bracketed && written.lower.is_none() && derive.order == 0 && !derive.gradient;
-                if let Some(iterate) =
-                    scripts.upper.filter(|_| is_plain).and_then(|upper| self.iterate(f, &result, upper, at))
+                let has_one_argument = arguments
+                    .runs
+                    .last()
+                    .is_some_and(|last| matches!(last.kind_before(), Kind::Open(Bracket::Round | Bracket::Square)));
+                let is_plain = arguments.bracketed && has_one_argument && derive.order == 0 && !derive.gradient;
+                if let Some(upper) = scripts.upper.filter(|_| is_plain)
+                    && let Some(iterate) = self.iterate(&result, upper, at)?
                 {
                     (result, scripts.upper) = (bounded(iterate, at)?, None);
                 }
@@ -274,27 +278,37 @@ impl Elaborator<'_> {
     }
 
     /// `T^2(x)` as `T(T(x))`, if `T` maps a space to itself. For a real function it may be the square of the value.
-    fn iterate(&mut self, f: &Term, value: &Term, upper: Run, at: Run) -> Option<Term> {
-        let (from, to) = f.sort().as_function().filter(|(from, to)| to.fits(from) && !from.is_countable())?;
-        let count =
-            upper.text().parse::<i64>().ok().filter(|count| upper.len() == 1 && (2..=MATRIX_POWER).contains(count))?;
-        if from.is_number() && to.is_number() {
+    fn iterate(&mut self, value: &Term, upper: Run, at: Run) -> Result<Option<Term>> {
+        let count = upper.text().parse::<i64>().ok().filter(|count| upper.len() == 1 && *count != 1);
+        let (Some([f, x]), Some(count)) = (value.args_of(Op::Apply), count) else { return Ok(None) };
+        if !value.sort().fits(f.domain()) {
+            return Ok(None);
+        }
+        if value.sort().is_number() {
             let (script, name) = (upper.part(upper.start - 2..upper.end + 1).span(), at.text());
             let power = [
                 Edit::before(at.span(), "("),
                 Edit::replace(script, ""),
                 Edit::after(at.span(), format!(")^{{{count}}}")),
             ];
-            let again = format!("({name}").repeat(count as usize - 1);
-            let nested = [Edit::replace(script, again), Edit::after(at.span(), ")".repeat(count as usize - 1))];
+            let mut nested = Vec::new();
+            if (2..=MATRIX_POWER).contains(&count) && !at.has(Kind::Under) {
+                let again = format!("({name}").repeat(count as usize - 1);
+                nested = vec![Edit::replace(script, again), Edit::after(at.span(), ")".repeat(count as usize - 1))];
+            }
             let readings = vec![
                 Suggestion::new(format!("it may be the power `({name}(x))^{count}`"), power).upgrade(),
                 Suggestion::new(format!("it may be the iterate, as in `{name}({name}(x))`"), nested),
             ];
             let doubt = Doubt { span: at.span(), message: "this superscript has two usual meanings".into(), readings };
-            (self.pick(&format!("iterate {name}"), doubt) == 1).then_some(())?;
+            if self.pick(&format!("iterate {name}"), doubt) == 0 {
+                return Ok(None);
+            }
         }
-        Some((1..count).fold(value.clone(), |value, _| f.at(&value)))
+        if count > MATRIX_POWER {
+            return Err(at.unsupported(format!("at most {MATRIX_POWER} iterates are written out")));
+        }
+        Ok(Some((0..count).fold(x.clone(), |value, _| f.at(&value))))
     }
 
     /// `f^{(2)}(x)` is a derivative and `f_n(x)` one of a family, and neither is a value of `f` times `x`.
@@ -416,7 +430,15 @@ fn looks_like_a_call<'r>(letter: Run<'r>, mut rest: Run<'r>) -> Option<Run<'r>> 
     let is_tight = letter.up_to(rest).span().end == rest.before(1).span().start;
     let inside = rest.group(Bracket::Round).filter(|_| !matches!(rest.kind(), Kind::Under | Kind::Caret))?;
     let is_one_symbol = inside.len() == 1 || inside.as_name().is_some_and(|(_, scripts)| scripts.upper.is_none());
-    (is_tight && (is_one_symbol || letter.text() == "f")).then(|| letter.up_to(rest))
+    let is_sum = inside.from(1).has(Kind::Plus) || inside.from(1).has(Kind::Minus);
+    let is_like_a_function = match letter.text() {
+        "f" => true,
+        "g" | "\\phi" | "\\varphi" | "\\psi" => !inside.mentions(letter.text()),
+        // A step size `h` often multiplies a sum.
+        "h" | "F" | "G" => !is_sum,
+        _ => false,
+    };
+    (is_tight && (is_one_symbol || is_like_a_function)).then(|| letter.up_to(rest))
 }
 
 pub(super) fn is_sign(script: Run) -> bool {

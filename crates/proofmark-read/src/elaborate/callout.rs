@@ -218,6 +218,7 @@ impl Elaborator<'_> {
             })
             .collect();
         self.errors.extend(valued);
+        self.errors.extend(self.dependent_variable(&draft.claim));
         let faults = std::mem::take(&mut draft.errors);
         faults.into_iter().for_each(|fault| self.note_error(fault, opened.tree));
         self.errors.sort_by_key(|error| error.span.start);

@@ -2,13 +2,15 @@
 
 use proofmark_term::Term;
 
+use super::arithmetic::Value;
+use super::hiding::letter;
 use super::readings::Doubt;
 use super::{Elaborator, Run};
 use crate::error::Result;
-use crate::syntax::{Bracket, Command, Kind};
+use crate::syntax::{Bracket, Command, Kind, Lexeme};
 use crate::{Edit, Suggestion};
 
-fn bracketed(run: Run) -> Vec<Edit> {
+pub(super) fn bracketed(run: Run) -> Vec<Edit> {
     vec![Edit::before(run.span(), "("), Edit::after(run.span(), ")")]
 }
 
@@ -60,7 +62,8 @@ impl Elaborator<'_> {
         running: &[Term],
         rest: &mut Run<'r>,
     ) -> Result<Term> {
-        let start = *rest;
+        // In `\log \sum_i x_i / 2`, what leaves the sum may leave the logarithm too.
+        let (start, is_argument) = (*rest, self.bare_argument == Some(head.start));
         let mut factors: Vec<(Run, bool, bool)> = Vec::new();
         let body = self.product_noting(rest, &mut |run, term| {
             let runs = term.is_none_or(|term| running.iter().any(|var| term.mentions(var)));
@@ -73,7 +76,7 @@ impl Elaborator<'_> {
             Command::Product => run.kind() == Kind::Number && run.part(run.start - 1..run.end).kind() == Kind::Slash,
             _ => *is_positive,
         };
-        if command == Command::Sum || outside.iter().all(is_harmless) {
+        if outside.is_empty() || (!is_argument && (command == Command::Sum || outside.iter().all(is_harmless))) {
             return Ok(body);
         }
         let (inside, name) =
@@ -95,6 +98,81 @@ impl Elaborator<'_> {
         *rest = start.from(inside.len());
         self.term(inside)
     }
+
+    /// What `\nabla_x` covers: all of `x^\top a`, the first factor of `f(x) \cdot v`, and either in `f(x) g(x)`.
+    pub(super) fn gradient_operand<'r>(&mut self, variable: Run, rest: &mut Run<'r>) -> Result<Term> {
+        let (start, var) = (*rest, self.term(variable)?);
+        self.bare_argument = (start.kind() != Kind::Command(Command::Sum)).then_some(start.start);
+        let first = self.factor(rest)?.term(start.up_to(*rest));
+        let own = start.up_to(*rest);
+        let Some(next) = next_factors(*rest) else { return first };
+        if let Some(first) = first.ok().filter(|first| first.sort().is_number() && self.depends_on(first, &var)) {
+            let readings = [
+                Suggestion::new("it may cover the first: put brackets round the gradient", []),
+                Suggestion::new("it may cover them all: put brackets round them", bracketed(own.through(next))),
+            ];
+            let message = "it is not clear how many of these factors `\\nabla` covers";
+            if !self.uses(next, &var)
+                || !self.takes_second(&format!("nabla {}", own.latex()), own.through(next), message, readings)
+            {
+                return Ok(first);
+            }
+        }
+        *rest = start;
+        self.product(rest)?.term(start.up_to(*rest))
+    }
+
+    /// The product after `\frac{d}{dx}`. Brackets or a dot may end what is differentiated, as in the product rule.
+    pub(super) fn derivative_operand<'r>(&mut self, variable: Run, rest: &mut Run<'r>) -> Result<Term> {
+        let (start, var, mut factors) = (*rest, self.term(variable)?, Vec::new());
+        self.bare_argument = (start.kind() != Kind::Command(Command::Sum)).then_some(start.start);
+        let body = self.product_noting(rest, &mut |run, term| factors.push((start.part(run), term.cloned())))?;
+        let whole = start.up_to(*rest);
+        factors.retain(|(_, term)| term.as_ref().is_none_or(|term| self.depends_on(term, &var)));
+        let is_closed =
+            |run: Run| run.outermost().any(|(_, it)| matches!(it.kind, Kind::Open(kind) if kind != Bracket::Brace));
+        let may_end = |two: &[(Run, Option<Term>)]| match whole.part(two[0].0.end..whole.end).kind() {
+            Kind::Cdot | Kind::Times => true,
+            Kind::Slash => false,
+            _ => is_closed(two[0].0) && two[0].1.as_ref().is_some_and(|term| term.sort().is_number()),
+        };
+        if factors.windows(2).any(may_end) {
+            let all = Suggestion::new("put brackets round them all", bracketed(whole));
+            let was_refused = matches!(whole.kind(), Kind::Open(_)) || whole.has(Kind::Cdot) || whole.has(Kind::Times);
+            return Err(whole
+                .ambiguous("it is not clear how many of these factors are differentiated")
+                .hint("if only the first is, write the others before it")
+                .suggest([Suggestion { is_upgrade: !was_refused, ..all }]));
+        }
+        // Some write `\frac{d}{dx} x^2 + x` for the derivative of the polynomial.
+        let next = rest.from(1).take_until(is_sign);
+        let is_polynomial = !is_closed(whole) && !is_closed(next) && !next.has(Kind::Command(Command::Fraction));
+        if matches!(rest.kind(), Kind::Plus | Kind::Minus) && is_polynomial && next.mentions(variable.text()) {
+            return Err(whole
+                .through(next)
+                .ambiguous("it is not clear whether the next term is differentiated too")
+                .suggest([Suggestion::new("put brackets round what is", bracketed(whole)).upgrade()]));
+        }
+        body.term(whole)
+    }
+
+    /// Whether the run is a term in which a variable is free, perhaps through a definition.
+    pub(super) fn uses(&mut self, run: Run, var: &Term) -> bool {
+        match self.value(run) {
+            Ok(Value::Term(term) | Value::Row(term)) => self.depends_on(&term, var),
+            _ => run.mentions(letter(var)),
+        }
+    }
+}
+
+fn is_sign(lexeme: &Lexeme) -> bool {
+    matches!(lexeme.kind, Kind::Plus | Kind::Minus)
+}
+
+/// The factors and divisors with which a product goes on, if it does.
+pub(super) fn next_factors(mut rest: Run) -> Option<Run> {
+    let is_joined = [Kind::Cdot, Kind::Times, Kind::Star, Kind::Slash].into_iter().any(|joint| rest.eat(joint));
+    (is_joined || rest.kind().starts_operand()).then(|| rest.take_until(is_sign))
 }
 
 /// A positive numeral, or a norm or absolute value, which a maximum commutes with.

@@ -4,11 +4,14 @@ use proofmark_term::{Op, Rational, Sort, Term};
 
 use super::arithmetic::{Value, divide, refuse_hidden_sum};
 use super::call::Derive;
+use super::extent::bracketed;
 use super::hiding::{as_inequality, core};
 use super::names::applied;
+use super::readings::Doubt;
 use super::{Elaborator, Run, apply, bind, describe, mixed};
 use crate::error::Result;
 use crate::syntax::{Bracket, Command, Kind};
+use crate::{Edit, Suggestion};
 
 /// Takes round, square or curly brackets.
 pub(super) fn brackets<'a>(rest: &mut Run<'a>) -> Option<Run<'a>> {
@@ -85,7 +88,7 @@ impl Elaborator<'_> {
     }
 
     /// Whether the shape of a number, or the hypotheses on its parts, keep it from being negative.
-    fn has_no_sign(&self, x: &Term) -> bool {
+    pub(super) fn has_no_sign(&self, x: &Term) -> bool {
         let is_assumed = |assumed: &Term| {
             as_inequality(core(assumed)).is_some_and(|(low, high)| {
                 low.as_number().is_some_and(|low| !low.is_negative()) && applied(high).0 == applied(x).0
@@ -133,18 +136,27 @@ impl Elaborator<'_> {
             return self.term(inside);
         }
         refuse_hidden_sum(start)?;
+        let is_linear = head.kind() == Kind::Command(Command::Expect);
+        self.bare_argument = (!is_linear).then_some(start.start);
         let mut term = self.factor(rest)?.term(start.up_to(*rest))?;
         // A mean is linear, so a divisor may stand inside it or outside.
         if rest.kind() == Kind::Slash
-            && head.kind() != Kind::Command(Command::Expect)
+            && !is_linear
             && let Some(quotient) = self.argument_before_slash(head, start.up_to(*rest), rest)?
         {
             term = self.term(quotient)?;
         }
-        let another = matches!(rest.kind(), Kind::Command(next) if !matches!(next, Command::Fraction | Command::Root | Command::Binomial));
-        if rest.kind().starts_operand() && !another && self.differential != Some(rest.start) {
+        // `\log x \log y` has two factors, but `\log \frac{1}{n} \sum_i x_i` may have one.
+        let is_operator = matches!(rest.kind(), Kind::Command(next) if !matches!(next, Command::Fraction | Command::Root | Command::Binomial));
+        let is_another = is_operator && (is_linear || rest.kind() == head.kind());
+        if rest.kind().starts_operand() && !is_another && self.differential != Some(rest.start) {
             let message = format!("it is not clear where the argument of `{name}` ends");
-            return Err(head.through(rest.take()).ambiguous(message).hint("put the argument in brackets"));
+            let short = is_operator.then(|| Suggestion::new("end it here", bracketed(start.up_to(*rest))).upgrade());
+            return Err(head
+                .through(rest.take())
+                .ambiguous(message)
+                .hint("put the argument in brackets")
+                .suggest(short));
         }
         Ok(term)
     }
@@ -181,11 +193,22 @@ impl Elaborator<'_> {
         };
         if let Some(base) = scripts.lower {
             value = value / apply(Op::Log, [self.term(base)?], base)?;
+        } else if let Some(base) = self.unwritten_base(run.before(1)) {
+            value = value / Term::int(base).under(Op::Log);
         }
         match scripts.upper {
             Some(upper) => apply(Op::Pow, [value, self.term(upper)?], at),
             None => super::bounded(value, at),
         }
+    }
+
+    /// Beside a `\ln`, a `\log` may have another base than `e`.
+    fn unwritten_base(&mut self, head: Run) -> Option<i64> {
+        (head.is("\\log") && head.callout().lexemes().iter().any(|lexeme| lexeme.text == "\\ln")).then_some(())?;
+        let spelled = |name: &str| Suggestion::new(format!("it may be `{name}`"), [Edit::replace(head.span(), name)]);
+        let readings = vec![spelled("\\ln").upgrade(), spelled("\\log_{10}"), spelled("\\log_{2}")];
+        let doubt = Doubt { span: head.span(), message: "beside `\\ln`, this may have another base".into(), readings };
+        [None, Some(10), Some(2)][self.pick("base", doubt)]
     }
 
     fn nabla<'r>(&mut self, run: Run<'r>, rest: &mut Run<'r>) -> Result<Value> {
@@ -199,8 +222,7 @@ impl Elaborator<'_> {
         let Some(variable) = scripts.lower else {
             return self.derived_factor(rest, Derive { order: 0, gradient: true });
         };
-        let start = *rest;
-        let body = self.factor(rest)?.term(start.up_to(*rest))?;
+        let body = self.gradient_operand(variable, rest)?;
         self.differentiate(&body, variable, run.up_to(*rest)).map(Value::Term)
     }
 }

@@ -5,12 +5,12 @@ use proofmark_term::{Op, Sort, Term};
 use rustc_hash::FxHashMap;
 
 use super::binders::Bound;
-use super::names::{applied, at_outcome};
+use super::names::{Symbol, applied, at_outcome};
 use super::surely::any_part;
 use super::{Elaborator, Run};
-use crate::Error;
 use crate::error::Result;
 use crate::syntax::Kind;
+use crate::{Error, Suggestion};
 
 /// If a statement is a bound on the variable: whether it is a lower one, and the other side.
 fn as_bound<'t>(statement: &'t Term, var: &Term) -> Option<(bool, &'t Term)> {
@@ -65,10 +65,14 @@ fn has_side(bound: &Bound, lower: bool) -> bool {
 impl Elaborator<'_> {
     /// The variable of `Let` that a bound one hides. A proof has no say in what is claimed, so it may hide any.
     pub(super) fn hidden_by(&self, var: &Term) -> Option<Term> {
+        self.outer(var).filter(|outer| !outer.bound).map(|outer| outer.value.clone())
+    }
+
+    /// The same, whether it is declared or itself bound.
+    pub(super) fn outer(&self, var: &Term) -> Option<&Symbol> {
         var.as_var().filter(|name| name.contains('\0') && !self.names.closed)?;
         let mut named = self.names.symbols.iter().rev().filter(|symbol| *symbol.name == *written(var));
-        let outer = named.find(|symbol| symbol.value != *var && !super::is_sequence(symbol.value.sort()))?;
-        (!outer.bound).then(|| outer.value.clone())
+        named.find(|symbol| symbol.value != *var && !super::is_sequence(symbol.value.sort()))
     }
 
     /// A variable with no set takes the sort of the one that it hides, so it may be meant to have its range too.
@@ -134,7 +138,7 @@ impl Elaborator<'_> {
 
     /// Refuses an operator that ends at a sign, if a declared name of its index is in the `rest`. It unbinds them.
     pub(super) fn refuse_index_outside(&mut self, running: &[Term], operator: Run, rest: Run) -> Result<()> {
-        let hidden: Vec<Term> = running.iter().filter_map(|var| self.hidden_by(var)).collect();
+        let hidden: Vec<Term> = running.iter().filter_map(|var| Some(self.outer(var)?.value.clone())).collect();
         self.names.symbols.truncate(self.names.symbols.len() - running.len());
         // The next operator of this kind is in the same doubt, and sees to what follows it.
         let next = rest.find(|lexeme| lexeme.kind == operator.kind()).unwrap_or(rest.len());
@@ -145,8 +149,9 @@ impl Elaborator<'_> {
             && self.term(after).is_ok_and(|after| hidden.iter().any(|outer| after.mentions(outer)))
         {
             return Err(operator
-                .error("this ends at the sign, but its index stands after that too")
-                .hint("put brackets round all that it covers, or use another letter"));
+                .ambiguous("this ends at the sign, but its index stands after that too")
+                .hint("put brackets round all that it covers, or use another letter")
+                .suggest([Suggestion::new("end it at the sign", super::extent::bracketed(operator)).upgrade()]));
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::names::{applied, at_outcome};
 use super::surely::any_part;
 use super::{for_all, implies, is_random, of_outcome};
 
-const MEANS: [Op; 3] = [Op::Expect, Op::Conditional, Op::Variance];
+pub(super) const MEANS: [Op; 3] = [Op::Expect, Op::Conditional, Op::Variance];
 
 /// Adds that each such mean exists, before the hypothesis that writes it or after them all.
 pub(super) fn take(claim: &mut Claim, merely_random: &[Term]) {
@@ -155,12 +155,12 @@ impl Taking<'_> {
     }
 }
 
-fn has(term: &Term, ops: &[Op]) -> bool {
+pub(super) fn has(term: &Term, ops: &[Op]) -> bool {
     any_part(term, &|part| part.as_op().is_some_and(|(op, _)| ops.contains(&op)))
 }
 
 /// The premises that a step has at its start, as from an `Assume` after a `Then`.
-fn premises_of(step: &Term) -> Vec<&Term> {
+pub(super) fn premises_of(step: &Term) -> Vec<&Term> {
     match step.args_of(Op::Implies) {
         Some([premise, rest]) => [vec![premise], premises_of(rest)].concat(),
         _ => Vec::new(),

@@ -24,6 +24,7 @@ mod cases;
 mod conventions;
 mod declare;
 mod define;
+mod dependence;
 mod evidence;
 mod extent;
 mod form;
@@ -31,6 +32,7 @@ mod fragments;
 mod functions;
 mod hiding;
 mod hints;
+mod infinity;
 mod mapping;
 mod means;
 mod names;
@@ -102,6 +104,10 @@ pub(crate) struct Elaborator<'a> {
     tending: Vec<(Term, Span)>,
     /// Where the `ds` of an integral stands, if that is in a numerator.
     differential: Option<usize>,
+    /// Where the latest argument starts that has no brackets of its own, as after `\log` or `\frac{d}{dx}`.
+    bare_argument: Option<usize>,
+    /// The derivatives and integrals so far, with the variables that each holds fixed.
+    held: Vec<dependence::Held>,
 
     /// Whether this is in a `Then`.
     is_concluding: bool,
@@ -148,6 +154,8 @@ impl<'a> Elaborator<'a> {
             trace: Trace::default(),
             tending: Vec::new(),
             differential: None,
+            bare_argument: None,
+            held: Vec::new(),
             is_concluding: false,
             is_tolerant: false,
             in_proof: false,

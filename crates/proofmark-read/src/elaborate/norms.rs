@@ -6,7 +6,7 @@ use super::arithmetic::{Value, divide, is_matrix, sum_over};
 use super::readings::Doubt;
 use super::{Elaborator, Run, apply, bind, describe, is_random, mixed};
 use crate::error::Result;
-use crate::syntax::Kind;
+use crate::syntax::{Kind, Lexeme};
 use crate::{Edit, Suggestion};
 
 impl Elaborator<'_> {
@@ -32,6 +32,11 @@ impl Elaborator<'_> {
         let which = self.meant_norm(&x, which, at, scripts.lower, whole);
         let norm = match which {
             "" | "2" | "1" | "\\infty" if x.sort().is_number() => x.under(Op::Abs),
+            "F" if !is_matrix(&x)
+                && let Some(weight) = scripts.lower.filter(|lower| self.names.sort_of(*lower).is_some()) =>
+            {
+                self.other_norm(&x, weight, at)?
+            }
             "" | "2" | "F" => apply(Op::Norm, [x], at)?,
             "op" | "2\\to2" => apply(Op::OperatorNorm, [x], at)?,
             "\\infty" | "\\max" => apply(Op::SupNorm, [x], at)?,
@@ -53,13 +58,13 @@ impl Elaborator<'_> {
         }
     }
 
-    /// The subscript that is meant. A table on two different sets, such as a Q-function, is a vector. Any other may be
-    /// an operator too, and a matrix with no subscript is one.
+    /// The subscript that is meant. A table on two different sets, such as a Q-function, is a vector unless it is used
+    /// as a matrix. Any other may be an operator too, and a matrix with no subscript is one.
     fn meant_norm<'w>(&mut self, x: &Term, which: &'w str, bars: Run, lower: Option<Run>, whole: Run) -> &'w str {
         let Some((rows, columns)) = x.sort().index().and_then(Sort::as_pair) else { return which };
         let dimensions = [rows, columns].into_iter().filter(|sort| self.names.is_dimension(sort)).count();
         let (entrywise, induced) = match which {
-            _ if dimensions == 0 && rows != columns => return which,
+            _ if dimensions == 0 && rows != columns && !is_used_as_matrix(bars, which) => return which,
             "" | "2" if dimensions == 2 => return "op",
             "" | "2" => (("F", "the root of the sum of squares"), ("op", "the operator norm")),
             "\\infty" => (("\\max", "the largest entry"), ("\\infty\\to\\infty", "the largest sum of a row")),
@@ -102,4 +107,15 @@ impl Elaborator<'_> {
             Err(lower.unsupported("this norm is not supported").hint("write it out as a sum"))
         }
     }
+}
+
+/// Whether a table between these bars is multiplied or transposed in the callout, or has a norm that is for matrices.
+fn is_used_as_matrix(bars: Run, which: &str) -> bool {
+    let tables = || bars.lexemes().iter().filter(|it| it.kind == Kind::Name && it.text.contains(char::is_uppercase));
+    let is_operated = |four: &[Lexeme]| {
+        let is_transposed = four[1].kind == Kind::Caret && four[3].kind == Kind::Transposed;
+        (four[1].kind == Kind::Name || is_transposed) && tables().any(|table| table.text == four[0].text)
+    };
+    let is_of_values = bars.mentions("Q") || tables().next().is_none();
+    (which == "2" && !is_of_values) || bars.callout().lexemes().windows(4).any(is_operated)
 }

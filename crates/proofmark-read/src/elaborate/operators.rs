@@ -81,7 +81,10 @@ impl Elaborator<'_> {
             }
             let running: Vec<Term> = bounds.iter().map(|bound| bound.value.clone()).collect();
             let body = this.operator_body(command, head, &running, rest)?;
-            if extremum && rest.kind() == Kind::Plus {
+            // `\max_a Q(a) - Q(a)` is a gap: nobody means the maximum of 0.
+            let (own, next) = (rest.part(head.end..rest.start), rest.from(1));
+            let is_gap = extremum && rest.kind() == Kind::Minus && next.before(own.len()).latex() == own.latex();
+            if matches!(rest.kind(), Kind::Plus | Kind::Minus) && !is_gap {
                 this.refuse_index_outside(&running, run.up_to(*rest), *rest)?;
             }
             bounds.iter().rev().try_fold(body, |body, bound| over(command, bound, &body, run.up_to(*rest)))

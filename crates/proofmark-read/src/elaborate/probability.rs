@@ -8,6 +8,7 @@ use super::functions::brackets;
 use super::{Elaborator, Run, apply, describe, mixed, of_outcome};
 use crate::error::Result;
 use crate::syntax::{Bracket, Command, Kind};
+use crate::{Edit, Suggestion};
 
 impl Elaborator<'_> {
     pub(super) fn expectation(&mut self, command: Command, run: Run, rest: &mut Run) -> Result<Term> {
@@ -30,7 +31,12 @@ impl Elaborator<'_> {
             Some((inside, given)) => (Some(inside), Some(self.algebra(given)?)),
             None => (inside, None),
         };
+        let is_power = after.kind() == Kind::Caret && after.from(1).take().inside().latex().parse::<u32>().is_ok();
+        let may_hold_power = command == Command::Expect && given.is_none() && is_power && !is_centred;
         let terms = match inside {
+            Some(inside) if may_hold_power && is_sum(inside) && self.averages_power(run.up_to(after), after) => {
+                vec![self.factor(rest)?.term(inside)?]
+            }
             None if matches!(command, Command::Expect | Command::Variance) => vec![self.operand(run.before(1), rest)?],
             None => return Err(rest.expected("brackets")),
             Some(inside) => {
@@ -73,6 +79,19 @@ impl Elaborator<'_> {
             (_, [x, y]) => mean(&(centred(x)? * centred(y)?)),
             _ => Err(at.error("a covariance has two arguments")),
         }
+    }
+
+    /// Whether `\mathbb{E}[X - \mu]^2` is the mean of the square.
+    fn averages_power(&mut self, mean: Run, mut after: Run) -> bool {
+        after.take();
+        let power = mean.from(1).through(after.take());
+        let inside = [Edit::before(power.span(), "["), Edit::after(power.span(), "]")];
+        let readings = [
+            Suggestion::new("it may be the power of the mean", super::extent::bracketed(mean)).upgrade(),
+            Suggestion::new("it may be the mean of the power", inside),
+        ];
+        let message = "it is not clear whether the power is inside the expectation";
+        self.takes_second("power of a mean", mean.through(power), message, readings)
     }
 
     /// Whether an expectation is followed by `^+` or `^-`, or, if its end `is_open`, by a random factor.

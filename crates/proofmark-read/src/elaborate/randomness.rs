@@ -5,8 +5,9 @@ use proofmark_term::claim::{Span, Statement, unfold};
 use proofmark_term::{Op, Sort, Term};
 
 use super::hiding::written;
+use super::means::has;
 use super::names::applied;
-use super::surely::any_part;
+use super::surely::{any_part, is_random_variable};
 use super::{Elaborator, is_random, is_sequence};
 use crate::error::Result;
 use crate::{Edit, Error, ErrorKind, Suggestion};
@@ -14,11 +15,17 @@ use crate::{Edit, Error, ErrorKind, Suggestion};
 impl Elaborator<'_> {
     /// Checks what stands under a mean, a variance or a probability, or is said to be measurable.
     pub(super) fn refuse_deterministic(&self, term: &Term, at: Span) -> Result<()> {
-        if self.in_proof || is_random(term) {
+        self.refuse_unsettled(term, at, |name| !is_random(term) || has_random_letter(name))
+    }
+
+    /// Refuses a name of the term that is said to be neither random nor a constant, if it is `suspect`.
+    fn refuse_unsettled(&self, term: &Term, at: Span, suspect: impl Fn(&Term) -> bool) -> Result<()> {
+        if self.in_proof {
             return Ok(());
         }
         let mut names = Vec::new();
         self.unsettled_names(&unfold(term, &self.names.declarations), &mut names);
+        names.retain(|name| *name != Term::outcome() && !is_random_variable(name) && suspect(name));
         // In `\mathbb{P}(X > t)`, a capital is the likelier to be meant as random.
         let name = names.iter().find(|name| written(name).starts_with(char::is_uppercase)).or(names.first());
         name.map_or(Ok(()), |name| Err(self.not_random(name, at)))
@@ -39,6 +46,11 @@ impl Elaborator<'_> {
             Some((Op::AlmostSurely, [f])) => self.check_equations(&f.at(&Term::outcome()), at),
             Some((Op::Implies, [_, conclusion])) => self.check_equations(conclusion, at),
             Some((Op::And, parts)) => parts.iter().try_for_each(|part| self.check_equations(part, at)),
+            Some((Op::Eq, [left, right])) if is_random(statement) && !has(statement, &[Op::Conditional]) => {
+                // `2 y = X + Z` makes the sum deterministic, and `X + y = 0` makes `X` so.
+                [left, right].into_iter().try_for_each(|side| self.refuse_deterministic(side, at))?;
+                self.refuse_unsettled(statement, at, |_| random_values(statement) == 1)
+            }
             Some((Op::Eq, [left, right])) if is_random(left) != is_random(right) => {
                 let plain = if is_random(left) { right } else { left };
                 let is_name = applied(plain).0.as_var().is_some();
@@ -98,5 +110,20 @@ impl Elaborator<'_> {
         error
             .hint(format!("add \"be random\" to its declaration, or else \"be {word}\""))
             .suggest(random.into_iter().chain(fixed))
+    }
+}
+
+/// Whether a name has one of the letters that are kept for random variables, as in `\mathbb{E}[X Z]`.
+fn has_random_letter(name: &Term) -> bool {
+    matches!(super::hiding::letter(name), "X" | "Y" | "Z")
+}
+
+/// How often a random variable stands in a term. One under a sum may stand for many.
+fn random_values(term: &Term) -> usize {
+    match term.kind() {
+        _ if !is_random(term) => 0,
+        _ if *term == Term::outcome() => 1,
+        proofmark_term::Kind::Lambda(_, body) => 2 * random_values(body),
+        _ => term.children().iter().map(random_values).sum(),
     }
 }

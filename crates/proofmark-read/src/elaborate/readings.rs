@@ -96,6 +96,11 @@ impl Elaborator<'_> {
         answer
     }
 
+    /// Whether this run takes the second of two readings.
+    pub(super) fn takes_second(&mut self, key: &str, at: Run, message: &str, readings: [Suggestion; 2]) -> bool {
+        self.pick(key, Doubt { span: at.span(), message: message.into(), readings: readings.into() }) == 1
+    }
+
     /// Reads a sentence by each of its parses, and goes on with one of the readings. `said` gives what one states.
     pub(super) fn settle<T>(
         &mut self,

@@ -4,27 +4,24 @@ use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Rational, Sort, Term, obligations};
 
 use super::arithmetic::{Value, alike};
+use super::binders::leave_no_room;
 use super::calculus::tending;
 use super::form::Form;
+use super::infinity::{infinity, negated};
+use super::means::{MEANS, has};
 use super::names::expect_name;
 use super::sets::usual_name;
 use super::statement::Links;
 use super::{Elaborator, Run, all, apply, for_all, of_outcome, there_is};
-use crate::ErrorKind;
 use crate::error::Result;
 use crate::syntax::{ALMOST_SURE, Command, Kind};
+use crate::{ErrorKind, Suggestion};
 
 /// One side of a link. It is read once, though it may stand in two links.
 #[derive(Clone, Copy)]
 struct Side<'s, 'r> {
     run: Run<'r>,
     value: Option<&'s Result<Value>>,
-}
-
-/// The sign of a side that is infinite.
-pub(super) fn infinity(mut run: Run) -> Option<bool> {
-    let positive = run.eat(Kind::Plus) || !run.eat(Kind::Minus);
-    run.is("\\infty").then_some(positive)
 }
 
 impl Elaborator<'_> {
@@ -43,7 +40,11 @@ impl Elaborator<'_> {
             let [(end, relation), (last, _)] = low.sides()[..] else { return Err(low.unusual("these are two chains")) };
             let is_one_way =
                 direction([relation, high[0].1].into_iter()).is_some() && !(relation.equates() || high[0].1.equates());
-            if end.as_name().is_some() || !look_alike(last, first, end) || !is_one_way {
+            if end.as_name().is_some()
+                || !look_alike(last, first, end)
+                || !is_one_way
+                || leave_no_room(end, relation, high[1].0)
+            {
                 return Err(form.run.unusual("these are two chains"));
             }
             subjects.insert(0, last);
@@ -83,7 +84,25 @@ impl Elaborator<'_> {
         {
             return Ok(Links::one(self.tends_in_time(function, *right, time)?, left.through(*right)));
         }
+        if signs[0].kind() == Kind::Relation(Op::Eq) {
+            self.refuse_signed_name(sides[0])?;
+        }
         self.links(&sides, &signs, index)
+    }
+
+    /// In "Assume $x^+ = x - g$", the left side is more likely the next iterate than a positive part.
+    fn refuse_signed_name(&self, side: Run) -> Result<()> {
+        let is_assumed = !self.in_proof && (self.embedded || !self.is_concluding);
+        let sign = side
+            .as_name()
+            .and_then(|(_, it)| it.upper.into_iter().chain(it.lower).find(|it| super::call::is_sign(*it)));
+        let Some(sign) = sign.filter(|_| is_assumed && self.names.sort_of(side).is_none()) else { return Ok(()) };
+        let base = side.part(side.start..sign.start - 2);
+        let part = Suggestion::new("for a positive or negative part, write `(x)^+`", super::extent::bracketed(base));
+        Err(side
+            .ambiguous("this may be a new name, or a positive or negative part")
+            .hint("declare a new name with `Let`")
+            .suggest([part.upgrade()]))
     }
 
     /// The steps of a chain with these sides, and these signs between them.
@@ -139,8 +158,10 @@ impl Elaborator<'_> {
             |side: Side| side.value.cloned().unwrap_or_else(|| Err(side.run.error("`\\infty` cannot stand here")));
         let term = match relation {
             Kind::Relation(op) => match (infinity(left.run), infinity(right.run)) {
-                (None, Some(positive)) => against_infinity(value(left)?.term(left.run)?, op, positive, at)?,
-                (Some(positive), _) => against_infinity(value(right)?.term(right.run)?, reversed(op), positive, at)?,
+                (None, Some(positive)) => self.against_infinity(value(left)?.term(left.run)?, op, positive, at)?,
+                (Some(positive), _) => {
+                    self.against_infinity(value(right)?.term(right.run)?, reversed(op), positive, at)?
+                }
                 _ => {
                     let (a, b) = match (value(left), value(right)) {
                         (Err(_), Err(error)) if !matches!(error.kind, ErrorKind::Sorts | ErrorKind::Undeclared) => {
@@ -179,9 +200,16 @@ impl Elaborator<'_> {
             }
             Kind::In | Kind::NotIn => {
                 let guards = self.membership(&value(left)?, right.run, at)?;
-                let member = || Ok(value(left)?.term(left.run).map_or(Term::truth(true), |x| x.with(Op::Eq, &x)));
+                let member =
+                    || Result::Ok(value(left)?.term(left.run).map_or(Term::truth(true), |x| x.with(Op::Eq, &x)));
+                // To find a mean in `[0, \infty)` is to find it finite.
+                let is_unbounded =
+                    right.run.lexemes().iter().any(|it| matches!(it.kind, Kind::Infinity | Kind::Numbers));
                 match relation {
                     Kind::In if guards.is_empty() => member()?,
+                    Kind::In if is_unbounded && self.is_concluding && has(&member()?, &MEANS) => {
+                        all([guards, vec![member()?]].concat())
+                    }
                     Kind::In => return Ok(guards),
                     _ => !all(guards),
                 }
@@ -318,57 +346,4 @@ fn direction(mut relations: impl Iterator<Item = Kind>) -> Option<Op> {
         (Op::Lt, Kind::Relation(Op::Le | Op::Lt)) | (Op::Gt, Kind::Relation(Op::Ge | Op::Gt)) => Some(so_far),
         _ => None,
     })
-}
-
-fn negated(function: &Term) -> Term {
-    function.then(|value| -value)
-}
-
-/// For a `\limsup` or `\liminf`: `Sup` or `Inf`, and the sequence.
-fn limit_of_tails(x: &Term) -> Option<(Op, Term)> {
-    let tail = x.args_of(Op::Limit)?[0].body();
-    let (op @ (Op::Sup | Op::Inf), [set, f]) = tail.as_op()? else { return None };
-    let onwards = Term::bound(0, Sort::Int).with(Op::Ge, &Term::bound(1, Sort::Int));
-    (set.body() == onwards && !f.uses_bound(0)).then(|| (op, f.instantiate(&Term::int(0))))
-}
-
-/// `x < \infty` and the like, which assert that a supremum, series, limit or expectation exists, or does not.
-fn against_infinity(x: Term, op: Op, positive: bool, at: Run) -> Result<Term> {
-    let finite = op == if positive { Op::Lt } else { Op::Gt };
-    let signed = |f: Term| if positive || !f.sort().is_linear() { f } else { negated(&f) };
-    let (test, exists) = match x.as_op() {
-        _ if let Some((extremum, f)) = limit_of_tails(&x) => match (extremum == Op::Sup) == positive {
-            // Finitely many terms make no difference, and many a sequence has none at 0.
-            true => {
-                (Op::BoundedAbove, vec![f.then(|_| Term::int(1).with(Op::Le, &Term::bound(0, Sort::Int))), signed(f)])
-            }
-            false if op == Op::Eq => return apply(Op::Diverges, [signed(f)], at),
-            false => {
-                return Err(at
-                    .error("this side of the limit is not compared with infinity")
-                    .hint("write `\\limsup … < \\infty` or `\\liminf … > -\\infty`"));
-            }
-        },
-        Some((Op::Series, [first, f])) if op == Op::Eq => {
-            return apply(Op::Diverges, [Term::partial_sums(first, &signed(f.clone()))], at);
-        }
-        Some((Op::Limit, [f])) if op == Op::Eq => return apply(Op::Diverges, [signed(f.clone())], at),
-        Some((Op::Sup, [set, f])) if positive => (Op::BoundedAbove, vec![set.clone(), f.clone()]),
-        Some((Op::Inf, [set, f])) if !positive => (Op::BoundedAbove, vec![set.clone(), negated(f)]),
-        Some((Op::Series, [first, f])) if finite => (Op::Converges, vec![Term::partial_sums(first, f)]),
-        Some((Op::Limit, [f])) if finite => (Op::Converges, vec![f.clone()]),
-        Some((Op::Expect, [f])) if finite => (Op::Moment, vec![f.clone(), Term::int(1)]),
-        Some((Op::Variance, [f])) if finite => (Op::Moment, vec![f.clone(), super::property::half()]),
-        Some((Op::Integral, arguments)) if finite => (Op::IntegrableOn, arguments.to_vec()),
-        _ => (Op::Eq, vec![x.clone(), x.clone()]),
-    };
-    apply(Op::Le, [x, Term::int(0)], at)?;
-    match op {
-        _ if finite => apply(test, exists, at),
-        Op::Eq if test == Op::BoundedAbove => Ok(!apply(test, exists, at)?),
-        Op::Le if test == Op::Eq && positive => apply(test, exists, at),
-        _ => Err(at
-            .unsupported("this comparison with infinity is not supported")
-            .hint("write `< \\infty`, or `= \\infty` after a series, limit or supremum")),
-    }
 }

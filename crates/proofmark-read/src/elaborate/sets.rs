@@ -8,8 +8,8 @@ use super::names::{Index, name_of};
 use super::operators::optimiser;
 use super::{Elaborator, Run, all, apply, bind, for_all, is_random};
 use crate::error::Result;
-use crate::limits;
-use crate::syntax::{Bracket, Kind};
+use crate::syntax::{Bracket, Kind, Lexeme};
+use crate::{Edit, Error, Suggestion, limits};
 
 /// Stands for whichever finite sort a set spells, where one is wanted.
 pub(super) const ANY_FINITE: Sort = Sort::Fin(0);
@@ -170,6 +170,10 @@ impl Elaborator<'_> {
             rest.finish()?;
             let sign = scripts.upper.filter(|upper| ["+", "*"].contains(&upper.text()) && scripts.lower.is_none());
             let set = match head.kind() {
+                Kind::Numbers if this.leaves_out_zero(head, scripts.lower, sign) => match head.text() {
+                    "\\mathbb{R}" => Set::from_zero(Sort::Real, Op::Lt),
+                    _ => Set::Between(Sort::Int, Some((Op::Le, Term::int(1))), None),
+                },
                 Kind::Numbers => numbers(head, scripts.lower.or(sign))?,
                 _ if scripts.lower.is_some() || sign.is_some() => {
                     return Err(run.unsupported("this set is not supported"));
@@ -193,6 +197,25 @@ impl Elaborator<'_> {
             }
             Ok(Set::functions(arguments, set))
         })
+    }
+
+    /// Writers differ on whether 0 is in `\mathbb{R}^+`, and in a `\mathbb{N}` that stands beside `\mathbb{N}_0`.
+    fn leaves_out_zero(&mut self, head: Run, lower: Option<Run>, sign: Option<Run>) -> bool {
+        let is_from_zero =
+            |four: &[Lexeme]| four[0].text == head.text() && four[1].kind == Kind::Under && four[3].text == "0";
+        let (at, with, without) = match (head.text(), lower, sign) {
+            ("\\mathbb{R}", None, Some(sign)) if sign.is("+") => {
+                (head.part(head.start..sign.end + 1), "_{\\ge 0}", "_{> 0}")
+            }
+            ("\\mathbb{N}", None, None) if head.callout().lexemes().windows(4).any(is_from_zero) => (head, "_0", "^+"),
+            _ => return false,
+        };
+        let spelled = |script: &str| [Edit::replace(at.span(), format!("{}{script}", head.text()))];
+        let readings = [
+            Suggestion::new("it may have 0", spelled(with)).upgrade(),
+            Suggestion::new("it may not", spelled(without)),
+        ];
+        self.takes_second(head.text(), at, "it is not clear whether 0 is in this set", readings)
     }
 
     fn named_set(&mut self, run: Run) -> Result<Set> {
@@ -273,6 +296,7 @@ impl Elaborator<'_> {
             if matches!(bracket, Kind::Open(Bracket::Square) | Kind::Close(Bracket::Square)) { Op::Le } else { Op::Lt }
         };
         let mut end = |end: Run, infinite: bool, op: Op| match infinite {
+            true if op == Op::Le => Err(infinite_member(end)),
             true => Ok(None),
             false => Ok(Some((op, self.value(end)?.expect(&Sort::Real, end)?))),
         };
@@ -321,11 +345,10 @@ impl Elaborator<'_> {
             }
         }
         let last = after.trimmed();
-        if last.len() == 1 && last.kind() == Kind::Number && items[0].kind() != Kind::Minus {
-            let end = self.term(last)?;
-            if first.as_number().map_or(last.is("0") || last.is("1"), |first| Some(first) > end.as_number()) {
-                return Err(run.error("dots count upwards").hint("start with the least"));
-            }
+        if descends(items[0], last) && (items.len() == 1 || first.as_number().is_some()) {
+            return Err(run
+                .ambiguous("dots count upwards")
+                .hint("start with the least, or write its successor after it"));
         }
         Ok(Some((items[0], last)))
     }
@@ -339,6 +362,9 @@ impl Elaborator<'_> {
             return Ok(Set::Where(Set::all(x.value.sort().clone()).into(), predicates));
         }
         if let Some((first, last)) = self.enumeration(inside)? {
+            if last.has(Kind::Infinity) {
+                return Err(infinite_member(last));
+            }
             return self.integers(Some(first), last, wanted);
         }
         let values: Vec<Value> = inside.split(Kind::Comma).map(|part| self.value(part)).collect::<Result<_>>()?;
@@ -374,6 +400,30 @@ impl Elaborator<'_> {
         let mut predicates: Vec<Term> = x.guards.iter().map(|guard| bind(&x.value, guard)).collect();
         predicates.push(bind(&best, &for_all(&x.value, &x.guards, &beaten)));
         Ok(Set::Where(Set::all(best.sort().clone()).into(), predicates))
+    }
+}
+
+pub(super) fn infinite_member(at: Run) -> Error {
+    at.unsupported("infinite values are not supported").hint("leave this end open, as in `[0, \\infty)` or `< \\infty`")
+}
+
+/// Whether `first, \dots, last` looks as if it counted down, as `n, \dots, 2`, `-1, \dots, -n` and `n, \dots, n - 3` do.
+fn descends(first: Run, last: Run) -> bool {
+    let numeral = |end: Run| end.latex().parse::<i64>().ok();
+    let goes_on = |whole: Run, start: Run, sign: Kind| {
+        whole.before(start.len()).latex() == start.latex() && whole.kind_at(start.len()) == sign
+    };
+    let is_negated = |end: Run| end.kind() == Kind::Minus && !end.has(Kind::Plus);
+    match (numeral(first), numeral(last)) {
+        _ if last.is_empty() => false,
+        (Some(first), Some(last)) => first > last,
+        (Some(_), None) => is_negated(last),
+        (None, Some(_)) => !first.has(Kind::Minus) || (first.kind() == Kind::Name && numeral(last) <= Some(2)),
+        (None, None) => {
+            (is_negated(last) && !is_negated(first))
+                || goes_on(last, first, Kind::Minus)
+                || goes_on(first, last, Kind::Plus)
+        }
     }
 }
 

@@ -90,7 +90,7 @@ impl Elaborator<'_> {
         self.refuse_half_tending(&links.steps)?;
         self.symbols += links.steps.iter().map(|step| step.term.size() as usize).sum::<usize>();
         links.steps.iter().try_for_each(|step| self.refuse_accidental_constants(step))?;
-        if self.at_outcome { Ok(links) } else { links.surely(node.run()) }
+        if self.at_outcome { Ok(links) } else { self.other_scopes(links, node.run()).surely(node.run()) }
     }
 
     /// The parts of a statement within another.

@@ -4,6 +4,7 @@ use proofmark_term::claim::Span;
 use proofmark_term::{Kind, Op, Sort, Term};
 
 use super::form::Form;
+use super::hiding::written;
 use super::readings::Doubt;
 use super::statement::Links;
 use super::{Elaborator, Run, implies, is_random, of_outcome};
@@ -41,6 +42,74 @@ impl Elaborator<'_> {
             0 => links.surely(form.run),
             _ => Ok(links.map(|term| of_outcome(term).under(Op::AlmostSurely))),
         }
+    }
+
+    /// The other places that "almost surely" may have in a sentence that does not say. A witness may depend on the
+    /// outcome unless it is called a constant, and `X \ne Y` may only deny that the two are almost surely equal.
+    pub(super) fn other_scopes(&mut self, mut links: Links, at: Run) -> Links {
+        let (constants, is_concluding) = (self.names.constants.clone(), self.is_concluding);
+        let by_outcome = |part: &Term| {
+            let Kind::Lambda(name, _) = part.args_of(Op::Exists)?[0].kind() else { return None };
+            // The assumed bound of a conditional mean is a constant.
+            let is_bound_of_mean = !is_concluding && super::means::has(part, &[Op::Conditional]);
+            let is_constant = is_bound_of_mean || constants.iter().any(|constant| written(constant) == &**name);
+            (!is_constant).then(|| of_outcome(part).under(Op::AlmostSurely))
+        };
+        let denied = |part: &Term| {
+            let [left, right] = part.args_of(Op::Ne)? else { return None };
+            Some(!of_outcome(&left.with(Op::Eq, right)).under(Op::AlmostSurely))
+        };
+        let has = |links: &Links, change: &dyn Fn(&Term) -> Option<Term>| {
+            links.steps.iter().any(|step| in_random_parts(&step.term, change) != step.term)
+        };
+        if has(&links, &by_outcome) {
+            let readings = [
+                Suggestion::new("it may be the same for all outcomes: call it a constant", called_constant(at))
+                    .upgrade(),
+                Suggestion::new("it may depend on the outcome: start with \"almost surely,\"", []),
+            ];
+            if self.takes_second("witness", at, "it is not clear whether the witness is random", readings) {
+                links = links.map(|term| in_random_parts(term, &by_outcome));
+            }
+        }
+        if has(&links, &denied) {
+            let end = at.lexemes().last().and_then(|last| last.room[1]).filter(|_| links.steps.len() == 1);
+            let closing = end.map(|end| Edit::after(Span { end, ..at.span() }, " almost surely"));
+            let readings = [
+                Suggestion::new("they may differ almost surely", Vec::from_iter(closing)).upgrade(),
+                Suggestion::new("they may only not be equal: write \"not (… = … almost surely)\"", []),
+            ];
+            if self.takes_second("unequal", at, "`\\ne` has two usual meanings for random variables", readings) {
+                links = links.map(|term| in_random_parts(term, &denied));
+            }
+        }
+        links
+    }
+}
+
+/// The edit that calls the only witness of a sentence a constant.
+fn called_constant(sentence: Run) -> Vec<Edit> {
+    let words = [("exists", " a constant"), ("exist", " constants"), ("some", " constant")];
+    let edits = sentence.lexemes().windows(2).filter_map(|two| {
+        let (_, added) = words.iter().find(|(word, _)| two[0].is_word(word))?;
+        (two[1].room[0].is_some() && !two[1].kind.is_prose()).then(|| Edit::after(two[0].span, *added))
+    });
+    edits.take(1).collect()
+}
+
+/// Changes the outermost random parts of a statement that [`surely`] would take one by one.
+fn in_random_parts(term: &Term, change: &dyn Fn(&Term) -> Option<Term>) -> Term {
+    let inner = |part: &Term| in_random_parts(part, change);
+    match term.as_op() {
+        _ if !is_random(term) => term.clone(),
+        _ if let Some(changed) = change(term) => changed,
+        Some((op @ (Op::Forall | Op::Exists), [f])) => f.then(|body| inner(&body)).under(op),
+        Some((Op::And, parts)) => Term::op(Op::And, parts.iter().map(inner).collect::<Vec<_>>()),
+        Some((Op::Implies, [premise, body])) if !is_random(premise) => premise.with(Op::Implies, &inner(body)),
+        Some((Op::Implies, [premise, body])) if !is_random(body) && body.free_vars().iter().any(is_random_variable) => {
+            inner(premise).with(Op::Implies, body)
+        }
+        _ => term.clone(),
     }
 }
 
@@ -83,7 +152,7 @@ pub(super) fn surely(term: &Term, at: Run) -> Result<Term> {
     })
 }
 
-fn is_random_variable(var: &Term) -> bool {
+pub(super) fn is_random_variable(var: &Term) -> bool {
     matches!(var.sort().as_function(), Some((Sort::Outcome, _)))
 }
 

@@ -80,6 +80,16 @@ impl<'a> Run<'a> {
         Run::new(self.all, range)
     }
 
+    /// All the lexemes of its callout.
+    pub fn callout(self) -> Self {
+        self.part(0..self.all.len())
+    }
+
+    /// The kind of the lexeme before it.
+    pub fn kind_before(self) -> Kind {
+        self.start.checked_sub(1).map_or(Kind::End, |before| self.all[before].kind)
+    }
+
     /// What has been read of this run, if `rest` is left.
     pub fn up_to(self, rest: Run) -> Self {
         Run { end: rest.start.max(self.start), ..self }
