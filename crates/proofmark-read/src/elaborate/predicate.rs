@@ -103,7 +103,7 @@ impl Elaborator<'_> {
         };
         let converges = apply(Op::Converges, [sequence.clone()], subject)?;
         match form.text("limit") {
-            Some(target) if super::relation::infinity(target) == Some(true) => apply(Op::Diverges, [sequence], subject),
+            Some(target) if super::infinity::infinity(target) == Some(true) => apply(Op::Diverges, [sequence], subject),
             target if form.meaning == "diverges" => {
                 target.map_or(Ok(!converges), |target| Err(target.expected("`\\infty`")))
             }

@@ -15,7 +15,7 @@ mod waiting;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use proofmark_model::{Fault, Flaw};
+use proofmark_model::Flaw;
 use proofmark_prove::Library;
 use proofmark_read::print;
 use proofmark_refute as refute;

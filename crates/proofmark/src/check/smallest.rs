@@ -1,6 +1,7 @@
 //! Chooses the counterexample that is shown.
 
-use proofmark_model::{self as model, Counterexample, Fault};
+use proofmark_model::Fault;
+use proofmark_refute::{Counterexample, Effort, refute_steps};
 use proofmark_term::claim::{Callout, Claim, Statement};
 use proofmark_term::{Op, Sort, Term};
 
@@ -31,7 +32,7 @@ fn on_the_line(claim: &Claim, first: &Counterexample) -> Option<Counterexample> 
         .hypotheses
         .extend(claim.index_sorts.iter().map(|name| Statement { term: is_one(name.clone()), span: claim.span }));
     // The example of an erratum is there to be read, so it is worth a longer search.
-    let effort = if claim.callout == Callout::Erratum { model::Effort::Full } else { model::Effort::Quick };
-    let found = model::refute_steps(&narrowed, &[step], effort)?;
+    let effort = if claim.callout == Callout::Erratum { Effort::Full } else { Effort::Quick };
+    let found = refute_steps(&narrowed, &[step], effort)?;
     matches!(found.fault, Fault::False { step: broken, .. } if broken == step).then_some(found)
 }

@@ -3,6 +3,7 @@
 use proofmark_model::{self as model, Example, Model};
 use proofmark_prove::Effort;
 use proofmark_read::print::latex;
+use proofmark_refute as refute;
 use proofmark_term::claim::{Callout, Claim, Span};
 use proofmark_term::{Op, Sort};
 
@@ -54,7 +55,7 @@ impl Check<'_> {
             .filter(|(changed, _)| !breaks(changed))
             .take(MAX_SEARCHED)
             .map(|(changed, edit)| (self.changed_part(&changed), changed, edit))
-            .filter(|(part, ..)| model::refute(part, model::Effort::Quick).is_none());
+            .filter(|(part, ..)| refute::refute(part, refute::Effort::Quick).is_none());
         let is_written = self.claim.conclusions.iter().any(|then| !then.justification.proof.is_empty());
         let tries = survivors.zip(PROOFS).take(if is_written { MAX_WRITTEN_PROOFS } else { PROOFS.len() });
         let mut suggestions: Vec<Edit> = Vec::new();
