@@ -131,7 +131,7 @@ pub(super) fn refuse_exclusive(conditions: &[Term], at: Run) -> Result<()> {
             && x.as_number().is_none()
             && ends.map_or(low == high && is_strict, |(a, b)| a > b || (a == b && is_strict))
     };
-    match bounds.iter().any(|first| bounds.iter().any(|second| excludes(first, second))) {
+    match bounds.iter().any(|first| bounds.iter().any(|second| second != first && excludes(first, second))) {
         true => {
             Err(at.ambiguous("these conditions exclude each other").hint("if they are cases, join them with \"or\""))
         }

@@ -96,7 +96,11 @@ impl Elaborator<'_> {
         };
         match x.as_op() {
             Some((Op::Abs | Op::Norm | Op::SupNorm | Op::OperatorNorm | Op::Exp | Op::Sqrt, _)) => true,
-            Some((Op::Pow, [_, power])) if *power == Term::int(2) => true,
+            Some((Op::Pow, [_, power])) if power.as_number().and_then(Rational::to_i64).is_some_and(|n| n % 2 == 0) => {
+                true
+            }
+            Some((Op::Variance, _)) => true,
+            Some((Op::Expect, [f]) | (Op::Conditional, [_, f, _])) => self.has_no_sign(&f.body()),
             Some((Op::Pow, [base, _])) => self.has_no_sign(base),
             Some((Op::Add | Op::Mul | Op::Div, parts)) => parts.iter().all(|part| self.has_no_sign(part)),
             Some((Op::Sum | Op::SumAll | Op::Product | Op::ProductAll, [.., f])) => self.has_no_sign(&f.body()),

@@ -123,7 +123,9 @@ impl Printer {
         let hint = hint.filter(|hint| names::is_name(hint) && !hint.starts_with('d')).unwrap_or(usual[0]);
         let taken =
             |name: &str| self.free.iter().any(|free| **free == *name) || self.bound.iter().any(|bound| bound == name);
-        let others = usual.iter().filter(|_| usual.contains(&hint)).map(|name| name.to_string());
+        // A prime on a real variable would look like a derivative.
+        let may_rename = usual.contains(&hint) || *function.domain() == Sort::Real;
+        let others = usual.iter().filter(|_| may_rename).map(|name| name.to_string());
         let numbered = (1..).map(|count| match hint.contains(['_', '^']) || count > 3 {
             true => {
                 format!("{}_{{{count}}}", usual[0]).replace(&format!("{{{}}}", count % 10), &(count % 10).to_string())

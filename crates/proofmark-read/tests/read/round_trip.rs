@@ -28,7 +28,7 @@ impl Maker {
         self.names.push(var.clone());
         let body = self.term(to, depth);
         self.names.pop();
-        Term::binder(["k", "s", "x", "d", "f"][self.seed.below(5)].into(), from, Term::lambda(&var, &body).body())
+        Term::binder(["k", "s", "x", "d", "A"][self.seed.below(5)].into(), from, Term::lambda(&var, &body).body())
     }
 
     fn term(&mut self, sort: &Sort, depth: u32) -> Term {

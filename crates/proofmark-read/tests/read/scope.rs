@@ -31,7 +31,7 @@ fn nothing_is_captured() {
     let sum = Term::op(Op::Sum, [Term::int(0), n.clone(), Term::lambda(&n, &n)]);
     assert_eq!(read.conclusions[0].steps[0].term, sum.with(Op::Eq, &n));
     let lipschitz = &read.hypotheses.last().unwrap().term;
-    assert_eq!(print::text(lipschitz), "∀x' ∈ ℝ with 0 ≤ x' ≤ x: ∀y ∈ ℝ with 0 ≤ y ≤ x: |f(x') - f(y)| ≤ x |x' - y|");
+    assert_eq!(print::text(lipschitz), "∀s ∈ ℝ with 0 ≤ s ≤ x: ∀y ∈ ℝ with 0 ≤ y ≤ x: |f(s) - f(y)| ≤ x |s - y|");
     assert!(lipschitz.mentions(&x));
 }
 

@@ -10,10 +10,11 @@ use crate::project::Item;
 use crate::{Level, PassedOver, Project, Report, Verdict, code};
 
 impl Project {
-    /// A claim has the verdict that all its readings get, and is ill-formed if they differ.
+    /// A claim has the verdict that all its readings get, and is ill-formed if they differ. While the likeliest is
+    /// undecided, nothing is asserted of any.
     pub(super) fn check_readings(&self, item: &Item, options: Options) -> Report {
         let likeliest = self.check_guarded(item, &self.library, options);
-        for rival in item.rivals() {
+        for rival in item.rivals().iter().filter(|_| likeliest.verdict != Verdict::Undecided) {
             let other = self.check_in_place_of(item, rival.claim.clone(), Options::default());
             if other.verdict != likeliest.verdict {
                 let verdicts = format!("one reading is {}, and another is {}", likeliest.verdict, other.verdict);
