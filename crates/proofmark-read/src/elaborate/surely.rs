@@ -64,7 +64,7 @@ impl Elaborator<'_> {
         };
         if has(&links, &by_outcome) {
             let readings = [
-                Suggestion::new("it may be the same for all outcomes: call it a constant", called_constant(at))
+                Suggestion::new("it may be the same for all outcomes: call it non-random", called_non_random(at))
                     .upgrade(),
                 Suggestion::new("it may depend on the outcome: start with \"almost surely,\"", []),
             ];
@@ -87,9 +87,9 @@ impl Elaborator<'_> {
     }
 }
 
-/// The edit that calls the only witness of a sentence a constant.
-fn called_constant(sentence: Run) -> Vec<Edit> {
-    let words = [("exists", " a constant"), ("exist", " constants"), ("some", " constant")];
+/// The edit that calls the only witness of a sentence non-random.
+fn called_non_random(sentence: Run) -> Vec<Edit> {
+    let words = [("exists", " a non-random"), ("exist", " non-random"), ("some", " non-random")];
     let edits = sentence.lexemes().windows(2).filter_map(|two| {
         let (_, added) = words.iter().find(|(word, _)| two[0].is_word(word))?;
         (two[1].room[0].is_some() && !two[1].kind.is_prose()).then(|| Edit::after(two[0].span, *added))
