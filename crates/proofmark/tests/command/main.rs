@@ -4,6 +4,7 @@ mod books;
 mod counterexamples;
 mod library;
 mod messages;
+mod migrate;
 mod project;
 mod usage;
 
