@@ -79,6 +79,8 @@ pub struct Outline {
     pub passed_over: Vec<Trivia>,
     /// The changes that make it say what it meant in version 0.1.
     pub upgrades: Vec<Suggestion>,
+    /// Readings that few writers have, each with one suggestion that spells it. A refuted claim must fail on them too.
+    pub remote: Vec<Error>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

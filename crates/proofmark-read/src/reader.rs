@@ -230,7 +230,7 @@ impl<'a> Batch<'a> {
         let (claim, errors, weight) = match reading {
             Err(error) => (Err(error.clone()), vec![error], None),
             Ok((draft, others)) => {
-                (outline.parts, outline.upgrades) = (draft.parts, draft.upgrades);
+                (outline.parts, outline.upgrades, outline.remote) = (draft.parts, draft.upgrades, draft.remote);
                 let is_sound = draft.errors.is_empty();
                 let claim = match draft.errors.iter().find(|error| error.step.is_none()).or(draft.errors.first()) {
                     Some(error) => {

@@ -80,9 +80,11 @@ impl Item {
 
     /// The other readings of the claim, unless it has been changed since it was read.
     pub fn rivals(&self) -> &[Rival] {
-        let is_as_read =
-            self.claim.as_ref().zip(self.entry().claim.as_ref().ok()).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
-        if is_as_read { &self.entry().rivals } else { &[] }
+        if self.is_as_read() { &self.entry().rivals } else { &[] }
+    }
+
+    pub fn is_as_read(&self) -> bool {
+        self.claim.as_ref().zip(self.entry().claim.as_ref().ok()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
     }
 }
 

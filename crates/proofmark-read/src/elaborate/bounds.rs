@@ -35,7 +35,8 @@ impl Elaborator<'_> {
             links => (1..links).filter(is_new).collect(),
         };
         if fresh.is_empty() {
-            if let ([(a, _), (b, _)], Purpose::Quantifier) = (sides.as_slice(), purpose)
+            if let [(a, _), (b, _)] = sides.as_slice()
+                && (purpose == Purpose::Quantifier || (purpose.is_range() && ops == [Op::Ne]))
                 && !self.names.closed
                 && bodies.iter().any(|body| are_peers(*a, *b, *body))
             {
@@ -99,7 +100,10 @@ impl Elaborator<'_> {
                 if purpose.is_range() && found.sort == Sort::Int && ops == [Op::Ne] {
                     return Err(group.error("this range has no ends").hint("write `\\sum_{j=1, j \\ne i}^n`"));
                 }
-                if purpose == (Purpose::Range { extremum: true }) && found.sort == Sort::Int && !is_counter(name) {
+                let is_unit_interval = terms.concat() == [Term::int(0), Term::int(1)];
+                let may_be_real =
+                    !is_counter(name) || is_unit_interval || self.names.sort_of(name) == Some(&Sort::Real);
+                if purpose == (Purpose::Range { extremum: true }) && found.sort == Sort::Int && may_be_real {
                     let is_index = self.evidence(name, bodies)?.is_some_and(|used| used.sort == Sort::Int);
                     let to_an_integer =
                         terms.iter().flatten().any(|end| *end.sort() == Sort::Int && end.as_number().is_none());
@@ -162,7 +166,7 @@ impl Elaborator<'_> {
         let may_count = match purpose {
             _ if self.names.sort_of(name).is_some() => false,
             Purpose::Declaration { .. } => name.is("n") || (is_counter(name) && is_beside_integer),
-            _ => is_counter(name),
+            _ => is_counter(name) || (name.is("t") && is_beside_integer),
         };
         let spelled = |set: &str| [Edit::before(group.span(), format!("{} \\in \\mathbb{{{set}}}, ", name.latex()))];
         let readings = [

@@ -45,6 +45,10 @@ impl Elaborator<'_> {
             Bracket::Floor => apply(Op::Floor, [self.term(inside)?], at)?,
             Bracket::Ceiling => -apply(Op::Floor, [apply(Op::Neg, [self.term(inside)?], at)?], at)?,
             Bracket::Angle => match <[Term; 2]>::try_from(self.list(inside)?) {
+                Ok(pair) if pair.iter().all(|term| term.sort().is_number() && super::is_random(term)) => {
+                    let error = at.ambiguous("of random numbers, this may be their product or its mean");
+                    return Err(error.hint("write `X Y` or `\\mathbb{E}[X Y]`"));
+                }
                 Ok(pair) if pair.iter().all(|term| term.sort().is_number()) => apply(Op::Mul, pair, at)?,
                 Ok(pair) => apply(Op::Inner, pair, at)?,
                 Err(_) => return Err(at.error("an inner product has two arguments")),
@@ -58,6 +62,9 @@ impl Elaborator<'_> {
             }
             Bracket::Round | Bracket::Square if inside.has(Kind::Comma) && !inside.has(Kind::MapsTo) => {
                 let parts = self.list(inside)?;
+                if parts.len() == 2 && rest.kind() != Kind::Caret {
+                    self.doubt_pair(&parts[0], at)?;
+                }
                 let op = if parts.len() == 2 && parts[0].sort().is_finite() { Op::Pair } else { Op::Tuple };
                 Term::try_op(op, parts).map_err(|_| mixed(at.span(), "these entries are of different sorts"))?
             }
@@ -74,9 +81,28 @@ impl Elaborator<'_> {
                     other => return Ok(other),
                 }
             }
+            Bracket::Square if !inside.has_relation() => {
+                self.remotely_enclosed(at, ["\\lfloor ", " \\rfloor"], "the integer part");
+                return self.value(inside);
+            }
             _ => return self.value(inside),
         };
         Ok(Value::Term(term))
+    }
+
+    /// Two things in square brackets may be an interval or a commutator, and two vectors in round ones their product.
+    fn doubt_pair(&mut self, first: &Term, at: Run) -> Result<()> {
+        if at.kind() == Kind::Open(Bracket::Square) && !self.in_proof {
+            let round = [Edit::replace(at.before(1).span(), "("), Edit::replace(at.from(at.len() - 1).span(), ")")];
+            return Err(at.ambiguous("this may be a pair, an interval or a commutator").suggest([Suggestion::new(
+                "for a pair, write round brackets",
+                round,
+            )
+            .upgrade()]));
+        } else if first.sort().index().is_some() {
+            self.remotely_enclosed(at, ["\\langle ", " \\rangle"], "an inner product");
+        }
+        Ok(())
     }
 
     /// `[x]` may be the integer part, and `\{x\}` the fractional part.
@@ -107,6 +133,10 @@ impl Elaborator<'_> {
             if rows[0].len() != rows[rows.len() - 1].len() {
                 return Err(row.error("this row is not as long as the first"));
             }
+        }
+        if let Some((above, below)) = inside.cut(|it| it.kind == Kind::Row).filter(|_| rows.concat().len() == 2) {
+            let binomial = format!("\\binom{{{}}}{{{}}}", above.latex(), below.latex());
+            self.remotely(at, "a binomial coefficient", [Edit::replace(at.span(), binomial)]);
         }
         match rows.as_slice() {
             [] => Err(at.error("this matrix is empty")),

@@ -115,15 +115,15 @@ impl Elaborator<'_> {
         found.or(doubtful)
     }
 
-    /// `\frac{d}{dt} …`, `\frac{d x(t)}{dt}` and `\frac{df}{dt}(t)`. Where `d` is a number, only an upright one counts.
+    /// `\frac{d}{dt} …`, `\frac{d x(t)}{dt}` and `\frac{df}{dt}(t)`. Where `d` is declared, the variable must be real.
     pub(super) fn leibniz<'r>(&mut self, above: Run<'r>, below: Run<'r>, rest: &mut Run<'r>) -> Result<Option<Term>> {
         let Some((variable, left)) = differential(below).filter(|_| above.text() == below.text()) else {
             return Ok(None);
         };
-        if above.text() == "d" && self.names.find("d", false).is_some() {
+        let real = self.names.sort_of(variable) == Some(&Sort::Real);
+        if above.text() == "d" && self.names.find("d", false).is_some() && !real {
             return Ok(None);
         }
-        let real = self.names.sort_of(variable) == Some(&Sort::Real);
         let at = above.through(below);
         if !left.is_empty() || above.kind_at(1) == Kind::Caret {
             return match self.names.index("d") {
@@ -147,6 +147,12 @@ impl Elaborator<'_> {
             numerator => self.term(numerator)?,
         };
         if let (Some((Sort::Real, _)), false) = (body.sort().as_function(), above.len() == 1) {
+            let argument =
+                rest.clone().group(Bracket::Round).filter(|it| it.lexemes().iter().any(|it| it.kind == Kind::Name));
+            if real && argument.is_some_and(|argument| argument.latex() != variable.latex()) {
+                let error = at.ambiguous("this may be the derivative at that point, or one by the chain rule");
+                return Err(error.hint("write `f'(x)`, or `\\frac{d}{dt} f(x)`"));
+            }
             return Derive { order: 1, gradient: false }
                 .of(body)
                 .map(Some)
@@ -227,6 +233,7 @@ impl Elaborator<'_> {
     /// Whether a variable that tends to infinity is a real one. Without an index in sight, its letter tells.
     pub(super) fn runs_over_reals(&mut self, index: Run, body: Run) -> Result<bool> {
         let letter = name_of(index).is_some_and(|name| name.starts_with(['i', 'j', 'k', 'l', 'm', 'n', 'K', 'N']));
+        let letter = letter && self.names.sort_of(index) != Some(&Sort::Real);
         Ok(!letter && self.evidence(index, &[body])?.is_none_or(|found| found.sort != Sort::Int))
     }
 }

@@ -6,7 +6,7 @@ use proofmark_term::claim::{Callout, Claim, Conclusion, Rule, Span, Statement, T
 use proofmark_term::proof::Example;
 use proofmark_term::{Op, Sort, Term};
 
-use super::cases::{Sequel, Supposition};
+use super::cases::{Sequel, Suppositions};
 use super::form::Form;
 use super::names::{Index, at_outcome};
 use super::proof::outer_variables;
@@ -34,15 +34,14 @@ pub(crate) struct Draft {
     pub errors: Vec<Error>,
     pub parts: Vec<Part>,
     pub upgrades: Vec<Suggestion>,
+    pub remote: Vec<Error>,
     /// The size of its terms.
     pub symbols: usize,
     /// Only for a setting.
     pub context: Option<Context>,
     /// What has been assumed since the first `Then`. Each later step has these as premises.
     pub(super) late: Vec<Term>,
-    pub(super) supposition: Option<Supposition>,
-    /// Whether the current sentence starts an item of a list.
-    pub(super) is_in_new_item: bool,
+    pub(super) suppositions: Suppositions,
     /// Such an assumption that no `Then` has followed yet.
     unused: Option<Span>,
     /// Whether a sentence has been left out, so that the steps cannot be counted.
@@ -111,11 +110,11 @@ impl Elaborator<'_> {
             errors,
             parts,
             upgrades,
+            remote: Vec::new(),
             symbols: 0,
             context: None,
             late,
-            supposition: None,
-            is_in_new_item: false,
+            suppositions: Suppositions::default(),
             unused: None,
             has_gap: false,
         };
@@ -138,7 +137,7 @@ impl Elaborator<'_> {
         super::means::take(&mut draft.claim, &self.names.merely_random);
         crate::regularity::continue_past_the_ends(&mut draft.claim);
         (draft.symbols, draft.errors) = (self.symbols, std::mem::take(&mut self.errors));
-        draft.upgrades = std::mem::take(&mut self.upgrades);
+        (draft.upgrades, draft.remote) = (std::mem::take(&mut self.upgrades), std::mem::take(&mut self.remote));
         draft
     }
 
@@ -256,8 +255,9 @@ impl Elaborator<'_> {
             match said {
                 Said::Premises(said, run, sequel) => {
                     if let Some(sequel) = sequel {
-                        self.suppose(&said, sequel, run.before(1), draft)?;
+                        self.suppose(&said, sequel, run, draft)?;
                     }
+                    draft.suppositions.note_premises(&said);
                     if draft.claim.conclusions.is_empty() {
                         draft.claim.hypotheses.extend(said);
                     } else {

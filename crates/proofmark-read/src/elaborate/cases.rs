@@ -11,15 +11,48 @@ use crate::error::Result;
 use crate::syntax::Sentence;
 use crate::{Edit, Suggestion};
 
-/// The latest `Assume` or `Suppose`.
-pub(super) struct Supposition {
-    terms: Vec<Term>,
-    /// How many `Then`s came before it.
-    after: usize,
-    opens_item: bool,
+/// The suppositions that are in force.
+#[derive(Default)]
+pub(super) struct Suppositions {
+    live: Vec<Supposition>,
+    /// The premises of the current item of a list, with how many `Then`s came before it.
+    item: Option<(Vec<Term>, usize)>,
 }
 
-/// How a supposition is said to stand to the one before it.
+/// An `Assume` or a `Suppose`.
+struct Supposition {
+    terms: Vec<Term>,
+    variables: Vec<Term>,
+    /// How many `Then`s came before it.
+    after: usize,
+    /// Whether it opens with "Suppose", the usual word for a case.
+    is_supposed: bool,
+    /// Whether it has a verb, as "$f$ is convex" does.
+    is_worded: bool,
+}
+
+impl Supposition {
+    /// Whether an earlier one may be another case of the same thing. `Assume` adds to what stands, unless the two are
+    /// alike in form and have the same variables.
+    fn may_replace(&self, earlier: &Supposition) -> bool {
+        match self.is_supposed && earlier.is_supposed {
+            true => earlier.terms.iter().any(|term| self.bears_on(term)),
+            false => self.variables == earlier.variables && self.is_worded == earlier.is_worded,
+        }
+    }
+
+    fn bears_on(&self, term: &Term) -> bool {
+        self.variables.iter().any(|var| term.mentions(var))
+    }
+}
+
+impl Suppositions {
+    pub fn note_premises(&mut self, said: &[Statement]) {
+        self.item.iter_mut().for_each(|(premises, _)| premises.extend(said.iter().map(|it| it.term.clone())));
+    }
+}
+
+/// How a supposition is said to stand to those before it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sequel {
     Also,
@@ -28,92 +61,77 @@ pub(super) enum Sequel {
 }
 
 impl Elaborator<'_> {
-    /// Notes a supposition, and ends the one before it if this is another case. `opener` is its first word.
-    pub(super) fn suppose(&mut self, said: &[Statement], sequel: Sequel, opener: Run, draft: &mut Draft) -> Result<()> {
-        let (terms, after) = (said.iter().map(|it| it.term.clone()).collect::<Vec<_>>(), draft.claim.conclusions.len());
-        let earlier = draft.supposition.take().filter(|earlier| earlier.after < after);
-        match (earlier, sequel) {
-            (Some(earlier), Sequel::Instead) => self.withdraw(&earlier.terms, draft),
+    /// Notes a supposition, and ends earlier ones if this is another case. A doubt has its two extremes as readings:
+    /// a verdict that they share holds for whatever lies between.
+    pub(super) fn suppose(&mut self, said: &[Statement], sequel: Sequel, run: Run, draft: &mut Draft) -> Result<()> {
+        let (terms, opener) = (said.iter().map(|it| it.term.clone()).collect::<Vec<_>>(), run.before(1));
+        let mut variables: Vec<Term> = terms.iter().flat_map(Term::free_vars).collect();
+        variables.sort();
+        variables.dedup();
+        let (is_supposed, is_worded) = (run.at_word("suppose"), run.has_word("is") || run.has_word("are"));
+        let new = Supposition { terms, variables, after: draft.claim.conclusions.len(), is_supposed, is_worded };
+        let earlier = || draft.suppositions.live.iter().filter(|earlier| earlier.after < new.after);
+        let mut replaced: Vec<Term> =
+            earlier().filter(|it| new.may_replace(it)).flat_map(|it| it.terms.clone()).collect();
+        match (earlier().next_back().map(|last| last.terms.clone()), sequel) {
             (None, Sequel::Instead) => {
                 return Err(opener.error("no earlier supposition and `Then` can give way to this"));
             }
-            (Some(earlier), Sequel::Unsaid)
-                if subject(&terms).is_some_and(|own| Some(own) == subject(&earlier.terms)) =>
-            {
+            (Some(last), Sequel::Instead) => {
+                let (mut ended, rest): (Vec<Term>, Vec<Term>) = last.into_iter().partition(|term| new.bears_on(term));
+                if ended.is_empty() { &mut ended } else { &mut replaced }.extend(rest);
+                replaced.retain(|term| !ended.contains(term));
+                self.withdraw(&ended, draft);
+                let readings =
+                    ["the rest may still hold: state it with `Let`", "it may all end: write a claim for each case"];
+                let readings = readings.map(|reading| Suggestion::new(reading, [])).into();
+                self.doubt_end(&replaced, opener.span(), "it is not clear how much this replaces", readings, draft);
+            }
+            (_, Sequel::Unsaid) => {
                 let readings = vec![
                     Suggestion::new("it may add to that one", [Edit::after(opener.span(), " also")]).upgrade(),
                     Suggestion::new("it may be another case", [Edit::after(opener.span(), " instead")]),
                 ];
-                self.doubt_end(
-                    &earlier,
-                    opener.span(),
-                    "an earlier supposition is about the same thing",
-                    readings,
-                    draft,
-                );
+                let why = "an earlier supposition is about the same thing";
+                self.doubt_end(&replaced, opener.span(), why, readings, draft);
             }
-            _ => {}
+            (_, Sequel::Also) => {}
         }
-        draft.supposition = Some(Supposition { terms, after, opens_item: draft.is_in_new_item });
+        draft.suppositions.live.push(new);
         Ok(())
     }
 
     /// In "1. Suppose $x \ge 0$. Then … 2. Then …", the supposition may be for the first item alone.
     pub(super) fn start_sentence(&mut self, sentence: &Sentence, draft: &mut Draft) {
-        draft.is_in_new_item = sentence.item;
         let concluded = draft.claim.conclusions.len();
-        let Some(earlier) = draft.supposition.as_mut().filter(|it| it.opens_item && sentence.item) else { return };
-        earlier.opens_item = false;
-        if let Some(earlier) = draft.supposition.take_if(|earlier| earlier.after < concluded) {
+        let last = sentence.item.then(|| draft.suppositions.item.replace((Vec::new(), concluded))).flatten();
+        if let Some((premises, _)) = last.filter(|(_, before)| *before < concluded) {
             let readings = ["it may still hold: state it before the list", "it may have ended: write \"if …, then …\""];
             let readings = readings.map(|reading| Suggestion::new(reading, [])).into();
-            self.doubt_end(&earlier, sentence.span, "the item before this has a supposition", readings, draft);
+            self.doubt_end(&premises, sentence.span, "the item before this has a supposition", readings, draft);
         }
     }
 
-    fn doubt_end(
-        &mut self,
-        earlier: &Supposition,
-        span: Span,
-        why: &str,
-        readings: Vec<Suggestion>,
-        draft: &mut Draft,
-    ) {
-        if self.pick("cases", Doubt { span, message: why.into(), readings }) == 1 {
-            self.withdraw(&earlier.terms, draft);
+    fn doubt_end(&mut self, terms: &[Term], span: Span, why: &str, readings: Vec<Suggestion>, draft: &mut Draft) {
+        if !terms.is_empty() && self.pick("cases", Doubt { span, message: why.into(), readings }) == 1 {
+            self.withdraw(terms, draft);
         }
     }
 
-    /// Leaves a supposition to the steps that there are so far.
+    /// Leaves some premises to the steps that there are so far.
     fn withdraw(&mut self, terms: &[Term], draft: &mut Draft) {
         self.assumed.retain(|term| !terms.contains(term));
-        if let Some(at) = draft.late.iter().rposition(|term| Some(term) == terms.last()) {
-            draft.late.drain((at + 1).saturating_sub(terms.len())..=at);
-            return;
-        }
-        for term in terms {
-            let at = draft.claim.hypotheses.iter().rposition(|hypothesis| hypothesis.term == *term);
-            at.map(|at| draft.claim.hypotheses.remove(at));
-        }
+        draft.late.retain(|term| !terms.contains(term));
+        draft.suppositions.live.iter_mut().for_each(|it| it.terms.retain(|term| !terms.contains(term)));
+        draft.suppositions.live.retain(|it| !it.terms.is_empty());
+        let ended = draft.claim.hypotheses.extract_if(.., |hypothesis| terms.contains(&hypothesis.term));
+        let ended: Vec<Term> = ended.map(|hypothesis| hypothesis.term).collect();
         for conclusion in &mut draft.claim.conclusions {
             let stated = conclusion.steps.iter_mut().map(|step| &mut step.term).chain(&mut conclusion.ends);
-            stated.for_each(|term| *term = implies(terms, term));
-            conclusion.supposed.splice(..0, terms.iter().cloned());
+            stated.for_each(|term| *term = implies(&ended, term));
+            conclusion.supposed.splice(..0, ended.iter().cloned());
         }
     }
-}
-
-/// The variables of some statements, if these only compare numbers, as cases do.
-fn subject(terms: &[Term]) -> Option<Vec<Term>> {
-    let compares = |term: &Term| match term.as_op() {
-        Some((Op::Le | Op::Lt | Op::Ge | Op::Gt | Op::Eq | Op::Ne, _)) => true,
-        Some((Op::Or | Op::And | Op::Not, parts)) => subject(parts).is_some(),
-        _ => false,
-    };
-    let mut variables: Vec<Term> = terms.iter().flat_map(Term::free_vars).collect();
-    variables.sort();
-    variables.dedup();
-    (!terms.is_empty() && terms.iter().all(compares)).then_some(variables)
 }
 
 /// Refuses conditions that plainly exclude each other: "for $x > 1$ and $x < -1$" lists two cases.

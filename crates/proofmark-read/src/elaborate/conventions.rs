@@ -109,6 +109,14 @@ impl Elaborator<'_> {
     pub(super) fn check_closing_conditions(&mut self, conditions: Node) -> Result<()> {
         let form = self.form(conditions)?;
         let is_parted = form.meaning == "and" && form.text("joint").is_some_and(is_strong);
+        // "When $x = a$ and $x = b$" lists two cases.
+        let valued = |side: &str| {
+            let condition = form.text(side)?;
+            (condition.kind_at(1) == Kind::Relation(Op::Eq)).then(|| condition.text())
+        };
+        if form.meaning == "and" && valued("left").is_some_and(|name| Some(name) == valued("right")) {
+            return Err(form.run.ambiguous("these may be two cases").hint("if they are, join them with \"or\""));
+        }
         unless(!is_parted, form.run, "the conditions end before \", and\"")
     }
 

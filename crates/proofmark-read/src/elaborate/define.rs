@@ -324,7 +324,8 @@ impl Elaborator<'_> {
             .map(|found| Set::Where(Set::all(found.sort).into(), found.domain.into_iter().collect()))
             .collect();
         sets.extend(wanted.filter(|sort| self.knows(sort)).cloned().map(Set::all));
-        if script && wanted.is_none() {
+        // A Greek script, as in `f_\lambda`, is a real parameter.
+        if script && wanted.is_none() && (!name.text().starts_with('\\') || name.is("\\ell")) {
             sets.push(Set::from_zero(Sort::Int, Op::Le));
         }
         let mut sorts: Vec<Sort> = self

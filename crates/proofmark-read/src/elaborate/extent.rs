@@ -62,8 +62,8 @@ impl Elaborator<'_> {
         running: &[Term],
         rest: &mut Run<'r>,
     ) -> Result<Term> {
-        // In `\log \sum_i x_i / 2`, what leaves the sum may leave the logarithm too.
-        let (start, is_argument) = (*rest, self.bare_argument == Some(head.start));
+        // In `\log \sum_i x_i / 2`, what leaves the sum may leave the logarithm too, and so it may a denominator.
+        let (start, is_argument) = (*rest, self.bare_argument == Some(head.start) || head.kind_before() == Kind::Slash);
         let mut factors: Vec<(Run, bool, bool)> = Vec::new();
         let body = self.product_noting(rest, &mut |run, term| {
             let runs = term.is_none_or(|term| running.iter().any(|var| term.mentions(var)));
@@ -133,7 +133,8 @@ impl Elaborator<'_> {
             |run: Run| run.outermost().any(|(_, it)| matches!(it.kind, Kind::Open(kind) if kind != Bracket::Brace));
         let may_end = |two: &[(Run, Option<Term>)]| match whole.part(two[0].0.end..whole.end).kind() {
             Kind::Cdot | Kind::Times => true,
-            Kind::Slash => false,
+            Kind::Slash => is_closed(two[0].0) && two[0].0.kind() == Kind::Name,
+            _ if two[1].0.kind() == Kind::Command(Command::Fraction) && two[1].0.mentions("d") => true,
             _ => is_closed(two[0].0) && two[0].1.as_ref().is_some_and(|term| term.sort().is_number()),
         };
         if factors.windows(2).any(may_end) {

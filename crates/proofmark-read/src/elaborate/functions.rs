@@ -111,7 +111,17 @@ impl Elaborator<'_> {
     /// The argument of a function such as `\log`: brackets, or else one factor.
     pub(super) fn operand<'r>(&mut self, head: Run, rest: &mut Run<'r>) -> Result<Term> {
         let name = head.text();
+        let start = *rest;
         if let Some(inside) = brackets(rest) {
+            let mut after = rest.from(1);
+            let goes_on = match rest.kind() {
+                Kind::Slash => head.kind() == Kind::Command(Command::Log) && self.factor(&mut after).is_ok(),
+                Kind::Caret => !after.take().is_empty(),
+                _ => false,
+            };
+            if goes_on {
+                self.remotely_grouped(start.up_to(after), &format!("one argument of `{name}`"));
+            }
             let linear =
                 matches!(head.kind(), Kind::Command(Command::Log | Command::Expect | Command::Variance) | Kind::Name);
             let is_sum = inside.from(1).has(Kind::Plus) || inside.from(1).has(Kind::Minus);
@@ -130,7 +140,6 @@ impl Elaborator<'_> {
             }
             return self.term(inside);
         }
-        let start = *rest;
         if let Some(inside) =
             start.clone().group(Bracket::Brace).filter(|inside| inside.clone().take().len() == inside.len())
             && let Some(inside) =
@@ -199,6 +208,15 @@ impl Elaborator<'_> {
             value = value / apply(Op::Log, [self.term(base)?], base)?;
         } else if let Some(base) = self.unwritten_base(run.before(1)) {
             value = value / Term::int(base).under(Op::Log);
+        } else if run.before(1).is("\\log") {
+            for base in [2, 10] {
+                let head = run.before(1);
+                self.remotely(
+                    head,
+                    &format!("a logarithm to base {base}"),
+                    [Edit::after(head.span(), format!("_{{{base}}}"))],
+                );
+            }
         }
         match scripts.upper {
             Some(upper) => apply(Op::Pow, [value, self.term(upper)?], at),
@@ -226,6 +244,8 @@ impl Elaborator<'_> {
         let Some(variable) = scripts.lower else {
             return self.derived_factor(rest, Derive { order: 0, gradient: true });
         };
+        let script = variable.part(variable.start - 2..variable.end + 1);
+        self.remotely(script, "the gradient of the function, at its argument", [Edit::replace(script.span(), " ")]);
         let body = self.gradient_operand(variable, rest)?;
         self.differentiate(&body, variable, run.up_to(*rest)).map(Value::Term)
     }

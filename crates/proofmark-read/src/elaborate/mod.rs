@@ -45,10 +45,12 @@ mod property;
 mod quantifiers;
 mod randomness;
 mod ranges;
+mod reach;
 mod readings;
 mod references;
 mod regularity;
 mod relation;
+mod remote;
 mod rivals;
 mod sets;
 mod settings;
@@ -95,6 +97,8 @@ pub(crate) struct Elaborator<'a> {
     /// The sentences that have an error, and may have declared a name.
     left_out: Vec<Span>,
     upgrades: Vec<Suggestion>,
+    /// The [`remote`] readings so far.
+    remote: Vec<Error>,
 
     /// Where the current sentence starts, which of its parses is being read, and what that leaves behind.
     sentence_start: Span,
@@ -149,6 +153,7 @@ impl<'a> Elaborator<'a> {
             errors: Vec::new(),
             left_out: Vec::new(),
             upgrades: Vec::new(),
+            remote: Vec::new(),
             sentence_start: Span::default(),
             parse: Choices::default(),
             trace: Trace::default(),

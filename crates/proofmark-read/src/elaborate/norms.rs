@@ -6,7 +6,7 @@ use super::arithmetic::{Value, divide, is_matrix, sum_over};
 use super::readings::Doubt;
 use super::{Elaborator, Run, apply, bind, describe, is_random, mixed};
 use crate::error::Result;
-use crate::syntax::{Kind, Lexeme};
+use crate::syntax::{Bracket, Kind, Lexeme};
 use crate::{Edit, Suggestion};
 
 impl Elaborator<'_> {
@@ -28,6 +28,11 @@ impl Elaborator<'_> {
             return Err(whole
                 .ambiguous("this is a norm of one number, but may be meant of a random variable or function")
                 .hint("write `|…|`, `\\sqrt{\\mathbb{E}[X^2]}`, or the function without its argument"));
+        }
+        if scripts.lower.is_none() && is_matrix(&x) {
+            self.remotely(at, "the Frobenius norm", [Edit::after(at.span(), "_F")]);
+        } else if x.sort().is_number() && is_random(&x) {
+            self.remotely_enclosed(at, ["\\sqrt{\\mathbb{E}[(", ")^2]}"], "the norm of `L^2`");
         }
         let which = self.meant_norm(&x, which, at, scripts.lower, whole);
         let norm = match which {
@@ -114,7 +119,8 @@ fn is_used_as_matrix(bars: Run, which: &str) -> bool {
     let tables = || bars.lexemes().iter().filter(|it| it.kind == Kind::Name && it.text.contains(char::is_uppercase));
     let is_operated = |four: &[Lexeme]| {
         let is_transposed = four[1].kind == Kind::Caret && four[3].kind == Kind::Transposed;
-        (four[1].kind == Kind::Name || is_transposed) && tables().any(|table| table.text == four[0].text)
+        let is_applied = four[1].kind == Kind::Open(Bracket::Round) && matches!(four[3].kind, Kind::Plus | Kind::Minus);
+        (four[1].kind == Kind::Name || is_transposed || is_applied) && tables().any(|table| table.text == four[0].text)
     };
     let is_of_values = bars.mentions("Q") || tables().next().is_none();
     (which == "2" && !is_of_values) || bars.callout().lexemes().windows(4).any(is_operated)

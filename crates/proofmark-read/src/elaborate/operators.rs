@@ -32,6 +32,10 @@ impl Elaborator<'_> {
             if let Some(list) =
                 inside.filter(|inside| inside.has(Kind::Comma) || matches!(command, Command::Min | Command::Max))
             {
+                if !list.has(Kind::Comma) {
+                    let error = run.up_to(after).ambiguous("it is not clear which variable runs here");
+                    return Err(error.hint(format!("write `{}_{{…}}`", run.text())));
+                }
                 *rest = after;
                 let op = if matches!(command, Command::Min | Command::Inf) { Op::Min } else { Op::Max };
                 return apply(op, self.list(list)?, run.up_to(after));
@@ -86,6 +90,9 @@ impl Elaborator<'_> {
             let is_gap = extremum && rest.kind() == Kind::Minus && next.before(own.len()).latex() == own.latex();
             if matches!(rest.kind(), Kind::Plus | Kind::Minus) && !is_gap {
                 this.refuse_index_outside(&running, run.up_to(*rest), *rest)?;
+                if matches!(command, Command::Sum | Command::Product) && !rest.has(Kind::Command(command)) {
+                    this.remotely_grouped(own.through(*rest), &format!("one `{}` of all that follows", run.text()));
+                }
             }
             bounds.iter().rev().try_fold(body, |body, bound| over(command, bound, &body, run.up_to(*rest)))
         })

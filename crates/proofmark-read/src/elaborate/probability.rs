@@ -33,6 +33,15 @@ impl Elaborator<'_> {
         };
         let is_power = after.kind() == Kind::Caret && after.from(1).take().inside().latex().parse::<u32>().is_ok();
         let may_hold_power = command == Command::Expect && given.is_none() && is_power && !is_centred;
+        if command == Command::Expect
+            && given.is_none()
+            && after.kind() == Kind::Caret
+            && inside.is_some_and(|it| it.len() > 1)
+        {
+            let power = rest.through(after.from(1).take());
+            let edits = [Edit::before(power.span(), "["), Edit::after(power.span(), "]")];
+            self.remotely(power, "the mean of the power", edits);
+        }
         let terms = match inside {
             Some(inside) if may_hold_power && is_sum(inside) && self.averages_power(run.up_to(after), after) => {
                 vec![self.factor(rest)?.term(inside)?]

@@ -9,7 +9,7 @@ use super::hiding::as_inequality;
 use super::ranges::Setting;
 use super::readings::brackets;
 use super::statement::Links;
-use super::{Elaborator, Run, all, apply, for_all, is_random, there_is};
+use super::{Elaborator, Run, all, apply, for_all, implies, is_random, there_is};
 use crate::Suggestion;
 use crate::error::Result;
 
@@ -31,7 +31,13 @@ impl Elaborator<'_> {
         self.of_witnesses |= exists;
         let links = body.map_or(Ok(Links::default()), |body| self.statement(body, index));
         self.of_witnesses = outer;
-        let mut links = quantify(links?, &bounds, exists, form.run);
+        let (links, mut outside) = (links?, Vec::new());
+        match body.map(|body| body.run()) {
+            Some(body) if !exists => self.refuse_idle(&variables(&bounds), &links, body)?,
+            Some(body) if may_be_empty(&bounds) => outside = self.outer_conditions(&links, &bounds, body),
+            _ => {}
+        }
+        let mut links = quantify(links, &bounds, exists, form.run).map(|term| implies(&outside, term));
         links.reach.is_conditional = if exists { body.is_none() } else { may_be_empty(&bounds) };
         links.reach.hidden.extend(hidden);
         Ok(links)
@@ -48,6 +54,9 @@ impl Elaborator<'_> {
         let hidden = self.hidden_by_all(&bounds, exists);
         let start = form.text("large").map(|word| self.enlarge(&mut bounds, word, range.run())).transpose()?;
         let (is_grouped, links) = (self.form(body)?.meaning == "brackets", self.statement(body, index)?);
+        if !exists {
+            self.refuse_idle(&variables(&bounds), &links, body.run())?;
+        }
         let mut links = match exists || is_grouped {
             true => quantify(links, &bounds, exists, form.run),
             false => self.quantify_users(links, &bounds, body.run()),
@@ -97,6 +106,10 @@ impl Elaborator<'_> {
         });
         Links { steps: steps.collect(), ends: None, reach: links.reach }
     }
+}
+
+fn variables(bounds: &[Bound]) -> Vec<Term> {
+    bounds.iter().map(|bound| bound.value.clone()).collect()
 }
 
 /// Whether two steps are links of one chain, the second of which opens a row with its relation.

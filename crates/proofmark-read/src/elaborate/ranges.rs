@@ -59,12 +59,19 @@ impl Elaborator<'_> {
 
     pub(super) fn binders<'f>(&mut self, list: Node<'f>, setting: Setting<'_, 'f>) -> Result<Vec<Bound>> {
         let (mut bounds, mut next, mut previous) = (Vec::new(), Some(list), None);
+        let mut words = None;
         while let Some(node) = next {
             self.read(node, |this, form| {
                 next = form.get("rest");
                 let uses: Vec<Run> = setting.uses.iter().copied().chain(next.map(Node::run)).collect();
                 let own = match form.meaning {
-                    "binder" => this.binder(form, previous, Setting { uses: &uses, ..setting }, &mut bounds)?,
+                    "binder" => {
+                        let (is_own, group) =
+                            (form.get("words").is_some() || form.get("all").is_some(), form.part("group"));
+                        let mut is_shared = |words: &Node| this.shares_words(words.run(), group.run());
+                        words = if is_own { form.get("words") } else { words.filter(|words| is_shared(words)) };
+                        this.binder(form, words, previous, Setting { uses: &uses, ..setting }, &mut bounds)?
+                    }
                     _ => this.bare_condition(form, previous, setting, &mut bounds)?,
                 };
                 if let Some(all) = form.text("all").filter(|_| setting.exists) {
@@ -83,12 +90,13 @@ impl Elaborator<'_> {
     fn binder<'f>(
         &mut self,
         form: &Form<'f>,
+        words: Option<Node<'f>>,
         previous: Option<(Run, Run)>,
         setting: Setting,
         bounds: &mut Vec<Bound>,
     ) -> Result<Run<'f>> {
         let (group, known) = (form.part("group").run(), bounds.len());
-        let words = form.get("words").map_or(Ok(Vec::new()), |words| self.properties(words))?;
+        let words = words.map_or(Ok(Vec::new()), |words| self.properties(words))?;
         if let Some((previous, joint)) = previous {
             self.check_comma(previous, joint, group)?;
             self.check_later_binder(group, joint, setting, bounds)?;
@@ -116,6 +124,9 @@ impl Elaborator<'_> {
                     self.borrow_range(bound, group)?;
                 }
                 self.refuse_lost_condition(bound, group)?;
+            }
+            if setting.purpose == Purpose::Quantifier && !setting.exists {
+                self.keep_what_is_assumed(bound, group);
             }
             for property in &words {
                 let said = self.declared_property(&bound.value, property, &words, group)?;

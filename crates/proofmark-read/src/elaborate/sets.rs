@@ -208,6 +208,11 @@ impl Elaborator<'_> {
                 (head.part(head.start..sign.end + 1), "_{\\ge 0}", "_{> 0}")
             }
             ("\\mathbb{N}", None, None) if head.callout().lexemes().windows(4).any(is_from_zero) => (head, "_0", "^+"),
+            ("\\mathbb{R}", Some(sign), None) if sign.is("+") => {
+                let at = head.part(head.start..sign.end + 1);
+                self.remotely(at, "the reals above 0", [Edit::replace(at.span(), "\\mathbb{R}_{> 0}")]);
+                return false;
+            }
             _ => return false,
         };
         let spelled = |script: &str| [Edit::replace(at.span(), format!("{}{script}", head.text()))];

@@ -182,6 +182,7 @@ impl Elaborator<'_> {
     fn conjunction<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         let first = |this: &mut Self, form: &Form<'f>| {
             conventions::comma_is_no_or(form)?;
+            this.refuse_shared_place(form)?;
             Ok((this.statement(form.part("left"), index)?, form.part("right")))
         };
         let (mut links, mut rest) = first(self, form)?;
@@ -217,7 +218,9 @@ impl Elaborator<'_> {
         self.in_premise = outer;
         let premises = premises?;
         self.check_conditions(&premises, premise.run()).map_err(|error| Error { kind: if_exclusive, ..error })?;
-        let mut links = self.statement(body, index)?.map(|term| implies(&premises, term));
+        let links = self.statement(body, index)?;
+        self.refuse_idle(&all(premises.clone()).free_vars(), &links, body.run())?;
+        let mut links = links.map(|term| implies(&premises, term));
         (links.reach.is_conditional, links.reach.has_premise) = (true, true);
         Ok(links)
     }
@@ -238,7 +241,12 @@ impl Elaborator<'_> {
             let steps = [(&a, &b), (&b, &a)].map(|(a, b)| Statement { term: a.with(Op::Implies, b), span }).into();
             Links { steps, ends: None, reach: Reach { is_conditional: true, has_premise: true, hidden: Vec::new() } }
         };
-        if next.is_some() { Ok(link.and(self.statement(rest, index)?)) } else { Ok(link) }
+        let Some(next) = next else { return Ok(link) };
+        let mut later = self.statement(rest, index)?;
+        if form.meaning == "implies" && next.meaning == "implies" {
+            later = self.carry_premise(&link, later, rest.run());
+        }
+        Ok(link.and(later))
     }
 
     /// A proof may well have a case that cannot happen.

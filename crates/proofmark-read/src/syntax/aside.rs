@@ -16,6 +16,7 @@ const TURNS: &[&str] = &[
     "if", "iff", "when", "whenever", "provided", "unless", "assuming", "supposing", "for", "only", "except", "but", "so",
     "hence", "thus", "therefore", "also", "even", "gives", "yields", "equality", "strict", "strictly", "eventually",
     "conversely", "probability", "where", "which", "while", "until", "once", "then", "vice", "implies", "similarly", "case",
+    "assume", "suppose",
 ];
 
 /// After "by", one of these starts a phrase that may be about the statement, as in "by convexity on $[0, 1]$".
@@ -31,6 +32,19 @@ const AMOUNTS: &[&str] = &[
     "at", "more", "less", "factor", "margin", "far", "time", "round", "about", "exactly", "some", "half", "constant",
     "much", "lot",
 ];
+
+/// What can be done to a true statement and leave it as it stands. "By neglecting" or "by choosing" changes it.
+#[rustfmt::skip]
+const OPERATIONS: &[&str] = &[
+    "applying", "using", "combining", "summing", "adding", "subtracting", "multiplying", "dividing", "conditioning",
+    "integrating", "differentiating", "squaring", "factoring", "completing", "collecting", "cancelling", "canceling",
+    "unrolling", "iterating", "substituting", "plugging", "inserting", "splitting", "bounding", "averaging", "regrouping",
+    "reindexing", "swapping", "exchanging", "noting", "recalling", "comparing", "counting", "pulling",
+];
+
+/// What is "taken" of both sides.
+const OF_BOTH_SIDES: [&str; 8] =
+    ["expectations", "expectation", "norms", "logarithms", "logs", "roots", "limits", "conditional"];
 
 /// "By one" is an amount, but "by the two bounds" is a reason.
 const NUMERALS: [&str; 3] = ["one", "two", "three"];
@@ -185,7 +199,13 @@ fn is_one_reason(words: &[&str]) -> bool {
         return rest.len() > 1 && subject.is_some_and(|word| !AMOUNTS.contains(word));
     }
     let is_phrase = |at: usize| PREPOSITIONS.contains(&words[at]) && !["due", "applied"].contains(&words[at - 1]);
+    let changes_it = match rest {
+        ["taking", what @ ..] => !what.iter().any(|word| OF_BOTH_SIDES.contains(word)),
+        [verb, ..] => verb.ends_with("ing") && !OPERATIONS.contains(verb) && !RESULTS.contains(verb),
+        [] => false,
+    };
     subject.is_some_and(|word| !is_amount(word) && *word != SYMBOL)
+        && !changes_it
         && !NUMERALS.contains(&rest[0])
         && !rest.contains(&RELATION)
         && !(1..words.len()).any(is_phrase)

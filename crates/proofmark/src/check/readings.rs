@@ -2,12 +2,13 @@
 
 use proofmark_read::print::text;
 use proofmark_read::{Trivia, TriviaKind};
+use proofmark_refute::{Effort, refute};
 use proofmark_term::claim::Claim;
 
 use super::Options;
-use crate::message::Message;
+use crate::message::{Edit, Message};
 use crate::project::Item;
-use crate::{Level, PassedOver, Project, Report, Verdict, code};
+use crate::{Kind, Level, PassedOver, Project, Report, Verdict, code};
 
 impl Project {
     /// A claim has the verdict that all its readings get, and is ill-formed if they differ. While the likeliest is
@@ -18,11 +19,26 @@ impl Project {
             let other = self.check_in_place_of(item, rival.claim.clone(), Options::default());
             if other.verdict != likeliest.verdict {
                 let verdicts = format!("one reading is {}, and another is {}", likeliest.verdict, other.verdict);
-                let error = self.message_of(Level::Error, &rival.ambiguity).note(verdicts);
-                return self.conclude(Report { verdict: Verdict::IllFormed, ..self.blank_report(item) }, vec![error]);
+                return self.refuse(item, self.message_of(Level::Error, &rival.ambiguity).note(verdicts));
             }
         }
-        likeliest
+        // An erratum says itself how its formula is to be taken.
+        let is_false = likeliest.verdict == Verdict::Refuted && likeliest.kind != Kind::Erratum;
+        let remote = item.entry().outline.remote.iter().filter(|_| is_false && item.is_as_read());
+        match remote.map(|it| self.message_of(Level::Error, it)).find(|it| self.stands_after(item, &it.suggestions)) {
+            Some(ambiguity) => self.refuse(item, ambiguity),
+            None => likeliest,
+        }
+    }
+
+    fn refuse(&self, item: &Item, ambiguity: Message) -> Report {
+        self.conclude(Report { verdict: Verdict::IllFormed, ..self.blank_report(item) }, vec![ambiguity])
+    }
+
+    /// Whether a respelled claim can be read, and has no counterexample.
+    fn stands_after(&self, item: &Item, respellings: &[Edit]) -> bool {
+        let mut claims = respellings.iter().filter_map(|edit| self.read_with(item, edit));
+        claims.any(|claim| [Effort::Quick, Effort::Full].into_iter().all(|effort| refute(&claim, effort).is_none()))
     }
 
     pub(super) fn passed_over(&self, trivia: &Trivia) -> PassedOver {

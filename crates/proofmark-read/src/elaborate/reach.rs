@@ -1,0 +1,121 @@
+//! Phrases that may reach further than their parse says, or that would restrict nothing where they stand.
+
+use proofmark_term::{Op, Term};
+
+use super::binders::Bound;
+use super::conventions::is_strong;
+use super::form::Form;
+use super::hiding::{as_inequality, written};
+use super::statement::Links;
+use super::{Elaborator, Run, all, implies};
+use crate::error::Result;
+use crate::syntax::Kind;
+use crate::{Edit, Suggestion};
+
+fn has_verb(clause: Run) -> bool {
+    clause.has_word("is") || clause.has_word("are")
+}
+
+fn unspelled(readings: [&str; 2]) -> [Suggestion; 2] {
+    readings.map(|reading| Suggestion::new(reading, []))
+}
+
+impl Elaborator<'_> {
+    /// In "$f$ is convex for $x > 0$" the `x` is meant as the argument of `f`, though the statement has none.
+    pub(super) fn refuse_idle(&self, variables: &[Term], links: &Links, body: Run) -> Result<()> {
+        let is_used = |var: &Term| {
+            links.steps.iter().any(|step| self.depends_on(&step.term, var))
+                || self.assumed.iter().any(|assumed| assumed.mentions(var) && assumed.free_vars().len() > 1)
+        };
+        let is_named_function = body.kind() == Kind::Name && has_verb(body) && !body.has_relation();
+        match variables.first().filter(|_| is_named_function && !self.in_proof && !variables.iter().any(is_used)) {
+            Some(idle) => Err(body
+                .ambiguous(format!("this does not mention `{}`, so nothing in it is restricted", written(idle)))
+                .hint("write the set after the property, as in \"convex on $(0, \\infty)$\"")),
+            None => Ok(()),
+        }
+    }
+
+    /// In "$f$ is continuous and $g$ is positive on $[0, 1]$", the set may be that of both clauses.
+    pub(super) fn refuse_shared_place(&mut self, and: &Form) -> Result<()> {
+        let (left, right) = (and.part("left").run(), and.part("right").run());
+        let has_place = |clause: Run| clause.has_word("on") || clause.has_word("at");
+        let is_joined = and.text("joint").is_some_and(|joint| joint.at_word("and") && !is_strong(joint));
+        let is_of_function = self.names.sort_of(left.before(1)).is_some_and(|sort| {
+            sort.as_function().is_some_and(|(from, _)| from.is_euclidean() && !from.is_countable())
+        });
+        let is_open =
+            is_joined && is_of_function && has_verb(left) && left.kind_at(1) == Kind::Word && !has_place(left);
+        if self.in_proof || !is_open || !has_verb(right) || !has_place(right) {
+            return Ok(());
+        }
+        Err(and
+            .run
+            .ambiguous("the place at the end may be that of both clauses")
+            .hint("if it is, write it twice")
+            .suggest([Suggestion::new("if not, part them with a comma", [Edit::after(left.span(), ",")]).upgrade()]))
+    }
+
+    /// In "there exists $y \in (0, x)$ such that $2 y = x$ if $x > 0$", the condition may be that of the whole. It
+    /// gives the conditions that this reading takes out of the quantifier.
+    pub(super) fn outer_conditions(&mut self, links: &Links, bounds: &[Bound], body: Run) -> Vec<Term> {
+        let mut shared = Vec::new();
+        let mut rest = links.steps.last().map(|step| &step.term);
+        while let Some([premise, inner]) = rest.and_then(|term| term.args_of(Op::Implies)) {
+            shared.extend(bounds.iter().all(|bound| !premise.mentions(&bound.value)).then(|| premise.clone()));
+            rest = Some(inner);
+        }
+        let readings = unspelled(["it may be inside: write \"such that if\"", "it may be outside: put it first"]);
+        let is_closing = !shared.is_empty() && !body.at_word("if") && !body.has_word("implies");
+        let why = "this condition may stand inside \"there exists\" or outside";
+        if is_closing && self.takes_second("outer condition", body, why, readings) { shared } else { Vec::new() }
+    }
+
+    /// In `A \implies B \implies C`, a name of `C` that `A` has and `B` lacks may keep what `A` says of it.
+    pub(super) fn carry_premise(&mut self, first: &Links, mut rest: Links, at: Run) -> Links {
+        let sides = |step: &Term| step.args_of(Op::Implies).map(|sides| (sides[0].clone(), sides[1].clone()));
+        let Some((premise, _)) = first.steps.first().and_then(|step| sides(&step.term)) else { return rest };
+        let is_lost = |(own, conclusion): (Term, Term)| {
+            premise.free_vars().iter().any(|var| conclusion.mentions(var) && !own.mentions(var))
+        };
+        let readings = unspelled(["each link may hold by itself", "the first premise may last: assume it"]);
+        if self.is_concluding
+            && rest.steps.iter().filter_map(|step| sides(&step.term)).any(is_lost)
+            && self.takes_second("carried premise", at, "this link may rest on the first premise too", readings)
+        {
+            rest = rest.map(|term| implies(std::slice::from_ref(&premise), term));
+        }
+        rest
+    }
+
+    /// After "Assume $y = 2 x$", a conclusion "for all $x \ge 0$" may keep to that `x`. Where the quantifier gives a
+    /// set of its own, only an equation can tie it so.
+    pub(super) fn keep_what_is_assumed(&mut self, bound: &mut Bound, group: Run) {
+        let outer = self.hidden_by(&bound.value).filter(|outer| outer.sort() == bound.value.sort());
+        let Some(outer) = outer.filter(|_| self.is_concluding) else { return };
+        let own = |assumed: &Term| assumed.substitute(&[(outer.clone(), bound.value.clone())]);
+        let is_restated = |assumed: &Term| {
+            let numeral_side = |term: &Term| {
+                as_inequality(term).and_then(|(low, high)| [low, high].iter().position(|end| end.as_number().is_some()))
+            };
+            numeral_side(assumed).is_some_and(|side| bound.guards.iter().any(|guard| numeral_side(guard) == Some(side)))
+        };
+        let ties = |assumed: &Term| assumed.args_of(Op::Eq).is_some() || !(group.has(Kind::In) || is_restated(assumed));
+        let lost: Vec<Term> = self.assumed.iter().filter(|it| it.mentions(&outer) && ties(it)).map(own).collect();
+        let readings = unspelled(["it may be a new one: use another letter", "it may be the same: write \"if\""]);
+        let why = format!("it is not clear whether this `{}` keeps what is assumed of that name", written(&outer));
+        if !lost.is_empty() && self.takes_second("hidden name", group, &why, readings) {
+            bound.guards.push(all(lost));
+        }
+    }
+
+    /// Whether the words before the first variables are said of a later group too, as in "for all integers $a \ge 0$
+    /// and $b > a$". A set of its own takes the place of a noun.
+    pub(super) fn shares_words(&mut self, words: Run, group: Run) -> bool {
+        let last = words.lexemes().last().map_or("", |word| &word.text);
+        let (is_plural, is_article) = (last.ends_with('s'), words.at_word("a") || words.at_word("an"));
+        let readings = unspelled(["they may not: write \"all\" or its set before it", "they may: write them again"]);
+        let why = "the words before the first variable may be said of this one too";
+        !is_article && is_plural != group.has(Kind::In) && self.takes_second("shared words", group, why, readings)
+    }
+}

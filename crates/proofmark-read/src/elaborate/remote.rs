@@ -1,0 +1,45 @@
+//! Readings that a minority of writers have, such as `\log` to base 2. They cannot keep a claim from being proved,
+//! but a claim is called false only if it is so on them too. Each is kept as the edits that spell it, and is read
+//! only once the usual reading has been refuted.
+
+use proofmark_term::claim::Span;
+
+use super::extent::bracketed;
+use super::{Elaborator, Run};
+use crate::{Edit, Error, Suggestion};
+
+impl Elaborator<'_> {
+    /// All places with one `meaning` are respelled together.
+    pub(super) fn remotely(&mut self, at: Run, meaning: &str, edits: impl Into<Vec<Edit>>) {
+        if self.in_proof {
+            return;
+        }
+        let (message, edits) = (format!("it may be meant as {meaning}"), edits.into());
+        let Some(known) = self.remote.iter_mut().map(|it| &mut it.suggestions[0]).find(|it| it.message == message)
+        else {
+            let error = Error::ambiguous(at.span(), "this is false as it is usually read, but it has another reading");
+            return self.remote.push(error.suggest([Suggestion::new(message, edits)]));
+        };
+        let is_apart =
+            |new: &Edit| known.edits.iter().all(|old| old.span.end < new.span.start || new.span.end < old.span.start);
+        if edits.iter().all(is_apart) {
+            known.edits.extend(edits);
+            known.edits.sort_by_key(|edit| edit.span.start);
+        }
+    }
+
+    /// The same where brackets round `run` would say it.
+    pub(super) fn remotely_grouped(&mut self, run: Run, meaning: &str) {
+        self.remotely(run, meaning, bracketed(run));
+    }
+
+    /// The same where other brackets in place of those of `run` would.
+    pub(super) fn remotely_enclosed(&mut self, run: Run, [open, close]: [&str; 2], meaning: &str) {
+        let (whole, inside) = (run.span(), run.inside().span());
+        let before = Edit::replace(Span { end: inside.start, ..whole }, open);
+        let after = Edit::replace(Span { start: inside.end, ..whole }, close);
+        if whole.start < inside.start && inside.end < whole.end {
+            self.remotely(run, meaning, [before, after]);
+        }
+    }
+}
