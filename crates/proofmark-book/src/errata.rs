@@ -3,7 +3,7 @@
 use proofmark_ledger::Entry;
 
 use crate::html::{anchor, run_in, series, wrap};
-use crate::ledger::{badges, tone};
+use crate::ledger::tone;
 use crate::prose::PageWriter;
 
 impl PageWriter<'_> {
@@ -16,7 +16,7 @@ impl PageWriter<'_> {
         let serious = wrap("p", &serious.collect::<Vec<_>>().join("; "));
         let entries =
             faults.iter().map(|(chapter, entry)| self.quoting(chapter).erratum(entry, &self.id(&id_of(entry))));
-        let (first, entries) = (run_in("If you mend only a few", &serious), entries.collect::<String>());
+        let (first, entries) = (run_in("The serious ones", &serious), entries.collect::<String>());
         format!(r#"<div class="pm-errata">{first}{entries}</div>"#)
     }
 
@@ -26,7 +26,7 @@ impl PageWriter<'_> {
             r#"<aside class="pm-note pm-erratum-entry" data-tone="{}"><header><h2{id}>{}</h2>{}{place}</header>{}{}{}</aside>"#,
             tone(entry),
             self.linked_item(entry),
-            badges(entry),
+            self.badges(entry),
             self.quotation(entry),
             self.our_words(entry),
             self.machine_findings(entry),
@@ -42,10 +42,10 @@ impl PageWriter<'_> {
             let step = example.step.and_then(|step| report.steps.get(step.checked_sub(1)?));
             let refuted = step.map(|step| format!(" to {}", self.computed(&step.formula))).unwrap_or_default();
             let values = example.values.iter().map(|value| self.value_of(value)).collect::<Vec<_>>().join("; ");
-            Some(format!("<p>A counterexample{refuted}: take {values}. {}</p>", self.outcome(example, "It")))
+            Some(format!("<p>A counterexample{refuted}: take {values}. {}</p>", self.outcome(report, example, "It")))
         });
         let names = series(entry.checked_by.iter().map(|name| self.signed(name)));
-        let boxes = if names.is_empty() { names } else { format!("<p>In the book: {names}.</p>") };
+        let boxes = if names.is_empty() { names } else { format!("<p>{names}.</p>") };
         wrap(r#"div class="pm-machine""#, &run_in("Checked by machine", &(examples.collect::<String>() + &boxes)))
     }
 }

@@ -1,6 +1,6 @@
 //! What the run found about a claim: its counterexample, its steps with their reasons, and its tests.
 
-use proofmark::{Counterexample, Diagnostic, Ground, Kind, Level, Place, Report, Step, Value, Verdict};
+use proofmark::{Counterexample, Diagnostic, Ground, Kind, Level, Place, Reason, Report, Step, Value, Verdict};
 use proofmark_results::{Check, Method, Outcome};
 
 use crate::annotations::ordinal_relation;
@@ -11,18 +11,21 @@ use crate::prose::{PageWriter, glue};
 
 /// A step shows how each of its first reasons reads there, and only names the others.
 const REASONS_WRITTEN_OUT: usize = 6;
+/// A reason whose formula has more bytes than this is only named as well.
+const LONGEST_REASON: usize = 300;
 
 impl PageWriter<'_> {
     /// What a reader sees without a click: a counterexample, or why the claim does not pass.
     pub fn finding(&self, report: &Report) -> String {
-        let mut html = String::new();
-        if let Some(counterexample) = &report.counterexample {
-            html += &self.counterexample(report, counterexample);
-        }
-        if !report.passed || (report.counterexample.is_none() && report.verdict == Verdict::IllFormed) {
+        let mut html = report.counterexample.iter().map(|it| self.counterexample(report, it)).collect::<String>();
+        if report.waits() {
+            let causes = series(report.waits_on.iter().map(|cause| self.name(cause)));
+            html += &format!("<p>It waits on {causes}. Its proof is checked once that is mended.</p>");
+        } else if !report.passed || report.verdict == Verdict::IllFormed {
             html += &report.diagnostics.iter().map(|found| self.diagnostic(found, Some(report))).collect::<String>();
         }
-        wrap(r#"div class="pm-finding""#, &html)
+        let waiting = series(self.renderer.waiting.on(&report.claim).iter().map(|name| self.name(name)));
+        wrap(r#"div class="pm-finding""#, &(html + &labelled("Waiting on it", &wrap("p", &waiting))))
     }
 
     /// Messages about a text as a whole.
@@ -38,15 +41,16 @@ impl PageWriter<'_> {
             Some(step) if report.steps.len() > 1 => ordinal_relation(step),
             _ => "The statement".into(),
         };
-        labelled("Counterexample", &format!("{}<p>{}</p>", self.values(&example.values), self.outcome(example, &step)))
+        let outcome = self.outcome(report, example, &step);
+        labelled("Counterexample", &format!("{}<p>{outcome}</p>", self.values(&example.values)))
     }
 
     /// What the values of a counterexample do to the step, which the sentence calls `subject`.
-    pub fn outcome(&self, example: &Counterexample, subject: &str) -> String {
-        match (&example.reads, example.step) {
-            (Some(reads), _) => format!("{subject} then reads {} which is false.", glue(self.computed(reads), ",").0),
-            (None, Some(_)) => format!("These meet every hypothesis. {subject} is then false."),
-            (None, None) => "A term is then undefined.".into(),
+    pub fn outcome(&self, report: &Report, example: &Counterexample, subject: &str) -> String {
+        match &example.reads {
+            _ if report.verdict == Verdict::IllFormed => "A term is then undefined.".into(),
+            Some(reads) => format!("{subject} then reads {} which is false.", glue(self.computed(reads), ",").0),
+            None => format!("Every hypothesis can be met with these values. {subject} is then false."),
         }
     }
 
@@ -69,11 +73,12 @@ impl PageWriter<'_> {
         };
         let aside = |note: &String| wrap(r#"p class="pm-aside""#, &self.words(&capitalised(note)));
         let help = diagnostic.help.iter().map(|help| format!("<p><b>Hint:</b> {}</p>", self.words(help)));
-        let example =
-            report.filter(|report| report.kind != Kind::Erratum).and_then(|report| report.counterexample.as_ref());
+        let example = report.and_then(|report| report.counterexample.as_ref());
         // The counterexample has been shown, so the note that lists its values is left out.
-        let notes = diagnostic.notes.iter().filter(|note| example.is_none() || !note.contains('\n')).map(aside);
-        if example.is_some_and(|example| example.step.is_some()) {
+        let lists_values =
+            |note: &str| example.is_some() && (note.contains('\n') || note.starts_with("counterexample"));
+        let notes = diagnostic.notes.iter().filter(|note| !lists_values(note)).map(aside);
+        if report.is_some_and(|report| report.kind != Kind::Erratum && report.verdict == Verdict::Refuted) {
             let message = (diagnostic.level != Level::Error).then(|| aside(&diagnostic.message));
             return message.into_iter().chain(notes).chain(help).collect();
         }
@@ -123,9 +128,10 @@ impl PageWriter<'_> {
             Verdict::Supported | Verdict::Assumed | Verdict::Open | Verdict::Undecided => Grade::Undecided,
         };
         let (written, named) = step.reasons.split_at(step.reasons.len().min(REASONS_WRITTEN_OUT));
-        let reasons = written
-            .iter()
-            .map(|reason| format!("<li>{}: {}</li>", self.name(&reason.source), self.computed(&reason.formula)));
+        let reasons = written.iter().map(|Reason { source, formula }| match formula.len() > LONGEST_REASON {
+            true => wrap("li", &self.name(source)),
+            false => format!("<li>{}: {}</li>", self.name(source), self.computed(formula)),
+        });
         let mut others: Vec<&str> = named.iter().map(|reason| reason.source.as_str()).collect();
         others.sort_unstable();
         others.dedup();

@@ -18,6 +18,8 @@ pub enum Grade {
     Open,
     Untested,
     Undecided,
+    /// It rests on a claim or setting that is broken.
+    Waiting,
     Refuted,
     IllFormed,
     Vacuous,
@@ -45,9 +47,13 @@ pub const SERIOUS: Look = Look { mark: "!", words: "serious", tone: "red", meani
 pub const ON_OUR_READING: Look =
     Look { mark: "∗", words: "on our reading", tone: "grey", meaning: proofmark_ledger::ON_OUR_READING };
 
+pub const UNCONFIRMED: Look =
+    Look { mark: "?", words: "not confirmed", tone: "grey", meaning: "A claim that backs it fails in this run." };
+
 impl Grade {
     pub fn of(report: &Report, checks: &[Check]) -> Grade {
         match report.verdict {
+            _ if report.waits() => Grade::Waiting,
             Verdict::Proved | Verdict::Supported | Verdict::Assumed if !report.passed => Grade::Failed,
             Verdict::Proved if report.evidence == Evidence::Proof => Grade::Proved,
             Verdict::Proved => Grade::ProvedFromCited,
@@ -83,6 +89,7 @@ impl Grade {
             Grade::Open => ("○", "open", "amber"),
             Grade::Untested => ("–", "untested", "amber"),
             Grade::Undecided => ("?", "undecided", "amber"),
+            Grade::Waiting => ("⧗", "waiting", "grey"),
             Grade::Refuted => ("✗", "refuted", "red"),
             Grade::IllFormed => ("!", "ill-formed", "red"),
             Grade::Vacuous => ("∅", "vacuous", "red"),
@@ -104,6 +111,7 @@ impl Grade {
             Grade::Open => "Stated and not yet proved. No proof may use it.",
             Grade::Untested => "An experiment that nothing has tested.",
             Grade::Undecided => "Neither a proof nor a counterexample was found.",
+            Grade::Waiting => "Not proved for now: it rests on a result that is broken.",
             Grade::Refuted => "It is false: an example meets every hypothesis and breaks the conclusion.",
             Grade::IllFormed => {
                 "It has no meaning: it cannot be read, joins a number to a vector, say, or has a term that may be undefined."

@@ -186,10 +186,16 @@ pub fn targets(formula: &str, display: bool) -> Option<Prepared> {
 /// The formula with brackets of the normal size. KaTeX breaks no line between `\left` and `\right`.
 pub fn breakable(latex: &str) -> String {
     let (mut kept, mut copied) = (String::new(), 0);
-    for pair in tokenize(latex).windows(2).filter(|pair| [r"\left", r"\middle", r"\right"].contains(&pair[0].text)) {
-        kept += &latex[copied.min(pair[0].start)..pair[0].start];
-        kept.push(' ');
-        copied = if pair[1].text == "." { pair[1].end } else { pair[0].end };
+    for pair in tokenize(latex).windows(2) {
+        let kind = match pair[0].text {
+            r"\left" => r"\mathopen",
+            r"\middle" => r"\mathrel",
+            r"\right" => r"\mathclose",
+            _ => continue,
+        };
+        let bracket = if pair[1].text == "." { "" } else { pair[1].text };
+        kept += &format!("{}{kind}{{{bracket}}}", &latex[copied.min(pair[0].start)..pair[0].start]);
+        copied = pair[1].end;
     }
     kept + &latex[copied..]
 }

@@ -3,7 +3,7 @@
 use proofmark_ledger::{Entry, Status};
 
 use crate::contents::{By, Chapter};
-use crate::grade::{Look, ON_OUR_READING, SERIOUS};
+use crate::grade::{Look, ON_OUR_READING, SERIOUS, UNCONFIRMED};
 use crate::html::{anchor, fold, listing, run_in, series, wrap};
 use crate::passage::Passage;
 use crate::prose::PageWriter;
@@ -25,7 +25,7 @@ impl<'a> PageWriter<'a> {
         };
         let body = format!("{lead}{}{}", self.our_words(entry), wrap(r#"p class="pm-aside""#, &self.checked_by(entry)));
         let (class, body) = if entry.finds_fault() { ("", body) } else { (" pm-quiet", fold("", "Details", &body)) };
-        let (tone, badges) = (tone(entry), badges(entry));
+        let (tone, badges) = (tone(entry), self.badges(entry));
         format!(r#"<aside class="pm-note{class}" data-tone="{tone}"><header>{heading}{badges}</header>{body}</aside>"#)
     }
 
@@ -40,13 +40,18 @@ impl<'a> PageWriter<'a> {
     /// What is wrong, its repair, how much it matters, and where to read on.
     pub fn our_words(&self, entry: &Entry) -> String {
         let prose = self.field(entry, &entry.prose);
+        let trouble = match entry.statuses.iter().min() {
+            Some(Status::False | Status::IllFormed) => "Why that fails",
+            Some(Status::Gap) => "What is missing",
+            _ => "What is wrong",
+        };
         let related =
             entry.related.iter().filter_map(|name| self.entries().into_iter().find(|(_, it)| it.name == *name));
         let related: Vec<String> = related.map(|(_, other)| self.linked_item(other)).collect();
         let related = if related.is_empty() { String::new() } else { format!("See also: {}.", related.join("; ")) };
         let asides = [self.readings(entry), related].into_iter().filter(|aside| !aside.is_empty());
         [
-            if entry.fix.is_empty() { prose } else { run_in("Why that fails", &prose) },
+            if entry.fix.is_empty() { prose } else { run_in(trouble, &prose) },
             run_in("Corrected", &self.field(entry, &entry.fix)),
             run_in("How much it matters", &self.field(entry, &entry.matters)),
             wrap(r#"p class="pm-aside""#, &asides.collect::<Vec<_>>().join(" ")),
@@ -100,13 +105,26 @@ impl<'a> PageWriter<'a> {
             let writer = self.quoting(chapter);
             let rows = chapter.ledger.iter().map(|entry| {
                 let checked = entry.checked_by.iter().map(|name| writer.signed(name));
-                vec![writer.linked_item(entry), badges(entry), checked.collect::<Vec<_>>().join("<br>")]
+                vec![writer.linked_item(entry), self.badges(entry), checked.collect::<Vec<_>>().join("<br>")]
             });
             let (id, title) = (self.id(&anchor("entries", &chapter.page())), writer.sentence(chapter.title()));
             format!(r#"<h3{id}><a href="{}">{title}</a></h3>"#, self.address(chapter))
                 + &listing("pm-ledger", &["Item", "Status", "Checked by machine"], rows)
         });
         self.ledger_key() + &tables.collect::<String>()
+    }
+
+    pub fn badges(&self, entry: &Entry) -> String {
+        let claims = entry.checked_by.iter().filter_map(|name| self.renderer.contents.claim(name));
+        let mut reports = claims.filter_map(|(chapter, claim)| self.renderer.report(chapter, claim));
+        let is_unconfirmed = reports.any(|report| !report.passed);
+        let looks = entry.statuses.iter().map(|status| Look::of_status(*status));
+        let statuses = looks.enumerate().map(|(index, look)| match index {
+            0 if is_unconfirmed => Look { tone: UNCONFIRMED.tone, ..look }.qualified_badge(&UNCONFIRMED),
+            0 if entry.depends_on_reading() => look.qualified_badge(&ON_OUR_READING),
+            _ => look.badge(),
+        });
+        statuses.chain(entry.serious.then(|| SERIOUS.badge())).collect::<Vec<_>>().join(" ")
     }
 
     /// The ledger's badges, and how many entries have each.
@@ -124,14 +142,4 @@ impl<'a> PageWriter<'a> {
 
 pub fn tone(entry: &Entry) -> &'static str {
     Look::of_status(entry.statuses.iter().min().copied().unwrap_or(Status::Definition)).tone
-}
-
-pub fn badges(entry: &Entry) -> String {
-    let statuses = entry.statuses.iter().map(|status| Look::of_status(*status)).enumerate().map(|(index, look)| {
-        match index == 0 && entry.depends_on_reading() {
-            true => look.qualified_badge(&ON_OUR_READING),
-            false => look.badge(),
-        }
-    });
-    statuses.chain(entry.serious.then(|| SERIOUS.badge())).collect::<Vec<_>>().join(" ")
 }

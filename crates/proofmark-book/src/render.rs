@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use proofmark::{Project, Report, Source};
+use proofmark::{Project, Report, Source, Waiting};
 use proofmark_read::Entry;
 use proofmark_results::Results;
 use proofmark_term::claim::Callout;
@@ -65,6 +65,7 @@ pub struct Renderer<'a> {
     pub(crate) cache: &'a MathCache,
     /// The positions of the hypotheses that a reader has switched off in "Try it".
     pub(crate) switched_off: &'a [usize],
+    pub(crate) waiting: Waiting,
     /// By file and offset.
     reports: HashMap<(&'a str, usize), &'a Report>,
     faults: RefCell<BTreeSet<PageError>>,
@@ -78,6 +79,7 @@ impl<'a> Renderer<'a> {
             findings,
             cache,
             switched_off: &[],
+            waiting: Waiting::new(&findings.reports),
             reports: reports.collect(),
             faults: RefCell::default(),
         }

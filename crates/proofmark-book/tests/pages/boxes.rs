@@ -200,3 +200,26 @@ fn an_entry_of_the_errata_stands_alone_and_folds_nothing() {
     let text = words(&html);
     assert!(parts.map(|part| text.find(part).expect(part)).is_sorted() && !html.contains("<details"), "{text}");
 }
+
+#[test]
+fn what_rests_on_a_broken_claim_waits_and_is_not_green() {
+    let user = TRUE_CLAIM.to_owned() + "> By `too-good`.\n";
+    let entry = "> [!LEDGER] e\n> Item: (1)\n> Status: correct\n> Checked by: `young`\n";
+    let html = failing_page(&format!("{FALSE_CLAIM}\n{user}\n{entry}"));
+    let text = words(&html).replace('\n', "");
+    ["Waiting on ityoung", "⧗ waiting", "It waits on too-good.", "correct, not confirmed"]
+        .iter()
+        .for_each(|part| assert_has(&text, part));
+    assert_eq!((html.matches(r#"class="pm-box" data-tone="red""#).count(), text.matches("a = 1").count()), (1, 1));
+    assert!(!html.contains(r#"class="pm-badge" data-tone="green""#));
+}
+
+#[test]
+fn an_undefined_term_is_named_and_not_called_false() {
+    let claim = "> [!CLAIM] means\n> Let $a, b \\in \\mathbb{R}$.\n> Then $\\sqrt{ab} \\le \\frac{a+b}{2}$.\n";
+    let text = words(failing_page(claim).split_once("pm-finding").unwrap().1.split_once("pm-more").unwrap().0);
+    assert!(
+        (text.contains('√') || text.contains(r"\sqrt")) && text.contains("undefined") && !text.contains("false"),
+        "{text}"
+    );
+}
