@@ -7,15 +7,8 @@ import path from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { built, chaptersWith, open, root } from "./browser.js";
-
-/**
- * Waits until the editor has answered for what it now holds, and gives the verdict.
- * @param {import("playwright-core").Page} page
- */
-async function verdict(page) {
-  return (await page.locator('.pm-editor[aria-busy="false"] [role=status]').innerText()).replace("Verdict: ", "");
-}
+import { open, verdict } from "./browser.js";
+import { built, chaptersWith, root } from "./host.js";
 
 test("an edited claim is refuted, in a book opened from disk, and the checker loads only then", async (t) => {
   const page = await open(t, pathToFileURL(path.join(built, "index.html")).href);
@@ -72,21 +65,19 @@ test("each claim of the book, unedited, gets the verdict on its badge and no com
       (html) =>
         [...new DOMParser().parseFromString(html, "text/html").querySelectorAll("[data-claim]")].map((box) => ({
           claim: box.getAttribute("data-claim"),
-          badge: box.querySelector(".pm-badge")?.lastChild?.textContent?.trim(),
-          isErratum: box.querySelector("h6")?.textContent?.startsWith("Erratum"),
+          badge: box.querySelector("header > .pm-badge")?.lastChild?.textContent?.trim(),
         })),
       readFileSync(path.join(built, chapter), "utf8"),
     );
-    for (const { claim, badge, isErratum } of boxes) {
-      const { text, reply, time } = await page.evaluate(async (claim) => {
+    for (const { claim, badge } of boxes) {
+      const { reply, time } = await page.evaluate(async (claim) => {
         const { text } = await proofmarkEngine.ask(null, { ask: "source", claim });
         const start = performance.now();
         const reply = await proofmarkEngine.ask(null, { ask: "check", claim, text, page: "playground.html" });
-        return { text, reply, time: performance.now() - start };
+        return { reply, time: performance.now() - start };
       }, claim);
       assert.equal(reply.summary ?? reply.error, `Verdict: ${badge}`, `${claim}`);
-      // An erratum that is offered as a claim to be mended fails, as it should.
-      assert.equal(reply.passed, !isErratum || text.includes("Repaired by"), `${claim}`);
+      assert.ok(reply.passed, `${claim}`);
       times.push(Math.round(time));
     }
   }

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chapters, open, PHONE } from "./browser.js";
+import { open, PHONE } from "./browser.js";
+import { chapters } from "./host.js";
 
 // These functions run in the page, and each gives the faults that it finds.
 
@@ -14,8 +15,11 @@ function inText() {
   return [
     main.querySelector(".pm-unrendered, .katex-error, [data-pm]") && "a formula is missing",
     prose.textContent?.match(/.{0,20}(\$|\{\{#|\[![A-Z]+\]).{0,20}/)?.[0],
+    prose.textContent?.match(/.{0,20}ℝ\^.{0,20}/)?.[0],
     ids.find((id, index) => ids.indexOf(id) !== index),
-    [...main.querySelectorAll(".pm-badge")].some((badge) => !/[a-z]/.test(badge.textContent ?? "")) && "a mute badge",
+    [...main.querySelectorAll(".pm-badge")].some(
+      (badge) => !/[a-z]/.test(badge.textContent ?? "") || !badge.getAttribute("title"),
+    ) && "a mute badge",
   ];
 }
 

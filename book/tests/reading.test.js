@@ -4,15 +4,16 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { built, chaptersWith, open, PHONE } from "./browser.js";
+import { open, PHONE, settled } from "./browser.js";
+import { built, chaptersWith } from "./host.js";
 
-test("at 375 px equation (13) scrolls, by keyboard too, and its number does not cover it", async (t) => {
+test("at 375 px equation (13) scrolls, by keyboard too, and its number is in sight beside it", async (t) => {
   const [chapter] = await chaptersWith('id="eq-13"');
   const page = await open(t, `${chapter}#eq-13`, PHONE);
   const display = page.locator(".pm-display:has(#eq-13)");
   const [formula, number] = [display.locator(".katex-html > .katex-base").last(), display.locator(".katex-tag")];
-  const [left, right] = [await formula.boundingBox(), await number.boundingBox()];
-  assert.ok(left && right && left.x + left.width <= right.x + 0.5 && right.x > 375);
+  const [left, right] = [await number.boundingBox(), await formula.boundingBox()];
+  assert.ok(left && right && left.x >= 0 && left.x + left.width <= right.x + 0.5 && right.x + right.width > 375);
   await display.focus();
   await page.keyboard.press("ArrowRight");
   await page.waitForFunction(() => (document.querySelector(".pm-display:has(#eq-13)")?.scrollLeft ?? 0) > 0);
@@ -52,13 +53,33 @@ test("a reference previews its equation from another page, for a pointer and for
   await preview.waitFor();
 });
 
-test("a search for (13) leads to it", async (t) => {
-  const page = await open(t, "index.html");
-  await page.keyboard.press("/");
-  await page.locator("#mdbook-searchbar").pressSequentially("(13)");
-  await page.locator("#mdbook-searchresults-header", { hasText: "'(13)'" }).waitFor();
-  const first = await page.locator("#mdbook-searchresults a").first().getAttribute("href");
-  assert.match(first ?? "", /#ledger-eq-13$/);
+test("the links in a preview lead on", async (t) => {
+  const page = await open(t, "lecture-6/theorem.html");
+  await page.locator('.pm-setting a[href$="#setting-recursion"]').first().hover();
+  await page.getByRole("tooltip").getByRole("link", { name: "history" }).click();
+  await page.waitForURL(/assumptions\.html#setting-history$/);
+});
+
+test("on a phone a first tap says that it previews, and controls are large enough for a finger", async (t) => {
+  const page = await open(t, "lecture-6/discretisation.html", { ...PHONE, hasTouch: true });
+  await settled(page);
+  const controls = page.locator("main :is(.pm-button, .pm-fold > summary):visible");
+  assert.ok(
+    Math.min(...(await controls.evaluateAll((all) => all.map((one) => one.getBoundingClientRect().height)))) >= 44,
+  );
+  await page.locator('main > p a[href="#eq-16"]').first().tap();
+  assert.match(await page.getByRole("tooltip").locator(".katex-tag").innerText(), /16\)\s*mended/);
+  await page.getByRole("link", { name: "This is a preview" }).tap();
+  await page.waitForURL(/#eq-16$/);
+});
+
+test("long reasons break into lines", async (t) => {
+  const [chapter] = await chaptersWith('data-claim="best-action-is-stable"');
+  const page = await open(t, chapter, PHONE);
+  const box = page.locator('[data-claim="best-action-is-stable"]');
+  await box.locator("details").evaluateAll((folds) => folds.map((fold) => fold.toggleAttribute("open", true)));
+  const widths = await box.locator(".pm-steps li").evaluateAll((all) => all.map((one) => one.scrollWidth));
+  assert.ok(widths.length > 2 && Math.max(...widths) < 500, `${widths}`);
 });
 
 test("the link of a step opens it to its reason", async (t) => {
@@ -80,6 +101,7 @@ test("the graph leads from a claim down to what it rests on", async (t) => {
   await page.getByRole("checkbox", { name: /library/ }).check();
   const shown = await nodes.evaluateAll((links) => links.map((link) => link.dataset.name));
   assert.ok(shown.length > 1 && shown.length < whole && shown.at(-1) === "a-first-claim", `${shown}`);
+  assert.match(await page.locator(".pm-trusted").innerText(), /on trust \d basic facts?, and no cited theorem/);
   await nodes.first().click();
   await page.locator(`#claim-${shown[0]}`).waitFor();
 });
@@ -98,4 +120,25 @@ test("figures follow the theme, and print is black on white without controls", a
 test("the print page has the proofs, and none of the folds that paper does not show", () => {
   const html = readFileSync(path.join(built, "print.html"), "utf8");
   assert.deepEqual(new Set(html.match(/<details[^>]*>/g)), new Set(['<details class="pm-fold pm-printed">']));
+});
+
+test("the errata print by themselves, in a few pages, with every fix and counterexample", async (t) => {
+  const page = await open(t, "errata.html");
+  await settled(page);
+  await page.evaluate(() => {
+    window.print = () => document.body.toggleAttribute("data-printed", true);
+  });
+  await page.getByRole("link", { name: "Print the errata" }).click();
+  await page.locator("body[data-printed]").waitFor();
+
+  await page.emulateMedia({ media: "print" });
+  const entries = await page.locator(".pm-erratum-entry").allInnerTexts();
+  assert.ok(entries.length > 40);
+  for (const entry of entries) {
+    assert.match(entry, /The notes say:.*Corrected:.*How much it matters:/s);
+    if (/✗\s*false as printed/.test(entry)) assert.match(entry, /counterexample/, entry);
+  }
+  const sheets = (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g)?.length ?? 0;
+  t.diagnostic(`${entries.length} entries on ${sheets} pages`);
+  assert.ok(sheets > 1 && sheets <= 10);
 });

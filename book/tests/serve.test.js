@@ -7,13 +7,16 @@ import { get } from "node:http";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
-import { open, root } from "./browser.js";
+import { open } from "./browser.js";
+import { root } from "./host.js";
 
 test("a save shows its failure in the page, and its repair clears it", async (t) => {
   const copy = mkdtempSync(path.join(tmpdir(), "proofmark-"));
   for (const part of ["book/src", "book/theme", "book/book.toml", "target/fonts"]) {
     cpSync(path.join(root, part), path.join(copy, part), { recursive: true });
   }
+  const types = { "a.pdf": /^application\/pdf/, "a.webp": /^image\/webp/, "a.mjs": /^\w+\/javascript/ };
+  for (const name of Object.keys(types)) writeFileSync(path.join(copy, "book/src", name), "");
   const server = spawn("cargo", ["xtask", "serve", "--port", "0", "--root", copy], { cwd: root, detached: true });
   t.after(() => {
     if (server.pid && server.exitCode === null) process.kill(-server.pid);
@@ -32,6 +35,10 @@ test("a save shows its failure in the page, and its repair clears it", async (t)
   assert.match(address, /^http:\/\/127\.0\.0\.1:/);
   const foreign = await new Promise((resolve) => get(address, { headers: { Host: "example.org" } }, resolve));
   assert.equal(foreign.resume().statusCode, 403);
+
+  for (const [name, type] of Object.entries(types)) {
+    assert.match((await fetch(address + name)).headers.get("Content-Type") ?? "", type);
+  }
 
   const page = await open(t, address);
   const chapter = path.join(copy, "book/src/introduction.md");

@@ -99,6 +99,25 @@
     return layers;
   }
 
+  /**
+   * A sentence, with links, on what a result takes on trust.
+   * @param {Result} result
+   * @returns {(string | HTMLElement)[]}
+   */
+  function trustOf(result) {
+    const grounds = [...reach(result, "uses")].filter((ground) => ground !== result);
+    /** @type {(kind: string) => Result[]} */
+    const trusted = (kind) => grounds.filter(({ link }) => link.dataset.trusted === kind);
+    const cited = trusted("cited").flatMap(({ name, link }, index) => [
+      index ? ", " : "",
+      Object.assign(document.createElement("a"), { href: link.href, textContent: name }),
+    ]);
+    const facts = trusted("fact").length;
+    const theorems = cited.length ? ["these cited theorems: ", ...cited] : ["no cited theorem"];
+    if (!grounds.length) return [`${result.name} uses no other result.`];
+    return [`${result.name} takes on trust ${facts} basic fact${facts === 1 ? "" : "s"}, and `, ...theorems, "."];
+  }
+
   /** @param {HTMLElement} graph */
   function activate(graph) {
     const list = /** @type {HTMLElement} */ (graph.querySelector(".pm-layers"));
@@ -142,6 +161,7 @@
       );
       svg.replaceChildren(...edges.map((edge) => edge.path));
       list.style.setProperty("--pm-edge", edges.length > 80 ? "0.13" : "0.35");
+      graph.querySelector(".pm-trusted")?.replaceChildren(...(chosen ? trustOf(chosen) : []));
       list.replaceChildren(svg, ...parts);
       route();
     }
@@ -164,15 +184,23 @@
       }
     }
 
+    // The choice on the page of the whole graph is in its address, so that Back and a copied link keep it.
     const whole = !choice.value;
-    const asked = new URLSearchParams(location.search).get("of");
-    if (whole && results.some((result) => result.name === asked)) choice.value = asked ?? "";
+    const asked = new URLSearchParams(whole ? location.search : "");
+    if (results.some((result) => result.name === asked.get("of"))) choice.value = asked.get("of") ?? "";
+    facts.checked = asked.has("library");
     form.hidden = false;
     form.addEventListener("change", () => {
-      if (whole)
-        history.replaceState(null, "", choice.value ? `?of=${encodeURIComponent(choice.value)}` : location.pathname);
+      const query = [choice.value && `of=${encodeURIComponent(choice.value)}`, facts.checked && "library"].filter(
+        Boolean,
+      );
+      if (whole) history.replaceState(null, "", query.length ? `?${query.join("&")}` : location.pathname);
       draw();
     });
+    for (const result of results)
+      result.link.title = trustOf(result)
+        .map((part) => (typeof part === "string" ? part : part.textContent))
+        .join("");
     document.addEventListener("mouseover", trace);
     document.addEventListener("focusin", trace);
     new ResizeObserver(route).observe(list);
@@ -180,11 +208,8 @@
     draw();
   }
 
-  document.addEventListener("DOMContentLoaded", () => {
-    for (const graph of /** @type {NodeListOf<HTMLElement>} */ (
-      document.querySelectorAll(".pm-graph:has(form[hidden])")
-    )) {
+  proofmarkPage.whenReady("graph", () => {
+    for (const graph of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".pm-graph")))
       activate(graph);
-    }
   });
 })();

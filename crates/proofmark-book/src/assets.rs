@@ -6,11 +6,18 @@ pub const KATEX_VERSION: &str = "0.19.1";
 pub const STYLES: &str = concat!(
     include_str!("../assets/badges.css"),
     include_str!("../assets/boxes.css"),
+    include_str!("../assets/ledger.css"),
     include_str!("../assets/navigation.css"),
     include_str!("../assets/maths.css")
 );
 
-pub const SCRIPTS: &str = concat!(include_str!("../assets/reading.js"), include_str!("../assets/graph.js"));
+pub const SCRIPTS: &str = concat!(
+    include_str!("../assets/page.js"),
+    include_str!("../assets/reading.js"),
+    include_str!("../assets/previews.js"),
+    include_str!("../assets/graph.js"),
+    include_str!("../assets/landing.js")
+);
 
 /// Where KaTeX publishes its stylesheet.
 pub fn published_katex() -> String {

@@ -121,9 +121,13 @@ const proofmarkEngine = (() => {
     }
   }
 
+  const book = new URL("..", folder).pathname;
   return {
+    /** Where the book is on its host, which may have others. */
+    book,
+
     /** The path of this page in the book, to which the links of an answer are relative. */
-    page: decodeURIComponent(location.pathname.slice(new URL("..", folder).pathname.length)),
+    page: decodeURIComponent(location.pathname.slice(book.length)),
 
     /**
      * Answers with the module's reply, with `{error}`, or with null if the same asker's next request overtook this one.

@@ -24,9 +24,7 @@
         (answer) => answer.json(),
         () => null,
       );
-      // An edit in "Try it" would be lost.
-      const editing = document.querySelector(".pm-box .pm-editor");
-      if (state && state.edition !== built && !editing) return location.reload();
+      if (state && state.edition !== built) return location.reload();
       if (state && JSON.stringify(state) !== banner.dataset.state) show(state);
       banner.dataset.state = JSON.stringify(state);
       await new Promise((resume) => setTimeout(resume, state ? 150 : 2000));

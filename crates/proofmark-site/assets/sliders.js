@@ -1,7 +1,7 @@
 // Redraws a figure when one of its sliders moves, with the lemma crate's own code.
 "use strict";
 
-document.addEventListener("DOMContentLoaded", () => {
+proofmarkPage.whenReady("sliders", () => {
   for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll("form.pm-sliders"))) {
     /** @type {(selector: string) => HTMLElement} */
     const part = (selector) => /** @type {HTMLElement} */ (form.closest("figure")?.querySelector(selector));

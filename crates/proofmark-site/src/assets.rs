@@ -16,6 +16,7 @@ use crate::{Result, wasm};
 const LIVE_STYLES: &str = include_str!("../assets/live.css");
 const LIVE_SCRIPTS: &str = concat!(
     include_str!("../assets/engine.js"),
+    include_str!("../assets/drafts.js"),
     include_str!("../assets/editor.js"),
     include_str!("../assets/sliders.js")
 );
