@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use proofmark_read::limits::FILE_BYTES;
+use pulldown_cmark::{Event, Parser, Tag};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{Source, include};
@@ -47,22 +48,25 @@ pub fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Source>, FileError> {
         background.extend(expand(&book)?);
     }
 
+    let summaries = asked.iter().chain(&background).filter(|file| is_summary(file));
+    let listed: HashSet<PathBuf> = summaries.flat_map(|summary| chapters_in(summary)).map(|it| identity(&it)).collect();
+
     let mut seen = HashSet::new();
     let mut sources = Vec::new();
     for (file, background) in asked.iter().map(|file| (file, false)).chain(background.iter().map(|file| (file, true))) {
         if seen.insert(identity(file)) {
             let preamble = preamble_of(file).map(|path| read(&path)).transpose()?.map(Box::new);
             let source = Source { preamble, background, ..read(file)? };
-            let is_chapter = book_sources(file).is_some();
+            let is_chapter = book_sources(file).is_some() || listed.contains(&identity(file));
             let (source, parts) = if is_chapter { include::expand(source, file)? } else { (source, Vec::new()) };
             sources.push((file, source, parts));
         }
     }
-    Ok(without_parts(sources))
+    Ok(without_parts(sources, &listed))
 }
 
 /// A file that is only a part of other chapters is checked where it is included, and not again by itself.
-fn without_parts(mut sources: Vec<(&PathBuf, Source, Vec<PathBuf>)>) -> Vec<Source> {
+fn without_parts(mut sources: Vec<(&PathBuf, Source, Vec<PathBuf>)>, listed: &HashSet<PathBuf>) -> Vec<Source> {
     let asked: HashSet<PathBuf> =
         sources.iter().filter(|(_, source, _)| !source.background).map(|(file, ..)| identity(file)).collect();
     let mut parts = HashSet::new();
@@ -70,7 +74,7 @@ fn without_parts(mut sources: Vec<(&PathBuf, Source, Vec<PathBuf>)>) -> Vec<Sour
         source.background &= !included.iter().any(|part| asked.contains(&identity(part)));
         parts.extend(included.iter().map(|part| identity(part)));
     }
-    sources.retain(|(file, ..)| !parts.contains(&identity(file)) || is_listed(file));
+    sources.retain(|(file, ..)| !parts.contains(&identity(file)) || listed.contains(&identity(file)));
     sources.into_iter().map(|(_, source, _)| source).collect()
 }
 
@@ -79,13 +83,18 @@ fn identity(file: &Path) -> PathBuf {
     fs::canonicalize(file).unwrap_or_else(|_| file.to_owned())
 }
 
-/// Whether the summary of its book links to this file.
-fn is_listed(file: &Path) -> bool {
-    book_sources(file).is_some_and(|folder| {
-        let summary = fs::read_to_string(folder.join(SUMMARY)).unwrap_or_default();
-        let links = summary.split("](").skip(1).filter_map(|rest| rest.split(')').next());
-        links.map(|link| identity(&folder.join(link.trim_matches(['<', '>'])))).any(|listed| listed == identity(file))
-    })
+fn is_summary(file: &Path) -> bool {
+    file.ends_with(SUMMARY) && book_sources(file).is_some()
+}
+
+/// The files that a book's summary links to, whatever they are called and wherever they lie.
+fn chapters_in(summary: &Path) -> Vec<PathBuf> {
+    let text = fs::read_to_string(summary).unwrap_or_default();
+    let links = Parser::new(&text).filter_map(|event| match event {
+        Event::Start(Tag::Link { dest_url, .. }) => Some(summary.with_file_name(dest_url.replace("%20", " "))),
+        _ => None,
+    });
+    links.filter(|chapter| chapter.is_file()).collect()
 }
 
 /// Reads one file of UTF-8 text.
@@ -145,7 +154,7 @@ fn folders_above(file: &Path) -> Vec<PathBuf> {
     folder.ancestors().map(short).collect()
 }
 
-/// A file as it is; a folder as the Markdown files under it, by name.
+/// A file as it is; a folder as the Markdown files under it, by name, and the other chapters of its books.
 fn expand(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
@@ -170,7 +179,9 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>, FileError> {
             }
         }
     }
-    Ok(files)
+    let listed = files.iter().filter(|file| is_summary(file)).flat_map(|summary| chapters_in(summary));
+    let others: Vec<PathBuf> = listed.filter(|chapter| !files.contains(chapter)).collect();
+    Ok([files, others].concat())
 }
 
 fn is_markdown(path: &Path) -> bool {

@@ -61,6 +61,21 @@ fn a_chapter_finds_the_others_wherever_the_book_keeps_them() {
     }
 }
 
+#[test]
+fn every_chapter_of_the_summary_is_checked_with_what_it_includes() {
+    for chapter in [".drafts/b.md", "target/b.md", "b.txt", "../b.md"] {
+        let book = folder_with(&[
+            ("book.toml", ""),
+            ("src/SUMMARY.md", &format!("- [A](a.md)\n- [B]({chapter})\n")),
+            ("src/a.md", TRUE),
+            (&format!("src/{chapter}"), "{{#include part.tex}}"),
+            (&format!("src/{}", chapter.replace("b.md", "part.tex").replace("b.txt", "part.tex")), FALSE),
+        ]);
+        let run = run(&book, &["check", "src"]);
+        assert!(run.code == 1 && run.out.contains("refuted"), "{chapter}: {}{}", run.out, run.err);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn the_lock_of_an_editor_stops_nothing() {
