@@ -70,6 +70,22 @@ test("the playground keeps its text through a search, and beside that of a link"
   assert.equal(await source(page).inputValue(), MINE);
 });
 
+test("two tabs lose none of each other's texts", async (t) => {
+  const first = await open(t, "playground.html");
+  const second = await first.context().newPage();
+  await second.goto("playground.html");
+  await source(first).fill(MINE);
+  await press(first, "Reset");
+  await source(first).fill("Then $1 < 2$.");
+  await source(second).fill("Then $2 < 3$.");
+  const texts = [];
+  for (let turn = 0; turn < 3; turn += 1) {
+    await press(second, "Bring back my text");
+    texts.push(await source(second).inputValue());
+  }
+  assert.deepEqual(texts, ["Then $1 < 2$.", MINE, "Then $2 < 3$."]);
+});
+
 test("a link from the playground knows which hypotheses are off", async (t) => {
   const page = await open(t, "playground.html");
   await source(page).fill(MINE);

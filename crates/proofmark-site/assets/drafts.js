@@ -42,8 +42,10 @@ class ProofmarkDraft {
   }
 
   save() {
-    const inAnotherTab = this.#stored().text;
-    if (inAnotherTab !== this.#savedText) this.setAside(inAnotherTab);
+    // Another tab may have changed the text, or set one aside.
+    const { text, earlier = [] } = this.#stored();
+    for (const other of earlier.filter((text) => !this.earlier.includes(text)).reverse()) this.setAside(other);
+    if (text !== this.#savedText) this.setAside(text);
     this.earlier = this.earlier.filter((text) => text !== this.text);
     const hasWork = this.text !== null || this.off.length > 0 || this.earlier.length > 0;
     try {
