@@ -20,7 +20,7 @@ test("an edited claim is refuted, in a book opened from disk, and the checker lo
   const source = page.getByRole("textbox", { name: "Source of the claim" });
   await source.fill((await source.inputValue()).replace("\\le", "\\ge"));
   assert.equal(await verdict(page), "refuted");
-  assert.match(await page.locator(".pm-answer").innerText(), /counterexample.*which is false/is);
+  assert.match(await page.locator(".pm-answer").innerText(), /counterexample.*the left is the smaller/is);
   await source.fill("Then $(1 + $.");
   assert.equal(await verdict(page), "ill-formed");
   await page.getByRole("button", { name: "Reset" }).click();

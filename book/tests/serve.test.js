@@ -50,7 +50,7 @@ test("a save shows its failure in the page, and its repair clears it", async (t)
 
   const saved = performance.now();
   writeFileSync(chapter, good.replace("\\le \\|x\\|", "\\ge \\|x\\|"));
-  await box.getByText("which is false").waitFor();
+  await box.getByText("the left is the smaller").waitFor();
   t.diagnostic(`from the save to the counterexample: ${Math.round(performance.now() - saved)} ms`);
   const failure = page.locator(".pm-banner pre", { hasText: "book/src/introduction.md" });
   await failure.waitFor({ state: "attached" });

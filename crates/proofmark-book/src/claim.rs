@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use proofmark::Report;
-use proofmark_read::{Entry, Setting};
+use proofmark_read::{Entry, Outline, Setting};
 use proofmark_term::claim::{Callout, Span};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
@@ -15,6 +15,7 @@ use crate::latex::targets;
 use crate::outline::Atom;
 use crate::passage::Passage;
 use crate::prose::PageWriter;
+use crate::sentences::end_of_remark;
 
 impl PageWriter<'_> {
     /// The box of each callout of the home chapter, in order.
@@ -56,9 +57,9 @@ impl PageWriter<'_> {
                 Some(report) => self.weakened(report),
                 None => self.statement(&annotated_claim(&statement, entry, report), &entry.outline),
             };
-        let finding = report.map(|report| self.finding(report)).unwrap_or_default();
-        let proof = fold("pm-printed", "Proof", &self.proofs(&id, &proofs, several));
-        let assumptions = report.map(|report| self.assumptions(report)).unwrap_or_default();
+        let finding = report.map(|report| self.means_taken(report) + &self.finding(report)).unwrap_or_default();
+        let proof = fold("pm-printed", "Proof", &self.proofs(&id, &proofs, several, &entry.outline));
+        let assumptions = report.map(|report| self.assumptions(entry, report)).unwrap_or_default();
         let evidence = report.map(|report| self.evidence(&id, report)).unwrap_or_default();
         let editable = self.anchors.is_some() && !matches!(entry.callout, Callout::Fact | Callout::Cited);
         let name = if editable { format!(r#" data-claim="{}""#, escape(&entry.name)) } else { String::new() };
@@ -113,10 +114,10 @@ impl PageWriter<'_> {
     }
 
     /// Each numbered line gets an anchor, which its number in the margin links to.
-    fn proofs(&self, id: &str, proofs: &[(usize, Passage)], several: bool) -> String {
+    fn proofs(&self, id: &str, proofs: &[(usize, Passage)], several: bool, outline: &Outline) -> String {
         let parts = proofs.iter().map(|(then, proof)| {
             let mut path: Vec<u64> = Vec::new();
-            let html = self.prose_with(proof, |event, _| {
+            let html = self.prose_with(proof, |event, bytes| {
                 match event {
                     Event::Start(Tag::List(first)) => path.push(first.unwrap_or(1).saturating_sub(1)),
                     Event::End(TagEnd::List(_)) => drop(path.pop()),
@@ -129,7 +130,7 @@ impl PageWriter<'_> {
                     }
                     _ => {}
                 }
-                None
+                end_of_remark(event, proof.locate(bytes.start), outline)
             });
             if several { labelled(&format!("Of statement {then}"), &html) } else { html }
         });

@@ -42,7 +42,8 @@ impl PageWriter<'_> {
             let step = example.step.and_then(|step| report.steps.get(step.checked_sub(1)?));
             let refuted = step.map(|step| format!(" to {}", self.computed(&step.formula))).unwrap_or_default();
             let values = example.values.iter().map(|value| self.value_of(value)).collect::<Vec<_>>().join("; ");
-            Some(format!("<p>A counterexample{refuted}: take {values}. {}</p>", self.outcome(report, example, "It")))
+            let values = if values.is_empty() { values } else { format!(": take {values}") };
+            Some(format!("<p>A counterexample{refuted}{values}. {}</p>", self.outcome(example)))
         });
         let names = series(entry.checked_by.iter().map(|name| self.signed(name)));
         let boxes = if names.is_empty() { names } else { format!("<p>{names}.</p>") };

@@ -1,13 +1,13 @@
 //! What the run found about a claim: its counterexample, its steps with their reasons, and its tests.
 
-use proofmark::{Counterexample, Diagnostic, Ground, Kind, Level, Place, Reason, Report, Step, Value, Verdict};
+use proofmark::{Counterexample, Diagnostic, Ground, Level, Place, Reason, Report, Step, Value, Verdict, code};
 use proofmark_results::{Check, Method, Outcome};
 
 use crate::annotations::ordinal_relation;
 use crate::contents::By;
 use crate::grade::Grade;
 use crate::html::{encode, escape, fold, labelled, series, wrap};
-use crate::prose::{PageWriter, glue};
+use crate::prose::PageWriter;
 
 /// A step shows how each of its first reasons reads there, and only names the others.
 const REASONS_WRITTEN_OUT: usize = 6;
@@ -37,21 +37,19 @@ impl PageWriter<'_> {
     }
 
     fn counterexample(&self, report: &Report, example: &Counterexample) -> String {
-        let step = match example.step {
-            Some(step) if report.steps.len() > 1 => ordinal_relation(step),
-            _ => "The statement".into(),
+        let label = match example.step {
+            _ if report.verdict == Verdict::IllFormed => "Where it is undefined".into(),
+            Some(step) if report.steps.len() > 1 => {
+                format!("Counterexample to {}", ordinal_relation(step).to_lowercase())
+            }
+            _ => "Counterexample".into(),
         };
-        let outcome = self.outcome(report, example, &step);
-        labelled("Counterexample", &format!("{}<p>{outcome}</p>", self.values(&example.values)))
+        labelled(&label, &format!("{}<p>{}</p>", self.values(&example.values), self.outcome(example)))
     }
 
-    /// What the values of a counterexample do to the step, which the sentence calls `subject`.
-    pub fn outcome(&self, report: &Report, example: &Counterexample, subject: &str) -> String {
-        match &example.reads {
-            _ if report.verdict == Verdict::IllFormed => "A term is then undefined.".into(),
-            Some(reads) => format!("{subject} then reads {} which is false.", glue(self.computed(reads), ",").0),
-            None => format!("Every hypothesis can be met with these values. {subject} is then false."),
-        }
+    /// What the values of a counterexample do to the step.
+    pub fn outcome(&self, example: &Counterexample) -> String {
+        self.sentence(&example.explanation.join(" "))
     }
 
     fn values(&self, values: &[Value]) -> String {
@@ -74,20 +72,18 @@ impl PageWriter<'_> {
         let aside = |note: &String| wrap(r#"p class="pm-aside""#, &self.words(&capitalised(note)));
         let help = diagnostic.help.iter().map(|help| format!("<p><b>Hint:</b> {}</p>", self.words(help)));
         let example = report.and_then(|report| report.counterexample.as_ref());
-        // The counterexample has been shown, so the note that lists its values is left out.
-        let lists_values =
-            |note: &str| example.is_some() && (note.contains('\n') || note.starts_with("counterexample"));
-        let notes = diagnostic.notes.iter().filter(|note| !lists_values(note)).map(aside);
-        if report.is_some_and(|report| report.kind != Kind::Erratum && report.verdict == Verdict::Refuted) {
-            let message = (diagnostic.level != Level::Error).then(|| aside(&diagnostic.message));
-            return message.into_iter().chain(notes).chain(help).collect();
+        let is_shown = example.is_some() && [code::FALSE_STEP, code::UNDEFINED_TERM].contains(&&*diagnostic.code);
+        if is_shown {
+            let lists_values =
+                |note: &&String| note.starts_with("counterexample:") || note.starts_with("the hypotheses allow:");
+            return diagnostic.notes.iter().filter(|note| !lists_values(note)).map(aside).chain(help).collect();
         }
         let mut html = wrap("p", &self.words(&capitalised(&diagnostic.message)));
         if report.is_none_or(|report| !report.passed) {
             html += &self.excerpt(&diagnostic.place).unwrap_or_default();
         }
         html += &aside(&diagnostic.label);
-        html.extend(notes.chain(help));
+        html.extend(diagnostic.notes.iter().map(aside).chain(help));
         labelled(label, &html)
     }
 

@@ -47,8 +47,12 @@ pub const SERIOUS: Look = Look { mark: "!", words: "serious", tone: "red", meani
 pub const ON_OUR_READING: Look =
     Look { mark: "∗", words: "on our reading", tone: "grey", meaning: proofmark_ledger::ON_OUR_READING };
 
-pub const UNCONFIRMED: Look =
-    Look { mark: "?", words: "not confirmed", tone: "grey", meaning: "A claim that backs it fails in this run." };
+pub const UNCONFIRMED: Look = Look {
+    mark: "?",
+    words: "not confirmed",
+    tone: "grey",
+    meaning: "The claims that it names do not bear it out in this run.",
+};
 
 impl Grade {
     pub fn of(report: &Report, checks: &[Check]) -> Grade {

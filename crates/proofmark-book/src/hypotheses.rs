@@ -1,22 +1,37 @@
 //! The fold that lists all that a result assumes, wherever that was written, and what its proof takes on trust.
 
-use proofmark::{Hypothesis, Place, Report, Verdict};
+use proofmark::{Hypothesis, Place, Report, Verdict, variables_in_latex};
+use proofmark_read::Entry;
 
-use crate::html::{escape, fold, labelled, series, wrap};
+use crate::html::{fold, labelled, series, wrap};
 use crate::prose::PageWriter;
 
 impl PageWriter<'_> {
-    pub fn assumptions(&self, report: &Report) -> String {
-        let list = |items: String| if items.is_empty() { items } else { wrap("ul", &items) };
-        let names = report.variables.iter().map(|variable| wrap("li", &escape(variable)));
+    pub fn assumptions(&self, entry: &Entry, report: &Report) -> String {
+        let claim = entry.claim.as_deref().ok().or(entry.premises.as_deref());
+        let names = claim.into_iter().flat_map(variables_in_latex).map(|name| wrap("li", &self.computed(&name)));
         let steps = report.steps.iter().map(|step| wrap("li", &self.computed(&step.formula)));
         let parts = [
-            labelled("Names", &list(names.collect())),
+            labelled("Names", &wrap(r#"ul class="pm-values""#, &names.collect::<String>())),
             labelled("Hypotheses", &self.hypotheses(report)),
-            labelled("What was checked", &list(steps.collect())),
+            labelled("What was checked", &wrap(r#"ul class="pm-checked""#, &steps.collect::<String>())),
             labelled("Taken on trust", &self.trusted(report)),
         ];
         fold("pm-assumptions", "What it assumes", &parts.concat())
+    }
+
+    /// The hypotheses that a claim has without stating them stand beside its statement, and not only in the fold.
+    pub fn means_taken(&self, report: &Report) -> String {
+        let taken = self.hypotheses_kept(report).filter(|hypothesis| hypothesis.taken);
+        match series(taken.map(|hypothesis| self.computed(&hypothesis.formula))) {
+            taken if taken.is_empty() => taken,
+            taken => format!(r#"<p class="pm-aside">The means that it writes are taken to exist: {taken}.</p>"#),
+        }
+    }
+
+    fn hypotheses_kept<'r>(&self, report: &'r Report) -> impl Iterator<Item = &'r Hypothesis> {
+        let all = report.hypotheses.iter().enumerate();
+        all.filter(|(index, _)| !self.renderer.switched_off.contains(index)).map(|(_, hypothesis)| hypothesis)
     }
 
     /// Each under the setting that states it.
@@ -24,9 +39,7 @@ impl PageWriter<'_> {
         if report.hypotheses.is_empty() && !report.steps.is_empty() {
             return "<p>None.</p>".into();
         }
-        let kept =
-            report.hypotheses.iter().enumerate().filter(|(index, _)| !self.renderer.switched_off.contains(index));
-        let kept: Vec<(Option<&str>, &Hypothesis)> = kept.map(|(_, it)| (self.setting_at(&it.place), it)).collect();
+        let kept: Vec<_> = self.hypotheses_kept(report).map(|it| (self.setting_at(&it.place), it)).collect();
         let groups = kept.chunk_by(|a, b| a.0 == b.0).map(|group| {
             let origin = group[0].0.map_or("stated here".into(), |setting| self.name(setting));
             let items: String = group.iter().map(|(_, it)| wrap("li", &self.hypothesis(it))).collect();

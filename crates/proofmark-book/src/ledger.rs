@@ -1,6 +1,7 @@
 //! Ledger entries: the note beside a formula, and the table of all of them.
 
-use proofmark_ledger::{Entry, Status};
+use proofmark::{Level, Source};
+use proofmark_ledger::{Entry, Status, audit};
 
 use crate::contents::{By, Chapter};
 use crate::grade::{Look, ON_OUR_READING, SERIOUS, UNCONFIRMED};
@@ -115,9 +116,7 @@ impl<'a> PageWriter<'a> {
     }
 
     pub fn badges(&self, entry: &Entry) -> String {
-        let claims = entry.checked_by.iter().filter_map(|name| self.renderer.contents.claim(name));
-        let mut reports = claims.filter_map(|(chapter, claim)| self.renderer.report(chapter, claim));
-        let is_unconfirmed = reports.any(|report| !report.passed);
+        let is_unconfirmed = !self.is_borne_out(entry);
         let looks = entry.statuses.iter().map(|status| Look::of_status(*status));
         let statuses = looks.enumerate().map(|(index, look)| match index {
             0 if is_unconfirmed => Look { tone: UNCONFIRMED.tone, ..look }.qualified_badge(&UNCONFIRMED),
@@ -125,6 +124,14 @@ impl<'a> PageWriter<'a> {
             _ => look.badge(),
         });
         statuses.chain(entry.serious.then(|| SERIOUS.badge())).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether the claims that an entry names pass, and are what its status asks for.
+    fn is_borne_out(&self, entry: &Entry) -> bool {
+        let chapters = [self.home].into_iter().chain(&self.renderer.contents.chapters);
+        let sources: Vec<&Source> = chapters.map(|chapter| chapter.source).collect();
+        let faults = audit(std::slice::from_ref(entry), &self.renderer.findings.reports, &sources);
+        faults.iter().all(|fault| fault.level != Level::Error)
     }
 
     /// The ledger's badges, and how many entries have each.

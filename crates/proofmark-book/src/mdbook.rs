@@ -5,10 +5,10 @@ use std::path::Path;
 use mdbook_preprocessor::book::{self, Book, BookItem};
 use mdbook_preprocessor::errors::{Error, Result};
 use mdbook_preprocessor::{MDBOOK_VERSION, Preprocessor, PreprocessorContext};
-use proofmark::{Diagnostic, Level, Options, Project, Report, Source, files};
+use proofmark::{Diagnostic, Level, Options, Project, Report, Source, files, include};
 use proofmark_term::claim::Callout;
 
-use crate::{Chapter, Contents, Findings, MathCache, Renderer, assets};
+use crate::{Chapter, Contents, Findings, MathCache, PageError, Renderer, assets};
 
 /// What the pages need to know beyond the verdicts.
 pub const DETAIL: Options = Options { advice: true, reasons: true };
@@ -38,7 +38,8 @@ impl Preprocessor for Proofmark {
             let preamble = files::preamble_of(&context.root.join(&file));
             preamble.iter().try_for_each(|preamble| check_watched(preamble, context))?;
             let preamble = preamble.map(|path| files::read(&path)).transpose()?;
-            sources.push(Source { preamble: preamble.map(Box::new), ..Source::new(slashed(&file), &chapter.content) });
+            let source = Source { preamble: preamble.map(Box::new), ..Source::new(slashed(&file), &chapter.content) };
+            sources.push(with_includes(source, &context.root.join(&file))?);
             paths.push((slashed(&file), slashed(path)));
         }
         let (project, library) = (Project::new(sources), Project::built_in());
@@ -67,11 +68,8 @@ impl Preprocessor for Proofmark {
         let warnings = project.notices().iter().filter(|notice| notice.level != Level::Error);
         warnings.for_each(|notice| eprintln!("{}", notice.rendered));
         let mut failures = failures(project.notices(), &findings.reports);
-        let unread = contents.chapters.iter().flat_map(|chapter| {
-            let faults = proofmark_ledger::read(0, &chapter.source.text).into_iter().filter_map(|entry| entry.err());
-            faults.map(|fault| crate::PageError::at(chapter.source, fault.span.start, fault.message))
-        });
-        failures.extend(unread.chain(renderer.into_faults()).map(|fault| fault.to_string()));
+        let faults = ledger_faults(&contents, &findings.reports).into_iter().chain(renderer.into_faults());
+        failures.extend(faults.map(|fault| fault.to_string()));
         match failures.join("\n\n") {
             all if all.is_empty() => {}
             all if keep_going => eprintln!("{all}"),
@@ -83,6 +81,30 @@ impl Preprocessor for Proofmark {
         }
         Ok(book)
     }
+}
+
+/// A book may have this preprocessor run before the one that expands `#include`. The chapter is then as in its file.
+fn with_includes(chapter: Source, file: &Path) -> Result<Source> {
+    let is_as_in_file = files::read(file).is_ok_and(|it| it.text.trim_start_matches('\u{feff}') == chapter.text);
+    Ok(if is_as_in_file { include::expand(chapter, file)?.0 } else { chapter })
+}
+
+/// The entries that cannot be read and, once every claim passes, those that their claims do not bear out.
+fn ledger_faults(contents: &Contents, reports: &[Report]) -> Vec<PageError> {
+    let sources: Vec<&Source> = contents.chapters.iter().map(|chapter| chapter.source).collect();
+    let read = sources.iter().enumerate().flat_map(|(file, source)| proofmark_ledger::read(file, &source.text));
+    let (mut entries, mut faults) = (Vec::new(), Vec::new());
+    for entry in read {
+        match entry {
+            Ok(entry) => entries.push(entry),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if reports.iter().all(|report| report.passed) {
+        faults.extend(proofmark_ledger::audit(&entries, reports, &sources));
+    }
+    let errors = faults.into_iter().filter(|fault| fault.level == Level::Error);
+    errors.map(|fault| PageError::at(sources[fault.span.file], fault.span.start, fault.message)).collect()
 }
 
 /// `mdbook serve` builds again only when a file changes that it watches, and a preprocessor cannot add one. It would go

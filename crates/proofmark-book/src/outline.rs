@@ -40,6 +40,8 @@ pub enum Atom {
     /// The opening of a display that nothing closes.
     Unclosed,
     Comment,
+    /// The `[!CLAIM]` of a quotation. One outside the boxes was not read.
+    Marker,
     /// `{{#verb name}}`
     Directive {
         verb: String,
@@ -61,6 +63,9 @@ impl Outline {
             Dialect::Chapter | Dialect::Note => maths(text).collect(),
         };
         atoms.extend(hidden.into_iter().map(|bytes| (bytes, Atom::Comment)).chain(directives(text)));
+        if dialect == Dialect::Chapter {
+            atoms.extend(markers(text));
+        }
         atoms.sort_by_key(|(bytes, _)| bytes.start);
         atoms.dedup_by(|next, last| next.0.start < last.0.end);
         let mut outline = Outline { covered: cover(text, &atoms), atoms };
@@ -166,6 +171,17 @@ fn maths_of_claim(text: &str, comments: &[Range<usize>]) -> Vec<(Range<usize>, A
         };
     }
     found
+}
+
+fn markers(text: &str) -> impl Iterator<Item = (Range<usize>, Atom)> {
+    const CHECKED: [&str; 5] = ["CLAIM", "ERRATUM", "EXPERIMENT", "OPEN", "SETTING"];
+    text.match_indices("[!").filter_map(|(start, _)| {
+        let rest = &text[start + 2..];
+        let word = &rest[..rest.find(|sign: char| !sign.is_ascii_alphabetic())?];
+        let is_marker = rest[word.len()..].starts_with(']') && CHECKED.iter().any(|it| it.eq_ignore_ascii_case(word));
+        let is_quoted = text[..start].trim_end_matches([' ', '\t', '*', '_']).ends_with('>');
+        (is_marker && is_quoted).then(|| (start..start + "[!]".len() + word.len(), Atom::Marker))
+    })
 }
 
 /// Those of mdBook itself are left to it.

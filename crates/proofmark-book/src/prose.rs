@@ -12,6 +12,9 @@ use crate::outline::{Atom, Dialect, Outline};
 use crate::passage::Passage;
 use crate::render::{PageError, Renderer};
 
+const UNREAD_CALLOUT: &str = "the page would show this callout, and nothing has checked it; \
+    make it a quotation of its own after a blank line, or put it in backticks";
+
 #[derive(Clone, Copy)]
 pub struct PageWriter<'a> {
     pub renderer: &'a Renderer<'a>,
@@ -219,6 +222,7 @@ impl<'a> PageWriter<'a> {
                     return (bytes.start..bytes.end + taken, html);
                 }
                 Atom::Comment => Ok(String::new()),
+                Atom::Marker => Err(UNREAD_CALLOUT.into()),
                 Atom::Unclosed => Err("this formula is never closed".into()),
                 Atom::Directive { verb, name } => {
                     let before = passage.text[..bytes.start].rsplit('\n').next().unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Lays out a callout by the reader's outline of it: its statement in lines, and its hints and proofs apart.
 
 use proofmark_read::{Entry, Outline, Role, TriviaKind};
-use pulldown_cmark::{Event, Tag};
+use pulldown_cmark::{Event, TagEnd};
 
 use crate::passage::Passage;
 use crate::prose::PageWriter;
@@ -10,10 +10,7 @@ impl PageWriter<'_> {
     pub fn statement(&self, passage: &Passage, outline: &Outline) -> String {
         self.prose_with(passage, |event, bytes| match event {
             Event::SoftBreak if starts_line(passage, bytes.end, outline) => Some("<br>".into()),
-            Event::Start(Tag::Emphasis) if is_remark(passage.locate(bytes.start), outline) => {
-                Some(r#"<em class="pm-remark">"#.into())
-            }
-            _ => None,
+            _ => end_of_remark(event, passage.locate(bytes.start), outline),
         })
     }
 
@@ -37,8 +34,11 @@ impl PageWriter<'_> {
     }
 }
 
-fn is_remark(start: usize, outline: &Outline) -> bool {
-    outline.passed_over.iter().any(|trivia| trivia.kind == TriviaKind::Remark && trivia.span.start == start)
+/// Marks a sentence in italics that the reader passed over. `start` is where the event's element starts in the file.
+pub fn end_of_remark(event: &Event, start: usize, outline: &Outline) -> Option<String> {
+    let is_remark = || outline.passed_over.iter().any(|it| it.kind == TriviaKind::Remark && it.span.start == start);
+    (*event == Event::End(TagEnd::Emphasis) && is_remark())
+        .then(|| r#"</em> <span class="pm-aside">(not checked)</span>"#.into())
 }
 
 /// Whether what starts here deserves a line of its own: a conclusion that has no display, an assumption, a definition,

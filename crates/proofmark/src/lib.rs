@@ -20,7 +20,7 @@ mod explain;
 #[cfg(feature = "files")]
 pub mod files;
 #[cfg(feature = "files")]
-mod include;
+pub mod include;
 mod message;
 mod order;
 mod project;
@@ -32,6 +32,7 @@ mod threads;
 
 pub use check::{Options, Waiting};
 pub use project::Project;
+pub use reading::variables_in_latex;
 pub use report::*;
 pub use source::Source;
 pub use summary::Summary;

@@ -1,42 +1,80 @@
-//! A claim's names as they were read, in plain text.
+//! A claim's names as they were read, in plain text or as LaTeX.
 
-use proofmark_read::print::{looks_like_dimension, name_text, sort_text, text};
+use proofmark_read::print::{looks_like_dimension, name_text, sort_latex, sort_text};
 use proofmark_term::claim::{Claim, Declaration};
 use proofmark_term::{Op, Sort, Term};
 
+use crate::example::Notation;
+
 /// Each finite set, dimension, variable and definition.
 pub(crate) fn variables(claim: &Claim) -> Vec<String> {
-    let kind = |name: &str| if looks_like_dimension(name) { "a dimension" } else { "a finite set" };
-    let sets = claim.index_sorts.iter().map(|name| format!("let {} be {}", name_text(name), kind(name)));
+    let sets = claim.index_sorts.iter().map(|name| format!("let {} be {}", name_text(name), kind_of_set(name)));
     sets.chain(claim.declarations.iter().map(declaration)).collect()
 }
 
+/// What [`Report::variables`](crate::Report::variables) lists, as LaTeX.
+pub fn variables_in_latex(claim: &Claim) -> Vec<String> {
+    let notation = Notation::Latex;
+    let sets = claim.index_sorts.iter().map(|name| format!(r"{name} \text{{ is {}}}", kind_of_set(name)));
+    let declarations = claim.declarations.iter().map(|declared| match definition(declared) {
+        Some((left, right)) => format!("{} := {}", notation.term(&left), notation.term(&right)),
+        None => {
+            let (name, sort) = (name_of(declared), declared_sort(&declared.var, &declared.domain, notation));
+            format!("{name} {} {sort}", if sort.contains(r"\to") { ":" } else { r"\in" })
+        }
+    });
+    sets.chain(declarations).collect()
+}
+
+fn kind_of_set(name: &str) -> &'static str {
+    if looks_like_dimension(name) { "a dimension" } else { "a finite set" }
+}
+
+fn name_of(declared: &Declaration) -> &str {
+    declared.var.as_var().and_then(|name| name.split('\0').next()).unwrap_or_default()
+}
+
 pub(crate) fn declaration(declared: &Declaration) -> String {
-    let Some(value) = &declared.definition else {
-        let name = declared.var.as_var().map_or_else(String::new, |name| name_text(name));
-        return format!("let {name} : {}", declared_sort(&declared.var, &declared.domain));
-    };
-    let (mut left, mut right): (Term, Term) = (declared.var.clone(), value.clone());
+    let notation = Notation::Text;
+    match definition(declared) {
+        Some((left, right)) => format!("define {} = {}", notation.term(&left), notation.term(&right)),
+        None => {
+            let sort = declared_sort(&declared.var, &declared.domain, notation);
+            format!("let {} : {sort}", name_text(name_of(declared)))
+        }
+    }
+}
+
+/// Its two sides, each at the parameters.
+fn definition(declared: &Declaration) -> Option<(Term, Term)> {
+    let (mut left, mut right) = (declared.var.clone(), declared.definition.clone()?);
     for _ in &declared.domain {
         let argument = right.fresh_argument(std::slice::from_ref(&left));
         (left, right) = (left.at(&argument), right.at(&argument));
     }
-    format!("define {} = {}", text(&left), text(&right))
+    Some((left, right))
 }
 
 /// The sort of a variable, with each argument's domain in place of its sort.
-fn declared_sort(value: &Term, domain: &[Option<Term>]) -> String {
+fn declared_sort(value: &Term, domain: &[Option<Term>], notation: Notation) -> String {
+    let whole = notation.pick::<fn(&Sort) -> String>(sort_text, sort_latex);
     let Some((set, rest)) = domain.split_first().filter(|_| value.sort().index().is_none()) else {
-        return sort_text(value.sort());
+        return whole(value.sort());
     };
     let argument = value.fresh_argument(&[]);
-    let range = declared_sort(&value.at(&argument), rest);
-    match set.as_ref().map(|set| set.at(&argument)) {
-        _ if *argument.sort() == Sort::Outcome => format!("{range}, random"),
+    let range = declared_sort(&value.at(&argument), rest, notation);
+    let from = match set.as_ref().map(|set| set.at(&argument)) {
+        _ if *argument.sort() == Sort::Outcome => return range + notation.pick(", random", r"\text{, random}"),
         Some(inside) if *argument.sort() == Sort::Int && inside == Term::int(0).with(Op::Le, &argument) => {
-            format!("ℕ → {range}")
+            notation.pick("ℕ", r"\mathbb{N}").to_owned()
         }
-        Some(inside) => format!("{{{} : {}}} → {range}", text(&argument), text(&inside)),
-        None => format!("{} → {range}", sort_text(argument.sort())),
-    }
+        Some(inside) => {
+            let (open, close) = notation.pick(("{", "}"), (r"\{", r"\}"));
+            let within = (notation == Notation::Latex).then(|| format!(r" \in {}", whole(argument.sort())));
+            let (argument, inside) = (notation.term(&argument), notation.term(&inside));
+            format!("{open}{argument}{} : {inside}{close}", within.unwrap_or_default())
+        }
+        None => whole(argument.sort()),
+    };
+    format!("{from} {} {range}", notation.pick("→", r"\to"))
 }

@@ -13,7 +13,7 @@ fn a_false_claim_fails_the_build_or_shows_its_counterexample() {
     assert_has(&failure(&format!("# A\n\n{FALSE_CLAIM}")), "src/a.md:5");
     let html = failing_page(FALSE_CLAIM);
     assert_has(&html, "✗</span> refuted</span>");
-    assert_has(&html, "which is false.");
+    assert_has(&html, "so the left is the larger.");
     assert!(typeset(&html).iter().any(|latex| latex.starts_with("a = ")));
 }
 
@@ -72,7 +72,7 @@ fn the_errata_page_has_the_faults_in_order_after_links_to_the_serious_ones() {
     let entry = |name: &str, status: &str| {
         format!("> [!LEDGER] {name}\n> Item: {name}\n> Status: {status}\n> Printed: $$x$$\n\n")
     };
-    let chapter = entry("slip", "typo") + &entry("fine", "correct") + &entry("hole", "gap, serious");
+    let chapter = entry("slip", "typo") + &entry("fine", "definition") + &entry("hole", "gap, serious");
     let book = Book::new(&[("a.md", &chapter), ("e.md", "{{#errata}}"), ("l.md", "{{#ledger}}")], "").built();
     let order = |page: &str| -> Vec<String> {
         book.page(page).split("a.html#ledger-").skip(1).map(|rest| rest[..4].to_owned()).collect()
@@ -147,6 +147,7 @@ fn one_fold_has_the_hypotheses_of_every_setting_and_what_is_trusted() {
     let claim = "> [!CLAIM] a\n> In the setting `outer`.\n> Assume $x < 2$.\n> Then $e^x > 1$.\n";
     let html = Book::new(&[("s.md", settings), ("a.md", claim)], "").built().page("a.html");
     let fold = words(html.split_once("pm-assumptions").unwrap().1.split_once("</details>").unwrap().0);
+    assert_has(&fold, r"Names$x \in \mathbb{R}$");
     assert_has(
         &fold.replace('\n', ""),
         "inner$x > 0$outer$x < 1$stated here$x < 2$What was checked$\\exp(x) > 1$Taken on trustNo cited theorem.Basic facts",
@@ -159,10 +160,10 @@ fn a_number_on_a_mended_formula_says_so() {
         let claim = TRUE_CLAIM.replace("$2ab", "$$2ab").replace("b^2$.", "b^2. \\tag{4}$$");
         format!("{claim}\n> [!LEDGER] e\n> Item: (4)\n> Status: {status}\n> Printed: $$2ab \\le a^2 \\tag{{4}}$$\n")
     };
-    let html = page(&chapter("false"));
+    let html = page(&chapter("typo"));
     assert_has(&html, "</span> (4) mended</span>");
     assert_eq!(typeset(&html).iter().filter(|latex| latex.contains("mended")).count(), 1);
-    assert!(!page(&chapter("correct")).contains("mended"));
+    assert!(!page(&chapter("definition")).contains("mended"));
 }
 
 #[test]
@@ -183,7 +184,8 @@ fn an_erratum_gives_its_fault_in_plain_words_and_its_values_once() {
 
 #[test]
 fn an_entry_of_the_errata_stands_alone_and_folds_nothing() {
-    let erratum = FALSE_CLAIM.replace("CLAIM", "ERRATUM") + "> Step 1 is false.\n";
+    let erratum =
+        FALSE_CLAIM.replace("CLAIM", "ERRATUM") + "> Step 1 is false.\n> Repaired by `young`.\n\n" + TRUE_CLAIM;
     let entry = "> [!LEDGER] e\n> Item: (3)\n> Where: Section 2.\n> Status: false, on our reading\n> Says: Always\n\
         > Printed: $$3ab \\le a^2 + b^2$$\n> Checked by: `too-good`\n> Fix: Write $2ab$.\n> Matters: Little.\n> Too large.\n";
     let html =
@@ -195,7 +197,7 @@ fn an_entry_of_the_errata_stands_alone_and_folds_nothing() {
         "Why that fails: Too large.",
         "Corrected: Write $2ab$.",
         "How much it matters: Little.",
-        "take $a = 1$; $b = 1$. It then reads $3 \\le 2$, which is false.",
+        "take $a = 1$; $b = 1$. Here the left side comes to $3$ and the right side to $2$",
     ];
     let text = words(&html);
     assert!(parts.map(|part| text.find(part).expect(part)).is_sorted() && !html.contains("<details"), "{text}");
@@ -218,8 +220,50 @@ fn what_rests_on_a_broken_claim_waits_and_is_not_green() {
 fn an_undefined_term_is_named_and_not_called_false() {
     let claim = "> [!CLAIM] means\n> Let $a, b \\in \\mathbb{R}$.\n> Then $\\sqrt{ab} \\le \\frac{a+b}{2}$.\n";
     let text = words(failing_page(claim).split_once("pm-finding").unwrap().1.split_once("pm-more").unwrap().0);
-    assert!(
-        (text.contains('√') || text.contains(r"\sqrt")) && text.contains("undefined") && !text.contains("false"),
-        "{text}"
-    );
+    assert!(text.contains(r"$\sqrt{a b}$ has no value") && !text.contains("false"), "{text}");
+}
+
+#[test]
+fn a_remark_is_marked_as_not_checked_and_other_italics_are_not() {
+    let claim = "> [!CLAIM] a\n> Let $x > 0$. *This is the hard case.*\n> *Then $x^3 > 0$.*\n> _So it is sharp._\n";
+    let text = words(&page(claim));
+    assert_has(&text, "This is the hard case. (not checked)");
+    assert_has(&text, "So it is sharp. (not checked)");
+    assert_eq!(text.matches("not checked").count(), 2);
+}
+
+#[test]
+fn the_means_that_are_taken_to_exist_are_named_outside_any_fold() {
+    let shown = |kind: &str| {
+        let html = page(&format!(
+            "> [!CLAIM] a\n> Let $X \\in \\mathbb{{R}}$ be {kind}.\n> Then $\\mathbb{{E}}[X^2] \\ge 0$.\n"
+        ));
+        words(html.split_once("<details").unwrap().0)
+    };
+    assert_has(&shown("random"), "taken to exist: $X^2");
+    assert!(!shown("square-integrable").contains("taken to exist"));
+}
+
+#[test]
+fn a_callout_that_is_shown_but_not_read_fails_the_build() {
+    for chapter in [
+        format!("<details><summary>More</summary>\n{FALSE_CLAIM}</details>\n"),
+        "| Claim |\n|---|\n| > [!CLAIM] a Then $2 < 1$. |\n".into(),
+        FALSE_CLAIM.replace("[!CLAIM]", "**[!CLAIM]**"),
+    ] {
+        assert_has(&failure(&chapter), "nothing has checked it");
+    }
+    page(&format!("```\n{FALSE_CLAIM}```\n\n<!--\n{FALSE_CLAIM}-->\n\nWrite `> [!CLAIM] name`.\n"));
+}
+
+#[test]
+fn an_entry_is_correct_only_if_its_claim_states_its_formula() {
+    let chapter = |printed: &str| {
+        format!(
+            "{TRUE_CLAIM}\n> [!LEDGER] e\n> Item: (1)\n> Status: correct\n> Printed: ${printed}$\n> Checked by: `young`\n"
+        )
+    };
+    assert_has(&page(&chapter(r"2ab \leq a^2 + b^2")), "</span> correct</span>");
+    assert_has(&failure(&chapter("2 < 1")), "none of its claims states its formula");
+    assert_has(&failing_page(&chapter("2 < 1")), "correct, not confirmed");
 }

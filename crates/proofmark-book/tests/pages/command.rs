@@ -46,6 +46,17 @@ fn a_book_without_html_is_checked_and_keeps_its_markdown() {
 }
 
 #[test]
+fn an_included_claim_is_checked_whichever_preprocessor_runs_first() {
+    for order in ["before", "after"] {
+        let builds = |claim: &str| {
+            let files = [("a.md", "{{#include ../part.txt}}"), ("../part.txt", claim)];
+            Book::new(&files, &format!("{order} = [\"links\"]")).load().build().is_ok()
+        };
+        assert!(builds(TRUE_CLAIM) && !builds(FALSE_CLAIM), "{order}");
+    }
+}
+
+#[test]
 fn serve_shows_no_verdict_that_rests_on_macros_which_it_does_not_watch() {
     let builds = |preamble: &str, settings: &str| {
         let book = Book::new(&[("a.md", TRUE_CLAIM), (preamble, "")], settings);

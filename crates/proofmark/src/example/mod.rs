@@ -35,7 +35,7 @@ pub fn equations(values: &[Value]) -> String {
 }
 
 impl Notation {
-    fn pick<T>(self, text: T, latex: T) -> T {
+    pub fn pick<T>(self, text: T, latex: T) -> T {
         if self == Notation::Text { text } else { latex }
     }
 

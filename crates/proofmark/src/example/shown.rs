@@ -89,12 +89,8 @@ impl<'a> Shown<'a> {
             Failure::Undefined(..) => Some("The hypotheses allow these values."),
             _ => Some("The hypotheses hold for these values."),
         };
-        let opening = if premise.is_some() { "But" } else { "Here" };
-        let clause = self.clause(notation);
-        let failure = match clause.strip_prefix("where ") {
-            Some(rest) if premise.is_none() => format!("Where {rest}."),
-            _ => format!("{opening} {clause}."),
-        };
+        // The point at which the step fails stands among the values.
+        let failure = format!("{} {}.", if premise.is_some() { "But" } else { "Here" }, self.failure.clause(notation));
         Counterexample {
             step: self.step.map(|step| step + 1),
             values: [values, notation.point(&self.point)].concat(),

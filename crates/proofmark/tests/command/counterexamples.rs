@@ -103,8 +103,5 @@ Then $X_n \to 0$.",
     let needed = counterexample(
         r"Let $X \in \mathbb{R}$ be random. Let $\mathcal{G}$ be a σ-algebra. Then $\mathbb{E}[X \mid \mathcal{G}] = X$.",
     );
-    assert!(
-        names(&needed).contains(&r"\mathcal{G}") && needed.explanation.concat().contains("in outcome"),
-        "{needed:?}"
-    );
+    assert!(names(&needed).contains(&r"\mathcal{G}") && names(&needed).contains(&r"\text{the outcome}"), "{needed:?}");
 }
