@@ -209,14 +209,7 @@ impl Elaborator<'_> {
         } else if let Some(base) = self.unwritten_base(run.before(1)) {
             value = value / Term::int(base).under(Op::Log);
         } else if run.before(1).is("\\log") {
-            for base in [2, 10] {
-                let head = run.before(1);
-                self.remotely(
-                    head,
-                    &format!("a logarithm to base {base}"),
-                    [Edit::after(head.span(), format!("_{{{base}}}"))],
-                );
-            }
+            self.other_bases(run.before(1), &x);
         }
         match scripts.upper {
             Some(upper) => apply(Op::Pow, [value, self.term(upper)?], at),

@@ -2,10 +2,12 @@
 //! but a claim is called false only if it is so on them too. Each is kept as the edits that spell it, and is read
 //! only once the usual reading has been refuted.
 
+use proofmark_term::Term;
 use proofmark_term::claim::Span;
 
 use super::extent::bracketed;
 use super::{Elaborator, Run};
+use crate::syntax::Kind;
 use crate::{Edit, Error, Suggestion};
 
 impl Elaborator<'_> {
@@ -28,7 +30,22 @@ impl Elaborator<'_> {
         }
     }
 
-    /// The same where brackets round `run` would say it.
+    /// `\log` is natural in this field, unless it is of a numeral, as in `\log 8`, or stands beside a power such as `2^k`.
+    pub(super) fn other_bases(&mut self, log: Run, argument: &Term) {
+        for base in ["2", "10"] {
+            let has_power =
+                log.callout().lexemes().windows(2).any(|two| two[0].text == base && two[1].kind == Kind::Caret);
+            if has_power || argument.free_vars().is_empty() {
+                self.remotely(
+                    log,
+                    &format!("a logarithm to base {base}"),
+                    [Edit::after(log.span(), format!("_{{{base}}}"))],
+                );
+            }
+        }
+    }
+
+    /// Notes a reading that brackets round `run` would spell.
     pub(super) fn remotely_grouped(&mut self, run: Run, meaning: &str) {
         self.remotely(run, meaning, bracketed(run));
     }
