@@ -73,7 +73,9 @@ impl Elaborator<'_> {
             }
         }
         if has(&links, &denied) {
-            let end = at.lexemes().last().and_then(|last| last.room[1]).filter(|_| links.steps.len() == 1);
+            let unequal = links.steps.iter().find(|step| in_random_parts(&step.term, &denied) != step.term);
+            let rest = at.lexemes().iter().skip_while(|it| unequal.is_some_and(|step| it.span.end < step.span.end));
+            let end = rest.take(1).find_map(|last| last.room[1]);
             let closing = end.map(|end| Edit::after(Span { end, ..at.span() }, " almost surely"));
             let readings = [
                 Suggestion::new("they may differ almost surely", Vec::from_iter(closing)).upgrade(),
