@@ -62,7 +62,7 @@ impl PageWriter<'_> {
 
     /// What the proof rests on in the end, through all the claims that it uses.
     fn trusted(&self, report: &Report) -> String {
-        if report.verdict != Verdict::Proved {
+        if report.verdict != Verdict::Proved && report.cites.is_empty() {
             return String::new();
         }
         let names = |names: &[String]| series(names.iter().map(|name| self.name(name)));

@@ -46,12 +46,16 @@ pub(crate) struct Entry {
     name: Name,
     pub claim: LazyLock<Arc<Claim>, Box<dyn FnOnce() -> Arc<Claim> + Send>>,
     pub group: usize,
+    /// For a theorem that a user cites: whether it may be taken without proof.
+    stands: Option<Scrutiny>,
     quick: OnceLock<Attempt>,
     full: OnceLock<Attempt>,
     wide: OnceLock<Attempt>,
     statement: OnceLock<Term>,
     pattern: OnceLock<Pattern>,
 }
+
+type Scrutiny = Box<dyn Fn(&Library) -> bool + Send + Sync>;
 
 impl Entry {
     pub fn statement(&self) -> &Term {
@@ -68,7 +72,7 @@ impl Entry {
     }
 
     pub fn is_admitted(&self) -> bool {
-        self.group == 0 && matches!(self.claim.callout, Callout::Fact | Callout::Cited)
+        (self.group == 0 || self.stands.is_some()) && matches!(self.claim.callout, Callout::Fact | Callout::Cited)
     }
 }
 
@@ -77,6 +81,13 @@ impl Library {
     /// group and of group 0.
     pub fn push(&mut self, claim: Arc<Claim>, group: usize) -> usize {
         self.push_unread(&claim.name.clone(), group, || claim)
+    }
+
+    /// The same for a theorem that a user cites. It supports a proof only if it `stands`, which is asked on first use.
+    pub fn push_cited(&mut self, claim: Arc<Claim>, group: usize, stands: Scrutiny) -> usize {
+        let index = self.push(claim, group);
+        Arc::get_mut(&mut self.entries[index]).expect("a new entry").stands = Some(stands);
+        index
     }
 
     /// The same for a claim that is read when it is first needed.
@@ -91,6 +102,7 @@ impl Library {
             name: name.into(),
             claim: LazyLock::new(Box::new(read)),
             group,
+            stands: None,
             quick,
             full,
             wide,
@@ -128,6 +140,9 @@ impl Library {
     /// Tries to prove an entry. Each effort starts from what the one before it found.
     pub fn attempt(&self, index: usize, effort: Effort) -> &Attempt {
         let entry = &self.entries[index];
+        if entry.stands.as_ref().is_some_and(|stands| !stands(self)) {
+            return entry.quick.get_or_init(Attempt::default);
+        }
         let quick = entry.quick.get_or_init(|| Prover::new(self, index).attempt(Effort::Quick, None));
         if effort == Effort::Quick || quick.theorem.is_some() {
             return quick;

@@ -21,7 +21,7 @@ pub enum Callout {
     Open,
     /// A basic fact, taken without proof. Only the built-in library may state one.
     Fact,
-    /// A standard theorem, taken without proof and reported wherever it is used. Only the library may state one.
+    /// A standard theorem, taken without proof and reported wherever it is used.
     Cited,
 }
 

@@ -30,6 +30,7 @@ pub const DUPLICATE_CLAIM: &str = "duplicate-claim";
 pub const CIRCULAR_PROOF: &str = "circular-proof";
 pub const UNUSABLE_CITATION: &str = "unusable-citation";
 pub const FACT_OUTSIDE_LIBRARY: &str = "fact-outside-library";
+pub const NO_REFERENCE: &str = "no-reference";
 
 pub const ERRATUM_WITHOUT_FAULT: &str = "erratum-without-fault";
 pub const ERRATUM_NOT_CONFIRMED: &str = "erratum-not-confirmed";

@@ -28,6 +28,7 @@ impl Project {
             section("Or read as", reading(&rival.claim).into_iter().chain(steps).collect());
         }
         section("Passed over", report.passed_over.iter().map(|it| format!("{}: {}", it.kind, it.text)).collect());
+        section("Taken without proof from", Vec::from_iter(item.entry().reference.clone()));
         let lemmas = report.uses.iter().filter(|used| used.ground == Ground::Claim).map(|used| &used.name);
         section("Claims that the proof uses", self.statements(lemmas));
         section("Basic facts that it rests on", self.statements(&report.facts));

@@ -316,13 +316,17 @@ impl Project {
             let message =
                 Message::error(code::DUPLICATE_CLAIM, format!("there are two claims named `{}`", entry.name), marker());
             Some(message.label("the second").note(format!("the first is at {file}:{line}")))
-        } else if matches!(entry.callout, Callout::Fact | Callout::Cited) && !matches!(layer, Layer::BuiltIn) {
+        } else if matches!(layer, Layer::BuiltIn) {
+            None
+        } else if entry.callout == Callout::Cited {
+            self.flaw_of_cited(entry)
+        } else if entry.callout == Callout::Fact {
             let message = Message::error(
                 code::FACT_OUTSIDE_LIBRARY,
-                "only the built-in library may take a statement without proof",
+                "only the built-in library may state a basic fact",
                 marker(),
             );
-            Some(message.help("write `[!CLAIM]` to have it proved, or `[!OPEN]` to leave it open".to_owned()))
+            Some(message.help("write `[!CLAIM]` to have it proved, or `[!CITED]` to take it from a book".to_owned()))
         } else {
             None
         };
@@ -379,6 +383,10 @@ impl Project {
         self.items[item].depth = depths.max().unwrap_or(0);
         match flaw {
             Some(standing) => self.items[item].standing = standing,
+            None if claim.callout == Callout::Cited && group != 0 => {
+                let cited = self.items[item].clone();
+                self.library.push_cited(claim, group, Box::new(move |library| cited.withstands(library)));
+            }
             None => drop(self.library.push(claim, group)),
         }
     }

@@ -19,7 +19,7 @@ pub struct Report {
     /// The whole callout, in bytes of the source's text.
     pub bytes: Range<usize>,
     pub evidence: Evidence,
-    /// The cited theorems that the proof rests on, directly or through other claims.
+    /// The cited theorems that the verdict or a proved step rests on, directly or through other claims.
     pub cites: Vec<String>,
     /// The basic facts that the proof rests on, directly or through other claims.
     pub facts: Vec<String>,
@@ -50,7 +50,7 @@ pub enum Verdict {
     Proved,
     /// An experiment that instances or a simulation back. Only a lemma crate can give it.
     Supported,
-    /// A basic fact or cited theorem of the built-in library.
+    /// A basic fact of the built-in library, or a cited theorem.
     Assumed,
     Open,
     Undecided,

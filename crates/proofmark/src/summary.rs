@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::message::printable;
-use crate::{Kind, Report, Verdict};
+use crate::{Evidence, Kind, Report, Verdict};
 
 impl Report {
     /// The verdict and the name, with what qualifies the verdict.
@@ -17,8 +17,14 @@ impl Report {
                 " (an experiment, which only its lemma crate can support)".to_owned()
             }
             (Kind::Cited, Verdict::Assumed) => " (cited theorem)".to_owned(),
-            (_, Verdict::Proved) if !self.cites.is_empty() => format!(" (from cited {})", self.cites.join(", ")),
             _ => String::new(),
+        };
+        let remark = match self.evidence {
+            _ if self.cites.is_empty() => remark,
+            Evidence::None | Evidence::Counterexample => {
+                format!("{remark} (its proved steps are from cited theorems: {})", self.cites.join(", "))
+            }
+            _ => format!("{remark} (from cited theorems: {})", self.cites.join(", ")),
         };
         let paint = match (self.passed, self.verdict) {
             (false, _) if self.waits() => 33,

@@ -60,7 +60,8 @@ impl Check<'_> {
     }
 
     pub(super) fn proves(&self, variant: Claim, effort: Effort) -> bool {
-        self.subject.attempt_variant(variant, effort).theorem.is_some()
+        let proof = self.subject.attempt_variant(variant, effort).theorem;
+        proof.is_some_and(|proof| super::cited::under([proof.theorem()]).is_empty())
     }
 
     fn ends_note(&self, step: usize, in_order_here: Option<bool>) -> Option<String> {

@@ -63,6 +63,10 @@ impl Check<'_> {
             let note = "no contradiction was found in them either, but the claim may be about nothing";
             messages.push(Message::new(Level::Warning, code::NO_MODEL, text, marker()).note(note.to_owned()));
         }
+        if let Some(first) = messages.first_mut().filter(|_| !found.discredited.is_empty()) {
+            let names: Vec<String> = found.discredited.iter().map(|name| format!("`{name}`")).collect();
+            first.notes.push(format!("it follows from what is cited, so {} is false as stated", names.join(" or ")));
+        }
         if let Some(Err(gap)) = &found.stated {
             let other = found.counterexample.as_ref().map(|_| "the search found another one".to_owned());
             let message = self.gap(gap).note("so the stated counterexample is not confirmed".to_owned()).note(other);

@@ -1,6 +1,7 @@
 //! Checks one claim, and turns what was found into its report.
 
 mod advice;
+mod cited;
 mod describe;
 mod erratum;
 mod premises;
@@ -44,6 +45,8 @@ pub(crate) struct Memo {
     findings: OnceLock<Findings>,
     /// The broken claims that keep it from supporting a proof.
     faults: OnceLock<Vec<String>>,
+    /// For a user's cited theorem.
+    unrefuted: OnceLock<Option<verdict::Unrefuted>>,
 }
 
 /// One claim that could be read, with what the search found.
@@ -112,7 +115,7 @@ impl Project {
                     false => &subject.refute_quickly(suspect),
                 };
                 let shown = smallest::shown(claim, found);
-                let decision = verdict::decide(claim, found);
+                let decision = verdict::decide(claim, found, &|name| self.unrefuted(name));
                 let check = Check { project: self, subject, claim, found, decision, shown, options };
                 check.fill(&mut report);
                 let messages = check.messages(&report).into_iter().chain(readings::means_taken(claim, report.verdict));
@@ -193,6 +196,9 @@ impl Check<'_> {
         report.model_found = found.model.is_some() || report.verdict == Verdict::Refuted;
         report.steps = (0..claim.steps().count()).map(|step| self.step(step, report.verdict)).collect();
 
+        let proved = (0..report.steps.len()).filter(|step| report.steps[*step].verdict == Verdict::Proved);
+        let proved = proved.filter(|_| report.verdict != Verdict::Proved).filter_map(|step| found.step_theorem(step));
+        report.cites.extend(cited::under(proved));
         let Some(theorem) = self.decision.theorem else { return };
         let named = |(name, ground): (proofmark_term::Name, proofmark_kernel::Ground)| Use {
             name: name.to_string(),
@@ -206,16 +212,19 @@ impl Check<'_> {
         for Use { name, ground } in theorem.rests_on().into_iter().map(named) {
             if ground == Ground::Cited { &mut report.cites } else { &mut report.facts }.push(name);
         }
+        report.cites.sort();
+        report.cites.dedup();
     }
 
     fn step(&self, index: usize, whole: Verdict) -> Step {
         let step = self.claim.steps().nth(index).expect("a step of the claim");
         let theorem = self.found.step_theorem(index).filter(|_| self.is_defined(index));
+        let cited = |name: &str| self.project.unrefuted(name);
         let verdict = match whole {
             Verdict::Refuted | Verdict::IllFormed if self.decision.step == Some(index) => whole,
             Verdict::Refuted | Verdict::IllFormed | Verdict::Undecided if self.found.disagreement.is_none() => {
                 match theorem {
-                    Some(theorem) if verdict::proves_step(self.claim, index, theorem) => Verdict::Proved,
+                    Some(theorem) if verdict::proves_step(self.claim, index, theorem, &cited) => Verdict::Proved,
                     None if whole == Verdict::Refuted && self.refutation_of(index).is_some() => Verdict::Refuted,
                     _ => Verdict::Undecided,
                 }

@@ -1,5 +1,6 @@
 //! The order in which the prover and the refuter take turns, so that true and false claims are both decided early.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proofmark_kernel::{Certified, Shown, Theorem, duties};
@@ -36,6 +37,8 @@ pub struct Findings {
     pub contradiction: Option<Certified>,
     /// Set when the kernel and the evaluator contradict each other at this place. One of them has a bug.
     pub disagreement: Option<Span>,
+    /// The user's cited theorems that gave a proof of a step which is false. One of them is false too.
+    pub discredited: BTreeSet<String>,
 }
 
 impl Findings {
@@ -56,7 +59,7 @@ impl Findings {
         self.attempt.as_ref().map_or(&[], |attempt| &attempt.gaps)
     }
 
-    fn is_refuted(&self) -> bool {
+    pub fn is_refuted(&self) -> bool {
         self.counterexample.is_some() || matches!(self.stated, Some(Ok(_)))
     }
 
@@ -103,6 +106,11 @@ impl Subject<'_> {
         if !found.is_decided() && wants_proof {
             found.attempt = self.attempt(prove::Effort::Wide);
         }
+        let steps = (0..claim.steps().count()).filter_map(|step| found.step_theorem(step));
+        let trusted = super::cited::under(found.theorem().map(Certified::theorem).into_iter().chain(steps));
+        if !trusted.is_empty() && !found.is_refuted() {
+            found.counterexample = refute(refute::Effort::Quick);
+        }
         if let (Some(step), Some(counterexample)) = (suspect, &found.counterexample)
             && failing_step(counterexample) != Some(step)
         {
@@ -130,6 +138,9 @@ impl Subject<'_> {
                 .map_or_else(|| self.doubts_in_proved_steps(&found), doubts);
         }
         found.disagreement = self.disagreement(&found);
+        if found.disagreement.is_some() && !trusted.is_empty() {
+            (found.disagreement, found.attempt, found.discredited) = (None, None, trusted);
+        }
         found
     }
 

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use proofmark_kernel::Certified;
 use proofmark_prove::Effort;
 use proofmark_read::Error;
 use proofmark_term::claim::Callout;
@@ -33,14 +34,16 @@ impl Project {
         })
     }
 
-    /// A claim that the prover settles needs no search for a model here.
+    /// A claim that the prover settles from the library alone needs no search for a model here.
     fn has_proof(&self, item: &Item) -> bool {
         let (Standing::Sound, Some(claim)) = (&item.standing, &item.claim) else { return false };
         if !item.rivals().is_empty() {
             return self.check_readings(item, Options::default()).passed;
         }
         let subject = Subject { item, claim, library: &self.library };
-        self.library.attempt(item.slot, Effort::Full).theorem.is_some()
+        let is_settled = |proof: &Certified| super::cited::under([proof.theorem()]).is_empty();
+        (claim.callout == Callout::Cited && item.group != 0 && item.withstands(&self.library))
+            || self.library.attempt(item.slot, Effort::Full).theorem.as_ref().is_some_and(is_settled)
             || item.memo.findings.get_or_init(|| subject.search(None)).theorem().is_some()
     }
 

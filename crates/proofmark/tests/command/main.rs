@@ -1,6 +1,7 @@
 //! The `proofmark` command as a user runs it, and the library as a tool calls it.
 
 mod books;
+mod cited;
 mod counterexamples;
 mod library;
 mod messages;
