@@ -25,6 +25,8 @@ pub struct Document {
     pub errors: Vec<Error>,
     /// The preamble's macros and the file's own.
     pub macros: Macros,
+    /// The statements that a comment exempts.
+    pub exempt: Vec<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +51,8 @@ pub struct Entry {
     pub outline: Outline,
     /// The text after a `[!CITED]` callout's `Reference:`.
     pub reference: Option<String>,
+    /// If it is a statement of LaTeX, Quarto or MyST.
+    pub environment: Option<Arc<crate::formats::Environment>>,
 }
 
 #[derive(Clone, Debug)]

@@ -24,6 +24,8 @@ pub enum ErrorKind {
     NotRandom,
     /// One parse of a sentence is not how anyone would read it. This is reported only if no other parse is left.
     Unusual,
+    /// It refers to text around it, which is not read.
+    Surroundings,
     /// It is past one of the [`limits`](crate::limits).
     Limit,
 }

@@ -12,6 +12,7 @@
 mod document;
 mod elaborate;
 mod error;
+pub mod formats;
 mod grammar;
 pub mod limits;
 mod macros;
@@ -27,6 +28,7 @@ mod unfolding;
 
 pub use document::{Document, Entry, Erratum, Fault, Outline, Part, Rival, Role, Setting, Source};
 pub use error::{Edit, Error, ErrorKind, Suggestion};
+pub use formats::Format;
 pub use grammar::GRAMMAR;
 pub use macros::Macros;
 pub use markdown::{Block, Formula, blocks, comments, container_marks, ends_with_full_stop, formula_at};

@@ -1,9 +1,12 @@
 //! LaTeX macros: their definitions, and formulas with them written out.
 
+mod running;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use proofmark_term::claim::Span;
+pub(crate) use running::{Running, Scoped};
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
@@ -15,13 +18,26 @@ use crate::{Error, Source, limits};
 #[derive(Clone, Debug, Default)]
 pub struct Macros {
     preamble: Option<Arc<Macros>>,
+    /// The place in the preamble after which its definitions do not count.
+    until: Option<usize>,
     own: FxHashMap<String, Vec<(usize, Definition)>>,
     /// How many definitions `own` has.
     count: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Meaning {
+    #[default]
+    Body,
+    /// Its definition cannot be read, or may not hold.
+    Unread,
+    /// It was defined in an environment that has ended.
+    Ended,
+}
+
+#[derive(Clone, Debug, Default)]
 struct Definition {
+    meaning: Meaning,
     parameters: usize,
     /// The value of the first parameter, if that is optional.
     default: Option<Arc<str>>,
@@ -35,7 +51,8 @@ struct Definition {
 /// How many lines of a page one definition may take.
 const DEFINITION_LINES: usize = 50;
 
-const DEFINERS: [&str; 8] = [
+const DEFINERS: [&str; 9] = [
+    "\\DeclareRobustCommand",
     "\\newcommand",
     "\\renewcommand",
     "\\providecommand",
@@ -153,7 +170,8 @@ impl Macros {
 
     fn find(&self, name: &str, at: usize) -> Option<&Definition> {
         let own = self.own.get(name).and_then(|all| all[..all.partition_point(|(start, _)| *start <= at)].last());
-        own.map(|(_, definition)| definition).or_else(|| self.preamble.as_ref()?.find(name, usize::MAX))
+        let own = own.map(|(_, definition)| definition).filter(|definition| definition.meaning != Meaning::Ended);
+        own.or_else(|| self.preamble.as_ref()?.find(name, self.until.unwrap_or(usize::MAX)))
     }
 
     /// The tokens of a formula. Those that come from a macro's body have the place of its call.
@@ -175,6 +193,10 @@ impl Macros {
             } else if let Some(found) =
                 token.text.starts_with('\\').then(|| self.find(token.text, token.start)).flatten()
             {
+                if found.meaning == Meaning::Unread {
+                    let error = Error::unsupported(here, format!("it cannot be told what `{}` stands for", token.text));
+                    return Err(error.hint("define it with `\\newcommand`, outside braces and conditionals"));
+                }
                 body = found.call(token, &mut rest, *budget).ok_or_else(|| {
                     Error::syntax(here, format!("`{}` needs {} argument(s)", token.text, found.parameters))
                 })?;
@@ -246,7 +268,7 @@ fn with_paired_bars(body: String) -> String {
     }
 }
 
-fn is_definer(text: &str) -> bool {
+pub(crate) fn is_definer(text: &str) -> bool {
     text.len() > 3 && DEFINERS.contains(&text)
 }
 
@@ -260,7 +282,7 @@ fn definition<'a>(definer: &Token, rest: &mut &[Token<'a>]) -> Option<(&'a str, 
     let [name] = argument(rest).filter(|name| name.iter().all(|token| token.text.starts_with('\\')))? else {
         return None;
     };
-    let mut found = Definition { parameters: 0, default: None, body: "".into(), delimiter: false, primitive: false };
+    let mut found = Definition::default();
     let body = match definer.text {
         "\\DeclareMathOperator" => format!("\\operatorname{star}{{{}}}", spell(argument(rest)?)),
         "\\DeclarePairedDelimiter" => {

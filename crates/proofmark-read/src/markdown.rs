@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use proofmark_term::claim::Span;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
+use crate::formats::Environment;
 use crate::syntax::opens_sentence;
 use crate::token::is_blank;
 use crate::{Error, Source, limits};
@@ -39,6 +41,8 @@ pub struct Block {
     pub(crate) stray: Option<Span>,
     /// Whether it opens inside the callout before it.
     pub(crate) inner: bool,
+    /// If it is no block quote, but a statement of another format.
+    pub(crate) environment: Option<Arc<Environment>>,
 }
 
 /// A formula between `$`, `$$`, `\(` or `\[` and its closer, in one of GitHub's code marks, or a bare environment.
@@ -331,6 +335,7 @@ pub(crate) fn scan(Source { file, text }: Source, mut found: impl FnMut(Block)) 
                     body: String::new(),
                     body_start: start,
                     stray: None,
+                    environment: None,
                     inner: open.is_some_and(|(start, _)| start == quote.start),
                 };
                 last.replace(block).into_iter().for_each(&mut found);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::elaborate::{self, Context, Opened};
 use crate::error::Result;
+use crate::formats::{Format, Found};
 use crate::markdown::{Block, Scan, scan, with_line_feeds};
 use crate::syntax::{Lexer, opens_sentence};
 use crate::{Document, Entry, Error, ErrorKind, Macros, Outline, Setting, Source, TriviaKind, limits};
@@ -36,8 +37,13 @@ impl Reader {
 
     /// One document for each source, in order. Where two settings have one name, a file sees its own.
     pub fn read(&mut self, sources: &[Source]) -> Vec<Document> {
+        self.read_found(sources.iter().map(|source| (*source, Found::default())))
+    }
+
+    /// The same for sources of any format, each with what was [found](crate::formats::find) in it.
+    pub fn read_found<'s>(&mut self, sources: impl Iterator<Item = (Source<'s>, Found)>) -> Vec<Document> {
         let (mut documents, scans): (Vec<Document>, Vec<Vec<Block>>) =
-            sources.iter().map(|source| self.outline(*source)).unzip();
+            sources.map(|(source, found)| self.outline_with(source, found)).unzip();
         let blocks: Vec<(usize, &Block)> =
             scans.iter().enumerate().flat_map(|(at, blocks)| blocks.iter().map(move |block| (at, block))).collect();
         let mut batch = Batch {
@@ -70,6 +76,22 @@ impl Reader {
             }
         }
         documents
+    }
+
+    fn outline_with(&self, source: Source, found: Found) -> (Document, Vec<Block>) {
+        let has_callouts = found.format != Format::Tex || source.text.len() > limits::FILE_BYTES;
+        let (mut document, mut blocks) =
+            self.outline(if has_callouts { source } else { Source { text: "", ..source } });
+        if found.format != Format::Markdown && blocks.is_empty() {
+            // No callout needs the macros, and a statement is refused if it uses one that cannot be read.
+            document.errors.retain(|error| error.kind == ErrorKind::Limit);
+        }
+        document.errors.extend(found.errors);
+        document.warnings.extend(found.warnings);
+        document.exempt = found.exempt;
+        blocks.extend(found.blocks);
+        blocks.sort_by_key(|block| block.span.start);
+        (document, blocks)
     }
 
     /// A document with its macros and warnings, and its callouts unread.
@@ -198,9 +220,11 @@ impl<'a> Batch<'a> {
         let name = if block.name.is_empty() { format!("line-{}", block.line) } else { block.name.clone() };
         let title = Some(block.title.clone()).filter(|title| !title.is_empty());
         let kind = callout(block);
-        let macros = &self.documents[document].macros;
+        let environment = block.environment.clone();
+        let macros = block.environment.as_ref().map_or(&self.documents[document].macros, |it| &it.macros);
         let has_room = self.symbols[document] <= limits::FILE_SYMBOLS;
         let tree = match has_room {
+            true if let Some(environment) = &block.environment => environment.tree(&block.body, origin),
             true => check_heading(block, heading).and_then(|()| Lexer::new(&block.body, origin, macros).prose()),
             false => Err(limits::past(heading, "symbols in one file", limits::FILE_SYMBOLS).hint("split the file")),
         };
@@ -252,7 +276,11 @@ impl<'a> Batch<'a> {
             _ if errors.iter().any(|error| error.kind == ErrorKind::Limit) => limits::EXPANSION / REFUSED,
             _ => macros.growth(&block.body, origin) / REFUSED,
         };
-        let trivia = tree.iter().flat_map(|tree| &tree.trivia);
+        let (claim, errors) = match environment.as_ref().and_then(|it| it.reason_for(claim.as_ref().err()?)) {
+            Some(reason) => (Err(reason.clone()), vec![reason]),
+            None => (claim, errors),
+        };
+        let trivia = environment.iter().flat_map(|it| &it.passed_over).chain(tree.iter().flat_map(|tree| &tree.trivia));
         outline.passed_over = trivia.filter(|trivia| trivia.kind != TriviaKind::Layout).copied().collect();
         self.open.pop();
         let (span, line) = (block.span, block.line);
@@ -273,6 +301,7 @@ impl<'a> Batch<'a> {
                         erratum,
                         outline,
                         reference,
+                        environment,
                     }
                     .into(),
                 )

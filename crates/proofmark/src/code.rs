@@ -24,6 +24,8 @@ pub const NOT_RANDOM: &str = "not-random";
 pub const MIXED_SORTS: &str = "mixed-sorts";
 pub const UNDECLARED_NAME: &str = "undeclared-name";
 pub const LIMIT: &str = "limit";
+pub const SURROUNDINGS: &str = "surroundings";
+pub const PROOF_NOT_READ: &str = "proof-not-read";
 
 pub const UNKNOWN_CLAIM: &str = "unknown-claim";
 pub const DUPLICATE_CLAIM: &str = "duplicate-claim";

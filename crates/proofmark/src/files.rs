@@ -8,7 +8,7 @@ use proofmark_read::limits::FILE_BYTES;
 use pulldown_cmark::{Event, Parser, Tag};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Source, include};
+use crate::{Format, Source, include, inputs};
 
 /// The name of a shared preamble of macros.
 pub const PREAMBLE: &str = "macros.tex";
@@ -32,7 +32,7 @@ fn failed(path: &Path, cause: impl ToString) -> FileError {
     FileError { path: path.to_owned(), cause: cause.to_string() }
 }
 
-/// Reads the files, and the Markdown files under the folders, each once and each with its preamble.
+/// Reads the files, and those of any [`Format`] under the folders, each once and each with its preamble and its inputs.
 ///
 /// A chapter of an mdBook is read with what it includes. It brings the book's other chapters along as background,
 /// since it may use their settings and claims.
@@ -56,13 +56,20 @@ pub fn load(paths: &[impl AsRef<Path>]) -> Result<Vec<Source>, FileError> {
     for (file, background) in asked.iter().map(|file| (file, false)).chain(background.iter().map(|file| (file, true))) {
         if seen.insert(identity(file)) {
             let preamble = preamble_of(file).map(|path| read(&path)).transpose()?.map(Box::new);
-            let source = Source { preamble, background, ..read(file)? };
-            let is_chapter = book_sources(file).is_some() || listed.contains(&identity(file));
+            let mut source = Source { preamble, background, ..read(file)? };
+            let is_in_book = source.format == Format::Markdown && book_sources(file).is_some();
+            let is_chapter = is_in_book || listed.contains(&identity(file));
+            let has_directive = || ["{prf:", "{proof:"].iter().any(|opening| source.text.contains(opening));
+            source.format = match source.format {
+                _ if is_chapter => Format::Markdown,
+                Format::Markdown if has_directive() => Format::Myst,
+                format => format,
+            };
             let (source, parts) = if is_chapter { include::expand(source, file)? } else { (source, Vec::new()) };
             sources.push((file, source, parts));
         }
     }
-    Ok(without_parts(sources, &listed))
+    Ok(inputs::complete(without_parts(sources, &listed)))
 }
 
 /// A file that is only a part of other chapters is checked where it is included, and not again by itself.
@@ -79,7 +86,7 @@ fn without_parts(mut sources: Vec<(&PathBuf, Source, Vec<PathBuf>)>, listed: &Ha
 }
 
 /// A pipe has no canonical path.
-fn identity(file: &Path) -> PathBuf {
+pub(crate) fn identity(file: &Path) -> PathBuf {
     fs::canonicalize(file).unwrap_or_else(|_| file.to_owned())
 }
 
@@ -99,12 +106,21 @@ fn chapters_in(summary: &Path) -> Vec<PathBuf> {
 
 /// Reads one file of UTF-8 text.
 pub fn read(path: &Path) -> Result<Source, FileError> {
+    read_as(path, Format::of(&path.to_string_lossy()))
+}
+
+/// LaTeX in an older encoding is read too. It gets a `?`, which no statement may have, for each byte that is not UTF-8.
+pub(crate) fn read_as(path: &Path, format: Format) -> Result<Source, FileError> {
     let mut bytes = Vec::new();
     fs::File::open(path)
         .and_then(|file| io::Read::read_to_end(&mut io::Read::take(file, FILE_BYTES as u64 + 1), &mut bytes))
         .map_err(|error| failed(path, error))?;
     if bytes.len() > FILE_BYTES {
         return Err(failed(path, format!("it is larger than the limit of {} MB", FILE_BYTES >> 20)));
+    }
+    if format == Format::Tex {
+        let chunks = bytes.utf8_chunks().map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len()));
+        bytes = chunks.collect::<String>().into_bytes();
     }
     let text = String::from_utf8(bytes).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count();
@@ -117,7 +133,7 @@ pub fn read(path: &Path) -> Result<Source, FileError> {
             format!("line {line} has a NUL byte, so it is not UTF-8 text; save the file as UTF-8"),
         ));
     }
-    Ok(Source::new(path.display().to_string(), text))
+    Ok(Source { format, ..Source::new(path.display().to_string(), text) })
 }
 
 /// The `macros.tex` beside a file. In a book, it is the nearest one up to the folder of `book.toml`.
@@ -143,7 +159,7 @@ fn is_book(folder: &Path) -> bool {
 }
 
 /// The file's folder and those above it, relative to the working folder where they lie under it.
-fn folders_above(file: &Path) -> Vec<PathBuf> {
+pub(crate) fn folders_above(file: &Path) -> Vec<PathBuf> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let (Ok(folder), Ok(here)) = (fs::canonicalize(folder), fs::canonicalize(".")) else { return Vec::new() };
     let short = |path: &Path| match path.strip_prefix(&here) {
@@ -154,7 +170,7 @@ fn folders_above(file: &Path) -> Vec<PathBuf> {
     folder.ancestors().map(short).collect()
 }
 
-/// A file as it is; a folder as the Markdown files under it, by name, and the other chapters of its books.
+/// A file as it is; a folder as the files under it that may have claims, by name, and the other chapters of its books.
 fn expand(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
@@ -166,7 +182,7 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     let mut files = Vec::new();
     for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() && is_markdown(entry.path()) => files.push(entry.into_path()),
+            Ok(entry) if entry.file_type().is_file() && is_source(entry.path()) => files.push(entry.into_path()),
             Ok(_) => {}
             Err(error) => {
                 let at = error.path().unwrap_or(path);
@@ -182,6 +198,13 @@ fn expand(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     let listed = files.iter().filter(|file| is_summary(file)).flat_map(|summary| chapters_in(summary));
     let others: Vec<PathBuf> = listed.filter(|chapter| !files.contains(chapter)).collect();
     Ok([files, others].concat())
+}
+
+/// The chapters of an mdBook are Markdown alone.
+fn is_source(path: &Path) -> bool {
+    let is_other =
+        path.extension().is_some_and(|ending| ["tex", "qmd"].iter().any(|it| ending.eq_ignore_ascii_case(it)));
+    is_markdown(path) || (is_other && !path.ends_with(PREAMBLE) && book_sources(path).is_none())
 }
 
 fn is_markdown(path: &Path) -> bool {

@@ -21,6 +21,8 @@ mod explain;
 pub mod files;
 #[cfg(feature = "files")]
 pub mod include;
+#[cfg(feature = "files")]
+mod inputs;
 mod message;
 mod order;
 mod project;
@@ -32,6 +34,7 @@ mod threads;
 
 pub use check::{Options, Waiting};
 pub use project::Project;
+pub use proofmark_read::Format;
 pub use reading::variables_in_latex;
 pub use report::*;
 pub use source::Source;

@@ -80,6 +80,7 @@ impl Project {
             ErrorKind::Sorts => code::MIXED_SORTS,
             ErrorKind::Undeclared => code::UNDECLARED_NAME,
             ErrorKind::NotRandom => code::NOT_RANDOM,
+            ErrorKind::Surroundings => code::SURROUNDINGS,
             ErrorKind::Limit => code::LIMIT,
         };
         let message = Message::new(level, code, &error.message, error.span).help(error.hint.clone());

@@ -14,7 +14,7 @@ use proofmark_term::claim::{Callout, Claim, Span};
 use crate::check::Memo;
 use crate::message::{Edit, Message};
 use crate::order::{Placed, citations, order};
-use crate::source::File;
+use crate::source::{File, find_statements};
 use crate::{Diagnostic, Level, Place, Source, built_in, code};
 
 /// The longest chain of citations. The prover follows one by recursion.
@@ -204,9 +204,12 @@ impl Project {
     pub(crate) fn read_with(&self, item: &Item, edit: &Edit) -> Option<Claim> {
         let callout = item.entry().span;
         let (before, after) = (Span { end: edit.span.start, ..callout }, Span { start: edit.span.end, ..callout });
-        let text = [self.text(before), &edit.replacement, self.text(after)].concat();
+        let (text, macros) = match &item.entry().environment {
+            Some(it) => (it.as_callout(edit.span, &edit.replacement)?, &it.macros),
+            None => ([self.text(before), &edit.replacement, self.text(after)].concat(), &item.document.macros),
+        };
         let mut reader = self.reader.clone();
-        reader.set_preamble(item.document.macros.clone());
+        reader.set_preamble(macros.clone());
         let mut document = reader.read(&[proofmark_read::Source { file: callout.file, text: &text }]).pop()?;
         document.entries.pop()?.claim.ok().map(Arc::unwrap_or_clone)
     }
@@ -259,14 +262,20 @@ impl Project {
         let first = self.files.len();
         let files: Vec<Arc<File>> = sources.into_iter().map(|source| Arc::new(File::new(source))).collect();
         self.files.extend(files.iter().cloned());
-        let mut documents = Vec::new();
+        let (mut documents, mut found) = (Vec::new(), find_statements(&files, first).into_iter());
         for run in files.chunk_by(|a, b| a.source.preamble == b.source.preamble) {
             if let Some(preamble) = &run[0].source.preamble {
                 let read =
                     Macros::from_preamble(proofmark_read::Source { file: self.files.len(), text: &preamble.text });
                 self.files.push(Arc::new(File::new((**preamble).clone())));
-                self.notices
-                    .extend(read.as_ref().err().map(|error| self.publish(self.message_of(Level::Error, error))));
+                let has_callouts = run.iter().any(|file| file.source.text.contains("[!"));
+                let is_needed = has_callouts || run.iter().any(|file| file.source.format == crate::Format::Markdown);
+                self.notices.extend(
+                    read.as_ref()
+                        .err()
+                        .filter(|_| is_needed)
+                        .map(|error| self.publish(self.message_of(Level::Error, error))),
+                );
                 self.reader.set_preamble(read.unwrap_or_default());
             } else if !documents.is_empty() {
                 self.reader.set_preamble(Macros::default());
@@ -274,7 +283,7 @@ impl Project {
             let numbered = (first + documents.len()..).zip(run);
             let texts: Vec<_> =
                 numbered.map(|(file, it)| proofmark_read::Source { file, text: &it.source.text }).collect();
-            documents.extend(self.reader.read(&texts).into_iter().map(Arc::new));
+            documents.extend(self.reader.read_found(texts.into_iter().zip(&mut found)).into_iter().map(Arc::new));
         }
         documents
     }

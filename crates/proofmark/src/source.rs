@@ -1,13 +1,15 @@
 //! The texts of a project, and places in them.
 
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use proofmark_read::formats::{self, Found};
 use serde::{Deserialize, Serialize};
 
-use crate::Place;
+use crate::{Format, Place};
 
-/// One Markdown text.
+/// One text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     pub name: String,
@@ -19,11 +21,18 @@ pub struct Source {
     /// The bytes of `text` that stand in the place of an `{{#include}}`, in order.
     #[serde(default)]
     pub included: Vec<Range<usize>>,
+    #[serde(default)]
+    pub format: Format,
+    /// For each of its [`Format::inputs`] that is among the sources, the name of that source.
+    #[serde(default)]
+    pub inputs: BTreeMap<String, String>,
 }
 
 impl Source {
+    /// Its format goes by its name.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
-        Source { name: name.into(), text: text.into(), preamble: None, background: false, included: Vec::new() }
+        let (name, text, (included, inputs)) = (name.into(), text.into(), Default::default());
+        Source { format: Format::of(&name), name, text, preamble: None, background: false, included, inputs }
     }
 
     /// How many lines the includes have added before this byte. Included text counts as on the line that includes it.
@@ -31,6 +40,20 @@ impl Source {
         let parts = self.included.iter().filter_map(|part| self.text.as_bytes().get(part.start..part.end.min(offset)));
         parts.flatten().filter(|byte| **byte == b'\n').count()
     }
+}
+
+/// The statements that each source has besides its callouts. Spans count the sources from `first`.
+pub(crate) fn find_statements(files: &[Arc<File>], first: usize) -> Vec<Found> {
+    let sources = files.iter().map(|file| &file.source);
+    let positions: HashMap<&str, usize> = sources.clone().map(|source| source.name.as_str()).zip(0..).collect();
+    let files = sources.zip(first..).map(|(source, file)| formats::File {
+        source: proofmark_read::Source { file, text: &source.text },
+        name: &source.name,
+        format: source.format,
+        preamble: source.preamble.as_ref().map(|preamble| preamble.text.as_str()),
+        inputs: source.inputs.iter().filter_map(|(input, name)| Some((&**input, *positions.get(&**name)?))).collect(),
+    });
+    formats::find(&files.collect::<Vec<_>>())
 }
 
 /// A source with an index of its lines.

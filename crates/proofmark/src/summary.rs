@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::message::printable;
-use crate::{Evidence, Kind, Report, Verdict};
+use crate::{Evidence, Kind, Report, Verdict, code};
 
 impl Report {
     /// The verdict and the name, with what qualifies the verdict.
@@ -26,6 +26,8 @@ impl Report {
             }
             _ => format!("{remark} (from cited theorems: {})", self.cites.join(", ")),
         };
+        let has_proof = self.diagnostics.iter().any(|it| it.code == code::PROOF_NOT_READ);
+        let remark = if has_proof { remark + " (its prose proof is not read)" } else { remark };
         let paint = match (self.passed, self.verdict) {
             (false, _) if self.waits() => 33,
             (false, _) => 31,
@@ -82,6 +84,7 @@ impl fmt::Display for Summary {
         let others = others.map(|(count, one, many)| format!("{count} {}", if count == 1 { one } else { many }));
         let parts: Vec<_> =
             self.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")).chain(others).collect();
-        write!(f, "{}: {}", if self.passed() { "ok" } else { "failed" }, parts.join(", "))
+        let parts = if parts.is_empty() { "nothing checked".to_owned() } else { parts.join(", ") };
+        write!(f, "{}: {parts}", if self.passed() { "ok" } else { "failed" })
     }
 }

@@ -1,5 +1,7 @@
 //! From the text of a callout to its sentences. A fault costs one sentence, and the rest are still read.
 
+mod spelled;
+
 use std::ops::Range;
 
 use proofmark_term::claim::Span;
@@ -25,6 +27,7 @@ pub(crate) struct Lexer<'a> {
     open: Vec<usize>,
     /// The marks of emphasis that are open.
     emphasis: Vec<Range<usize>>,
+    spelled: &'a [(Span, String)],
 }
 
 impl<'a> Lexer<'a> {
@@ -48,6 +51,7 @@ impl<'a> Lexer<'a> {
             extent: None,
             open: Vec::new(),
             emphasis: Vec::new(),
+            spelled: &[],
         }
     }
 
@@ -192,6 +196,7 @@ impl<'a> Lexer<'a> {
                 .formula(found.map_err(|opener| Error::syntax(self.span(opener), "this formula is never closed"))?);
         }
         match next {
+            '\\' if let Some(read) = self.call() => read?,
             'R' if self.extent.is_none() && rest.starts_with(REFERENCE) => self.reference()?,
             '0'..='9' if let Some((count, "Lipschitz" | "smooth" | "strongly")) = word.split_once('-') => {
                 let count = self.at..self.at + count.len();

@@ -54,7 +54,7 @@ pub(super) fn plain((special, plain): (&str, &'static str), text: &str) -> Optio
 }
 
 /// The kind and the one spelling of a token that stands by itself.
-pub(super) fn symbol(text: &str) -> Option<(Kind, &str)> {
+pub(crate) fn symbol(text: &str) -> Option<(Kind, &str)> {
     use {Bracket::*, Kind::*};
     Some(match text {
         _ if text.len() == 1 && text.as_bytes()[0].is_ascii_alphabetic() => (Name, text),
@@ -187,7 +187,7 @@ pub(super) fn operator(word: &str) -> Option<(Kind, &'static str)> {
 }
 
 /// The one spelling of an accent or font that makes a new name of a letter.
-pub(super) fn decoration(command: &str) -> Option<&str> {
+pub(crate) fn decoration(command: &str) -> Option<&str> {
     Some(match command {
         "\\overline" => "\\bar",
         "\\widehat" => "\\hat",

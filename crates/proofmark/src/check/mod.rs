@@ -3,6 +3,7 @@
 mod advice;
 mod cited;
 mod describe;
+mod environments;
 mod erratum;
 mod premises;
 mod readings;
@@ -63,7 +64,7 @@ struct Check<'a> {
 impl Project {
     /// Checks one claim, and the claims that its proof needs, on this thread: see [`with_large_stack`].
     pub fn check(&self, index: usize, options: Options) -> Report {
-        self.check_readings(self.item(index), options)
+        self.in_surroundings(self.item(index), self.check_readings(self.item(index), options))
     }
 
     /// Checks a changed copy of a claim in the claim's place.

@@ -3,6 +3,7 @@
 mod books;
 mod cited;
 mod counterexamples;
+mod formats;
 mod library;
 mod messages;
 mod migrate;

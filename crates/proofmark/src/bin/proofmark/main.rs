@@ -12,9 +12,11 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 use output::{Output, complain};
-use proofmark::{Diagnostic, Level, Options, Project, Report, Source, Summary, Waiting, files, with_large_stack};
+use proofmark::{
+    Diagnostic, Format, Level, Options, Project, Report, Source, Summary, Waiting, code, files, with_large_stack,
+};
 
-/// Proves or refutes the claims of Markdown files, straight from their LaTeX.
+/// Proves or refutes the claims of Markdown, LaTeX, Quarto and MyST files.
 #[derive(Parser)]
 #[command(name = "proofmark", version, after_help = EXIT_CODES)]
 struct Arguments {
@@ -26,7 +28,7 @@ const EXIT_CODES: &str = "Exits with 0 when every claim passes, 1 when one does 
 
 #[derive(Subcommand)]
 enum Command {
-    /// Check every claim in the files, and in the Markdown files under the folders
+    /// Check every claim in the files, and in the .md, .tex and .qmd files under the folders
     #[command(after_help = EXIT_CODES)]
     Check {
         #[arg(required = true, value_name = "FILE|FOLDER")]
@@ -156,14 +158,19 @@ fn show(project: &Project, report: &Report, json: bool, output: &Output) {
         return output.line(serde_json::to_string(report).expect("a report has no map keys"));
     }
     output.line(report.headline(output.colour));
-    for diagnostic in report.diagnostics.iter().filter(|_| !report.waits()) {
+    for diagnostic in report.diagnostics.iter().filter(|it| !report.waits() && it.code != code::PROOF_NOT_READ) {
         output.line(format_args!("{}\n", project.render(diagnostic, output.colour)));
     }
 }
 
 fn sum_up(project: &Project, reports: &[Report], json: bool, output: &Output) -> Outcome {
-    if reports.is_empty() {
-        return Err("no claim found; a claim is a block quote whose first line is `> [!CLAIM] its-name`".to_owned());
+    if reports.is_empty() && project.exempt() == 0 {
+        let is_markdown = project.sources().all(|(_, source)| source.format == Format::Markdown);
+        return Err(match is_markdown {
+            true => "no claim found; a claim is a block quote whose first line is `> [!CLAIM] its-name`",
+            false => "no claim found; one opens like `\\begin{lemma}`, `::: {#lem-name}` or `:::{prf:lemma}`",
+        }
+        .to_owned());
     }
     let summary = Summary::new(reports, project.notices().iter().filter(|notice| notice.level == Level::Error).count());
     if !json {
@@ -171,6 +178,7 @@ fn sum_up(project: &Project, reports: &[Report], json: bool, output: &Output) ->
         if !waiting.is_empty() {
             output.line(format_args!("\n{waiting}\n"));
         }
+        project.account(reports).into_iter().for_each(|account| output.line(format_args!("\n{account}")));
         output.line(&summary);
     }
     Ok(summary.passed())

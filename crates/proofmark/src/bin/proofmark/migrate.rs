@@ -4,14 +4,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use proofmark::{Source, files};
+use proofmark::{Format, Source, files};
 use proofmark_read::{Macros, Migrated, Reader};
 use tempfile::NamedTempFile;
 
 use crate::output::Output;
 
-/// No file is replaced until every new one has been written in full.
+/// No file is replaced until every new one has been written in full. Only callouts change, and only in Markdown.
 pub fn migrate(sources: &[Source], output: &Output) -> Result<(), String> {
+    let is_markdown = |source: &&Source| matches!(source.format, Format::Markdown | Format::Myst);
+    let sources: Vec<Source> = sources.iter().filter(is_markdown).cloned().collect();
     let mut changed = Vec::new();
     for together in sources.chunk_by(|a, b| a.preamble == b.preamble) {
         let rewritten = together.iter().zip(rewrite(together)?);
