@@ -13,8 +13,8 @@ use crate::files::{PREAMBLE, folders_above, identity, read_as};
 /// How many folders up a main file or a project's settings are looked for.
 const REACH: usize = 3;
 
-/// The settings in which MyST and Jupyter Book list macros.
-const SETTINGS: [&str; 2] = ["myst.yml", "_config.yml"];
+/// The settings in which MyST, Jupyter Book and Quarto list macros.
+const SETTINGS: [&str; 3] = ["myst.yml", "_config.yml", "_quarto.yml"];
 
 /// The sources with all that they bring in. A fragment of LaTeX also gets its main file, as background.
 pub fn complete(asked: Vec<Source>) -> Vec<Source> {
@@ -37,7 +37,7 @@ pub fn complete(asked: Vec<Source>) -> Vec<Source> {
     for source in set.sources.iter_mut().filter(|source| source.format != Format::Markdown) {
         source.preamble = match source.format {
             Format::Tex if !is_fragment(source) => None,
-            Format::Myst => source.preamble.take().or_else(|| settings(Path::new(&source.name))),
+            Format::Myst | Format::Quarto => source.preamble.take().or_else(|| settings(Path::new(&source.name))),
             _ => source.preamble.take(),
         };
     }
@@ -127,8 +127,15 @@ fn mains_near(file: &Path) -> Vec<PathBuf> {
     folders_above(file).into_iter().take(REACH).flat_map(in_folder).collect()
 }
 
+/// The macros of the project's settings, and of the pages of HTML that they name, as Quarto's do for MathJax.
 fn settings(file: &Path) -> Option<Box<Source>> {
     let mut paths = folders_above(file).into_iter().take(REACH).flat_map(|folder| SETTINGS.map(|it| folder.join(it)));
-    let settings = read_as(&paths.find(|path| path.is_file())?, Format::Markdown).ok()?;
-    Some(Box::new(Source { text: mathjax::as_latex(&settings.text), ..settings }))
+    let path = paths.find(|path| path.is_file())?;
+    let settings = read_as(&path, Format::Markdown).ok()?;
+    let pages =
+        settings.text.split([' ', '"', '\n', '\r']).filter(|word| word.ends_with(".html") && !word.starts_with('/'));
+    let pages = pages.map(|page| path.with_file_name(page)).filter(|page| page.is_file());
+    let pages = pages.filter_map(|page| read_as(&page, Format::Markdown).ok());
+    let text = pages.chain([settings.clone()]).map(|source| mathjax::as_latex(&source.text)).collect();
+    Some(Box::new(Source { text, ..settings }))
 }

@@ -57,7 +57,7 @@ impl Format {
 
     /// Whether a text is LaTeX that is meant to be brought in by another file.
     pub fn is_fragment(self, text: &str) -> bool {
-        self == Format::Tex && !tex::has_class(text)
+        self == Format::Tex && !tex::is_main(text)
     }
 }
 

@@ -17,6 +17,7 @@ const STANDING: &[&str] = &[
     "assume", "assumed", "assumes", "assuming", "assumption", "assumptions", "suppose", "supposed", "convention", "conventions",
     "throughout", "henceforth", "hereafter", "sequel", "standing", "unless", "always", "restrict", "now on", "here on",
     "what follows", "rest of", "remainder of", "understood", "tacitly", "implicitly",
+    "work with", "work in", "work over", "variables are", "letters are",
 ];
 
 /// These do so together with one of [`SWEEPING`]: "In this chapter all functions are convex."
@@ -38,8 +39,18 @@ const POINTING: &[&str] = &[
     "preceding", "setting", "notation", "same conditions", "these conditions",
 ];
 
+/// With one of these, a sentence without names may narrow those that a statement leaves open.
+const RANGES: &[&str] =
+    &["positive", "nonnegative", "negative", "nonzero", "integer", "integers", "naturals", "convex"];
+
+/// With one of these, the sentence before a statement may be its premise: "If $f$ is convex, we can say more."
+const LEADING: &[&str] = &["if", "when", "whenever", "provided", "case", "under"];
+
+/// With one of these first, the text after a statement may go on with it.
+const TRAILING: [&str; 7] = ["where", "here", "provided", "whenever", "with", "as long as", "in which"];
+
 /// With one of these, a title may narrow its statement: "The convex case", "AM-GM for positive reals".
-const NARROWING: &[&str] = &["case", "for", "if", "when", "under", "with", "on", "in", "continued"];
+const NARROWING: &[&str] = &["case", "for", "if", "when", "under", "with", "continued"];
 
 /// A word by which prose may give a notation another meaning, and how a formula writes that notation.
 const NOTATIONS: [(&str, &[&str]); 2] = [("base", &["\\log"]), ("norm", &["\\|", "\\lVert", "\\Vert"])];
@@ -60,6 +71,8 @@ enum Bearing {
     Local,
     /// It names one of the [`SORTS`].
     Sort,
+    /// It names one of the [`RANGES`], and no name.
+    Range,
 }
 
 /// Stands for every name, in a sentence that lays something down for all.
@@ -70,6 +83,10 @@ pub(super) struct Surroundings {
     /// The last sentence of each bearing that has a name.
     last: FxHashMap<(Bearing, String), Span>,
     missing: Option<Span>,
+    /// The last sentence, if it may be the premise of a statement that comes next.
+    lead: Option<Span>,
+    /// Whether the last text was a statement.
+    is_after_statement: bool,
 }
 
 /// The words of a sentence, with a space before and after each.
@@ -123,8 +140,9 @@ impl Surroundings {
         self.missing = Some(span);
     }
 
-    pub fn note(&mut self, kind: Kind, passage: Passage) {
-        let mut is_standing = false;
+    /// If the passage may go on with the statement before it, this gives the doubt.
+    pub fn note(&mut self, kind: Kind, passage: Passage) -> Option<Error> {
+        let (mut is_standing, mut sequel) = (false, None);
         for sentence in pieces(passage.text, passage.macros) {
             let (words, mut names) = (Words::of(&sentence.pieces), letters(&sentence.pieces));
             let is_prose = matches!(kind, Kind::Prose | Kind::Assumption);
@@ -147,6 +165,16 @@ impl Surroundings {
                 words.has(SORTS) || ["\\mathbbC", "\\mathbbR^"].iter().any(|set| spells(&sentence.pieces, set));
             bearings.extend((is_prose && has_sort).then_some(Bearing::Sort));
             let span = passage.span_of(&sentence.bytes);
+            let goes_on = TRAILING.iter().any(|word| words.0.starts_with(&format!(" {word} ")))
+                && !words.has(&["here is", "here we"]);
+            if std::mem::replace(&mut self.is_after_statement, kind.is_statement()) && is_prose && goes_on {
+                sequel = Some(Error::new(ErrorKind::Surroundings, span, "this may go on with the statement"));
+            }
+            self.lead =
+                Some(span).filter(|_| is_prose && (words.has(LEADING) || words.has(RANGES) && words.has(&["for"])));
+            if is_prose && names.is_empty() && words.has(RANGES) {
+                self.last.insert((Bearing::Range, EVERY.into()), span);
+            }
             for bearing in bearings {
                 self.last.extend(names.iter().map(|name| ((bearing, name.clone()), span)));
             }
@@ -163,6 +191,7 @@ impl Surroundings {
                 self.last.insert((Bearing::Standing, NATURALS.into()), span);
             }
         }
+        sequel
     }
 
     /// What may add a hypothesis to a statement, and what may change its meaning. One that `follows_on` may take its
@@ -174,7 +203,7 @@ impl Surroundings {
         let mention = |bearing: Bearing, below: Option<Introduced>, why: &str| {
             let mut open = names.iter().filter(|(_, how)| below.is_none_or(|below| *how < below)).peekable();
             let general = open.peek().and_then(|_| self.last.get(&(bearing, EVERY.to_owned())));
-            let general = general.filter(|_| matches!(bearing, Bearing::Standing | Bearing::Sort));
+            let general = general.filter(|_| matches!(bearing, Bearing::Standing | Bearing::Sort | Bearing::Range));
             let named =
                 open.find_map(|(name, _)| Some((self.last.get(&(bearing, name.clone()))?, format!("`{name}`"))));
             let (span, name) = named.or(general.map(|span| (span, "its names".to_owned())))?;
@@ -197,7 +226,8 @@ impl Surroundings {
             let at = passage.text.to_ascii_lowercase().find(&phrase.to_ascii_lowercase());
             Some(doubt(at.map_or(passage.span, |at| passage.span_of(&(at..at + phrase.len()))), POINTS_OUTSIDE))
         };
-        let narrows = Words::of(&heading).has(NARROWING) || !letters(&heading).is_empty();
+        let narrows =
+            [NARROWING, RANGES].iter().any(|words| Words::of(&heading).has(words)) || !letters(&heading).is_empty();
         let naturals = self.last.get(&(Bearing::Standing, NATURALS.to_owned())).filter(|_| spells(&said, NATURALS));
         let is_open = names.iter().any(|(_, how)| *how < Introduced::Typed);
         let used = "the statement does not say what NAME is, and this may";
@@ -206,6 +236,8 @@ impl Surroundings {
             .or_else(|| mention(Bearing::Standing, None, "this may assume something of NAME"))
             .or_else(|| mention(Bearing::Prose, Some(Introduced::Typed), used))
             .or_else(|| mention(Bearing::Local, Some(local), used))
+            .or_else(|| mention(Bearing::Range, Some(Introduced::Bounded), "this may narrow NAME"))
+            .or_else(|| self.lead.map(|span| doubt(span, "this may be a premise of the statement")))
             .or_else(|| pointing(title, &heading))
             .or_else(|| narrows.then(|| doubt(title.span, "the title may narrow the statement")))
             .or_else(|| naturals.map(|span| doubt(*span, "here the natural numbers start at 1")))

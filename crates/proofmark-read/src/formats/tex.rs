@@ -40,6 +40,8 @@ pub(super) struct State {
 enum Declared {
     /// With the number of its arguments in braces, such as a title and a label.
     As(Kind, usize),
+    /// A statement to which its definition adds text.
+    Worded,
     Hidden,
 }
 
@@ -89,9 +91,10 @@ pub(super) fn walk(walk: &mut Walk, page: &mut Page) {
     scanner.close(0, None);
 }
 
-pub(super) fn has_class(source: &str) -> bool {
+/// Whether it is a whole document. One of the class `subfiles` is a part of another.
+pub(super) fn is_main(source: &str) -> bool {
     let shown = Text::new(source).shown;
-    shown.contains("\\documentclass") && !shown.contains("{subfiles}") || shown.contains("\\usepackage{subfiles}")
+    (shown.contains("\\documentclass") || shown.contains("\\begin{document}")) && !shown.contains("]{subfiles}")
 }
 
 pub(super) fn inputs(source: &str) -> Vec<String> {
@@ -205,8 +208,10 @@ impl Scanner<'_, '_, '_> {
         if let Some(files) = brought_in(text, name, &mut self.at) {
             self.leave_out(start);
             let is_package = !["put", "clude", "file", "port"].iter().any(|verb| name.ends_with(verb));
-            self.walk.tex.is_preamble |= name == "\\documentclass";
+            let was_preamble = self.walk.tex.is_preamble;
+            self.walk.tex.is_preamble |= is_package;
             files.iter().for_each(|file| self.walk.input(self.page, file, start..self.at, is_package));
+            self.walk.tex.is_preamble &= was_preamble || !is_package || name == "\\documentclass";
         } else if let Some(defined) = defined(text, name, &mut self.at) {
             self.leave_out(start);
             self.define(name, defined, start);
@@ -215,6 +220,12 @@ impl Scanner<'_, '_, '_> {
         } else if let Some(count) = self.walk.macros.discards(name) {
             (0..count).for_each(|_| _ = text.group(&mut self.at));
             self.skip(start);
+        } else if self.walk.macros.body(name).is_some_and(|body| self.walk.tex.may_state(body)) {
+            self.walk.leave_unread(
+                self.page,
+                start..self.at,
+                "this macro may hold a statement or a file, which is not read",
+            );
         } else {
             self.conditional(name, start);
         }
@@ -268,14 +279,10 @@ impl Scanner<'_, '_, '_> {
                 let inner = opening.split("\\begin{").skip(1).filter_map(|rest| rest.split('}').next());
                 let kind = Kind::named(name).or_else(|| inner.filter_map(|inner| state.declared(inner)?.kind()).next());
                 let arguments = count.trim().parse().unwrap_or(0_usize).saturating_sub(has_default.into()).min(9);
-                // A formula in its opening would be a part of each statement.
-                (
-                    name,
-                    Declared::As(
-                        kind.filter(|kind| !(kind.is_statement() && opening.contains('$'))).unwrap_or(Kind::Prose),
-                        arguments,
-                    ),
-                )
+                // As in `\newenvironment{positive}{\begin{lemma} Let all names be positive.}{\end{lemma}}`.
+                let words = opening.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic));
+                let adds_text = kind.is_some_and(Kind::is_statement) && (opening.contains('$') || words.count() > 2);
+                (name, if adds_text { Declared::Worded } else { Declared::As(kind.unwrap_or(Kind::Prose), arguments) })
             }
             "\\excludecomment" => (text.word(at)?, Declared::Hidden),
             "\\theoremstyle" => {
@@ -370,6 +377,14 @@ impl Scanner<'_, '_, '_> {
                     text.shown[self.at..].find(&ending).map_or(text.shown.len(), |at| self.at + at + ending.len());
                 return self.skip(start);
             }
+            Some(Declared::Worded) => {
+                self.walk.leave_unread(
+                    self.page,
+                    start..self.at,
+                    "the definition of this adds text to it, so it is not read",
+                );
+                None
+            }
             Some(Declared::As(kind, arguments)) if kind != Kind::Prose => {
                 let option = title.take().or_else(|| text.option(&mut self.at));
                 let arguments: Vec<_> = (0..arguments).filter_map(|_| text.group(&mut self.at)).collect();
@@ -431,6 +446,15 @@ impl Scanner<'_, '_, '_> {
 }
 
 impl State {
+    /// Whether the body of a macro opens a statement or brings in a file of text.
+    fn may_state(&self, body: &str) -> bool {
+        let mut opened =
+            body.split("\\begin{").skip(1).filter_map(|rest| self.declared(rest.split('}').next()?)?.kind());
+        // Figures are brought in as `#1.pdf_tex` or `#1.pgf`.
+        let is_input = ["\\input{", "\\include{"].iter().any(|verb| body.contains(verb)) && !body.contains(".p");
+        is_input || opened.any(Kind::is_statement)
+    }
+
     /// One that the document does not declare may come from its class.
     fn declared(&self, name: &str) -> Option<Declared> {
         let usual = || Kind::named(name).filter(|_| name.trim_end_matches('*').chars().all(char::is_alphabetic));

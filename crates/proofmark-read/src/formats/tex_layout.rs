@@ -13,12 +13,15 @@ use crate::{Error, ErrorKind, TriviaKind};
 #[rustfmt::skip]
 const PLAIN: &[&str] = &[
     "~", "{", "}", "\\ ", "\\\n", "\\\r", "\\,", "\\;", "\\:", "\\!", "\\/", "\\@", "\\quad", "\\qquad", "\\par", "\\newline",
-    "\\noindent", "\\indent", "\\leavevmode", "\\hfill", "\\smallskip", "\\medskip", "\\bigskip", "\\nopagebreak", "\\pagebreak",
-    "\\linebreak", "\\newpage", "\\allowdisplaybreaks", "\\sloppy", "\\relax", "\\ignorespaces", "\\unskip", "\\protect", "\\qed",
+    "\\noindent", "\\indent", "\\leavevmode", "\\hfill", "\\smallskip", "\\medskip", "\\bigskip", "\\pause",
+     "\\newpage", "\\sloppy", "\\relax", "\\ignorespaces", "\\unskip", "\\protect", "\\qed",
     "\\qedhere", "\\centering", "\\emph", "\\textit", "\\textbf", "\\textsl", "\\textsc", "\\textup", "\\textrm", "\\textsf",
     "\\textnormal", "\\text", "\\underline", "\\mbox", "\\em", "\\it", "\\bf", "\\rm", "\\sl", "\\itshape", "\\bfseries", "\\upshape",
     "\\normalfont", "\\small", "\\footnotesize", "\\normalsize",
 ];
+
+/// These may have a number or a length in brackets.
+const BREAKS: [&str; 5] = ["\\\\", "\\pagebreak", "\\nopagebreak", "\\linebreak", "\\allowdisplaybreaks"];
 
 /// The page does not show their argument.
 const UNSHOWN: [&str; 5] = ["\\index", "\\glsadd", "\\vspace", "\\hspace", "\\needspace"];
@@ -103,10 +106,11 @@ impl Layout<'_> {
                 self.statement.overwrite(start..inside.start, "$");
                 self.statement.overwrite(inside.end..self.at, "$");
             }
-            "\\\\" => {
-                text.option(&mut self.at)
-                    .filter(|length| length.len() > "10.5pt".len())
-                    .inspect(|_| self.at = start + 2);
+            _ if BREAKS.contains(&name) => {
+                let is_length = |it: &str| it.trim_end_matches(char::is_alphabetic).parse::<f32>().is_ok();
+                if !text.option(&mut self.at).is_some_and(|inside| is_length(&text.shown[inside])) {
+                    self.at = start + name.len();
+                }
                 self.statement.overwrite(start..self.at, "");
             }
             _ if PLAIN.contains(&name) => self.statement.overwrite(start..self.at, ""),

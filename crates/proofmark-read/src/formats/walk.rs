@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use proofmark_term::claim::Span;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kinds::Kind;
 use super::surroundings::{POINTS_OUTSIDE, Passage, Surroundings};
@@ -19,7 +19,8 @@ const OPENING_BYTES: usize = 10_000;
 /// What the documents of one run share.
 #[derive(Default)]
 pub(super) struct Shared {
-    names: FxHashSet<String>,
+    /// How many statements have wanted each name.
+    names: FxHashMap<String, usize>,
     /// The files that have been gone through. Their statements are not taken a second time.
     seen: FxHashSet<usize>,
 }
@@ -35,6 +36,8 @@ pub(super) struct Walk<'w> {
     blocks: Vec<(usize, usize, Block, Environment)>,
     /// Whether a proof that opens now is that of the last block.
     awaits_proof: bool,
+    /// Whether text straight after the last statement may go on with the last block.
+    takes_sequel: bool,
     open: Vec<usize>,
     bytes: usize,
 }
@@ -63,15 +66,15 @@ pub(super) struct Statement {
     pub title: Range<usize>,
     pub label: Option<String>,
     pub is_in_proof: bool,
-    /// Its `body` is still without its comments alone, until the format has laid it out.
+    /// Its body has lost only its comments, until the format has laid it out.
     pub environment: Environment,
     pub file: usize,
 }
 
 pub(super) fn document(files: &[File], root: usize, found: &mut [Found], shared: &mut Shared) {
-    let (macros, tex, surroundings, blocks, open) = Default::default();
+    let (macros, tex, surroundings, blocks, open, awaits_proof, takes_sequel) = Default::default();
     let mut walk =
-        Walk { files, found, shared, macros, tex, surroundings, blocks, awaits_proof: false, open, bytes: 0 };
+        Walk { files, found, shared, macros, tex, surroundings, blocks, awaits_proof, takes_sequel, open, bytes: 0 };
     tex::define_all(&mut walk.macros, r"\def\xspace{}");
     if let Some(text) = files[root].preamble {
         tex::walk(&mut walk, &mut Page::new(text, Format::Tex, None, 0, false));
@@ -215,27 +218,37 @@ impl<'w> Walk<'w> {
     /// Goes through the file that these bytes bring in. A package that is not there is taken to be installed.
     pub fn input(&mut self, page: &Page, name: &str, bytes: Range<usize>, is_package: bool) {
         let Some(index) = page.index else { return };
-        let span = page.span(bytes);
-        let problem = match self.files[index].inputs.iter().find(|(written, _)| *written == name) {
-            None if is_package => return,
-            None => "cannot be found or read",
-            Some((_, part)) if is_package && !self.tex.packages.insert(*part) => return,
-            Some((_, part)) if self.open.contains(part) => return self.warn(page, circular(name, span)),
+        let span = page.span(bytes.clone());
+        match self.files[index].inputs.iter().find(|(written, _)| *written == name) {
+            None if is_package => {}
+            None => self.leave_unread(page, bytes, &format!("`{name}` cannot be found or read, so it is left out")),
+            Some((_, part)) if is_package && !self.tex.packages.insert(*part) => {}
+            Some((_, part)) if self.open.contains(part) => {
+                self.warn(page, Error::syntax(span, format!("`{name}` brings itself in, so it is not read again")));
+            }
             Some(_) if self.open.len() > limits::NESTING || self.bytes > DOCUMENT_BYTES => {
                 let error = Error::new(ErrorKind::Limit, span, "the document brings in too much; this is not read");
-                return limits::tell(&mut self.found[index].errors, span, || error);
+                limits::tell(&mut self.found[index].errors, span, || error);
             }
-            Some((_, part)) => return self.visit(*part),
-        };
+            Some((_, part)) => self.visit(*part),
+        }
+    }
+
+    /// Warns of a part of the document that is left out. Later statements may lean on it.
+    pub fn leave_unread(&mut self, page: &Page, bytes: Range<usize>, warning: &str) {
+        let span = page.span(bytes);
         self.surroundings.miss(span);
-        self.warn(page, Error::syntax(span, format!("`{name}` {problem}, so its statements and macros are left out")));
+        self.warn(page, Error::syntax(span, warning));
     }
 
     /// Takes note of text that is no statement. `shown` is the file without its comments.
     pub fn passage(&mut self, page: &Page, kind: Kind, bytes: Range<usize>, shown: &str) {
         if page.index.is_some() {
             let passage = Passage { text: &shown[bytes.clone()], span: page.span(bytes), macros: &self.macros };
-            self.surroundings.note(kind, passage);
+            let sequel = self.surroundings.note(kind, passage).filter(|_| self.takes_sequel);
+            if let Some(((.., environment), doubt)) = self.blocks.last_mut().zip(sequel) {
+                environment.may_assume.get_or_insert(doubt);
+            }
         }
     }
 
@@ -261,7 +274,7 @@ impl<'w> Walk<'w> {
                 self.surroundings.doubts(title, passage, follows_on);
         }
         self.surroundings.note(statement.kind, passage);
-        self.awaits_proof = false;
+        (self.awaits_proof, self.takes_sequel) = (false, false);
         if !page.is_new {
             return;
         } else if orders.contains(&SKIP) {
@@ -286,7 +299,7 @@ impl<'w> Walk<'w> {
             environment: None,
         };
         self.blocks.push((index, self.macros.clock(), block, statement.environment));
-        self.awaits_proof = true;
+        (self.awaits_proof, self.takes_sequel) = (true, !orders.contains(&SELF_CONTAINED));
     }
 
     /// Its label, or else a name like `notes-lemma-12`. Two documents may use one label, so the second gets a number.
@@ -295,13 +308,9 @@ impl<'w> Walk<'w> {
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
         let label = statement.label.clone().filter(|label| !label.is_empty());
         let wanted = label.unwrap_or_else(|| format!("{stem}-{}-{line}", statement.word));
-        let others = (2..).map(|number| format!("{wanted}@{number}"));
-        let name = [wanted.clone()].into_iter().chain(others).find(|name| !self.shared.names.contains(name));
-        self.shared.names.extend(name.clone());
-        name.unwrap_or(wanted)
+        match self.shared.names.entry(wanted.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => wanted,
+            count => format!("{wanted}@{count}"),
+        }
     }
-}
-
-fn circular(name: &str, span: Span) -> Error {
-    Error::syntax(span, format!("`{name}` brings itself in, so it is not read again"))
 }

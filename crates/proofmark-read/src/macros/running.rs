@@ -72,6 +72,10 @@ impl Running {
         self.macros.find(name, NOW).is_some_and(|it| it.meaning == Meaning::Body)
     }
 
+    pub fn body(&self, name: &str) -> Option<&str> {
+        self.macros.find(name, NOW).map(|it| &*it.body)
+    }
+
     /// The body of a macro without parameters.
     pub fn alias(&self, name: &str) -> Option<&str> {
         self.macros.find(name, NOW).filter(|it| it.parameters == 0).map(|it| &*it.body)

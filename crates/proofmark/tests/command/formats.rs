@@ -137,6 +137,14 @@ fn missing_and_circular_inputs_are_reported() {
 }
 
 #[test]
+fn a_statement_that_a_macro_hides_is_reported() {
+    let text = r"\newcommand{\short}[1]{\begin{lemma}#1\end{lemma}} \short{Then $1 = 2$.}
+        \newenvironment{pos}{\begin{lemma} Let $x > 0$.}{\end{lemma}} \begin{pos} Then $x^3 > 0$. \end{pos}";
+    let run = run(folder_with(&[("a.tex", text)]), &["check", "a.tex"]);
+    assert_eq!((run.code, run.out.matches("warning: ").count()), (2, 2), "{}", run.out);
+}
+
+#[test]
 fn places_are_bytes_of_the_users_file() {
     let body = r"Let $a, b \in \mathbb{R}$. Then $(a + b)^2 = a^2 - 2ab + b^2$.";
     for (name, text) in [
@@ -160,6 +168,7 @@ fn what_may_lean_on_its_surroundings_is_not_refuted() {
         ("In this chapter all numbers are positive.", FAILS, withheld),
         ("We assume the following of $y$. First, $x > y$.", FAILS, withheld),
         (r"\def\z{x} \begin{assumption} $\z > 0$. \end{assumption}", FAILS, withheld),
+        ("If $f$ is convex, we can say more.", FAILS, withheld),
         ("Let $x$ be an integer.", "Let $x > 0$. Then $x \\ge 1$.", withheld),
         (r"Here $\|\cdot\|$ denotes any norm.", r"Let $x \in \mathbb{R}^2$. Then $\|x\|^2 = x^\top x$.", withheld),
         ("", &format!("Under Assumption 2 the following holds. {FAILS}"), refused),
@@ -179,6 +188,7 @@ fn what_may_lean_on_its_surroundings_is_not_refuted() {
         of("a.md", &format!(":::{{prf:assumption}}\n$x > 0$\n:::\n:::{{prf:lemma}}\n:label: a\n{FAILS}\n:::")),
         [withheld]
     );
+    assert_eq!(of("a.tex", &(lemma("a", FAILS) + "Here $x$ is positive.")), [withheld]);
     assert_eq!(of("a.qmd", &format!("::: {{#lem-a}}\nBy @eq-b. {FAILS}\n:::")), ["lem-a ill-formed surroundings"]);
 }
 
