@@ -12,7 +12,7 @@ fn bound(name: &str, sort: &Sort, op: Op, body: Term) -> Term {
 pub fn expand(term: &Term) -> Option<Term> {
     use Op::*;
     let (op, args) = term.as_op()?;
-    let (zero, one) = (|| Term::int(0), || Term::int(1));
+    let zero = || Term::int(0);
     let each = |change: &dyn Fn(&Term) -> Term| args.iter().map(change).collect::<Vec<_>>();
     let flip = |dual| -Term::op(dual, [&args[..args.len() - 1], &[-&args[args.len() - 1]]].concat());
     Some(match (op, args) {
@@ -40,20 +40,7 @@ pub fn expand(term: &Term) -> Option<Term> {
             _ => return None,
         },
 
-        (Lipschitz, [f, constant]) => {
-            let [x, y] = [1, 0].map(|index| Term::bound(index, f.domain().clone()));
-            let (sort, f) = (f.domain(), f.lift(2));
-            let body = (f.at(&x) - f.at(&y)).length().with(Le, &(constant.lift(2) * (x - y).length()));
-            bound("x", sort, Forall, bound("y", sort, Forall, body))
-        }
-        (Convex, [f]) => {
-            let [x, y] = [2, 1].map(|index| Term::bound(index, f.domain().clone()));
-            let (sort, f, t) = (f.domain(), f.lift(3), Term::bound(0, Sort::Real));
-            let mix = |a: Term, b: Term| &t * a + (one() - &t) * b;
-            let below = f.at(&mix(x.clone(), y.clone())).with(Le, &mix(f.at(&x), f.at(&y)));
-            let body = bound("t", &Sort::Real, Forall, t.between(&zero(), &one()).with(Implies, &below));
-            bound("x", sort, Forall, bound("y", sort, Forall, body))
-        }
+        (Lipschitz | Convex, _) => term.written_out()?,
         (Continuous | Differentiable, [f]) => {
             let at = if op == Continuous { ContinuousAt } else { DifferentiableAt };
             bound("x", f.domain(), Forall, f.lift(1).with(at, &Term::bound(0, f.domain().clone())))

@@ -25,6 +25,7 @@ mod scope;
 mod syntax;
 mod token;
 mod unfolding;
+mod vocabulary;
 
 pub use document::{Document, Entry, Erratum, Fault, Outline, Part, Rival, Role, Setting, Source};
 pub use error::{Edit, Error, ErrorKind, Suggestion};
@@ -37,6 +38,7 @@ pub use reader::Reader;
 pub use scope::Scope;
 pub use syntax::{Trivia, TriviaKind};
 pub use token::{Token, tokenize};
+pub use vocabulary::DEFINITIONS;
 
 /// Reads one file by itself, as file 0.
 pub fn read(text: &str) -> Document {

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::formats::{Format, Found};
 use crate::markdown::{Block, Scan, scan, with_line_feeds};
 use crate::syntax::{Lexer, opens_sentence};
+use crate::vocabulary::Vocabulary;
 use crate::{Document, Entry, Error, ErrorKind, Macros, Outline, Setting, Source, TriviaKind, limits};
 
 /// Reads files, and remembers their settings and claims for the files that it reads later.
@@ -20,6 +21,7 @@ pub struct Reader {
     settings: FxHashMap<String, Option<Arc<Context>>>,
     claims: FxHashMap<String, Arc<Claim>>,
     elsewhere: Option<Lookup>,
+    vocabulary: Vocabulary,
 }
 
 type Lookup = fn(&str) -> Option<Arc<Claim>>;
@@ -78,7 +80,7 @@ impl Reader {
         documents
     }
 
-    fn outline_with(&self, source: Source, found: Found) -> (Document, Vec<Block>) {
+    fn outline_with(&mut self, source: Source, found: Found) -> (Document, Vec<Block>) {
         let has_callouts = found.format != Format::Tex || source.text.len() > limits::FILE_BYTES;
         let (mut document, mut blocks) =
             self.outline(if has_callouts { source } else { Source { text: "", ..source } });
@@ -95,7 +97,7 @@ impl Reader {
     }
 
     /// A document with its macros and warnings, and its callouts unread.
-    fn outline(&self, source: Source) -> (Document, Vec<Block>) {
+    fn outline(&mut self, source: Source) -> (Document, Vec<Block>) {
         let mut document =
             Document { file: source.file, macros: Macros::after(self.preamble.clone()), ..Document::default() };
         if source.text.len() > limits::FILE_BYTES {
@@ -114,6 +116,9 @@ impl Reader {
             document.errors.extend(document.macros.collect_from_page(source, &verbatim));
         }
         document.warnings = [warnings, kept.warnings].concat();
+        kept.blocks.extract_if(.., |block| block.marker == "DEFINITION").for_each(|block| {
+            self.vocabulary.define(&block, &mut document);
+        });
         (document, kept.blocks)
     }
 }
@@ -135,7 +140,7 @@ struct Kept {
 impl Kept {
     fn offer(&mut self, block: Block) {
         let heading = Span { end: block.heading_end, ..block.span };
-        let setting = block.marker == "SETTING";
+        let setting = ["SETTING", "DEFINITION"].contains(&block.marker.as_str());
         let is_read = setting || callout(&block).is_some();
         self.within = is_read || (self.within && block.inner);
         if is_read {
@@ -228,6 +233,7 @@ impl<'a> Batch<'a> {
             true => check_heading(block, heading).and_then(|()| Lexer::new(&block.body, origin, macros).prose()),
             false => Err(limits::past(heading, "symbols in one file", limits::FILE_SYMBOLS).hint("split the file")),
         };
+        let tree = tree.map(|tree| self.earlier.vocabulary.mark(tree));
         let erratum =
             tree.as_ref().ok().filter(|_| kind == Some(Callout::Erratum)).map(|tree| elaborate::erratum(tree, heading));
         let reading = tree.as_ref().map_err(Error::clone).and_then(|tree| {

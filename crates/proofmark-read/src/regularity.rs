@@ -1,4 +1,4 @@
-//! What the words for continuity, differentiability, convexity and their kin mean, as terms.
+//! What the words for continuity, differentiability, and smoothness mean, as terms.
 
 mod ends;
 
@@ -14,13 +14,6 @@ pub enum Regularity {
     TwiceContinuouslyDifferentiable,
     /// Differentiable, with a gradient that has this Lipschitz constant.
     Smooth(Term),
-    /// With this constant, or with some constant.
-    Lipschitz(Option<Term>),
-    Convex,
-    Concave,
-    StronglyConvex(Term),
-    /// The values at an earlier and at a later point stand in this relation.
-    Monotone(Op),
 }
 
 #[derive(Clone, Debug)]
@@ -36,7 +29,7 @@ pub enum Place {
 pub enum Unfit {
     /// It is not a function that could have the property.
     Sorts,
-    /// The property compares several points, as convexity does.
+    /// The property compares several points, as smoothness does.
     NotAtAPoint,
 }
 
@@ -73,20 +66,6 @@ pub fn regular(kind: &Regularity, f: &Term, domain: Option<&Term>, place: &Place
         Smooth(constant) => points.local(f, |g| {
             Ok([points.each(Op::Differentiable, g)?, vec![points.lipschitz(&g.slope()?, constant)?]].concat())
         }),
-        Lipschitz(Some(constant)) => Ok(vec![points.lipschitz(f, constant)?]),
-        Lipschitz(None) => {
-            let constant = dummy("\\lambda", &Sort::Real);
-            Ok(vec![bind(&constant, &points.lipschitz(f, &constant)?).under(Op::Exists)])
-        }
-        Convex => Ok(vec![points.convex(f)?]),
-        Concave => points.convex(f).and_then(|_| Ok(vec![points.convex(&points.function(|x| -f.at(x)))?])),
-        StronglyConvex(modulus) => {
-            points.convex(f)?;
-            let half = Term::try_op(Op::Div, [modulus.clone(), Term::int(2)])?;
-            let less = points.function(|x| f.at(x) - half * x.length().with(Op::Pow, &Term::int(2)));
-            Ok(vec![points.convex(&less)?])
-        }
-        Monotone(relation) => Ok(vec![points.monotone(f, *relation)?]),
     }
 }
 
@@ -129,21 +108,11 @@ struct Points<'a> {
 
 impl Points<'_> {
     fn pair(&self) -> [Term; 2] {
-        let hints = match self.sort {
-            Sort::Int => ["n", "m"],
-            sort if sort.is_finite() => ["i", "y"],
-            _ => ["x", "y"],
-        };
-        hints.map(|hint| dummy(hint, self.sort))
+        ["x", "y"].map(|hint| dummy(hint, self.sort))
     }
 
     fn guards(&self, x: &Term) -> Vec<Term> {
         self.set.map_or(Vec::new(), |set| set.at(x).conjuncts().into_iter().cloned().collect())
-    }
-
-    fn function(&self, value: impl FnOnce(&Term) -> Term) -> Term {
-        let [x, _] = self.pair();
-        bind(&x, &value(&x))
     }
 
     fn has_ends(&self) -> bool {
@@ -202,24 +171,5 @@ impl Points<'_> {
         let whole = Term::try_op(Op::Lipschitz, [f.clone(), constant.clone()])?;
         let bound = |x: &Term, y: &Term| (f.at(x) - f.at(y)).length().with(Op::Le, &(constant * (x - y).length()));
         Ok(if self.set.is_none() { whole } else { self.of_both(bound) })
-    }
-
-    fn convex(&self, f: &Term) -> Result<Term> {
-        let whole = Term::try_op(Op::Convex, [f.clone()])?;
-        let weight = dummy("\\lambda", &Sort::Real);
-        let mix = |a: Term, b: Term| &weight * a + (Term::int(1) - &weight) * b;
-        let below_chord = |x: &Term, y: &Term| {
-            let below = f.at(&mix(x.clone(), y.clone())).with(Op::Le, &mix(f.at(x), f.at(y)));
-            for_all(&weight, vec![weight.between(&Term::int(0), &Term::int(1))], below)
-        };
-        Ok(if self.set.is_none() { whole } else { self.of_both(below_chord) })
-    }
-
-    fn monotone(&self, f: &Term, relation: Op) -> Result<Term> {
-        let [x, y] = self.pair();
-        let order = if matches!(relation, Op::Lt | Op::Gt) { Op::Lt } else { Op::Le };
-        let earlier = Term::try_op(order, [x.clone(), y.clone()])?;
-        let values = Term::try_op(relation, [f.at(&x), f.at(&y)])?;
-        Ok(for_all(&x, self.guards(&x), for_all(&y, [self.guards(&y), vec![earlier]].concat(), values)))
     }
 }

@@ -7,6 +7,7 @@ use proofmark_term::{Name, Sort, Term};
 use crate::elaborate::{Elaborator, Names, quantified};
 use crate::error::Result;
 use crate::syntax::{Lexer, Run};
+use crate::vocabulary::Vocabulary;
 use crate::{Error, Macros};
 
 /// The names of one claim. A text without `$` is read as one formula, and spans count its bytes.
@@ -57,7 +58,7 @@ impl Scope {
 
     fn read<T>(&self, text: &str, read: impl FnOnce(&mut Elaborator, Run) -> Result<T>) -> Result<T> {
         let span = Span { file: 0, start: 0, end: text.len() };
-        let tree = Lexer::new(text, span, &self.macros).fragment()?;
+        let tree = Vocabulary::default().mark(Lexer::new(text, span, &self.macros).fragment()?);
         if let Some(error) = tree.sentences.iter().flat_map(|sentence| &sentence.errors).next() {
             return Err(error.clone());
         } else if tree.sentences.len() > 1 {

@@ -99,6 +99,26 @@ impl Term {
         Term::binder(name, self.domain().clone(), change(self.body()))
     }
 
+    /// What a statement with `Lipschitz` or `Convex` abbreviates.
+    pub fn written_out(&self) -> Option<Term> {
+        let all = |name: &str, sort: &Sort, body| Term::binder(name.into(), sort.clone(), body).under(Op::Forall);
+        let (sort, body) = match self.as_op()? {
+            (Op::Lipschitz, [f, constant]) => {
+                let ([x, y], g) = ([1, 0].map(|index| Term::bound(index, f.domain().clone())), f.lift(2));
+                (f.domain(), (g.at(&x) - g.at(&y)).length().with(Op::Le, &(constant.lift(2) * (x - y).length())))
+            }
+            (Op::Convex, [f]) => {
+                let ([x, y], g) = ([2, 1].map(|index| Term::bound(index, f.domain().clone())), f.lift(3));
+                let t = Term::bound(0, Sort::Real);
+                let mix = |a: Term, b: Term| &t * a + (Term::int(1) - &t) * b;
+                let below = g.at(&mix(x.clone(), y.clone())).with(Op::Le, &mix(g.at(&x), g.at(&y)));
+                (f.domain(), all("t", &Sort::Real, t.between(&Term::int(0), &Term::int(1)).with(Op::Implies, &below)))
+            }
+            _ => return None,
+        };
+        Some(all("x", sort, all("y", sort, body)))
+    }
+
     /// A function's value at the nearest bound variable.
     pub fn body(&self) -> Term {
         match self.kind() {

@@ -1,40 +1,37 @@
-//! The properties that the grammar has words for: continuous, convex, measurable, bounded and so on.
+//! The properties that the grammar has words for: continuous, measurable, bounded and so on. The rest are defined.
 
 use proofmark_term::{Op, Sort, Term};
 
 use super::form::Form;
-use super::readings::Doubt;
-use super::{Elaborator, Run, is_sequence};
-use crate::Suggestion;
+use super::words::{Feature, named_side};
+use super::{Run, is_sequence};
 use crate::error::Result;
-use crate::grammar::Node;
-use crate::syntax::Kind;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Adjective {
+    /// By a `[!DEFINITION]`.
+    Defined,
+    /// "In $[0, 1]$", of a term or its values.
+    Within,
+    /// "$m \times n$" or "$d$-dimensional".
+    Shape,
+    /// The next three are gone once a description has been read.
+    Of,
+    Set,
+    Process,
     Continuous,
     /// So many times, and whether the last derivative is continuous.
     Differentiable(u8, bool),
-    Convex,
-    Concave,
-    StronglyConvex,
-    Lipschitz,
     Smooth,
-    Monotone(Op),
     Sign(Op),
     Bounded(Side, Option<Manner>),
-    Convergent,
-    Symmetric,
     Definite(Op),
-    Distribution,
     Random,
     Measurable,
     Integrable,
     SquareIntegrable,
     EssentiallyBounded,
     Adapted,
-    Martingale(Op),
-    Differences,
     Integer,
     Natural,
     /// A function that has one value, or else the same as `Deterministic`.
@@ -42,6 +39,8 @@ pub(super) enum Adjective {
     Deterministic,
     /// Of a function too, the same as `Deterministic`.
     Fixed,
+    /// Of a mean, a series or the like.
+    Finite,
     FiniteSet,
     Algebra,
     Filtration,
@@ -69,6 +68,8 @@ pub(super) enum Noun {
     Number,
     Variable,
     Function,
+    /// A function whose values need not be numbers.
+    Map,
     Sequence,
     Vector,
     Matrix,
@@ -81,7 +82,7 @@ impl Noun {
         match self {
             Noun::Real | Noun::Variable => sort.is_linear() || self == Noun::Variable,
             Noun::Number => sort.is_euclidean(),
-            Noun::Function => sort.as_function().is_some(),
+            Noun::Function | Noun::Map => sort.as_function().is_some(),
             Noun::Sequence => is_sequence(sort) || sort.index().is_some(),
             Noun::Vector => sort.index().is_some(),
             Noun::Matrix => sort.index().is_some_and(|index| index.as_pair().is_some()),
@@ -92,7 +93,7 @@ impl Noun {
 
 use Adjective::*;
 
-fn adjective(form: &Form) -> Result<Adjective> {
+pub(super) fn adjective(form: &Form) -> Result<Adjective> {
     let manner = form.get("pathwise").map(|_| Manner::Pathwise).or(form.get("uniformly").map(|_| Manner::Uniformly));
     Ok(match form.meaning {
         "continuous" => Continuous,
@@ -100,15 +101,7 @@ fn adjective(form: &Form) -> Result<Adjective> {
         "continuously-differentiable" => Differentiable(1, true),
         "twice-differentiable" => Differentiable(2, false),
         "twice-continuously-differentiable" => Differentiable(2, true),
-        "lipschitz" => Lipschitz,
         "smooth" => Smooth,
-        "convex" => Convex,
-        "concave" => Concave,
-        "strongly-convex" => StronglyConvex,
-        "non-decreasing" => Monotone(Op::Le),
-        "non-increasing" => Monotone(Op::Ge),
-        "strictly-increasing" => Monotone(Op::Lt),
-        "strictly-decreasing" => Monotone(Op::Gt),
         "positive" => Sign(Op::Gt),
         "negative" => Sign(Op::Lt),
         "non-negative" => Sign(Op::Ge),
@@ -118,26 +111,26 @@ fn adjective(form: &Form) -> Result<Adjective> {
         "bounded-above" => Bounded(Side::Above, manner),
         "bounded-below" => Bounded(Side::Below, manner),
         "essentially-bounded" => EssentiallyBounded,
-        "convergent" => Convergent,
-        "symmetric" => Symmetric,
         "positive-semidefinite" => Definite(Op::Ge),
         "positive-definite" => Definite(Op::Gt),
-        "distribution" => Distribution,
         "random" => Random,
         "measurable" => Measurable,
         "integrable" => Integrable,
         "square-integrable" => SquareIntegrable,
         "adapted" => Adapted,
-        "martingale" => Martingale(Op::Eq),
-        "supermartingale" => Martingale(Op::Le),
-        "submartingale" => Martingale(Op::Ge),
-        "martingale-difference" => Differences,
         "constant" => Constant,
         "deterministic" => Deterministic,
         "fixed" => Fixed,
         "integer" => Integer,
         "natural" => Natural,
-        "finite-set" => FiniteSet,
+        "defined" => Defined,
+        "valued" => Within,
+        "shape" => Shape,
+        "of" => Of,
+        "process" => Process,
+        "finite" => Finite,
+        "set" | "non-empty" => Set,
+        "map" => Noun(Noun::Map),
         "algebra" => Algebra,
         "filtration" => Filtration,
         "real" => Noun(Noun::Real),
@@ -166,24 +159,103 @@ impl<'r> Place<'r> {
     }
 }
 
+/// The word that ties a term to a property.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Link {
+    Subject,
+    /// The `L` of "$L$-Lipschitz".
+    Before,
+    Constant,
+    Of,
+    Relative,
+    To,
+    For,
+    By,
+    At,
+}
+
+impl Link {
+    /// Each with its name in the grammar and its words.
+    const AFTER: [(Link, &str, &str); 6] = [
+        (Link::Constant, "constant", "with constant"),
+        (Link::Of, "of", "of"),
+        (Link::Relative, "relative", "with respect to"),
+        (Link::To, "to", "to"),
+        (Link::For, "for", "for"),
+        (Link::By, "by", "by"),
+    ];
+
+    /// The term before the word, and the one after it.
+    pub fn all<'f>(form: &Form<'f>) -> [Option<(Link, Run<'f>)>; 2] {
+        let after = Link::AFTER.iter().find_map(|(link, name, _)| Some((*link, form.text(name)?)));
+        [form.text("before").map(|run| (Link::Before, run)), after]
+    }
+
+    pub fn words(self) -> &'static str {
+        Link::AFTER.iter().find(|(link, ..)| *link == self).map_or("at", |(.., words)| words)
+    }
+
+    /// Whether it can be written where a definition has the other.
+    pub fn serves_for(self, defined: Link) -> bool {
+        use Link::*;
+        self == defined
+            || matches!(
+                (self, defined),
+                (Before, Constant | Relative) | (Constant, Before) | (For, Of | Relative) | (To, Relative)
+            )
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Property<'r> {
     pub adjective: Adjective,
-    /// The `L` of "$L$-Lipschitz".
+    /// The first of its `linked` terms, or the set of "in $[0, 1]$".
     pub parameter: Option<Run<'r>>,
+    pub linked: [Option<(Link, Run<'r>)>; 3],
     pub place: Option<Place<'r>>,
+    /// Whether the norm that is named is the sup norm.
+    pub norm: Option<(bool, Run<'r>)>,
+    /// For what something has, as in "with mean $\mu$".
+    pub feature: Option<Feature<'r>>,
+    /// As in "the unique fixed point of $T$".
+    pub is_unique: bool,
+    /// Whether it follows "a sequence of".
+    pub is_of_terms: bool,
+    /// Whether no noun of its description says what the subject is.
+    pub has_no_noun: bool,
     /// The adjective's own words.
     pub word: Run<'r>,
     pub run: Run<'r>,
 }
 
-impl Property<'_> {
+impl<'r> Property<'r> {
+    pub fn new(adjective: Adjective, word: Run<'r>, run: Run<'r>) -> Self {
+        let (parameter, linked, place, norm, feature) = (None, [None; 3], None, None, None);
+        let (is_unique, is_of_terms, has_no_noun) = (false, false, false);
+        Property { adjective, parameter, linked, place, norm, feature, is_unique, is_of_terms, has_no_noun, word, run }
+    }
+
+    pub fn written_links(&self) -> impl Iterator<Item = (Link, Run<'r>)> + use<'r> {
+        self.linked.into_iter().flatten()
+    }
+
+    /// The same without what is said of them, as of $L$ in "with constant $L > 0$".
+    pub fn links(&self) -> impl Iterator<Item = (Link, Run<'r>)> + use<'r> {
+        self.written_links().map(|(link, run)| (link, named_side(run)))
+    }
+
+    /// Numbers may have a mean too, so a defined word makes a name random only if no noun says otherwise.
     pub fn makes_random(&self) -> bool {
+        self.says_measurable() || (self.has_no_noun && self.is_defined_for_random())
+    }
+
+    pub fn says_measurable(&self) -> bool {
         matches!(self.adjective, Random | Measurable | Adapted) || self.gives_a_moment()
     }
 
     pub fn gives_a_moment(&self) -> bool {
-        matches!(self.adjective, SquareIntegrable | EssentiallyBounded | Martingale(_) | Differences)
+        matches!(self.adjective, SquareIntegrable | EssentiallyBounded)
+            || self.is_from("martingale")
             || (self.adjective == Integrable && self.place.is_none())
     }
 
@@ -197,12 +269,13 @@ impl Property<'_> {
     }
 
     pub fn is_of_sequences(&self) -> bool {
-        matches!(self.adjective, Convergent | Adapted | Martingale(_) | Differences | Filtration | Noun(Noun::Sequence))
+        matches!(self.adjective, Adapted | Filtration | Noun(Noun::Sequence)) || self.is_defined_for_sequences()
     }
 
     /// Whether "on $[0, 1]$" can restrict it.
     pub fn takes_a_set(&self) -> bool {
-        self.is_of_functions() || matches!(self.adjective, Sign(_) | Bounded(..) | Constant)
+        matches!(self.adjective, Continuous | Differentiable(..) | Smooth | Sign(_) | Bounded(..) | Constant)
+            || self.is_defined_on_a_set()
     }
 
     /// Whether it has another meaning in analysis, where no outcome is in sight.
@@ -212,81 +285,11 @@ impl Property<'_> {
     }
 
     pub fn is_of_functions(&self) -> bool {
-        matches!(
-            self.adjective,
-            Continuous | Differentiable(..) | Convex | Concave | StronglyConvex | Lipschitz | Smooth | Monotone(_)
-        )
+        matches!(self.adjective, Continuous | Differentiable(..) | Smooth) || self.is_defined_for_functions()
     }
 }
 
 /// Whether it is a function, and no vector or table.
 pub(super) fn is_function(term: &Term) -> bool {
     term.sort().as_function().is_some() && !term.sort().is_euclidean()
-}
-
-fn reach_of(set: Run) -> Doubt {
-    let readings =
-        ["it may restrict them too: take the comma out", "it may not: state them in a sentence of their own"];
-    let message = "a comma parts this set from the words before it".into();
-    Doubt { span: set.span(), message, readings: readings.map(|reading| Suggestion::new(reading, [])).into() }
-}
-
-impl Elaborator<'_> {
-    /// The properties of a description, in order.
-    pub(super) fn properties<'f>(&mut self, description: Node<'f>) -> Result<Vec<Property<'f>>> {
-        let (mut found, mut next) = (Vec::<Property>::new(), Some(description));
-        while let Some(node) = next {
-            let property = self.read(node, |this, list| {
-                next = list.get("rest");
-                this.read(list.part("first"), Self::one_property)
-            })?;
-            let is_set_off = found.last().is_some_and(|last| {
-                let between = description.run().part(last.run.end..property.run.start);
-                !between.is_empty() && between.kind() != Kind::Word
-            });
-            self.check_point(&property, &found)?;
-            // "Continuous and convex on $[0, 1]$" says both of the interval, and so does "a convex function on" it.
-            let is_restriction = property.takes_a_set() || property.adjective == Noun(Noun::Function);
-            if let Some(Place::On(set)) = property.place.filter(|_| is_restriction) {
-                let earlier = found.iter_mut().rev().take_while(|earlier| earlier.place.is_none());
-                let reached: Vec<&mut Property> = earlier.filter(|earlier| earlier.takes_a_set()).collect();
-                if !is_set_off || reached.is_empty() || self.pick("on", reach_of(set)) == 0 {
-                    reached.into_iter().for_each(|earlier| earlier.place = property.place);
-                }
-            }
-            found.push(property);
-        }
-        Ok(found)
-    }
-
-    /// In "positive and continuous at $0$", the point may be that of both words.
-    fn check_point(&self, property: &Property, before: &[Property]) -> Result<()> {
-        let is_local = |it: &&Property| matches!(it.adjective, Sign(_) | Bounded(..) | Continuous | Differentiable(..));
-        match (property.place, before.last().filter(is_local).filter(|it| it.place.is_none())) {
-            (Some(Place::At(point)), Some(earlier)) if !self.in_proof => Err(point
-                .ambiguous(format!("it is not clear whether \"{}\" is said of this point alone", earlier.word.text()))
-                .hint("state each property by itself")),
-            _ => Ok(()),
-        }
-    }
-
-    fn one_property<'f>(&mut self, form: &Form<'f>) -> Result<Property<'f>> {
-        let word = form.part("word");
-        if word.has_longer() {
-            return Err(word.run().unusual("this is the start of a longer phrase"));
-        }
-        let adjective = self.read(word, |_, word| adjective(word))?;
-        let parameter = form.text("parameter");
-        if let Some(parameter) = parameter.filter(|_| {
-            !matches!(
-                adjective,
-                Lipschitz | Measurable | StronglyConvex | Smooth | Adapted | Martingale(_) | Differences
-            )
-        }) {
-            return Err(parameter.error(format!("\"{}\" does not take this", word.run().text())));
-        }
-        let between = form.text("from").zip(form.text("to")).map(|(from, to)| Place::Between(from, to));
-        let place = between.or(form.text("at").map(Place::At)).or(form.text("on").map(Place::On));
-        Ok(Property { adjective, parameter, place, word: word.run(), run: form.run })
-    }
 }

@@ -186,7 +186,8 @@ impl Elaborator<'_> {
             let suited = |bound: &&Bound| {
                 property.suits(&bound.value) || !bounds.iter().any(|other| property.suits(&other.value))
             };
-            for bound in bounds.iter().filter(suited) {
+            for (item, bound) in bounds.iter().enumerate().filter(|(_, bound)| suited(bound)) {
+                let property = &property.for_item(item, bounds.len())?;
                 let is_capital =
                     property.adjective == Adjective::Measurable && letter(&bound.value).contains(char::is_uppercase);
                 if !is_process && !is_capital {
@@ -213,12 +214,24 @@ impl Elaborator<'_> {
         bounds: &mut Vec<Bound>,
     ) -> Result<()> {
         let has = |wanted: &[Adjective]| words.iter().any(|word| wanted.contains(&word.adjective));
-        let is_many = has(&[Noun::Function, Noun::Sequence, Noun::Vector, Noun::Matrix].map(Adjective::Noun));
+        let is_many =
+            has(&[Noun::Function, Noun::Map, Noun::Sequence, Noun::Vector, Noun::Matrix].map(Adjective::Noun));
         let is_integer = has(&[Adjective::Integer, Adjective::Natural]) && !is_many;
         let is_real = has(&[Noun::Real, Noun::Number, Noun::Variable].map(Adjective::Noun))
             || words.iter().any(|word| word.word.at_word("constant") || word.word.at_word("constants"));
         let is_local = !matches!(purpose, Purpose::Declaration { .. });
-        if set_of(group).is_some() || group.has(Kind::Dots) || group.has(Kind::Subset) || (is_many && is_local) {
+        let given = match is_bare(group) && !group.has(Kind::Dots) {
+            true => self.set_of_words(words).or_else(|error| if is_local { Ok(None) } else { Err(error) })?,
+            false => None,
+        };
+        // Where nothing else tells, the use of a bound name says whether it is a number or a sequence.
+        if let Some(set) = given.filter(|set| {
+            !is_local
+                || !words.iter().any(Property::is_of_sequences)
+                || !set.sort().as_function().is_some_and(|(_, to)| to.is_number())
+        }) {
+            names(group).try_for_each(|name| self.enter(name, &set, group, purpose, bounds))
+        } else if set_of(group).is_some() || group.has(Kind::Dots) || group.has(Kind::Subset) || (is_many && is_local) {
             self.introduce(group, uses, purpose, bounds)
         } else if is_many {
             Err(group

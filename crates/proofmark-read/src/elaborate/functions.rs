@@ -50,9 +50,7 @@ impl Elaborator<'_> {
                     None => apply(Op::Sqrt, [x], at)?,
                 }
             }
-            Command::Exp | Command::Log | Command::Sign | Command::Trace | Command::Diagonal => {
-                self.function(command, run, rest)?
-            }
+            Command::Exp | Command::Log | Command::Defined | Command::Diagonal => self.function(command, run, rest)?,
             Command::Nabla => return self.nabla(run, rest),
             Command::Integral => self.integral(run, rest)?,
             Command::Expect | Command::Probability | Command::Variance | Command::Covariance => {
@@ -131,7 +129,7 @@ impl Elaborator<'_> {
                     .through(rest.take())
                     .ambiguous("it is not clear whether the second bracket is inside the logarithm")
                     .hint("put brackets round both, or `\\cdot` between them"));
-            } else if (linear || of_sum(Command::Exp) || of_sum(Command::Trace)) && rest.kind() == Kind::Caret {
+            } else if (linear || of_sum(Command::Exp) || of_sum(Command::Defined)) && rest.kind() == Kind::Caret {
                 let hint = format!("write `({name}(x))^2` or `{name}(x^2)`");
                 return Err(head
                     .through(rest.before(1))
@@ -183,16 +181,14 @@ impl Elaborator<'_> {
         {
             return Err(run.up_to(*rest).unsupported("this script is not supported here"));
         }
-        let x = self.operand(run.before(1), rest)?;
+        let x = match command {
+            Command::Defined => self.defined_function(run.before(1), rest)?,
+            _ => self.operand(run.before(1), rest)?,
+        };
         let at = run.up_to(*rest);
-        let zero = Term::int(0);
         let unfit = || mixed(at.span(), format!("`{}` does not take {}", run.text(), describe(x.sort())));
         let mut value = match command {
-            Command::Trace => {
-                let rows = square_rows(x.sort()).ok_or_else(unfit)?;
-                let i = self.dummy("i", rows);
-                bind(&i, &x.at(&i.with(Op::Pair, &i))).under(Op::SumAll)
-            }
+            Command::Defined => x.clone(),
             Command::Diagonal => {
                 let index = x.sort().index().filter(|index| index.as_pair().is_none()).ok_or_else(unfit)?;
                 let p = self.dummy("p", &Sort::pair(index.clone(), index.clone()));
@@ -200,7 +196,6 @@ impl Elaborator<'_> {
                 bind(&p, &(row.with(Op::Eq, &p.under(Op::Second)).under(Op::Indicator) * x.at(&row)))
             }
             _ if !x.sort().is_number() => return Err(unfit()),
-            Command::Sign => x.with(Op::Gt, &zero).under(Op::Indicator) - x.with(Op::Lt, &zero).under(Op::Indicator),
             Command::Exp => x.under(Op::Exp),
             _ => x.under(Op::Log),
         };

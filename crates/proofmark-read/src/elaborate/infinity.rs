@@ -81,7 +81,7 @@ fn limit_of_tails(x: &Term) -> Option<(Op, Term)> {
 }
 
 /// `x < \infty` and the like, which assert that a supremum, series, limit or expectation exists, or does not.
-fn finiteness(x: Term, op: Op, positive: bool, at: Run) -> Result<Term> {
+pub(super) fn finiteness(x: Term, op: Op, positive: bool, at: Run) -> Result<Term> {
     let finite = op == if positive { Op::Lt } else { Op::Gt };
     let signed = |f: Term| if positive || !f.sort().is_linear() { f } else { negated(&f) };
     let (test, exists) = match x.as_op() {

@@ -25,6 +25,7 @@ mod conventions;
 mod declare;
 mod define;
 mod dependence;
+mod description;
 mod evidence;
 mod extent;
 mod form;
@@ -58,6 +59,7 @@ mod statement;
 mod structures;
 mod surely;
 mod upgrades;
+mod words;
 
 use std::sync::Arc;
 
@@ -75,6 +77,7 @@ use readings::{Choices, Doubt, Trace};
 pub(crate) use references::{cited, erratum, included};
 pub(crate) use rivals::read;
 pub(crate) use settings::Context;
+pub(crate) use words::{Meaning, meanings};
 
 /// Factors that may be read for one callout. Some are read twice, to find a running index or a parameter's sort.
 const WORK: usize = 300_000;
@@ -133,6 +136,9 @@ pub(crate) struct Elaborator<'a> {
     of_witnesses: bool,
     /// Whether it is the "for all" of a definition, where a letter that usually counts does so.
     defining: bool,
+    /// Whether this is a `[!DEFINITION]` whose finite sets are given, and whether it has sets that may be any.
+    is_instance: bool,
+    is_generic: bool,
 
     depth: usize,
     work: usize,
@@ -171,6 +177,8 @@ impl<'a> Elaborator<'a> {
             in_restriction: false,
             of_witnesses: false,
             defining: false,
+            is_instance: false,
+            is_generic: false,
             depth: 0,
             work: 0,
             symbols: 0,

@@ -66,7 +66,9 @@ impl Elaborator<'_> {
     /// The subscript that is meant. A table on two different sets, such as a Q-function, is a vector unless it is used
     /// as a matrix. Any other may be an operator too, and a matrix with no subscript is one.
     fn meant_norm<'w>(&mut self, x: &Term, which: &'w str, bars: Run, lower: Option<Run>, whole: Run) -> &'w str {
-        let Some((rows, columns)) = x.sort().index().and_then(Sort::as_pair) else { return which };
+        let Some((rows, columns)) = x.sort().index().and_then(Sort::as_pair).filter(|_| !self.is_generic) else {
+            return which;
+        };
         let dimensions = [rows, columns].into_iter().filter(|sort| self.names.is_dimension(sort)).count();
         let (entrywise, induced) = match which {
             _ if dimensions == 0 && rows != columns && !is_used_as_matrix(bars, which) => return which,

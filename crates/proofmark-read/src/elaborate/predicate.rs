@@ -16,16 +16,22 @@ impl Elaborator<'_> {
     /// "$f$ is continuous", "$X$ and $Y$ are integrable" or "$x_n$ converges to $0$".
     pub(super) fn predicate<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         let (subjects, not) = (form.part("subjects").run(), form.text("not"));
-        let words = form.get("words").map(|words| self.properties(words)).transpose()?;
+        let words = match form.get("word") {
+            Some(_) => Some(vec![super::description::feature(form)?]),
+            None => form.get("words").map(|words| self.properties(words)).transpose()?,
+        };
         let known = self.names.constants.len();
         let mut terms = Vec::new();
-        for subject in subjects.items() {
+        for (item, subject) in subjects.items().enumerate() {
             if subject.len() == 1 {
                 // A letter by itself is a name, and no running index.
                 self.term(subject)?;
             }
             match &words {
-                Some(words) => terms.extend(self.is(subject, words, not, index)?),
+                Some(words) => {
+                    let own = words.iter().map(|word| word.for_item(item, subjects.items().count()));
+                    terms.extend(self.is(subject, &own.collect::<Result<Vec<_>>>()?, not, index)?);
+                }
                 None => terms.push(self.limit_verb(subject, form, index)?),
             }
         }
@@ -55,8 +61,8 @@ impl Elaborator<'_> {
         let enclosed = subject.within(Bracket::Round).or(subject.within(Bracket::Curly));
         let is_sequence =
             enclosed.is_some_and(|inside| inside.as_name().is_some()) || words.iter().any(Property::is_of_sequences);
-        let may_run =
-            is_sequence || words.iter().any(|word| matches!(word.adjective, Bounded(..) | Monotone(_) | Constant));
+        let may_run = is_sequence
+            || words.iter().any(|word| matches!(word.adjective, Bounded(..) | Constant) || word.may_be_of_sequences());
         let is_said_of_function =
             words.iter().any(|word| matches!(word.adjective, Constant | Adjective::Noun(Noun::Function)));
         let has_index = |term: &Term| {

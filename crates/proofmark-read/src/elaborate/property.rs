@@ -8,7 +8,7 @@ use super::arithmetic::Value;
 use super::define::natural;
 use super::names::applied;
 use super::readings::Doubt;
-use super::sets::usual_name;
+use super::sets::{ANY_FINITE, Set, usual_name};
 use super::{
     Elaborator, Run, all, apply, bind, describe, for_all, is_random, is_sequence, mixed, of_outcome, there_is,
 };
@@ -95,13 +95,17 @@ impl Elaborator<'_> {
             .iter()
             .any(|word| word.gives_a_moment() || (word.adjective == Measurable && word.parameter.is_none()));
         match property.adjective {
-            Random | Adapted if says_no_more && x.sort().is_linear() => {
+            Random | Adapted | Defined if property.makes_random() && says_no_more && x.sort().is_linear() => {
                 self.names.merely_random.push(applied(x).0.clone())
             }
             Adjective::Noun(Noun::Number) if !is_random(x) => self.names.constants.push(x.clone()),
             _ => {}
         }
-        self.stated_property(x, property, words, subject)
+        let mut said = Vec::from_iter(self.new_filtration(property)?);
+        if property.makes_random() && !words.iter().any(Property::says_measurable) {
+            said.extend(self.property(x, &Property::new(Random, property.word, property.run), subject)?);
+        }
+        Ok([said, self.stated_property(x, property, words, subject)?].concat())
     }
 
     /// What one of the `words` says of a term, unless another of them says it too.
@@ -114,23 +118,24 @@ impl Elaborator<'_> {
     ) -> Result<Vec<Term>> {
         self.trace.upgrades.extend(super::upgrades::of_word(x, property, words));
         let is_implied =
-            property.adjective == Random && words.iter().any(|word| word.makes_random() && word.adjective != Random);
+            property.adjective == Random && words.iter().any(|word| word.says_measurable() && word.adjective != Random);
         // Beside "symmetric", "definite" has one meaning.
-        let is_symmetric =
-            matches!(property.adjective, Definite(_)) && words.iter().any(|word| word.adjective == Symmetric);
+        let is_symmetric = matches!(property.adjective, Definite(_))
+            && words.iter().any(|word| word.is_from("symmetric") && word.word.at_word("symmetric"));
         let mut said = if is_symmetric {
             self.strictly(|this| this.property(x, property, subject))?.split_off(1)
         } else if is_implied {
             Vec::new()
+        } else if property.is_of_terms && !matches!(property.adjective, Constant | Deterministic | Fixed) {
+            let (n, guards) = self.argument(x, "", subject)?;
+            self.property(&x.at(&n), property, subject)?.iter().map(|each| for_all(&n, &guards, each)).collect()
         } else {
             self.property(x, property, subject)?
         };
-        if matches!(property.adjective, Martingale(_) | Differences)
-            && words.iter().any(|word| word.adjective == SquareIntegrable)
-        {
+        if property.is_from("martingale") && words.iter().any(|word| word.adjective == SquareIntegrable) {
             said.remove(0);
         }
-        Ok(said)
+        Ok([self.said_of_parameters(property)?, said].concat())
     }
 
     fn property(&mut self, x: &Term, property: &Property, subject: Run) -> Result<Vec<Term>> {
@@ -144,10 +149,12 @@ impl Elaborator<'_> {
                 if error.kind == crate::ErrorKind::Sorts && error.span == at.span() { unfit() } else { error }
             })
         };
-        if property.is_of_functions() || (property.adjective == Integrable && property.place.is_some()) {
+        if property.adjective == Defined {
+            return self.defined(x, property, subject);
+        } else if property.is_of_functions() || (property.adjective == Integrable && property.place.is_some()) {
             let indexed =
                 x.sort().as_function().is_some_and(|(from, to)| from.is_countable() && to.as_function().is_some());
-            if indexed && !matches!(property.adjective, Monotone(_)) {
+            if indexed {
                 let (n, guards) = self.argument(x, "", subject)?;
                 return Ok(self
                     .property(&x.at(&n), property, subject)?
@@ -157,8 +164,21 @@ impl Elaborator<'_> {
             }
             return self.regularity(x, property).map_err(|error| fit(Err(error)).expect_err("an error"));
         }
-        let takes_a_set = property.takes_a_set() || property.adjective == Adjective::Noun(Noun::Function);
-        let is_restricted = |place: &Place| matches!(place, Place::On(_)) && takes_a_set && is_function(x);
+        if let (Adjective::Noun(Noun::Function | Noun::Map), Some(Place::On(set))) =
+            (property.adjective, property.place)
+        {
+            let arguments = set.split(Kind::Times).map(|part| self.set(part, Some(&ANY_FINITE)));
+            let named = Set::functions(arguments.collect::<Result<_>>()?, Set::all(Sort::Real)).sort();
+            let is_on = |sort: &Sort| {
+                sort.as_function().map(|(from, _)| from.widen()) == named.as_function().map(|(from, _)| from.widen())
+            };
+            return if is_on(x.sort()) {
+                Ok(Vec::new())
+            } else {
+                Err(mixed(set.span(), "the function is not on this set"))
+            };
+        }
+        let is_restricted = |place: &Place| matches!(place, Place::On(_)) && property.takes_a_set() && is_function(x);
         if let Some(place) = property.place.filter(|place| !is_restricted(place)) {
             return Err(place.run().error("this property is not stated at a place"));
         }
@@ -200,8 +220,11 @@ impl Elaborator<'_> {
                     .hint("write \"fixed\" for the first, and state the second as a formula"));
             }
             Constant
-                if is_function(x)
-                    || x.sort().index().is_some_and(|index| self.is_concluding || !self.names.is_dimension(index)) =>
+                if !property.is_of_terms
+                    && (is_function(x)
+                        || x.sort()
+                            .index()
+                            .is_some_and(|index| self.is_concluding || !self.names.is_dimension(index))) =>
             {
                 self.names.constants.push(x.clone());
                 let ((a, inside), (b, also)) =
@@ -232,28 +255,34 @@ impl Elaborator<'_> {
                     apply(Op::Measurable, [algebra.clone(), of_outcome(value)], at)
                 })
             }
-            Adapted | Martingale(_) | Differences if is_sequence(x.sort()) => {
-                let filtration = self.filtration(property)?;
+            Adapted if is_sequence(x.sort()) => {
+                let filtration = self.filtration(property.parameter, property)?;
                 let (n, guards) = self.argument(x, "", at)?;
-                let (now, next) = (filtration.at(&n), x.at(&(&n + Term::int(1))));
+                let now = filtration.at(&n);
                 let known = self.pointwise(&x.at(&n), is_value, at, &mut |value| {
                     apply(Op::Measurable, [now.clone(), of_outcome(value)], at)
                 });
-                let mut terms = vec![for_all(&n, &guards, &fit(known)?)];
-                if property.adjective != Adapted {
-                    terms.insert(0, fit(self.pointwise(x, is_value, at, &mut moment(Term::int(1))))?);
-                    let mean = fit(apply(Op::Conditional, [now, of_outcome(&next), Term::outcome()], at))?;
-                    let (op, value) = if let Martingale(op) = property.adjective {
-                        (op, x.at(&n))
-                    } else {
-                        (Op::Eq, Term::zero(next.sort()))
-                    };
-                    terms.push(for_all(&n, &guards, &fit(apply(op, [mean, value], at))?));
-                }
-                return Ok(terms);
+                known.map(|known| for_all(&n, &guards, &known))
+            }
+            Within => return self.within(x, property.parameter.expect("a set"), at),
+            Shape => {
+                let index = self.shape(property)?;
+                let mut sorts = std::iter::successors(Some(x.sort()), |sort| Some(sort.as_function()?.1));
+                return if sorts.any(|sort| sort.index() == Some(&index)) {
+                    Ok(Vec::new())
+                } else {
+                    Err(mixed(at.span(), "this is not its size"))
+                };
+            }
+            Finite
+                if matches!(
+                    x.as_op(),
+                    Some((Op::Expect | Op::Variance | Op::Series | Op::Limit | Op::Integral, _))
+                ) =>
+            {
+                super::infinity::finiteness(x.clone(), Op::Lt, true, at)
             }
             Filtration => apply(Op::Filtration, [x.clone()], at),
-            Convergent => apply(Op::Converges, [x.clone()], at),
             Bounded(Side::Both, _) if x.sort().is_euclidean() && is_random(x) => moment(Term::int(0))(x),
             Bounded(side, manner) => {
                 let (n, guards) = self.argument_on(x, "", property, subject)?;
@@ -273,9 +302,6 @@ impl Elaborator<'_> {
                     false => on_each_path,
                 }
             }
-            Symmetric => {
-                apply(Op::Transpose, [x.clone()], at).and_then(|transposed| apply(Op::Eq, [transposed, x.clone()], at))
-            }
             Definite(op) => {
                 let rows = super::functions::square_rows(x.sort()).ok_or_else(unfit)?;
                 let v = self.dummy("v", &Sort::vector(rows.clone()));
@@ -283,11 +309,6 @@ impl Elaborator<'_> {
                 let form = v.with(Op::Inner, &x.with(Op::MatMul, &v)).with(op, &Term::int(0));
                 let symmetric = self.asks_for_symmetry(property).then(|| x.under(Op::Transpose).with(Op::Eq, x));
                 return Ok(symmetric.into_iter().chain([for_all(&v, &guards, &form)]).collect());
-            }
-            Distribution => {
-                x.sort().index().ok_or_else(unfit)?;
-                let signs = self.pointwise(x, |_| false, at, &mut |value| Ok(value.with(Op::Ge, &Term::int(0))))?;
-                return Ok(vec![signs, super::arithmetic::sum_over(x, Term::clone).with(Op::Eq, &Term::int(1))]);
             }
             Constant | Deterministic | Fixed => {
                 self.names.constants.extend(x.as_var().map(|_| x.clone()));
@@ -340,24 +361,5 @@ impl Elaborator<'_> {
             "definite",
             Doubt { span: word, message: "a definite matrix has two usual meanings".into(), readings },
         ) == 0
-    }
-
-    /// The filtration that a property names, or the only one.
-    fn filtration(&mut self, property: &Property) -> Result<Term> {
-        let sort = Sort::function(Sort::Int, Sort::Algebra);
-        if let Some(named) = property.parameter {
-            return Value::Term(self.sequence(named, None)?).expect(&sort, named);
-        }
-        let mut declared = self.names.symbols.iter().filter(|symbol| *symbol.value.sort() == sort);
-        match (declared.next(), declared.next()) {
-            (Some(only), None) => Ok(only.value.clone()),
-            (None, _) => Err(property
-                .run
-                .error("no filtration is declared")
-                .hint("write \"Let $\\mathcal{F}_n$ be a filtration.\" before this")),
-            _ => {
-                Err(property.run.error("several filtrations are declared").hint("write \"adapted to $\\mathcal{F}$\""))
-            }
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Continuity, differentiability, convexity and their kin.
+//! Continuity, differentiability, and smoothness.
 
 use proofmark_term::{Op, Sort, Term};
 
@@ -49,11 +49,6 @@ impl Elaborator<'_> {
             Differentiable(_, false) => Regularity::TwiceDifferentiable,
             Differentiable(_, true) => Regularity::TwiceContinuouslyDifferentiable,
             Smooth => Regularity::Smooth(constant.ok_or_else(needed)?),
-            Lipschitz => Regularity::Lipschitz(constant),
-            Convex => Regularity::Convex,
-            Concave => Regularity::Concave,
-            StronglyConvex => Regularity::StronglyConvex(constant.ok_or_else(needed)?),
-            Monotone(op) => Regularity::Monotone(op),
             _ => return Ok(Vec::new()),
         };
         let mut parts = regular(&kind, f, domain.as_ref(), &place).map_err(|unfit| match unfit {

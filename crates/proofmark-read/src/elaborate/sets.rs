@@ -50,7 +50,7 @@ impl Set {
     }
 
     /// Functions of several arguments. If the last two are finite, they form a pair.
-    fn functions(mut arguments: Vec<Set>, values: Set) -> Set {
+    pub fn functions(mut arguments: Vec<Set>, values: Set) -> Set {
         if let [.., Set::Between(first, ..), Set::Between(second, ..)] = arguments.as_slice()
             && (first.is_finite() && second.is_finite())
         {

@@ -1,9 +1,10 @@
 //! Declares finite sets, σ-algebras and filtrations.
 
 use proofmark_term::claim::{Span, Statement};
-use proofmark_term::{Op, Sort};
+use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::{Adjective, Noun, Property};
+use super::arithmetic::Value;
 use super::binders::Purpose;
 use super::names::{Index, expect_name, spell};
 use super::sets::Set;
@@ -30,10 +31,7 @@ impl Elaborator<'_> {
             match kind {
                 Adjective::FiniteSet => self.finite_set(item)?,
                 Adjective::Filtration => {
-                    let sequences =
-                        Set::Functions(Set::from_zero(Sort::Int, Op::Le).into(), Set::all(Sort::Algebra).into());
-                    let var = self.declare(&family_name(item)?, &sequences, false, item)?;
-                    said.push(Statement { term: var.under(Op::Filtration), span });
+                    said.push(Statement { term: self.declare_filtration(&family_name(item)?, item)?, span });
                 }
                 _ => {
                     let mut nested = Vec::new();
@@ -54,8 +52,59 @@ impl Elaborator<'_> {
         Ok(())
     }
 
+    fn declare_filtration(&mut self, name: &str, at: Run) -> Result<Term> {
+        let sequences = Set::Functions(Set::from_zero(Sort::Int, Op::Le).into(), Set::all(Sort::Algebra).into());
+        Ok(self.declare(name, &sequences, false, at)?.under(Op::Filtration))
+    }
+
+    /// Declares the filtration of "a martingale with respect to $(\mathcal{F}_n)$", if it is new. Where the claim names
+    /// none at all, it is some $\mathcal{F}$.
+    pub(super) fn new_filtration(&mut self, property: &Property) -> Result<Option<Term>> {
+        let name = match property.parameter {
+            _ if !(property.adjective == Adjective::Adapted || property.is_from("martingale")) => return Ok(None),
+            Some(named) => family_name(named).unwrap_or_default(),
+            None if property.run.callout().lexemes().iter().any(|it| it.text.starts_with("filtration")) => {
+                return Ok(None);
+            }
+            None if self.filtrations().next().is_some() || property.adjective == Adjective::Adapted => return Ok(None),
+            None => "\\mathcal{F}".into(),
+        };
+        let is_new = name.starts_with("\\math") && self.names.find(&name, true).is_none();
+        (is_new && self.depth == 0 && !self.in_proof).then(|| self.declare_filtration(&name, property.run)).transpose()
+    }
+
+    fn filtrations(&self) -> impl Iterator<Item = &Term> {
+        let values = self.names.symbols.iter().map(|symbol| &symbol.value);
+        values.filter(|value| *value.sort() == Sort::function(Sort::Int, Sort::Algebra))
+    }
+
+    /// The filtration that a property names, or the only one.
+    pub(super) fn filtration(&mut self, named: Option<Run>, property: &Property) -> Result<Term> {
+        let sort = Sort::function(Sort::Int, Sort::Algebra);
+        if let Some(named) = named {
+            let family = family_name(named).ok().filter(|_| named.kind() != Kind::Name);
+            return match family.and_then(|name| self.names.find(&name, true)).filter(|it| *it.value.sort() == sort) {
+                Some(symbol) => Ok(symbol.value.clone()),
+                None => Value::Term(self.sequence(named, None)?).expect(&sort, named),
+            };
+        }
+        let mut declared = self.filtrations();
+        match (declared.next(), declared.next()) {
+            (Some(only), None) => Ok(only.clone()),
+            (None, _) => Err(property
+                .run
+                .error("no filtration is declared")
+                .hint("write \"Let $\\mathcal{F}_n$ be a filtration.\" before this")),
+            _ => {
+                Err(property.run.error("several filtrations are declared").hint("write \"adapted to $\\mathcal{F}$\""))
+            }
+        }
+    }
+
     fn finite_set(&mut self, item: Run) -> Result<()> {
-        if self.names.closed {
+        if self.is_instance {
+            return Ok(());
+        } else if self.names.closed {
             return Err(item.error("a finite set cannot be declared in a proof"));
         }
         let name = expect_name(item)?;

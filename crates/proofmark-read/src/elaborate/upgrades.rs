@@ -24,10 +24,10 @@ pub(super) fn of_word(subject: &Term, property: &Property, words: &[Property]) -
         {
             return None;
         }
-        Adjective::Random | Adjective::Adapted | Adjective::Martingale(_) | Adjective::Differences => {
+        _ if matches!(property.adjective, Adjective::Random | Adjective::Adapted) || property.is_from("martingale") => {
             let article = before.filter(|it| it.adjective == Adjective::Noun(Noun::Any) && it.word.at_word("an"));
             let is_attribute = words.get(at + 1).is_some_and(|next| next.run.start == property.run.end);
-            let is_noun = matches!(property.adjective, Adjective::Martingale(_) | Adjective::Differences);
+            let is_noun = property.adjective == Adjective::Defined;
             let start =
                 property.run.lexemes()[0].room[0].map_or(word, |start| proofmark_term::claim::Span { start, ..word });
             let added = if is_attribute || is_noun { "square-integrable " } else { "square-integrable and " };

@@ -68,9 +68,9 @@ impl<'r> Forest<'r> {
             {
                 error(found, format!("expected {openers}, found `{}`", found.text())).hint(REMARK)
             }
-            Some(token) if token.is_unknown_word() && self.expects("convex") && advice(found.text()).is_none() => {
+            Some(token) if token.is_unknown_word() && self.expects("continuous") && advice(found.text()).is_none() => {
                 error(found, format!("`{}` is not a property that is known", found.text()))
-                    .hint("state it as a formula")
+                    .hint("state it as a formula, or define it in a `[!DEFINITION]`")
             }
             Some(token) if token.is_unknown_word() || matches!(found.kind(), Kind::Word | Kind::Label) => {
                 let advice = advice(found.text())
@@ -120,6 +120,7 @@ fn describe(terminal: u16) -> String {
         "CODE" => "a name in backticks".into(),
         "LABEL" => "a label in brackets".into(),
         "NUMBER" => "a numeral".into(),
+        "DEFINED" | "MORE" => "a defined word".into(),
         "FORMULA_COMMA" | "TEXT_COMMA" => "\",\"".into(),
         class if class.len() > 1 && CLASSES.contains(&class) => FORMULA.into(),
         word => format!("\"{word}\""),

@@ -10,9 +10,9 @@ use crate::syntax::{Bracket, Command, Kind, Lexeme, Run};
 
 /// The terminals that are no words. One token may be of several.
 #[rustfmt::skip]
-pub(super) const CLASSES: [&str; 15] = [
+pub(super) const CLASSES: [&str; 17] = [
     "TERM", "RELATION", "PREDICATE", "DOTS", "NUMBER", "SIGMA", "CODE", "LABEL", "FORMULA_COMMA", "TEXT_COMMA", ",", ":", ";",
-    "(", ")",
+    "(", ")", "DEFINED", "MORE",
 ];
 const TERM: u64 = 1;
 const RELATION: u64 = 1 << 1;
@@ -30,6 +30,8 @@ const COLON: u64 = 1 << 11;
 const SEMICOLON: u64 = 1 << 12;
 const OPEN: u64 = 1 << 13;
 const CLOSE: u64 = 1 << 14;
+const DEFINED: u64 = 1 << 15;
+const MORE: u64 = 1 << 16;
 
 const HYPHENS: [char; 3] = ['-', '‑', '–'];
 
@@ -83,6 +85,7 @@ fn ends_formula(lexeme: &Lexeme) -> bool {
 
 fn cut(mut rest: Run, found: &mut Vec<Token>) {
     let token = |classes, word, run: Run| Token { classes, word, lexemes: run.start..run.end };
+    let mut phrase_end = 0;
     while !rest.is_empty() {
         let mut formula = rest.take_until(ends_formula);
         if let Some(at) = closing_phrase(formula) {
@@ -101,13 +104,18 @@ fn cut(mut rest: Run, found: &mut Vec<Token>) {
                     let is_suffix = text.len() > 1 && text.starts_with(HYPHENS);
                     found.extend(is_suffix.then(|| token(0, word("-"), first.before(0))));
                     let number = if text.bytes().all(|byte| byte.is_ascii_digit()) { NUMBER } else { 0 };
-                    found.push(token(number, word(text), first));
+                    let mark = first.lexemes()[0].mark.as_ref();
+                    phrase_end = mark.map_or(phrase_end, |mark| first.start + mark.length);
+                    let defined = if mark.is_some() { DEFINED } else { MORE * u64::from(first.start < phrase_end) };
+                    found.push(token(number | defined, word(text), first));
                 }
                 (Kind::Code, _) => found.push(token(CODE, None, first)),
                 (Kind::Label, _) => found.push(token(LABEL, None, first)),
                 (Kind::Colon | Kind::Mid, _) | (_, ":") => found.push(token(COLON, None, first)),
                 (_, ";") => found.push(token(SEMICOLON, None, first)),
-                (Kind::Gap, _) if let Some(mark) = found.last_mut().filter(|last| last.classes >= COMMA) => {
+                (Kind::Gap, _)
+                    if let Some(mark) = found.last_mut().filter(|last| (COMMA..DEFINED).contains(&last.classes)) =>
+                {
                     mark.lexemes.end = first.end;
                 }
                 (Kind::Comma, _) => found.push(token(COMMA | FORMULA_COMMA, None, first)),

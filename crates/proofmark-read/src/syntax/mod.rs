@@ -39,13 +39,15 @@ pub(crate) struct Lexeme<'a> {
     pub opens_row: bool,
     /// Where words could go straight before it and straight after it: nowhere, in the middle of a formula.
     pub room: [Option<usize>; 2],
+    /// The defined word that starts here.
+    pub mark: Option<crate::vocabulary::Mark>,
 }
 
 impl<'a> Lexeme<'a> {
     fn new(kind: Kind, text: impl Into<Cow<'a, str>>, span: Span) -> Self {
         // A macro may put its arguments out of order.
         let span = Span { end: span.end.max(span.start), ..span };
-        Lexeme { kind, text: text.into(), span, width: 0, opens_row: false, room: [None; 2] }
+        Lexeme { kind, text: text.into(), span, width: 0, opens_row: false, room: [None; 2], mark: None }
     }
 
     pub fn is_word(&self, word: &str) -> bool {
@@ -140,8 +142,8 @@ pub(crate) enum Command {
     Root,
     Exp,
     Log,
-    Sign,
-    Trace,
+    /// A function of a `[!DEFINITION]`.
+    Defined,
     Diagonal,
     Sum,
     Product,

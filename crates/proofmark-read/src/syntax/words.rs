@@ -17,7 +17,7 @@ const CONNECTIVES: [&str; 30] = [
     "at", "by", "since", "because",
 ];
 
-const ABBREVIATIONS: [&str; 5] = ["a.s.", "s.t.", "w.p.", "i.e.", "cf."];
+const ABBREVIATIONS: [&str; 7] = ["i.i.d.", "w.r.t.", "a.s.", "s.t.", "w.p.", "i.e.", "cf."];
 
 /// With its capital, such a word starts a sentence even if the last has no full stop.
 pub(crate) fn is_opener(word: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Tests of the reader, through its public interface.
 
+mod definitions;
 mod files;
 mod limits;
 mod manual;

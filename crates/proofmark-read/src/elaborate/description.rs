@@ -1,0 +1,184 @@
+//! From the words of a description to its properties.
+
+use super::adjectives::Adjective::{self, *};
+use super::adjectives::{Link, Noun, Place, Property, adjective};
+use super::form::Form;
+use super::readings::Doubt;
+use super::words::{Feature, named_side};
+use super::{Elaborator, Run};
+use crate::Suggestion;
+use crate::error::Result;
+use crate::grammar::Node;
+use crate::syntax::Kind;
+
+/// A property, with any other that its words say before it and after it.
+type Phrase<'f> = (Option<Property<'f>>, Property<'f>, Option<Property<'f>>);
+
+fn reach_of(set: Run) -> Doubt {
+    let readings =
+        ["it may restrict them too: take the comma out", "it may not: state them in a sentence of their own"];
+    let message = "a comma parts this set from the words before it".into();
+    Doubt { span: set.span(), message, readings: readings.map(|reading| Suggestion::new(reading, [])).into() }
+}
+
+impl Elaborator<'_> {
+    /// The properties of a description, in order.
+    pub(super) fn properties<'f>(&mut self, description: Node<'f>) -> Result<Vec<Property<'f>>> {
+        let (mut found, mut next) = (Vec::<Property>::new(), Some(description));
+        while let Some(node) = next {
+            let (before, property, after) = self.read(node, |this, list| {
+                next = list.get("rest");
+                this.read(list.part("first"), Self::one_property)
+            })?;
+            found.extend(before);
+            let is_set_off = found.last().is_some_and(|last| {
+                let between = description.run().part(last.run.end.min(property.run.start)..property.run.start);
+                !between.is_empty() && between.kind() != Kind::Word
+            });
+            self.check_point(&property, &found)?;
+            // "Continuous and convex on $[0, 1]$" says both of the interval, and so does "a convex function on" it.
+            let is_restriction =
+                property.takes_a_set() || matches!(property.adjective, Noun(Noun::Function | Noun::Map));
+            if let Some(Place::On(set)) = property.place.filter(|_| is_restriction) {
+                let earlier = found.iter_mut().rev().take_while(|earlier| earlier.place.is_none());
+                let reached: Vec<&mut Property> = earlier.filter(|earlier| earlier.takes_a_set()).collect();
+                if !is_set_off || reached.is_empty() || self.pick("on", reach_of(set)) == 0 {
+                    reached.into_iter().for_each(|earlier| earlier.place = property.place);
+                }
+            }
+            found.extend([property].into_iter().chain(after));
+        }
+        let has_no_noun = found.iter().all(|it| !matches!(it.adjective, Noun(noun) if noun != Noun::Any));
+        found.iter_mut().for_each(|property| property.has_no_noun = has_no_noun);
+        of_terms(finite_set(found)?)
+    }
+
+    /// In "positive and continuous at $0$", the point may be that of both words.
+    fn check_point(&self, property: &Property, before: &[Property]) -> Result<()> {
+        let is_local = |it: &&Property| matches!(it.adjective, Sign(_) | Bounded(..) | Continuous | Differentiable(..));
+        match (property.place, before.last().filter(is_local).filter(|it| it.place.is_none())) {
+            (Some(Place::At(point)), Some(earlier)) if !self.in_proof => Err(point
+                .ambiguous(format!("it is not clear whether \"{}\" is said of this point alone", earlier.word.text()))
+                .hint("state each property by itself")),
+            _ => Ok(()),
+        }
+    }
+
+    fn one_property<'f>(&mut self, form: &Form<'f>) -> Result<Phrase<'f>> {
+        let within = |set| Property { parameter: Some(set), ..Property::new(Within, form.run, form.run) };
+        if let Some(set) = form.text("set") {
+            return Ok((None, within(set), None));
+        } else if form.meaning == "feature" {
+            return Ok((None, feature(form)?, None));
+        }
+        let word = whole_word(form)?;
+        let mut property = Property::new(self.adjective(word)?, word.run(), form.run);
+        let ([mut before, after], mut shape) = (Link::all(form), None);
+        if let Some((_, run)) = before.take_if(|(_, run)| run.has(Kind::Times) && property.adjective != Within) {
+            shape = Some(Property { parameter: Some(run), ..Property::new(Shape, run, run) });
+        }
+        let at = form.text("at");
+        property.linked = [before, after, at.filter(|_| property.adjective == Defined).map(|at| (Link::At, at))];
+        property.parameter = before.or(after).map(|(_, run)| named_side(run));
+        let takes = |link: Link| match property.adjective {
+            Defined => true,
+            _ if before.is_some() && after.is_some() => false,
+            Smooth => link.serves_for(Link::Before),
+            Measurable | Adapted => link.serves_for(Link::Relative),
+            Within | Shape => link == Link::Before,
+            _ => false,
+        };
+        let stray = property.written_links().find(|(link, _)| !takes(*link)).map(|(_, run)| run);
+        property.norm = norm(form)?;
+        let is_euclidean = |(is_sup, _): &(bool, Run)| !is_sup && property.adjective == Smooth;
+        let norm = property.norm.filter(|norm| property.adjective != Defined && !is_euclidean(norm));
+        if let Some(stray) = stray.or(norm.map(|(_, run)| run)) {
+            return Err(stray.error(format!("\"{}\" does not take this", word.run().text())));
+        } else if matches!(property.adjective, Within | Shape) && before.is_none() {
+            return Err(word.run().error("this needs a formula before it"));
+        }
+        let between = form.text("from").zip(form.text("until")).map(|(from, to)| Place::Between(from, to));
+        let on = form.text("on");
+        property.place = between.or(at.filter(|_| property.adjective != Defined).map(Place::At)).or(on.map(Place::On));
+        property.is_unique = form.get("unique").is_some();
+        if property.adjective == Process {
+            let random = Property::new(Random, word.run(), word.run());
+            return Ok((Some(random), Property { adjective: Noun(Noun::Sequence), ..property }, shape));
+        }
+        Ok((shape, property, form.text("values").or(form.get("itself").and(on)).map(within)))
+    }
+
+    /// A user's definition takes the place of a built-in word.
+    fn adjective(&mut self, word: Node) -> Result<Adjective> {
+        let found = self.read(word, |_, word| if word.meaning.is_empty() { Ok(Defined) } else { adjective(word) })?;
+        let mark = word.run().lexemes()[0].mark.as_ref();
+        match found != Defined && mark.is_some_and(|it| it.word.place.is_some() && it.length == word.run().len()) {
+            true => Err(word.run().unusual("this has a definition of its own")),
+            false => Ok(found),
+        }
+    }
+}
+
+fn whole_word<'f>(form: &Form<'f>) -> Result<Node<'f>> {
+    let word = form.part("word");
+    if word.has_longer() { Err(word.run().unusual("this is the start of a longer phrase")) } else { Ok(word) }
+}
+
+pub(super) fn feature<'f>(form: &Form<'f>) -> Result<Property<'f>> {
+    let property = Property::new(Defined, whole_word(form)?.run(), form.run);
+    let between = form.text("from").zip(form.text("until")).map(|(from, to)| Place::Between(from, to));
+    let place = between.or(form.text("at").map(Place::At)).or(form.text("on").map(Place::On));
+    Ok(Property { feature: Some(Feature::of(form)?), place, ..property })
+}
+
+/// The norm that a phrase names, with whether it is the sup norm.
+fn norm<'f>(form: &Form<'f>) -> Result<Option<(bool, Run<'f>)>> {
+    let Some(bars) = form.text("bars") else {
+        return Ok(form.text("sup").map(|run| (true, run)).or(form.text("euclidean").map(|run| (false, run))));
+    };
+    let latex = bars.latex().replace(['{', '}', '_', '^'], "");
+    match ["\\|\\cdot\\|", "\\ell", "L"].iter().find_map(|start| latex.strip_prefix(start)) {
+        Some("\\infty") => Ok(Some((true, bars))),
+        Some("2") => Ok(Some((false, bars))),
+        _ if latex == "\\infty" => Ok(Some((true, bars))),
+        _ => Err(bars.unusual("only the Euclidean norm and the sup norm can be named")),
+    }
+}
+
+/// "A finite, non-empty set of actions" is one property.
+fn finite_set(mut words: Vec<Property>) -> Result<Vec<Property>> {
+    let Some(set) = words.iter().find(|word| word.adjective == Set).copied() else { return Ok(words) };
+    let nouns = words.iter().filter(|word| word.adjective == Set && !word.word.text().ends_with("empty")).count();
+    let Some(finite) = words.iter_mut().find(|word| word.adjective == Finite && nouns < 2) else {
+        let error = set.word.unusual("only a finite set can be declared in words");
+        return Err(error.hint("write \"a finite set\", or `K \\subseteq \\mathbb{R}^d`"));
+    };
+    finite.adjective = FiniteSet;
+    let is_plain = |word: &Property| word.parameter.is_none() && word.place.is_none() && word.feature.is_none();
+    words.retain(|word| !(is_plain(word) && (matches!(word.adjective, Set | Of) || word.is_from("roles"))));
+    Ok(words)
+}
+
+/// Notes the words that describe the terms of a sequence: those from "of" to the next noun, and after "that are".
+fn of_terms(mut words: Vec<Property>) -> Result<Vec<Property>> {
+    let Some(at) = words.iter().position(|word| word.adjective == Of) else { return Ok(words) };
+    let (of, whole) = (words.remove(at), at.checked_sub(1).map(|before| words[before]));
+    let is_whole =
+        |word: &Property| matches!(word.adjective, Noun(Noun::Sequence | Noun::Vector)) || word.is_from("roles");
+    let is_counted = words.get(at).is_some_and(|next| next.word.at_word("two") || next.adjective == Noun(Noun::Any));
+    let is_plain = of.parameter.is_none() && of.place.is_none() && !is_counted;
+    let Some(whole) =
+        whole.filter(|it| is_whole(it) && is_plain && at < words.len() && words.iter().all(|it| it.adjective != Of))
+    else {
+        return Err(of.word.unusual("`of` is not understood here"));
+    };
+    let (mut end, mut is_of_terms) = (of.run.end, true);
+    for word in words[at..].iter_mut().filter(|_| whole.adjective != Defined) {
+        let between = word.run.part(end.min(word.run.start)..word.run.start);
+        is_of_terms |= between.has_word("are") && !whole.word.text().ends_with('s');
+        (word.is_of_terms, end) = (is_of_terms && !word.is_of_sequences() && word.adjective != Within, word.run.end);
+        let last = word.word.lexemes().last().map_or("", |last| &last.text);
+        is_of_terms &= !last.ends_with('s') || last.ends_with("ous");
+    }
+    Ok(words)
+}

@@ -1,0 +1,386 @@
+//! What a defined word says where it is used.
+
+use std::sync::Arc;
+
+use proofmark_term::{Name, Op, Sort, Term};
+
+use super::definition::{Meaning, Members, Norm, Usage};
+use super::instance::{Filling, Instance};
+use crate::elaborate::adjectives::{Adjective, Link, Place, Property};
+use crate::elaborate::arithmetic::Value;
+use crate::elaborate::functions::brackets;
+use crate::elaborate::means::has;
+use crate::elaborate::names::at_outcome;
+use crate::elaborate::readings::Doubt;
+use crate::elaborate::{
+    Elaborator, Run, all, apply, bind, bounded, describe, for_all, is_random, is_sequence, mixed, of_outcome,
+};
+use crate::error::Result;
+use crate::syntax::Kind;
+use crate::{Edit, ErrorKind, Suggestion, print};
+
+/// A meaning that fits the terms of a use.
+pub(super) struct Fit {
+    pub instance: Arc<Instance>,
+    pub values: Vec<Term>,
+    parts: Vec<Term>,
+}
+
+impl Fit {
+    pub fn terms(&self, terms: &[Term]) -> Vec<Term> {
+        terms.iter().map(|term| self.instance.with(term, &self.values, &self.parts)).collect()
+    }
+}
+
+/// The meanings of the defined word at the start of a run.
+pub(super) fn meanings_at(word: Run<'_>) -> Result<&[Arc<Meaning>]> {
+    let mark = word.lexemes().first().and_then(|first| first.mark.as_ref());
+    mark.map_or(Ok(&[]), |mark| mark.word.meanings.as_deref().map_err(|why| word.unsupported(why)))
+}
+
+/// The words of a run, for a message.
+pub(super) fn spelled(words: Run) -> String {
+    words.lexemes().iter().map(|it| it.text.trim_start_matches('-')).collect::<Vec<_>>().join(" ")
+}
+
+impl Meaning {
+    /// What the first argument of its subject may be, if that is a function and no vector.
+    fn arguments(&self) -> Option<Members> {
+        let (sort, domains) = (self.sort(0), self.domains(0));
+        let open = self.sets.iter().find(|(name, _)| domains.first() == Some(&Some(name)));
+        let (from, _) = sort.as_function().filter(|_| !sort.is_euclidean())?;
+        Some(open.map_or(if *from == Sort::Int { Members::Integers } else { Members::Points }, |(_, members)| *members))
+    }
+
+    fn takes_sequences(&self) -> bool {
+        self.arguments().is_some_and(|members| members.admit(&Sort::Int))
+    }
+}
+
+/// What the definition tells of a word before its subject is known.
+impl<'r> Property<'r> {
+    pub(super) fn meanings(&self) -> impl Iterator<Item = &'r Arc<Meaning>> + Clone {
+        let all = meanings_at(self.word).ok().filter(|_| self.adjective == Adjective::Defined).unwrap_or_default();
+        let is_had = self.feature.is_some();
+        all.iter().filter(move |meaning| is_had || meaning.head.usage == Usage::Is)
+    }
+
+    /// Whether it is defined, and the test holds of each meaning that is said of the subject itself.
+    fn always(&self, test: impl Fn(&Meaning) -> bool) -> bool {
+        let mut own = self.meanings().filter(|it| self.feature.is_none() || it.head.usage != Usage::Is).peekable();
+        own.peek().is_some() && own.all(|meaning| test(meaning))
+    }
+
+    pub(in crate::elaborate) fn is_defined_for_random(&self) -> bool {
+        self.always(|meaning| meaning.is_random(0))
+    }
+
+    pub(in crate::elaborate) fn is_defined_for_sequences(&self) -> bool {
+        let is_of_sequence = |it: &Arc<Meaning>| it.head.slots.len() == 2 && is_sequence(&it.sort(1));
+        self.always(|meaning| meaning.arguments() == Some(Members::Integers))
+            || (self.feature.is_some() && self.meanings().next().is_some() && self.meanings().all(is_of_sequence))
+    }
+
+    pub(in crate::elaborate) fn is_defined_on_a_set(&self) -> bool {
+        self.is_defined_for_functions() && self.meanings().any(|meaning| meaning.head.place.is_some())
+    }
+
+    pub(in crate::elaborate) fn is_defined_for_functions(&self) -> bool {
+        self.always(|meaning| meaning.arguments().is_some()) && !self.is_defined_for_sequences()
+    }
+
+    pub(in crate::elaborate) fn may_be_of_sequences(&self) -> bool {
+        let is_of = |meaning: &Arc<Meaning>| {
+            (0..meaning.head.slots.len()).any(|slot| matches!(meaning.sort(slot).as_function(), Some((Sort::Int, _))))
+        };
+        self.meanings().any(|meaning| meaning.takes_sequences() || (self.feature.is_some() && is_of(meaning)))
+    }
+
+    /// Whether the library's definition of this name gives it its meaning.
+    pub(in crate::elaborate) fn is_from(&self, name: &str) -> bool {
+        let mark = self.word.lexemes()[0].mark.as_ref().filter(|_| self.adjective == Adjective::Defined);
+        mark.is_some_and(|mark| mark.word.place.is_none() && mark.word.name == name)
+    }
+}
+
+impl Elaborator<'_> {
+    /// "$f$ is convex on $D$". A word that no sequence can have is said of each term of one.
+    pub(in crate::elaborate) fn defined(&mut self, x: &Term, property: &Property, subject: Run) -> Result<Vec<Term>> {
+        meanings_at(property.word)?;
+        if property.is_defined_for_random() && !property.makes_random() && !is_random(x) {
+            return Err(property.word.error("this is said of a random variable").hint("say that the name is random"));
+        }
+        let mut readings: Vec<(Vec<Term>, Option<&str>)> = Vec::new();
+        let (mut has_slots, mut is_missing) = (false, false);
+        for meaning in property.meanings() {
+            let said = match &property.feature {
+                Some(feature) => self.had(x, meaning, feature, property)?,
+                None => match self.slots(meaning, x, property)? {
+                    Some(values) => {
+                        has_slots = true;
+                        self.said_uniquely(meaning, &values, property, property.is_unique)?
+                    }
+                    None => {
+                        is_missing |= meaning.head.slots.len() > 1 + property.links().count();
+                        None
+                    }
+                },
+            };
+            let said = said.filter(|said| readings.iter().all(|(other, _)| other != said));
+            readings.extend(said.map(|said| (said, meaning.head.synonym.as_deref())));
+        }
+        if !readings.is_empty() {
+            return Ok(self.one_of(readings, property.word));
+        }
+        let word = spelled(property.word);
+        let is_family = x.sort().as_function().is_some_and(|(from, _)| from.is_countable()) && !x.sort().is_euclidean();
+        if property.feature.is_none() && !has_slots {
+            return Err(match property.links().next() {
+                Some((_, given)) if !is_missing => given.error(format!("\"{word}\" does not take this")),
+                _ => property.run.error(format!("\"{word}\" needs more here")).hint(property.example()),
+            });
+        } else if is_family && !property.may_be_of_sequences() {
+            let (n, guards) = self.argument(x, "", subject)?;
+            match self.defined(&x.at(&n), property, subject) {
+                Err(error) if error.kind == ErrorKind::Sorts => {}
+                each => return Ok(each?.iter().map(|each| for_all(&n, &guards, each)).collect()),
+            }
+        }
+        let verb = if property.feature.is_some() { "has no" } else { "cannot be called" };
+        Err(mixed(subject.span(), format!("{} {verb} {word}", describe(x.sort()))))
+    }
+
+    /// The reading that this run of the claim takes. Each has the words that say it alone, if there are any.
+    pub(super) fn one_of(&mut self, mut readings: Vec<(Vec<Term>, Option<&str>)>, word: Run) -> Vec<Term> {
+        let suggestion = |(said, synonym): &(Vec<Term>, Option<&str>)| {
+            let said = said.iter().map(print::text).collect::<Vec<_>>().join("; and ");
+            Suggestion::new(
+                format!("it may say that {said}"),
+                Vec::from_iter(synonym.map(|it| Edit::replace(word.span(), it))),
+            )
+        };
+        let name = word.lexemes()[0].mark.as_ref().map_or("", |mark| &mark.word.name);
+        let message = format!("\"{}\" has more than one usual meaning", spelled(word));
+        let picked = match readings.len() {
+            1 => 0,
+            count => {
+                let doubt = Doubt { span: word.span(), message, readings: readings.iter().map(suggestion).collect() };
+                self.pick(&format!("word {name} {count}"), doubt)
+            }
+        };
+        readings.swap_remove(picked).0
+    }
+
+    /// The value of each slot, if the use has the same slots. A filtration may be left out where the
+    /// claim has only one.
+    fn slots(&mut self, meaning: &Meaning, x: &Term, property: &Property) -> Result<Option<Vec<Value>>> {
+        let (mut given, mut values): (Vec<_>, _) = (property.links().collect(), vec![Value::Term(x.clone())]);
+        let found: Vec<Option<Run>> = (meaning.head.slots.iter().skip(1))
+            .map(|(link, _)| given.iter().position(|(own, _)| own.serves_for(*link)).map(|at| given.remove(at).1))
+            .collect();
+        if !given.is_empty() {
+            return Ok(None);
+        }
+        for (slot, run) in found.into_iter().enumerate().map(|(at, run)| (at + 1, run)) {
+            let sort = meaning.sort(slot);
+            values.push(match run {
+                _ if sort == Sort::function(Sort::Int, Sort::Algebra) => Value::Term(self.filtration(run, property)?),
+                Some(run) if matches!(sort.as_function(), Some((Sort::Int, _))) => {
+                    Value::Term(self.sequence(run, None)?)
+                }
+                Some(run) => self.value(run)?,
+                None => return Ok(None),
+            });
+        }
+        Ok(Some(values))
+    }
+
+    /// What a meaning says of these values, unless their sorts do not fit.
+    pub(super) fn said(
+        &mut self,
+        meaning: &Meaning,
+        values: &[Value],
+        property: &Property,
+    ) -> Result<Option<Vec<Term>>> {
+        let Some(fit) = self.fit(meaning, values, property.place, property.run)? else { return Ok(None) };
+        let is_sup = self.is_in_sup_norm(meaning, &fit, property)?;
+        let body = fit.instance.body.iter().map(|term| match is_sup {
+            true => in_sup_norm(term),
+            false => abbreviated(term, &fit.instance.variables),
+        });
+        let mut said = fit.terms(&[fit.instance.conditions.clone(), body.collect()].concat());
+        said.extend(self.conventions(&fit, property));
+        for term in &mut said {
+            *term = bounded(term.clone(), property.run)?;
+            self.spend(term.size() as usize / 16, property.run)?;
+            if is_random(term) && has(term, &[Op::Exists]) && !self.at_outcome {
+                if !self.is_almost_sure {
+                    let error = property.run.ambiguous("this may hold on each path, or with the same bounds for all");
+                    return Err(error.hint("start with \"almost surely,\", or state it as a formula"));
+                }
+                *term = of_outcome(term).under(Op::AlmostSurely);
+            }
+        }
+        Ok(Some(said))
+    }
+
+    /// The same, and if it `is_unique` that nothing else has the property.
+    pub(super) fn said_uniquely(
+        &mut self,
+        meaning: &Meaning,
+        values: &[Value],
+        property: &Property,
+        is_unique: bool,
+    ) -> Result<Option<Vec<Term>>> {
+        let Some(mut said) = self.said(meaning, values, property)? else { return Ok(None) };
+        if is_unique && let Some(fit) = self.fit(meaning, values, property.place, property.run)? {
+            let other = self.dummy("y", at_outcome(&fit.instance.variables[0]).sort());
+            let too = self.said(meaning, &[&[Value::Term(other.clone())], &values[1..]].concat(), property)?;
+            said.push(for_all(&other, &too.unwrap_or_default(), &other.with(Op::Eq, &fit.values[0])));
+        }
+        Ok(Some(said))
+    }
+
+    fn is_in_sup_norm(&mut self, meaning: &Meaning, fit: &Fit, property: &Property) -> Result<bool> {
+        let is_of_vectors = || fit.instance.body.iter().any(|term| has(term, &[Op::Norm]));
+        let has_sup_norm = || {
+            let lexemes = property.run.callout().lexemes();
+            lexemes
+                .windows(4)
+                .any(|it| it[0].text == "\\|" && it[1].kind == Kind::Under && it[3].kind == Kind::Infinity)
+        };
+        match (property.norm, meaning.head.norm) {
+            (Some((_, run)), None) => Err(run.error(format!("\"{}\" takes no norm", spelled(property.word)))),
+            (Some((is_sup, _)), _) => Ok(is_sup),
+            (None, Some(Norm::Unsaid)) if is_of_vectors() && has_sup_norm() => {
+                let readings = ["Euclidean", "sup"].map(|norm| {
+                    let edit = property.run.lexemes().last().and_then(|last| last.room[1]).map(|end| {
+                        Edit::after(
+                            proofmark_term::claim::Span { end, ..property.run.span() },
+                            format!(" in the {norm} norm"),
+                        )
+                    });
+                    Suggestion::new(format!("it may be the {norm} norm"), Vec::from_iter(edit))
+                });
+                Ok(self.takes_second("norm", property.word, "it is not clear which norm is meant", readings))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// The sorts that the values tell.
+    pub(super) fn filling(meaning: &Meaning, values: &[Option<&Value>]) -> Filling {
+        let mut filling = Filling::default();
+        // A function tells more than a point, which may be written as `0`.
+        let mut slots: Vec<usize> = (0..values.len()).collect();
+        slots.sort_by_key(|slot| meaning.domains(*slot).is_empty());
+        for slot in slots {
+            if let Some(Value::Term(term)) = values[slot] {
+                meaning.learn(&meaning.sort(slot), &term.sort().widen(), &mut filling);
+            }
+        }
+        filling
+    }
+
+    pub(super) fn fit(
+        &mut self,
+        meaning: &Meaning,
+        given: &[Value],
+        place: Option<Place>,
+        at: Run,
+    ) -> Result<Option<Fit>> {
+        let mut filling = Self::filling(meaning, &given.iter().map(Some).collect::<Vec<_>>());
+        let fitted = |(slot, value): (usize, &Value)| value.fit(&meaning.filled(&meaning.sort(slot), &filling)?);
+        let Some(values) = given.iter().enumerate().map(fitted).collect::<Option<Vec<Term>>>() else { return Ok(None) };
+        let has_means = (0..values.len()).any(|slot| meaning.is_random(slot));
+        if has_means && values.iter().enumerate().any(|(slot, value)| !meaning.is_random(slot) && is_random(value)) {
+            return Err(at.error("the definition takes a constant where this has a random term"));
+        }
+        let mut sets: Vec<(Name, Term, Vec<Term>)> = Vec::new();
+        match (place, &meaning.head.place) {
+            (None, _) => {}
+            (Some(Place::On(run)), Some(name)) => {
+                let open = meaning.sets.iter().find(|(set, _)| set == name);
+                let sort = filling.sort(name).cloned().or(open.map(|(name, members)| members.stand_in(name)));
+                let x = self.dummy("x", &sort.expect("a filled set"));
+                let inside = self.membership(&Value::Term(x.clone()), run, run)?;
+                if open.is_none() && !inside.is_empty() {
+                    return Err(run.error("this word is not said of a part of a finite set"));
+                }
+                sets.push((name.clone(), x, inside));
+            }
+            (Some(place), _) => return Err(place.run().error("this property is not stated at a place")),
+        }
+        for (slot, mut f) in values.iter().cloned().enumerate() {
+            for name in meaning.domains(slot) {
+                let (x, inside) = self.argument(&f, "", at)?;
+                f = f.at(&x);
+                let name = name.filter(|name| sets.iter().all(|(other, ..)| other != *name));
+                sets.extend(name.map(|name| (name.clone(), x, inside)));
+            }
+        }
+        sets.retain(|(.., inside)| !inside.is_empty());
+        filling.parts = sets.iter().map(|(name, ..)| name.clone()).collect();
+        let parts = sets.into_iter().map(|(_, x, inside)| bind(&x, &all(inside))).collect();
+        match meaning.instance(&filling) {
+            Ok(instance) => Ok(Some(Fit { instance, values, parts })),
+            Err(error) if error.kind.rules_out() => Ok(None),
+            Err(error) => Err(crate::Error { span: at.span(), suggestions: Vec::new(), ..error }),
+        }
+    }
+
+    /// `\operatorname{tr}(A)`. It has no value where the conditions of its definition fail.
+    pub(in crate::elaborate) fn defined_function(&mut self, head: Run, rest: &mut Run) -> Result<Term> {
+        let listed = brackets(&mut rest.clone()).filter(|inside| inside.has(Kind::Comma));
+        let values = match listed {
+            Some(inside) => {
+                rest.take();
+                inside.split(Kind::Comma).map(|argument| self.value(argument)).collect::<Result<_>>()?
+            }
+            None => vec![Value::Term(self.operand(head, rest)?)],
+        };
+        let (at, mut readings) = (head.part(head.start..rest.start), Vec::new());
+        for meaning in meanings_at(head)?.iter().filter(|meaning| meaning.head.slots.len() == values.len()) {
+            let Some(fit) = self.fit(meaning, &values, None, at)? else { continue };
+            let (value, conditions) = (fit.terms(&fit.instance.body).remove(0), fit.terms(&fit.instance.conditions));
+            let value = match conditions.is_empty() {
+                true => value,
+                false => apply(Op::Div, [value, all(conditions).under(Op::Indicator)], at)?,
+            };
+            readings.push((vec![bounded(value, at)?], None));
+        }
+        if readings.is_empty() {
+            let sorts: Vec<_> =
+                values.into_iter().map(|it| Ok(describe(it.term(at)?.sort()))).collect::<Result<_>>()?;
+            let name = head.text();
+            return Err(mixed(at.span(), format!("`{name}` does not take {}", sorts.join(" and "))));
+        }
+        Ok(self.one_of(readings, head).remove(0))
+    }
+}
+
+/// The kernel's own operator, if a statement about the variables is exactly what that abbreviates.
+fn abbreviated(term: &Term, variables: &[Term]) -> Term {
+    let mut operators = [Op::Convex, Op::Lipschitz].into_iter().filter_map(|op| Term::try_op(op, variables).ok());
+    operators.find(|short| short.written_out().as_ref() == Some(term)).unwrap_or_else(|| term.clone())
+}
+
+fn in_sup_norm(term: &Term) -> Term {
+    term.rewrite(&mut |term, _| match term.as_op()? {
+        (Op::Norm, [v]) => Some(in_sup_norm(v).under(Op::SupNorm)),
+        (Op::Lipschitz, _) => term.written_out().as_ref().map(in_sup_norm),
+        _ => None,
+    })
+}
+
+impl Property<'_> {
+    /// How the definition writes the word with its parameters.
+    fn example(&self) -> String {
+        let slots = self.meanings().next().map_or(&[][..], |meaning| &meaning.head.slots[1..]);
+        let written = slots.iter().fold(spelled(self.word), |words, (link, name)| match link {
+            Link::Before => format!("${name}$-{words}"),
+            link => format!("{words} {} ${name}$", link.words()),
+        });
+        format!("write it like \"{written}\"")
+    }
+}

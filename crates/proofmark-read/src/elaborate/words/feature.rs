@@ -1,0 +1,155 @@
+//! What something has: "mean $\mu$", "finite variance", "variance at most $1$", "a unique fixed point".
+
+use proofmark_term::{Op, Term};
+
+use super::definition::{Meaning, Usage};
+use crate::elaborate::adjectives::{Link, Property};
+use crate::elaborate::arithmetic::Value;
+use crate::elaborate::form::Form;
+use crate::elaborate::infinity::{finiteness, infinity};
+use crate::elaborate::{Elaborator, Run, all, apply, is_random, there_is};
+use crate::error::Result;
+use crate::syntax::Kind;
+
+#[derive(Clone, Copy)]
+pub(in crate::elaborate) struct Feature<'r> {
+    /// How it compares with its value.
+    relation: Op,
+    /// As it is written. It may say more of the value, as `\sigma^2 < \infty` does.
+    value: Option<Run<'r>>,
+    /// The value of "zero", "unit" or "positive".
+    numeral: Option<i64>,
+    is_finite: bool,
+    is_unique: bool,
+    has_article: bool,
+}
+
+impl<'r> Feature<'r> {
+    pub fn of(form: &Form<'r>) -> Result<Feature<'r>> {
+        let signs = [("positive", Op::Gt), ("negative", Op::Lt), ("non-negative", Op::Ge), ("non-zero", Op::Ne)];
+        let sign = signs.into_iter().find(|(word, _)| form.get(word).is_some()).map(|(_, op)| op);
+        let bounds = [("at-most", Op::Le), ("at-least", Op::Ge), ("less", Op::Lt), ("more", Op::Gt)];
+        let bound = bounds.into_iter().find(|(word, _)| form.get(word).is_some()).map(|(_, op)| op);
+        let (value, word) = (form.text("value"), form.part("word").run());
+        let is_plural = word.lexemes().last().is_some_and(|last| last.text.ends_with('s'));
+        if form.get("respectively").is_none() && !is_plural && value.is_some_and(|it| it.items().count() > 1) {
+            return Err(word.unusual("this has only one value"));
+        }
+        Ok(Feature {
+            relation: sign.or(bound).unwrap_or(Op::Eq),
+            value,
+            numeral: form.get("zero").map(|_| 0).or(form.get("one").map(|_| 1)).or(sign.map(|_| 0)),
+            is_finite: form.get("finite").is_some(),
+            is_unique: form.get("unique").is_some(),
+            has_article: form.get("article").is_some(),
+        })
+    }
+}
+
+impl Property<'_> {
+    /// What it says of one of several subjects. In "with limits $x$ and $y$", each has its own value.
+    pub(in crate::elaborate) fn for_item(mut self, item: usize, count: usize) -> Result<Self> {
+        if let Some(Feature { value: Some(value), .. }) = &mut self.feature {
+            match value.items().count() {
+                1 => {}
+                listed if listed == count => *value = value.items().nth(item).expect("a value"),
+                _ => return Err(value.error("expected one value for each name")),
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// The side that a phrase like "with constant $0 < L < 1$" gives as its value.
+pub(in crate::elaborate) fn named_side(run: Run) -> Run {
+    let sides = run.sides();
+    sides[usize::from(sides.len() > 2 && sides[0].0.as_name().is_none())].0
+}
+
+impl Elaborator<'_> {
+    /// What it says that `x` has a feature, if this meaning fits.
+    pub(super) fn had(
+        &mut self,
+        x: &Term,
+        meaning: &Meaning,
+        feature: &Feature,
+        property: &Property,
+    ) -> Result<Option<Vec<Term>>> {
+        let (at, subject) = (property.run, Value::Term(x.clone()));
+        let mut value = feature.numeral.map(|numeral| Value::Term(Term::int(numeral)));
+        if let Some(run) = feature.value {
+            if run.items().count() > 1 {
+                return Err(run.error("expected one value for each name"));
+            }
+            value = Some(self.value(named_side(run))?);
+        }
+        let is_bare = value.is_none() && !feature.is_finite && !feature.is_unique;
+        match (meaning.head.usage, &meaning.head.slots[1..]) {
+            (Usage::Has, []) if is_bare => self.said(meaning, &[subject], property),
+            (Usage::Quantity, []) if !is_bare && !feature.is_unique => {
+                let Some(fit) = self.fit(meaning, &[subject], property.place, at)? else { return Ok(None) };
+                let (quantity, mut said) =
+                    (fit.terms(&fit.instance.body).remove(0), fit.terms(&fit.instance.conditions));
+                let is_below_infinity = |run: Run| matches!(run.sides()[..], [.., (_, Kind::Relation(Op::Lt)), (end, _)] if infinity(end) == Some(true));
+                if feature.is_finite || feature.value.is_some_and(is_below_infinity) {
+                    said.push(match quantity.args_of(Op::Expect) {
+                        Some([f]) => f.with(Op::Moment, &Term::int(1)),
+                        _ => finiteness(quantity.clone(), Op::Lt, true, at)?,
+                    });
+                }
+                if let Some(value) = value {
+                    let value = value.expect(&quantity.sort().widen(), at)?;
+                    said.push(apply(feature.relation, [quantity, value], at)?);
+                }
+                Ok(Some(said))
+            }
+            (Usage::Is, [(Link::Of, _)]) if feature.has_article || !is_bare => {
+                self.owned(subject, meaning, feature, value, property)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// "$T$ has a fixed point" says of some point that it is a fixed point of $T$.
+    fn owned(
+        &mut self,
+        owner: Value,
+        meaning: &Meaning,
+        feature: &Feature,
+        value: Option<Value>,
+        property: &Property,
+    ) -> Result<Option<Vec<Term>>> {
+        let filling = Self::filling(meaning, &[None, Some(&owner)]);
+        let Some(sort) = meaning.filled(&meaning.sort(0), &filling) else { return Ok(None) };
+        let value = value.map(|value| value.expect(&sort, property.run)).transpose()?;
+        let some = self.dummy("x", &sort);
+        let named = value.clone().filter(|_| feature.relation == Op::Eq);
+        let it = named.clone().unwrap_or(some.clone());
+        let values = [Value::Term(it.clone()), owner];
+        let Some(mut said) = self.said_uniquely(meaning, &values, property, feature.is_unique)? else {
+            return Ok(None);
+        };
+        if named.is_some() {
+            return Ok(Some(said));
+        }
+        said.extend(value.map(|value| apply(feature.relation, [it, value], property.run)).transpose()?);
+        if said.iter().any(is_random) && !self.at_outcome {
+            let error = property.run.ambiguous("it is not clear whether this may depend on the outcome");
+            return Err(error.hint("start with \"almost surely,\", or give it a name"));
+        }
+        Ok(Some(vec![there_is(&some, &[], &all(said))]))
+    }
+
+    /// What a property says besides of its own parameter, as "with constant $L > 0$" does.
+    pub(in crate::elaborate) fn said_of_parameters(&mut self, property: &Property) -> Result<Vec<Term>> {
+        let value = property.feature.and_then(|feature| feature.value);
+        let mut said = Vec::new();
+        for run in property.written_links().map(|(_, run)| run).chain(value).filter(|run| run.has_relation()) {
+            said.extend(self.strictly(|this| this.chain(run, None, None))?.terms());
+        }
+        said.retain(
+            |term| !matches!(term.args_of(Op::Eq), Some([left, right]) if left == right && left.as_var().is_some()),
+        );
+        Ok(said)
+    }
+}

@@ -1,0 +1,14 @@
+//! Defined words. The reader writes each out where it is used, so the kernel has no rule for them.
+//!
+//! A [`definition`] is kept as text, and its sets may be any sets. For each way of filling those in it is read again,
+//! to an [`instance`] in variables of its own. A use puts its terms for the variables: see [`apply`].
+
+mod apply;
+mod convention;
+mod definition;
+mod feature;
+mod instance;
+mod kinds;
+
+pub(crate) use definition::{Meaning, meanings};
+pub(super) use feature::{Feature, named_side};

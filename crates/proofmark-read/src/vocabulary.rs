@@ -1,0 +1,204 @@
+//! The words of `[!DEFINITION]` callouts, and where a callout uses one.
+//!
+//! A definition sees only those before it, so none is circular. The library's are read when they are first used.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use proofmark_term::claim::Span;
+use rustc_hash::FxHashMap;
+
+use crate::elaborate::{Meaning, meanings};
+use crate::error::Result;
+use crate::grammar::Forest;
+use crate::syntax::{Command, Kind, Lexeme, Lexer, Run, Tree};
+use crate::{Block, Document, Error, Macros, limits};
+
+/// The library's definitions, as the manual shows them.
+pub const DEFINITIONS: &str = include_str!("../library/words.md");
+
+/// How many words a defined phrase may have.
+const LONGEST_PHRASE: usize = 5;
+
+/// A word, a phrase or the name of a function, with all that one callout says it means.
+pub(crate) struct Word {
+    /// The name of that callout.
+    pub name: String,
+    /// Where it stands, unless that is in the library.
+    pub place: Option<Span>,
+    /// Or why it cannot be used.
+    pub meanings: std::result::Result<Vec<Arc<Meaning>>, String>,
+}
+
+/// A use of a defined word, noted on its first lexeme.
+#[derive(Clone)]
+pub(crate) struct Mark {
+    pub word: Arc<Word>,
+    /// In lexemes.
+    pub length: usize,
+}
+
+impl fmt::Debug for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.word.name)
+    }
+}
+
+/// The words of one callout, by their [`key`].
+pub(crate) type Words = FxHashMap<String, Arc<Word>>;
+
+/// The words that users have defined.
+#[derive(Clone, Default)]
+pub(crate) struct Vocabulary(FxHashMap<String, Vec<Arc<Word>>>);
+
+/// A phrase without its capitals, hyphens, spaces and plurals, so that "Step-sizes" is "stepsize".
+pub(crate) fn key<'w>(words: impl IntoIterator<Item = &'w str>) -> String {
+    let mut key = String::new();
+    for word in words.into_iter().flat_map(|word| word.split(['-', '‑', '–'])) {
+        let word = word.to_lowercase().replace("iz", "is").replace("matrices", "matrix");
+        match (word.strip_suffix("ies"), word.strip_suffix('s')) {
+            (Some(stem), _) => key.extend([stem, "y"]),
+            (_, Some(stem)) if stem.len() > 2 => key.push_str(stem),
+            _ => key.push_str(&word),
+        }
+    }
+    key
+}
+
+/// The bytes of each phrase in bold.
+pub(crate) fn bold(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut marks = text.match_indices("**").map(|(at, _)| at);
+    std::iter::from_fn(move || Some(marks.next()? + 2..marks.next()?))
+}
+
+/// The keys that a definition's text would give a meaning, whether or not it can be read.
+pub(crate) fn keys(text: &str) -> impl Iterator<Item = String> {
+    let functions = text.split("$\\operatorname{").zip(text.split("$\\operatorname{").skip(1));
+    let functions = functions.filter(|(before, _)| before.trim_end().ends_with("write"));
+    let functions = functions.filter_map(|(_, after)| Some(format!("\\text{{{}}}", after.split_once('}')?.0)));
+    bold(text).map(|phrase| key(text[phrase].split_whitespace())).chain(functions)
+}
+
+struct Library {
+    /// The name and the text of each callout, and its words once it has been read.
+    callouts: Vec<(&'static str, &'static str, OnceLock<Words>)>,
+    by_key: FxHashMap<String, usize>,
+}
+
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    let callouts = DEFINITIONS.split("\n> [!DEFINITION] ").skip(1).filter_map(|rest| {
+        let (name, body) = rest.split("\n\n").next()?.split_once('\n')?;
+        Some((name, body, OnceLock::new()))
+    });
+    let callouts: Vec<_> = callouts.collect();
+    let by_key = callouts.iter().enumerate().flat_map(|(at, it)| keys(it.1).map(move |key| (key, at))).collect();
+    Library { callouts, by_key }
+});
+
+impl Library {
+    /// Only the callouts before number `end` count.
+    fn find(&self, key: &str, end: usize) -> Option<Arc<Word>> {
+        let at = *self.by_key.get(key).filter(|at| **at < end)?;
+        let read = || self.read(at).expect("the library's definitions read");
+        self.callouts[at].2.get_or_init(read).get(key).cloned()
+    }
+
+    fn read(&self, at: usize) -> Result<Words> {
+        let (name, quoted, _) = self.callouts[at];
+        let (body, macros) = (quoted[1..].replace("\n>", "\n"), Macros::default());
+        let tree = Lexer::new(&body, Span { file: 0, start: 0, end: body.len() }, &macros).prose()?;
+        meanings(name, None, tree, &|key| self.find(key, at))
+    }
+}
+
+impl Vocabulary {
+    /// What a key means in a file: what that file says, or else the library, or else the one other file that does.
+    pub fn find(&self, key: &str, file: usize) -> Option<Arc<Word>> {
+        let all = self.0.get(key).map_or(&[][..], Vec::as_slice);
+        let own: Vec<_> = all.iter().filter(|word| word.place.is_some_and(|place| place.file == file)).collect();
+        match (own.as_slice(), all) {
+            ([only], _) => Some((*only).clone()),
+            ([], _) if let Some(word) = LIBRARY.find(key, usize::MAX) => Some(word),
+            (_, []) => None,
+            (_, [only]) => Some(only.clone()),
+            (_, [.., last]) => {
+                let meanings = Err("several definitions give this a meaning".into());
+                Some(Word { name: last.name.clone(), place: last.place, meanings }.into())
+            }
+        }
+    }
+
+    /// Adds the words of a callout. One with a name such as `nice-function` is meant to be read, so if it has an error
+    /// its words cannot be used. One with a title or nothing may be mere prose.
+    pub fn define(&mut self, block: &Block, document: &mut Document) {
+        let (name, body, heading) = (&block.name, &block.body, Span { end: block.heading_end, ..block.span });
+        let tree = Lexer::new(
+            body,
+            Span { start: block.body_start, end: block.body_start + body.len(), ..heading },
+            &document.macros,
+        )
+        .prose();
+        let find = |key: &str| self.find(key, heading.file);
+        let (words, mut warning) = match tree.and_then(|tree| meanings(name, Some(heading), tree, &find)) {
+            Ok(words) => (words, None),
+            Err(error) if name.starts_with(char::is_lowercase) => {
+                let meanings = Err(format!("the definition `{name}` has an error"));
+                let broken = Arc::new(Word { name: name.into(), place: Some(heading), meanings });
+                let message = format!("this definition is not read: {}", error.message);
+                (keys(body).map(|key| (key, broken.clone())).collect(), Some(Error { message, ..error }))
+            }
+            Err(_) => return,
+        };
+        let known = keys(body).find_map(|key| find(&key));
+        if let Some(known) = known.as_ref().filter(|known| known.place.is_some()) {
+            warning.get_or_insert(Error::syntax(
+                heading,
+                format!("the definition `{}` gives this word a meaning too", known.name),
+            ));
+        } else if known.is_some() || bold(body).any(|phrase| is_built_in(&body[phrase])) {
+            warning.get_or_insert(Error::syntax(
+                heading,
+                "in this file, this takes the place of the word's built-in meaning",
+            ));
+        }
+        warning.into_iter().for_each(|warning| limits::tell(&mut document.warnings, heading, || warning));
+        let words = words.into_iter();
+        words.for_each(|(key, word)| self.0.entry(key).or_default().push(word));
+    }
+
+    pub fn mark<'t>(&self, mut tree: Tree<'t>) -> Tree<'t> {
+        for sentence in &tree.sentences {
+            mark(&mut tree.lexemes[sentence.lexemes.clone()], &|key| self.find(key, tree.origin.file));
+        }
+        tree
+    }
+}
+
+/// Whether the grammar has a phrase as an adjective or a noun.
+fn is_built_in(phrase: &str) -> bool {
+    let macros = Macros::default();
+    let tree = Lexer::new(phrase, Span { file: 0, start: 0, end: phrase.len() }, &macros).prose();
+    tree.is_ok_and(|tree| Forest::parse("adjective", Run::new(&tree.lexemes, 0..tree.lexemes.len())).is_ok())
+}
+
+/// Notes the defined words of a sentence. Where one phrase starts another, the longer is meant.
+pub(crate) fn mark(lexemes: &mut [Lexeme], find: &dyn Fn(&str) -> Option<Arc<Word>>) {
+    let mut at = 0;
+    while let Some(first) = lexemes.get(at) {
+        if first.kind == Kind::Name
+            && first.text.starts_with("\\text{")
+            && let Some(word) = find(&first.text)
+        {
+            lexemes[at].text = first.text.replace("\\text", "\\operatorname").into();
+            (lexemes[at].kind, lexemes[at].mark) = (Kind::Command(Command::Defined), Some(Mark { word, length: 1 }));
+        } else if first.kind == Kind::Word && first.mark.is_none() && !first.is_word("a") && !first.is_word("in") {
+            // "A symmetric" is not "asymmetric", nor "in variant" "invariant".
+            let words = lexemes[at..].iter().take(LONGEST_PHRASE).take_while(|it| it.kind == Kind::Word).count();
+            lexemes[at].mark = (1..=words).rev().find_map(|length| {
+                Some(Mark { word: find(&key(lexemes[at..at + length].iter().map(|it| &*it.text)))?, length })
+            });
+        }
+        at += lexemes[at].mark.as_ref().map_or(1, |mark| mark.length);
+    }
+}
