@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proofmark_term::{Op, Rational, Sort, Term};
 
-use super::{Elaborator, Run, apply, describe, mixed, natural_number};
+use super::{Elaborator, Run, apply, describe, lookalikes, mixed, natural_number};
 use crate::error::Result;
 use crate::syntax::{Bracket, Command, Kind};
 
@@ -34,7 +34,7 @@ impl Value {
         }
     }
 
-    fn sort(&self) -> Option<&Sort> {
+    pub fn sort(&self) -> Option<&Sort> {
         match self {
             Value::Term(term) | Value::Row(term) => Some(term.sort()),
             Value::Unit(..) => None,
@@ -224,6 +224,7 @@ impl Factors {
         match other {
             Value::Unit(unit, factors) => Ok(Value::Unit(unit, [numbers, factors].concat())),
             Value::Term(term) | Value::Row(term) => {
+                lookalikes::check_multiple(&term, &numbers, at)?;
                 numbers.insert(index, term);
                 multiply(numbers, at).map(wrap)
             }
@@ -352,7 +353,12 @@ impl Elaborator<'_> {
             if !matches!(&value, Value::Term(term) if term.sort().is_number()) {
                 self.deeper(start)?;
             }
+            if let Some(previous) = factors.0.last().filter(|_| !dot) {
+                lookalikes::check_next_factor(previous, &value, start.up_to(*rest))?;
+            }
+            let slash = rest.before(1);
             while rest.kind() == Kind::Slash {
+                lookalikes::check_second_slash(slash, rest.before(1))?;
                 factors.push(value, dot, run.up_to(*rest))?;
                 let above = std::mem::take(&mut factors).finish(run.up_to(*rest))?;
                 let below = rest.from(1);

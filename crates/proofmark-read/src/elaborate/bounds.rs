@@ -149,6 +149,11 @@ impl Elaborator<'_> {
                     found.domain.filter(|_| found.sort == Sort::Int && !bound.guards.iter().any(from_below))
                 {
                     let is_open = purpose.is_range() && at == 0 && ops.last() == Some(&Op::Le);
+                    let is_inner =
+                        self.names.symbols.iter().any(|it| it.bound && neighbour.as_ref() == Some(&it.value));
+                    if purpose.is_range() && at == 0 && (is_inner || self.evidence(name, bodies)?.is_none()) {
+                        self.remotely(group, "a range from 1", [Edit::before(group.span(), "1 \\le ")]);
+                    }
                     let from_one = is_open && self.evidence(name, bodies)?.is_none() && self.starts_at_one(group);
                     bound.guards.insert(0, if from_one { Term::int(1).with(Op::Le, &x) } else { domain.at(&x) });
                 }
@@ -160,12 +165,14 @@ impl Elaborator<'_> {
     }
 
     /// Whether a letter that would be real by its bounds is an integer, as in `0 \le k < n` and `n > 1/\epsilon`.
-    fn counts(&mut self, name: Run, group: Run, ends: &[Vec<Term>], purpose: Purpose) -> bool {
+    pub(super) fn counts(&mut self, name: Run, group: Run, ends: &[Vec<Term>], purpose: Purpose) -> bool {
         let is_beside_integer = ends.iter().flatten().any(|end| *end.sort() == Sort::Int && end.as_number().is_none());
         // A declared `k > 0` or `m \le L` is often a rate.
         let may_count = match purpose {
             _ if self.names.sort_of(name).is_some() => false,
-            Purpose::Declaration { .. } => name.is("n") || (is_counter(name) && is_beside_integer),
+            Purpose::Declaration { .. } => {
+                ["i", "j", "n"].iter().any(|letter| name.is(letter)) || (is_counter(name) && is_beside_integer)
+            }
             _ => is_counter(name) || (name.is("t") && is_beside_integer),
         };
         let spelled = |set: &str| [Edit::before(group.span(), format!("{} \\in \\mathbb{{{set}}}, ", name.latex()))];

@@ -49,7 +49,13 @@ impl Elaborator<'_> {
                     let error = at.ambiguous("of random numbers, this may be their product or its mean");
                     return Err(error.hint("write `X Y` or `\\mathbb{E}[X Y]`"));
                 }
-                Ok(pair) if pair.iter().all(|term| term.sort().is_number()) => apply(Op::Mul, pair, at)?,
+                Ok(pair) if pair.iter().all(|term| term.sort().is_number()) => {
+                    if pair.iter().any(|term| term.as_number().is_some()) && !self.in_proof {
+                        return Err(at.ambiguous("this may be a product or a vector").hint("write `a b` or `(a, b)`"));
+                    }
+                    self.remotely_enclosed(at, ["(", ")"], "a vector");
+                    apply(Op::Mul, pair, at)?
+                }
                 Ok(pair) => apply(Op::Inner, pair, at)?,
                 Err(_) => return Err(at.error("an inner product has two arguments")),
             },
@@ -167,6 +173,7 @@ impl Elaborator<'_> {
                 conditions.push(self.condition(condition)?);
             }
         }
+        conditions.iter().try_for_each(|condition| self.check_conditions(std::slice::from_ref(condition), at))?;
         if !otherwise {
             let opposite = |a: &Term, b: &Term| {
                 let pairs = [(Op::Lt, Op::Ge), (Op::Le, Op::Gt), (Op::Eq, Op::Ne)];

@@ -171,6 +171,11 @@ impl Elaborator<'_> {
                 .error(format!("this term does not depend on a variable `{}`", variable.latex()))
                 .hint("write `f'(x)` or `\\nabla f(x)`"));
         }
+        let is_defined = self.names.declarations.iter().any(|it| it.var == var && it.definition.is_some());
+        if is_defined && !self.in_proof {
+            let error = variable.ambiguous("this is defined from other names, so they would vary with it");
+            return Err(error.hint("define a function of a new variable"));
+        }
         let body = if hidden { unfold(body, &self.names.declarations) } else { body.clone() };
         self.hold_fixed(&body, &var, at);
         apply(if var.sort().is_number() { Op::Derivative } else { Op::Gradient }, [bind(&var, &body), var], at)

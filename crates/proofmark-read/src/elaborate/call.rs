@@ -235,6 +235,9 @@ impl Elaborator<'_> {
                 let arguments = self.names.arguments(f.sort(), &mut scripts, rest);
                 self.refuse_stray_script(f, written, &arguments, run, *rest)?;
                 let at = run.up_to(*rest);
+                if !self.names.closed {
+                    super::lookalikes::check_scripts(f, written, &arguments, at)?;
+                }
                 let mut result = self.call(f, &arguments, derive, at)?;
                 let has_one_argument = arguments
                     .runs
@@ -337,7 +340,7 @@ impl Elaborator<'_> {
         let mut holes = Vec::new();
         let mut values = Vec::with_capacity(arguments.runs.len());
         for (index, run) in arguments.runs.iter().enumerate() {
-            let sided = run.as_name().and_then(|(_, scripts)| scripts.upper).is_some_and(is_sign);
+            let sided = run.as_name().and_then(|(_, scripts)| scripts.upper.or(scripts.lower)).is_some_and(is_sign);
             if sided && self.names.sort_of(*run).is_none() && slots(f.sort()).contains(&&Sort::Real) {
                 return Err(one_sided(*run));
             }

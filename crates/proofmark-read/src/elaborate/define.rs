@@ -324,9 +324,14 @@ impl Elaborator<'_> {
             .map(|found| Set::Where(Set::all(found.sort).into(), found.domain.into_iter().collect()))
             .collect();
         sets.extend(wanted.filter(|sort| self.knows(sort)).cloned().map(Set::all));
-        // A Greek script, as in `f_\lambda`, is a real parameter.
-        if script && wanted.is_none() && (!name.text().starts_with('\\') || name.is("\\ell")) {
+        // A script counts if its letter does, or is a time. That of `f_\lambda` or `A_r` is a real parameter.
+        let counts = name.text().starts_with(['h', 'i', 'j', 'k', 'l', 'm', 'n', 't', 'H', 'K', 'N', 'T']);
+        if script && wanted.is_none() && (counts || name.is("\\ell")) {
             sets.push(Set::from_zero(Sort::Int, Op::Le));
+        }
+        let is_unsorted = !script && wanted.is_none() && sets.iter().all(|set| set.sort() == Sort::Real);
+        if is_unsorted && self.counts(name, name, &[], Purpose::Quantifier) {
+            sets.insert(0, Set::from_zero(Sort::Int, Op::Le));
         }
         let mut sorts: Vec<Sort> = self
             .names

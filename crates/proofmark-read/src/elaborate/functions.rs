@@ -34,6 +34,8 @@ impl Elaborator<'_> {
                 let (above, below) = (rest.take().inside(), rest.take().inside());
                 let (n, k) =
                     (self.value(above)?.expect(&Sort::Real, above)?, self.value(below)?.expect(&Sort::Int, below)?);
+                let (at, column) = (run.up_to(*rest), format!("({}, {})", above.latex(), below.latex()));
+                self.remotely(at, "a column vector", [Edit::replace(at.span(), column)]);
                 let i = self.dummy("i", &Sort::Int);
                 let product = apply(Op::Product, [Term::int(1), k.clone(), bind(&i, &((n - &k + &i) / &i))], run)?;
                 match k.as_number() {
@@ -124,10 +126,10 @@ impl Elaborator<'_> {
                 matches!(head.kind(), Kind::Command(Command::Log | Command::Expect | Command::Variance) | Kind::Name);
             let is_sum = inside.from(1).has(Kind::Plus) || inside.from(1).has(Kind::Minus);
             let of_sum = |command| is_sum && head.kind() == Kind::Command(command);
-            if of_sum(Command::Log) && rest.kind() == Kind::Open(Bracket::Round) {
+            if [Command::Log, Command::Trace].into_iter().any(of_sum) && rest.kind() == Kind::Open(Bracket::Round) {
                 return Err(head
                     .through(rest.take())
-                    .ambiguous("it is not clear whether the second bracket is inside the logarithm")
+                    .ambiguous(format!("it is not clear whether the second bracket is inside the `{name}`"))
                     .hint("put brackets round both, or `\\cdot` between them"));
             } else if (linear || of_sum(Command::Exp) || of_sum(Command::Defined)) && rest.kind() == Kind::Caret {
                 let hint = format!("write `({name}(x))^2` or `{name}(x^2)`");

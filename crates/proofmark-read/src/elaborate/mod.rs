@@ -34,6 +34,7 @@ mod functions;
 mod hiding;
 mod hints;
 mod infinity;
+mod lookalikes;
 mod mapping;
 mod means;
 mod names;

@@ -40,7 +40,7 @@ impl Elaborator<'_> {
             let [(end, relation), (last, _)] = low.sides()[..] else { return Err(low.unusual("these are two chains")) };
             let is_one_way =
                 direction([relation, high[0].1].into_iter()).is_some() && !(relation.equates() || high[0].1.equates());
-            if end.as_name().is_some()
+            if (end.as_name().is_some() && (are_neighbours(end, last) || !are_neighbours(last, first)))
                 || !look_alike(last, first, end)
                 || !is_one_way
                 || leave_no_room(end, relation, high[1].0)
@@ -73,6 +73,7 @@ impl Elaborator<'_> {
         if signs.len() > 1 && signs.iter().any(|sign| sign.kind() == Kind::Relation(Op::Ne)) {
             return Err(run.ambiguous("`\\ne` cannot stand in a chain").hint("state it by itself"));
         }
+        super::lookalikes::check_arrows(&signs)?;
         if let ([index, end], Kind::Arrow) = (&sides[..], signs[0].kind())
             && (index.len() == 1 && infinity(*end).is_some())
             && !self.names.sort_of(*index).is_some_and(super::is_sequence)
@@ -326,6 +327,15 @@ fn look_alike<'r>(a: Run<'r>, b: Run<'r>, low: Run) -> bool {
     let shape = |run: &Run<'r>| run.lexemes().iter().map(|lexeme| lexeme.kind);
     let is_numeral = |run: &Run| !run.lexemes().iter().any(|lexeme| lexeme.kind == Kind::Name);
     (a.as_name().is_some() && b.as_name().is_some()) || (is_numeral(&low) && !is_numeral(&a) && shape(&a).eq(shape(&b)))
+}
+
+/// Whether two names are as alike as `x` and `y`, or `x_1` and `x_2`. So `a \le x, y \le b` may bound both, and
+/// `a \le b, c \le d` does not.
+fn are_neighbours(a: Run, b: Run) -> bool {
+    match (a.text().as_bytes(), b.text().as_bytes()) {
+        ([a], [b]) => a.abs_diff(*b) <= 1,
+        (a, b) => a == b,
+    }
 }
 
 fn reversed(op: Op) -> Op {

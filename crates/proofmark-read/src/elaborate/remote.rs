@@ -31,11 +31,14 @@ impl Elaborator<'_> {
     }
 
     /// `\log` is natural in this field, unless it is of a numeral, as in `\log 8`, or stands beside a power such as `2^k`.
+    /// An inequality may hold for another base by accident, but an identity hardly.
     pub(super) fn other_bases(&mut self, log: Run, argument: &Term) {
+        let last_relation = log.callout().lexemes().iter().rfind(|lexeme| matches!(lexeme.kind, Kind::Relation(_)));
+        let is_identity = last_relation.is_some_and(|lexeme| lexeme.kind.equates());
         for base in ["2", "10"] {
             let has_power =
                 log.callout().lexemes().windows(2).any(|two| two[0].text == base && two[1].kind == Kind::Caret);
-            if has_power || argument.free_vars().is_empty() {
+            if has_power || is_identity || argument.free_vars().is_empty() {
                 self.remotely(
                     log,
                     &format!("a logarithm to base {base}"),
