@@ -257,7 +257,7 @@ impl Elaborator<'_> {
                     if let Some(sequel) = sequel {
                         self.suppose(&said, sequel, run, draft)?;
                     }
-                    draft.suppositions.note_premises(&said);
+                    draft.suppositions.note_premises(&said, sequel.is_none());
                     if draft.claim.conclusions.is_empty() {
                         draft.claim.hypotheses.extend(said);
                     } else {
@@ -405,6 +405,8 @@ fn check_place(role: Role, run: Run, callout: Option<Callout>, draft: &Draft) ->
     let grants = matches!(role, Role::Let | Role::Assume | Role::Define | Role::Item | Role::Settings);
     if callout.is_none() && !grants {
         Err(run.expected("`Let`, `Assume` or `Define`").hint("a setting claims nothing"))
+    } else if role == Role::Settings && !draft.claim.conclusions.is_empty() {
+        Err(run.ambiguous("a setting holds for the `Then`s before this too").hint("name it first, or write two claims"))
     } else if is_of_erratum && callout != Some(Callout::Erratum) {
         Err(opener.error("this sentence belongs in an `[!ERRATUM]`"))
     } else if draft.claim.counterexample.is_some() && !matches!(role, Role::Fault | Role::Repairs) {

@@ -1,7 +1,7 @@
 //! Where a supposition ends. One holds to the end of its callout, unless a later one is another case of the same
 //! thing, as "Suppose $x \le 0$" is after "Suppose $x \ge 0$", or it stands in one item of a list.
 
-use proofmark_term::claim::{Span, Statement};
+use proofmark_term::claim::{Span, Statement, unfold};
 use proofmark_term::{Op, Term};
 
 use super::callout::Draft;
@@ -15,8 +15,15 @@ use crate::{Edit, Suggestion};
 #[derive(Default)]
 pub(super) struct Suppositions {
     live: Vec<Supposition>,
-    /// The premises of the current item of a list, with how many `Then`s came before it.
-    item: Option<(Vec<Term>, usize)>,
+    item: Option<Item>,
+}
+
+/// The current item of the outermost list.
+struct Item {
+    premises: Vec<Term>,
+    /// How many `Then`s came before it.
+    after: usize,
+    indent: Option<usize>,
 }
 
 /// An `Assume` or a `Suppose`.
@@ -27,17 +34,15 @@ struct Supposition {
     after: usize,
     /// Whether it opens with "Suppose", the usual word for a case.
     is_supposed: bool,
-    /// Whether it has a verb, as "$f$ is convex" does.
-    is_worded: bool,
 }
 
 impl Supposition {
-    /// Whether an earlier one may be another case of the same thing. `Assume` adds to what stands, unless the two are
-    /// alike in form and have the same variables.
+    /// Whether an earlier one may be another case of the same thing. `Assume` adds to what stands, unless it is
+    /// about nothing new.
     fn may_replace(&self, earlier: &Supposition) -> bool {
         match self.is_supposed && earlier.is_supposed {
             true => earlier.terms.iter().any(|term| self.bears_on(term)),
-            false => self.variables == earlier.variables && self.is_worded == earlier.is_worded,
+            false => self.variables.iter().all(|var| earlier.variables.contains(var)),
         }
     }
 
@@ -47,8 +52,14 @@ impl Supposition {
 }
 
 impl Suppositions {
-    pub fn note_premises(&mut self, said: &[Statement]) {
-        self.item.iter_mut().for_each(|(premises, _)| premises.extend(said.iter().map(|it| it.term.clone())));
+    /// The conditions of a `Let` belong to the case that they draw on, as `y \in [0, x]` does to "Suppose $x \ge 0$".
+    pub fn note_premises(&mut self, said: &[Statement], is_declaration: bool) {
+        let terms = || said.iter().map(|it| it.term.clone());
+        self.item.iter_mut().for_each(|item| item.premises.extend(terms()));
+        if let Some(case) = self.live.last_mut().filter(|last| last.is_supposed && is_declaration) {
+            let drawn: Vec<Term> = terms().filter(|term| case.bears_on(term)).collect();
+            case.terms.extend(drawn);
+        }
     }
 }
 
@@ -65,11 +76,12 @@ impl Elaborator<'_> {
     /// a verdict that they share holds for whatever lies between.
     pub(super) fn suppose(&mut self, said: &[Statement], sequel: Sequel, run: Run, draft: &mut Draft) -> Result<()> {
         let (terms, opener) = (said.iter().map(|it| it.term.clone()).collect::<Vec<_>>(), run.before(1));
-        let mut variables: Vec<Term> = terms.iter().flat_map(Term::free_vars).collect();
+        let mut variables: Vec<Term> =
+            terms.iter().flat_map(|term| unfold(term, &self.names.declarations).free_vars()).collect();
         variables.sort();
         variables.dedup();
-        let (is_supposed, is_worded) = (run.at_word("suppose"), run.has_word("is") || run.has_word("are"));
-        let new = Supposition { terms, variables, after: draft.claim.conclusions.len(), is_supposed, is_worded };
+        let is_supposed = run.at_word("suppose");
+        let new = Supposition { terms, variables, after: draft.claim.conclusions.len(), is_supposed };
         let earlier = || draft.suppositions.live.iter().filter(|earlier| earlier.after < new.after);
         let mut replaced: Vec<Term> =
             earlier().filter(|it| new.may_replace(it)).flat_map(|it| it.terms.clone()).collect();
@@ -104,8 +116,10 @@ impl Elaborator<'_> {
     /// In "1. Suppose $x \ge 0$. Then … 2. Then …", the supposition may be for the first item alone.
     pub(super) fn start_sentence(&mut self, sentence: &Sentence, draft: &mut Draft) {
         let concluded = draft.claim.conclusions.len();
-        let last = sentence.item.then(|| draft.suppositions.item.replace((Vec::new(), concluded))).flatten();
-        if let Some((premises, _)) = last.filter(|(_, before)| *before < concluded) {
+        let (item, indent) = (&mut draft.suppositions.item, sentence.indent);
+        let is_next = sentence.item && item.as_ref().is_none_or(|item| indent <= item.indent);
+        let last = is_next.then(|| item.replace(Item { premises: Vec::new(), after: concluded, indent })).flatten();
+        if let Some(Item { premises, .. }) = last.filter(|last| last.after < concluded) {
             let readings = ["it may still hold: state it before the list", "it may have ended: write \"if …, then …\""];
             let readings = readings.map(|reading| Suggestion::new(reading, [])).into();
             self.doubt_end(&premises, sentence.span, "the item before this has a supposition", readings, draft);

@@ -126,7 +126,7 @@ impl Elaborator<'_> {
                 matches!(head.kind(), Kind::Command(Command::Log | Command::Expect | Command::Variance) | Kind::Name);
             let is_sum = inside.from(1).has(Kind::Plus) || inside.from(1).has(Kind::Minus);
             let of_sum = |command| is_sum && head.kind() == Kind::Command(command);
-            if [Command::Log, Command::Trace].into_iter().any(of_sum) && rest.kind() == Kind::Open(Bracket::Round) {
+            if (of_sum(Command::Log) || of_sum(Command::Defined)) && rest.kind() == Kind::Open(Bracket::Round) {
                 return Err(head
                     .through(rest.take())
                     .ambiguous(format!("it is not clear whether the second bracket is inside the `{name}`"))

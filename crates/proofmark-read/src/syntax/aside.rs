@@ -23,7 +23,7 @@ const TURNS: &[&str] = &[
 #[rustfmt::skip]
 const PREPOSITIONS: &[&str] = &[
     "on", "in", "at", "to", "from", "near", "over", "up", "within", "modulo", "after", "before", "under", "along", "outside",
-    "inside", "around", "between", "beyond", "without", "as", "given",
+    "inside", "around", "between", "beyond", "without", "as", "given", "almost", "a.e.", "w.h.p.",
 ];
 
 /// After "by" or "since", these start an amount or a time: "by at least 1", "since time 0".
@@ -80,8 +80,20 @@ pub(super) fn in_margin(lexemes: &[Lexeme]) -> Option<TriviaKind> {
     let inside = unbracketed(lexemes);
     match inside.len() < lexemes.len() && is_number(inside) {
         true => Some(TriviaKind::Label),
-        false => is_reason(inside).then_some(TriviaKind::Reason),
+        false => (is_reason(inside) && !formula_goes_on(lexemes)).then_some(TriviaKind::Reason),
     }
+}
+
+/// As it does in `\text{(by definition)} + 1`, and in "since $x > 0$ we have $x^3 > 0$".
+fn formula_goes_on(margin: &[Lexeme]) -> bool {
+    let mut depth = 0;
+    let mut rest = margin.iter().skip_while(|lexeme| {
+        depth += lexeme.kind.depth_change();
+        depth > 0
+    });
+    let is_closed_early = matches!(margin.first().map(|it| it.kind), Some(Kind::Open(_)))
+        && rest.nth(1).is_some_and(|next| next.kind.relates() || matches!(next.kind, Kind::Plus | Kind::Minus));
+    is_closed_early || margin.iter().skip_while(|it| !it.kind.relates()).any(|it| it.is_word("we"))
 }
 
 /// The same where any label may stand, as in a tag. There a letter is no factor, but `(d)` may be "in distribution".

@@ -39,7 +39,7 @@ struct Flat<'t, 'a> {
     /// How many matrices and cases are open, and how many brackets of any kind.
     tables: i32,
     depth: i32,
-    /// Whether the statement so far has a relation, and whether a word such as "if" has followed it.
+    /// Whether the statement so far has a relation, and whether it is a margin or has a word such as "if".
     related: bool,
     restricted: bool,
 }
@@ -153,7 +153,9 @@ impl<'a> Flat<'_, 'a> {
                 self.drop_last();
             }
             self.tree.lexemes.push(Lexeme::new(Kind::Gap, "", Span { end: next.span.start, ..next.span }));
-            (self.related, self.restricted, self.opening) = (false, false, self.tree.lexemes.len());
+            let has_column = |lexemes: &[Lexeme]| lexemes.iter().any(|lexeme| lexeme.kind == Kind::Column);
+            let is_margin = !opens_row && (self.related || has_column(spacing)) && !has_column(rest);
+            (self.related, self.restricted, self.opening) = (false, is_margin, self.tree.lexemes.len());
         } else if self.restricted && opens_row && goes_on && is_whole {
             return Err(Error::ambiguous(next.span, "a chain cannot go on after a condition")
                 .hint("put the condition after its last row, or start a reason with \"by\""));

@@ -5,14 +5,19 @@ use proofmark_term::claim::Span;
 use super::formula::{Formula, Tokens};
 use super::{Bracket, Kind, Lexeme, Run, TriviaKind, aside};
 use crate::error::Result;
-use crate::token::{Token, spell};
+use crate::token::Token;
 use crate::{Edit, Error, ErrorKind, Suggestion};
 
 /// The text of a relation or an arrow that has "a.s." over it.
 pub(crate) const ALMOST_SURE: &str = "a.s.";
 
 /// Over a sign, these labels may mean "in distribution", "in law" or "in probability", unless other labels precede.
-const MODES: [&str; 5] = ["(d)", "(D)", "(L)", "(p)", "(P)"];
+const MODES: [&str; 5] = ["d", "D", "L", "p", "P"];
+
+/// The letter of such a label, in whatever font.
+fn mode_letter(label: &str) -> &str {
+    label.trim_end_matches([')', '}']).rsplit(['(', '{']).next().unwrap_or_default()
+}
 
 fn unread(span: Span, what: &str) -> Error {
     Error::new(ErrorKind::UnreadText, span, format!("this {what} is no label and no reason, and cannot be read"))
@@ -81,7 +86,7 @@ impl<'a> Formula<'_, 'a> {
                 self.push(Kind::Close(Bracket::Brace), "}", span);
                 return Ok(());
             }
-            Kind::Relation(_) if is_first && MODES.contains(&spell(note).as_str()) => None,
+            Kind::Relation(_) if is_first && MODES.contains(&mode_letter(&letters)) => None,
             Kind::Relation(_) | Kind::Word => aside::in_note(&lexemes),
             _ => None,
         };
