@@ -111,11 +111,11 @@ impl Search<'_, '_> {
         let Kind::Bar(bar) = self.lexemes[at].kind else { return true };
         let after_operand = match at.checked_sub(1).map(|before| self.lexemes[before].kind) {
             Some(Kind::Bar(_)) => matches!(self.chosen.last(), Some(Kind::Close(_))),
-            Some(Kind::Cdot) => at == 1,
+            Some(Kind::Cdot) => at == 1 || (self.names_a_norm(at - 2) && matches!(self.chosen.last(), Some(Kind::Open(_)))),
             before => before.is_some_and(Kind::ends_operand) && !ends_operator(&self.lexemes[..at]),
         };
         let next = self.lexemes.get(at + 1).map_or(Kind::End, |next| next.kind);
-        let before_operand = next.starts_operand() || matches!(next, Kind::Bar(_) | Kind::Minus);
+        let before_operand = next.starts_operand() || matches!(next, Kind::Bar(_) | Kind::Minus) || self.names_a_norm(at);
         let mut over = false;
         if after_operand && self.open.last() == Some(&bar) {
             self.open.pop();
@@ -129,6 +129,13 @@ impl Search<'_, '_> {
         }
         let may_be_given = given && bar == Bracket::Abs && after_operand && before_operand && self.open.is_empty();
         over || (may_be_given && self.attempt(Kind::Mid, false))
+    }
+
+    /// Whether `\|\cdot\|` starts here, after a word or at the start of a formula.
+    fn names_a_norm(&self, at: usize) -> bool {
+        let kinds = self.lexemes[at..].iter().take(3).map(|lexeme| lexeme.kind);
+        kinds.eq([Kind::Bar(Bracket::Norm), Kind::Cdot, Kind::Bar(Bracket::Norm)])
+            && self.lexemes[..at].last().is_none_or(|before| before.kind.is_prose())
     }
 
     fn attempt(&mut self, kind: Kind, given: bool) -> bool {
