@@ -19,6 +19,8 @@ pub struct Document {
     /// One for each callout that is written like a claim, in order.
     pub entries: Vec<Entry>,
     pub settings: Vec<Setting>,
+    /// Those that were read.
+    pub definitions: Vec<Definition>,
     /// Near misses of a marker: each may be a claim that was not read.
     pub warnings: Vec<Error>,
     /// Faults outside any callout, such as a broken macro definition or a file past the size limit.
@@ -68,6 +70,26 @@ pub struct Setting {
 }
 
 #[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: String,
+    pub title: Option<String>,
+    pub span: Span,
+}
+
+/// A defined word where a claim or setting uses it.
+#[derive(Clone, Debug)]
+pub struct WordUse {
+    pub text: String,
+    pub span: Span,
+    /// Whether it stands outside any formula.
+    pub is_prose: bool,
+    /// The name of its definition.
+    pub definition: String,
+    /// Where that stands, unless it is in the [library](crate::DEFINITIONS).
+    pub place: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
 pub struct Rival {
     pub claim: Arc<Claim>,
     /// Where it departs from the likeliest reading, and how to write each.
@@ -81,6 +103,7 @@ pub struct Outline {
     pub parts: Vec<Part>,
     /// The labels, comments, reasons and remarks that were passed over.
     pub passed_over: Vec<Trivia>,
+    pub words: Vec<WordUse>,
     /// The changes that make it say what it meant in version 0.1.
     pub upgrades: Vec<Suggestion>,
     /// Readings that few writers have, each with one suggestion that spells it. A refuted claim must fail on them too.

@@ -27,7 +27,7 @@ mod token;
 mod unfolding;
 mod vocabulary;
 
-pub use document::{Document, Entry, Erratum, Fault, Outline, Part, Rival, Role, Setting, Source};
+pub use document::{Definition, Document, Entry, Erratum, Fault, Outline, Part, Rival, Role, Setting, Source, WordUse};
 pub use error::{Edit, Error, ErrorKind, Suggestion};
 pub use formats::Format;
 pub use grammar::GRAMMAR;
@@ -38,7 +38,7 @@ pub use reader::Reader;
 pub use scope::Scope;
 pub use syntax::{Trivia, TriviaKind};
 pub use token::{Token, tokenize};
-pub use vocabulary::DEFINITIONS;
+pub use vocabulary::{DEFINITIONS, library_definition};
 
 /// Reads one file by itself, as file 0.
 pub fn read(text: &str) -> Document {

@@ -261,6 +261,7 @@ impl<'a> Batch<'a> {
             Err(error) => (Err(error.clone()), vec![error], None),
             Ok((draft, others)) => {
                 (outline.parts, outline.upgrades, outline.remote) = (draft.parts, draft.upgrades, draft.remote);
+                outline.words = draft.words;
                 let is_sound = draft.errors.is_empty();
                 let claim = match draft.errors.iter().find(|error| error.step.is_none()).or(draft.errors.first()) {
                     Some(error) => {

@@ -13,7 +13,7 @@ use crate::elaborate::{Meaning, meanings};
 use crate::error::Result;
 use crate::grammar::Forest;
 use crate::syntax::{Command, Kind, Lexeme, Lexer, Run, Tree};
-use crate::{Block, Document, Error, Macros, limits};
+use crate::{Block, Definition, Document, Error, Macros, limits};
 
 /// The library's definitions, as the manual shows them.
 pub const DEFINITIONS: &str = include_str!("../library/words.md");
@@ -96,6 +96,11 @@ static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     Library { callouts, by_key }
 });
 
+/// The text of the library's definition of this name, with its quotation marks.
+pub fn library_definition(name: &str) -> Option<&'static str> {
+    LIBRARY.callouts.iter().find(|callout| callout.0 == name).map(|callout| callout.1)
+}
+
 impl Library {
     /// Only the callouts before number `end` count.
     fn find(&self, key: &str, end: usize) -> Option<Arc<Word>> {
@@ -140,11 +145,15 @@ impl Vocabulary {
         )
         .prose();
         let find = |key: &str| self.find(key, heading.file);
-        let (words, mut warning) = match tree.and_then(|tree| meanings(name, Some(heading), tree, &find)) {
-            Ok(words) => (words, None),
+        let (words, mut warning) = match tree.and_then(|tree| meanings(name, Some(block.span), tree, &find)) {
+            Ok(words) => {
+                let title = Some(block.title.clone()).filter(|title| !title.is_empty());
+                document.definitions.push(Definition { name: name.clone(), title, span: block.span });
+                (words, None)
+            }
             Err(error) if name.starts_with(char::is_lowercase) => {
                 let meanings = Err(format!("the definition `{name}` has an error"));
-                let broken = Arc::new(Word { name: name.into(), place: Some(heading), meanings });
+                let broken = Arc::new(Word { name: name.into(), place: Some(block.span), meanings });
                 let message = format!("this definition is not read: {}", error.message);
                 (keys(body).map(|key| (key, broken.clone())).collect(), Some(Error { message, ..error }))
             }

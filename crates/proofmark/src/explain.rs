@@ -27,6 +27,7 @@ impl Project {
             let steps = rival.claim.steps().map(|step| format!("then {}", text(&step.term)));
             section("Or read as", reading(&rival.claim).into_iter().chain(steps).collect());
         }
+        section("Defined words", self.words(item.entry()));
         section("Passed over", report.passed_over.iter().map(|it| format!("{}: {}", it.kind, it.text)).collect());
         section("Taken without proof from", Vec::from_iter(item.entry().reference.clone()));
         let lemmas = report.uses.iter().filter(|used| used.ground == Ground::Claim).map(|used| &used.name);
@@ -43,6 +44,20 @@ impl Project {
         let diagnostics = report.diagnostics.iter().map(|diagnostic| self.render(diagnostic, colour));
         let head = printable(&format!("{headline}\n  at {}:{}", report.file, report.line));
         [head].into_iter().chain(sections).chain(diagnostics).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Each definition that the claim uses, as it is written.
+    fn words(&self, entry: &proofmark_read::Entry) -> Vec<String> {
+        let (uses, mut lines) = (&entry.outline.words, Vec::new());
+        for (at, used) in uses.iter().enumerate() {
+            if uses[..at].iter().all(|other| (&other.definition, other.place) != (&used.definition, used.place)) {
+                let own = used.place.and_then(|place| Some(self.text(place).split_once('\n')?.1));
+                let text = own.or(proofmark_read::library_definition(&used.definition)).unwrap_or_default();
+                lines.push(format!("{}, by the definition `{}`:", used.text, used.definition));
+                lines.extend(text.lines().map(|line| format!("  {}", line.trim_start_matches([' ', '>']))));
+            }
+        }
+        lines
     }
 
     fn steps(&self, item: &Item, claim: &Claim, report: &Report) -> Vec<String> {

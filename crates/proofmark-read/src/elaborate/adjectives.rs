@@ -217,6 +217,8 @@ pub(super) struct Property<'r> {
     pub norm: Option<(bool, Run<'r>)>,
     /// For what something has, as in "with mean $\mu$".
     pub feature: Option<Feature<'r>>,
+    /// The other one of two subjects.
+    pub partner: Option<Run<'r>>,
     /// As in "the unique fixed point of $T$".
     pub is_unique: bool,
     /// Whether it follows "a sequence of".
@@ -230,9 +232,22 @@ pub(super) struct Property<'r> {
 
 impl<'r> Property<'r> {
     pub fn new(adjective: Adjective, word: Run<'r>, run: Run<'r>) -> Self {
-        let (parameter, linked, place, norm, feature) = (None, [None; 3], None, None, None);
+        let (parameter, linked, place, norm, feature, partner) = (None, [None; 3], None, None, None, None);
         let (is_unique, is_of_terms, has_no_noun) = (false, false, false);
-        Property { adjective, parameter, linked, place, norm, feature, is_unique, is_of_terms, has_no_noun, word, run }
+        Property {
+            adjective,
+            partner,
+            parameter,
+            linked,
+            place,
+            norm,
+            feature,
+            is_unique,
+            is_of_terms,
+            has_no_noun,
+            word,
+            run,
+        }
     }
 
     pub fn written_links(&self) -> impl Iterator<Item = (Link, Run<'r>)> + use<'r> {

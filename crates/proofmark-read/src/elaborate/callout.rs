@@ -35,6 +35,7 @@ pub(crate) struct Draft {
     pub parts: Vec<Part>,
     pub upgrades: Vec<Suggestion>,
     pub remote: Vec<Error>,
+    pub words: Vec<crate::WordUse>,
     /// The size of its terms.
     pub symbols: usize,
     /// Only for a setting.
@@ -111,6 +112,7 @@ impl Elaborator<'_> {
             parts,
             upgrades,
             remote: Vec::new(),
+            words: Vec::new(),
             symbols: 0,
             context: None,
             late,
@@ -134,6 +136,7 @@ impl Elaborator<'_> {
             |index: &Index| matches!(&index.sort, Sort::Index(name) if *name == index.name).then(|| index.name.clone());
         draft.claim.index_sorts = self.names.indices.iter().filter_map(abstract_sort).collect();
         draft.claim.declarations = std::mem::take(&mut self.names.declarations);
+        draft.words = std::mem::take(&mut self.words);
         super::means::take(&mut draft.claim, &self.names.merely_random);
         crate::regularity::continue_past_the_ends(&mut draft.claim);
         (draft.symbols, draft.errors) = (self.symbols, std::mem::take(&mut self.errors));

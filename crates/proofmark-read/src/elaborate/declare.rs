@@ -187,7 +187,7 @@ impl Elaborator<'_> {
                 property.suits(&bound.value) || !bounds.iter().any(|other| property.suits(&other.value))
             };
             for (item, bound) in bounds.iter().enumerate().filter(|(_, bound)| suited(bound)) {
-                let property = &property.for_item(item, bounds.len())?;
+                let property = &property.for_item(item, bounds.len(), groups[0].through(groups[groups.len() - 1]))?;
                 let is_capital =
                     property.adjective == Adjective::Measurable && letter(&bound.value).contains(char::is_uppercase);
                 if !is_process && !is_capital {
@@ -216,7 +216,8 @@ impl Elaborator<'_> {
         let has = |wanted: &[Adjective]| words.iter().any(|word| wanted.contains(&word.adjective));
         let is_many =
             has(&[Noun::Function, Noun::Map, Noun::Sequence, Noun::Vector, Noun::Matrix].map(Adjective::Noun));
-        let is_integer = has(&[Adjective::Integer, Adjective::Natural]) && !is_many;
+        let is_counted = !is_bare(group) && words.iter().any(Property::may_be_of_integers);
+        let is_integer = (has(&[Adjective::Integer, Adjective::Natural]) || is_counted) && !is_many;
         let is_real = has(&[Noun::Real, Noun::Number, Noun::Variable].map(Adjective::Noun))
             || words.iter().any(|word| word.word.at_word("constant") || word.word.at_word("constants"));
         let is_local = !matches!(purpose, Purpose::Declaration { .. });

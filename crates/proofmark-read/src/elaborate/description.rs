@@ -26,11 +26,18 @@ impl Elaborator<'_> {
     pub(super) fn properties<'f>(&mut self, description: Node<'f>) -> Result<Vec<Property<'f>>> {
         let (mut found, mut next) = (Vec::<Property>::new(), Some(description));
         while let Some(node) = next {
-            let (before, property, after) = self.read(node, |this, list| {
+            let (before, mut property, after) = self.read(node, |this, list| {
                 next = list.get("rest");
                 this.read(list.part("first"), Self::one_property)
             })?;
             found.extend(before);
+            if let Some(last) = found.last_mut() {
+                if property.adjective == Within && property.word.at_word("in") && is_place_of(last, &property)? {
+                    last.place = property.parameter.map(Place::On);
+                    continue;
+                }
+                property.feature = property.feature.map(|feature| feature.after(last.feature));
+            }
             let is_set_off = found.last().is_some_and(|last| {
                 let between = description.run().part(last.run.end.min(property.run.start)..property.run.start);
                 !between.is_empty() && between.kind() != Kind::Word
@@ -119,6 +126,24 @@ impl Elaborator<'_> {
     }
 }
 
+/// Whether "in $[0, 1]$" is where a word holds, as after "a root of $f$". After any other noun it is a set of values.
+fn is_place_of(last: &Property, within: &Property) -> Result<bool> {
+    let is_of_values = match last.adjective {
+        Defined if last.links().any(|(link, _)| link == Link::Of) && last.place.is_none() => return Ok(true),
+        Defined => !last.takes_a_set() && last.feature.is_none(),
+        Noun(noun) => !matches!(noun, Noun::Function | Noun::Map),
+        other => matches!(other, Integer | Natural | Constant | Fixed),
+    };
+    let is_next = last.run.end == within.run.start;
+    match is_of_values || !is_next {
+        true => Ok(false),
+        false => Err(within
+            .run
+            .unusual("this may be where it holds, or where its values lie")
+            .hint("write \"on\", or \"with values in\"")),
+    }
+}
+
 fn whole_word<'f>(form: &Form<'f>) -> Result<Node<'f>> {
     let word = form.part("word");
     if word.has_longer() { Err(word.run().unusual("this is the start of a longer phrase")) } else { Ok(word) }
@@ -128,7 +153,8 @@ pub(super) fn feature<'f>(form: &Form<'f>) -> Result<Property<'f>> {
     let property = Property::new(Defined, whole_word(form)?.run(), form.run);
     let between = form.text("from").zip(form.text("until")).map(|(from, to)| Place::Between(from, to));
     let place = between.or(form.text("at").map(Place::At)).or(form.text("on").map(Place::On));
-    Ok(Property { feature: Some(Feature::of(form)?), place, ..property })
+    let [before, after] = Link::all(form);
+    Ok(Property { feature: Some(Feature::of(form)?), place, linked: [before, after, None], ..property })
 }
 
 /// The norm that a phrase names, with whether it is the sup norm.

@@ -103,6 +103,8 @@ pub(crate) struct Elaborator<'a> {
     upgrades: Vec<Suggestion>,
     /// The [`remote`] readings so far.
     remote: Vec<Error>,
+    /// The defined words so far.
+    words: Vec<crate::WordUse>,
 
     /// Where the current sentence starts, which of its parses is being read, and what that leaves behind.
     sentence_start: Span,
@@ -161,6 +163,7 @@ impl<'a> Elaborator<'a> {
             left_out: Vec::new(),
             upgrades: Vec::new(),
             remote: Vec::new(),
+            words: Vec::new(),
             sentence_start: Span::default(),
             parse: Choices::default(),
             trace: Trace::default(),

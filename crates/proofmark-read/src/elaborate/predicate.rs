@@ -29,7 +29,7 @@ impl Elaborator<'_> {
             }
             match &words {
                 Some(words) => {
-                    let own = words.iter().map(|word| word.for_item(item, subjects.items().count()));
+                    let own = words.iter().map(|word| word.for_item(item, subjects.items().count(), subjects));
                     terms.extend(self.is(subject, &own.collect::<Result<Vec<_>>>()?, not, index)?);
                 }
                 None => terms.push(self.limit_verb(subject, form, index)?),

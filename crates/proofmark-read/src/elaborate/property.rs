@@ -178,7 +178,8 @@ impl Elaborator<'_> {
                 Err(mixed(set.span(), "the function is not on this set"))
             };
         }
-        let is_restricted = |place: &Place| matches!(place, Place::On(_)) && property.takes_a_set() && is_function(x);
+        let is_restricted =
+            |place: &Place| matches!(place, Place::On(_)) && property.takes_a_set() && x.sort().as_function().is_some();
         if let Some(place) = property.place.filter(|place| !is_restricted(place)) {
             return Err(place.run().error("this property is not stated at a place"));
         }
@@ -263,6 +264,11 @@ impl Elaborator<'_> {
                     apply(Op::Measurable, [now.clone(), of_outcome(value)], at)
                 });
                 known.map(|known| for_all(&n, &guards, &known))
+            }
+            Within if property.word.at_word("in") && is_function(x) && !is_sequence(x.sort()) => {
+                return Err(at
+                    .unusual("this is a function, and no member of the set")
+                    .hint("write \"on\", or \"with values in\""));
             }
             Within => return self.within(x, property.parameter.expect("a set"), at),
             Shape => {

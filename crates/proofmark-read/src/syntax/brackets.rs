@@ -111,11 +111,14 @@ impl Search<'_, '_> {
         let Kind::Bar(bar) = self.lexemes[at].kind else { return true };
         let after_operand = match at.checked_sub(1).map(|before| self.lexemes[before].kind) {
             Some(Kind::Bar(_)) => matches!(self.chosen.last(), Some(Kind::Close(_))),
-            Some(Kind::Cdot) => at == 1 || (self.names_a_norm(at - 2) && matches!(self.chosen.last(), Some(Kind::Open(_)))),
+            Some(Kind::Cdot) => {
+                at == 1 || (self.names_a_norm(at - 2) && matches!(self.chosen.last(), Some(Kind::Open(_))))
+            }
             before => before.is_some_and(Kind::ends_operand) && !ends_operator(&self.lexemes[..at]),
         };
         let next = self.lexemes.get(at + 1).map_or(Kind::End, |next| next.kind);
-        let before_operand = next.starts_operand() || matches!(next, Kind::Bar(_) | Kind::Minus) || self.names_a_norm(at);
+        let before_operand =
+            next.starts_operand() || matches!(next, Kind::Bar(_) | Kind::Minus) || self.names_a_norm(at);
         let mut over = false;
         if after_operand && self.open.last() == Some(&bar) {
             self.open.pop();

@@ -17,7 +17,7 @@ use crate::elaborate::{
 };
 use crate::error::Result;
 use crate::syntax::Kind;
-use crate::{Edit, ErrorKind, Suggestion, print};
+use crate::{Edit, ErrorKind, Suggestion, WordUse, print};
 
 /// A meaning that fits the terms of a use.
 pub(super) struct Fit {
@@ -82,7 +82,12 @@ impl<'r> Property<'r> {
     }
 
     pub(in crate::elaborate) fn is_defined_on_a_set(&self) -> bool {
-        self.is_defined_for_functions() && self.meanings().any(|meaning| meaning.head.place.is_some())
+        self.feature.is_none()
+            && self.meanings().any(|it| it.arguments().is_some_and(|members| members != Members::Integers))
+    }
+
+    pub(in crate::elaborate) fn may_be_of_integers(&self) -> bool {
+        self.feature.is_none() && self.meanings().any(|meaning| meaning.sort(0) == Sort::Int)
     }
 
     pub(in crate::elaborate) fn is_defined_for_functions(&self) -> bool {
@@ -110,6 +115,10 @@ impl Elaborator<'_> {
         if property.is_defined_for_random() && !property.makes_random() && !is_random(x) {
             return Err(property.word.error("this is said of a random variable").hint("say that the name is random"));
         }
+        if let Some((value, conditions)) = self.quantity(property)? {
+            self.note_use(property.word);
+            return Ok([conditions, vec![apply(Op::Eq, [x.clone(), value], property.run)?]].concat());
+        }
         let mut readings: Vec<(Vec<Term>, Option<&str>)> = Vec::new();
         let (mut has_slots, mut is_missing) = (false, false);
         for meaning in property.meanings() {
@@ -130,6 +139,7 @@ impl Elaborator<'_> {
             readings.extend(said.map(|said| (said, meaning.head.synonym.as_deref())));
         }
         if !readings.is_empty() {
+            self.note_use(property.word);
             return Ok(self.one_of(readings, property.word));
         }
         let word = spelled(property.word);
@@ -148,6 +158,20 @@ impl Elaborator<'_> {
         }
         let verb = if property.feature.is_some() { "has no" } else { "cannot be called" };
         Err(mixed(subject.span(), format!("{} {verb} {word}", describe(x.sort()))))
+    }
+
+    fn note_use(&mut self, word: Run) {
+        let (Some(mark), span) = (&word.lexemes()[0].mark, word.span()) else { return };
+        if self.words.iter().all(|known| known.span != span) {
+            let (definition, place, text) = (mark.word.name.clone(), mark.word.place, spelled(word));
+            self.words.push(WordUse {
+                text,
+                span,
+                is_prose: word.kind() == Kind::Word && word.lexemes().iter().all(|it| it.room[0].is_some()),
+                definition,
+                place,
+            });
+        }
     }
 
     /// The reading that this run of the claim takes. Each has the words that say it alone, if there are any.
@@ -173,7 +197,7 @@ impl Elaborator<'_> {
 
     /// The value of each slot, if the use has the same slots. A filtration may be left out where the
     /// claim has only one.
-    fn slots(&mut self, meaning: &Meaning, x: &Term, property: &Property) -> Result<Option<Vec<Value>>> {
+    pub(super) fn slots(&mut self, meaning: &Meaning, x: &Term, property: &Property) -> Result<Option<Vec<Value>>> {
         let (mut given, mut values): (Vec<_>, _) = (property.links().collect(), vec![Value::Term(x.clone())]);
         let found: Vec<Option<Run>> = (meaning.head.slots.iter().skip(1))
             .map(|(link, _)| given.iter().position(|(own, _)| own.serves_for(*link)).map(|at| given.remove(at).1))
@@ -189,6 +213,9 @@ impl Elaborator<'_> {
                     Value::Term(self.sequence(run, None)?)
                 }
                 Some(run) => self.value(run)?,
+                None if let (Link::To, Some(other)) = (meaning.head.slots[slot].0, property.partner) => {
+                    self.value(other)?
+                }
                 None => return Ok(None),
             });
         }
@@ -309,6 +336,13 @@ impl Elaborator<'_> {
                 }
                 sets.push((name.clone(), x, inside));
             }
+            // All of a function's space is no restriction.
+            (Some(Place::On(run)), None)
+                if let Some((from, _)) = values[0].sort().as_function()
+                    && {
+                        let x = Value::Term(self.dummy("x", from));
+                        self.membership(&x, run, run)?.is_empty()
+                    } => {}
             (Some(place), _) => return Err(place.run().error("this property is not stated at a place")),
         }
         for (slot, mut f) in values.iter().cloned().enumerate() {
@@ -355,6 +389,7 @@ impl Elaborator<'_> {
             let name = head.text();
             return Err(mixed(at.span(), format!("`{name}` does not take {}", sorts.join(" and "))));
         }
+        self.note_use(head);
         Ok(self.one_of(readings, head).remove(0))
     }
 }

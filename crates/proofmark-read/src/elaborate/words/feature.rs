@@ -44,11 +44,24 @@ impl<'r> Feature<'r> {
             has_article: form.get("article").is_some(),
         })
     }
+
+    fn is_bare(&self) -> bool {
+        self.value.is_none() && self.numeral.is_none() && !self.is_finite && !self.is_unique
+    }
+
+    /// In "finite mean and variance", both are finite.
+    pub fn after(self, last: Option<Feature>) -> Self {
+        let is_shared = self.is_bare() && !self.has_article && last.is_some_and(|last| last.is_finite);
+        Feature { is_finite: self.is_finite || is_shared, ..self }
+    }
 }
 
-impl Property<'_> {
-    /// What it says of one of several subjects. In "with limits $x$ and $y$", each has its own value.
-    pub(in crate::elaborate) fn for_item(mut self, item: usize, count: usize) -> Result<Self> {
+impl<'r> Property<'r> {
+    /// What it says of one of several subjects. In "with limits $x$ and $y$", each has its own value. Of
+    /// two that are "orthogonal", each is so to the other.
+    pub(in crate::elaborate) fn for_item(mut self, item: usize, count: usize, subjects: Run<'r>) -> Result<Self> {
+        let is_pair = count == 2 && subjects.items().count() == 2;
+        self.partner = subjects.items().nth(1 - item.min(1)).filter(|_| is_pair).map(|it| it.sides()[0].0);
         if let Some(Feature { value: Some(value), .. }) = &mut self.feature {
             match value.items().count() {
                 1 => {}
@@ -83,9 +96,13 @@ impl Elaborator<'_> {
             }
             value = Some(self.value(named_side(run))?);
         }
-        let is_bare = value.is_none() && !feature.is_finite && !feature.is_unique;
+        let (is_bare, has_links) = (feature.is_bare(), property.links().next().is_some());
         match (meaning.head.usage, &meaning.head.slots[1..]) {
-            (Usage::Has, []) if is_bare => self.said(meaning, &[subject], property),
+            (Usage::Has, _) if is_bare => match self.slots(meaning, x, property)? {
+                Some(values) => self.said(meaning, &values, property),
+                None => Ok(None),
+            },
+            _ if has_links => Ok(None),
             (Usage::Quantity, []) if !is_bare && !feature.is_unique => {
                 let Some(fit) = self.fit(meaning, &[subject], property.place, at)? else { return Ok(None) };
                 let (quantity, mut said) =
@@ -103,11 +120,24 @@ impl Elaborator<'_> {
                 }
                 Ok(Some(said))
             }
-            (Usage::Is, [(Link::Of, _)]) if feature.has_article || !is_bare => {
+            (Usage::Is, [(Link::Of, _)]) if (feature.has_article || !is_bare) && !feature.is_finite => {
                 self.owned(subject, meaning, feature, value, property)
             }
             _ => Ok(None),
         }
+    }
+
+    /// The value of "the mean of $X$", and the conditions that it has.
+    pub(super) fn quantity(&mut self, property: &Property) -> Result<Option<(Term, Vec<Term>)>> {
+        let [(Link::Of, owner)] = property.links().collect::<Vec<_>>()[..] else { return Ok(None) };
+        let mut found = Vec::new();
+        for meaning in super::apply::meanings_at(property.word)?.iter().filter(|it| it.head.usage == Usage::Quantity) {
+            let x = self.term(owner)?;
+            let fit = self.fit(meaning, &[Value::Term(x.clone())], property.place, property.run)?;
+            let fit = fit.filter(|_| is_random(&x) || !meaning.is_random(0));
+            found.extend(fit.map(|fit| (fit.terms(&fit.instance.body).remove(0), fit.terms(&fit.instance.conditions))));
+        }
+        Ok(found.pop().filter(|_| found.is_empty() && property.feature.is_none() && property.norm.is_none()))
     }
 
     /// "$T$ has a fixed point" says of some point that it is a fixed point of $T$.

@@ -40,7 +40,7 @@ impl Filling {
         self.sorts.iter().find(|(own, _)| own == name).map(|(_, sort)| sort)
     }
 
-    fn fill(&mut self, name: &Name, sort: &Sort) {
+    pub fn fill(&mut self, name: &Name, sort: &Sort) {
         if self.sort(name).is_none() {
             self.sorts.push((name.clone(), sort.clone()));
         }

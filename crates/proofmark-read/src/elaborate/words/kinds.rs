@@ -2,9 +2,11 @@
 
 use proofmark_term::{Op, Sort, Term};
 
-use super::definition::{Meaning, Members};
-use crate::elaborate::adjectives::{Adjective, Noun, Place, Property};
+use super::definition::Meaning;
+use super::instance::Filling;
+use crate::elaborate::adjectives::{Adjective, Link, Noun, Place, Property};
 use crate::elaborate::arithmetic::Value;
+use crate::elaborate::names::Index;
 use crate::elaborate::sets::{ANY_FINITE, Set};
 use crate::elaborate::{Elaborator, Run, for_all, is_sequence};
 use crate::error::Result;
@@ -41,89 +43,108 @@ impl Elaborator<'_> {
     /// The same, but for a sequence the set of its terms.
     pub(in crate::elaborate) fn set_of_values(&mut self, words: &[Property]) -> Result<Option<Set>> {
         let find = |adjective: Adjective| words.iter().find(|word| word.adjective == adjective);
+        let noun = |noun: Noun| find(Adjective::Noun(noun));
+        let is_whole = find(Adjective::Integer).or(find(Adjective::Natural)).is_some();
         let mut values = match (find(Adjective::Within), find(Adjective::Shape)) {
             (_, Some(shape)) => Some(whole(&Sort::vector(self.shape(shape)?))),
             (Some(within), _) => Some(bare(self.set(within.parameter.expect("a set"), None)?)),
             _ => None,
         };
-        let is_whole = find(Adjective::Integer).or(find(Adjective::Natural)).is_some();
-        let number = Set::all(if is_whole { Sort::Int } else { Sort::Real });
-        let on = |word: &Property<'_>| matches!(word.place, Some(Place::On(_)));
-        let function = [Noun::Function, Noun::Map].into_iter().find_map(|noun| find(Adjective::Noun(noun)));
-        let is_real = find(Adjective::Noun(Noun::Real)).is_some();
-        for word in words.iter().filter(|word| word.feature.is_none() && !word.is_defined_for_sequences()) {
-            let is_told = values.is_none() && !is_whole && (function.is_none() || !is_real);
-            for meaning in word.meanings().filter(|_| is_told) {
-                if let Some(set) = self.set_of_subject(meaning, word)? {
+        if is_whole && values.as_ref().is_none_or(|set| set.sort().is_number()) {
+            values = Some(Set::all(Sort::Int));
+        }
+        let function = noun(Noun::Function).or(noun(Noun::Map));
+        let placed = words
+            .iter()
+            .filter(|word| word.takes_a_set() || function.is_some_and(|it| it.word.start == word.word.start));
+        let domain = placed.filter_map(|word| word.place).find(|place| matches!(place, Place::On(_))).map(Place::run);
+        if values.is_none() && (domain.is_none() || (noun(Noun::Real).or(noun(Noun::Map)).is_none())) {
+            for word in words.iter().filter(|word| word.adjective == Adjective::Defined && word.feature.is_none()) {
+                if let Some(set) = self.set_of_defined(word)? {
                     return Ok(Some(set));
                 }
             }
         }
-        if let Some(Place::On(domain)) = words
-            .iter()
-            .filter(|word| on(word) && (word.takes_a_set() || function.is_some()))
-            .find_map(|word| word.place)
-        {
+        if let Some(domain) = domain {
             let arguments = domain.split(Kind::Times).map(|part| self.set(part, Some(&ANY_FINITE)));
             let arguments: Vec<Set> = arguments.collect::<Result<_>>()?;
-            if values.is_none() && !is_real && !is_whole && find(Adjective::Noun(Noun::Map)).is_some() {
-                let error = domain.ambiguous("it is not clear where the values lie");
-                return Err(error.hint("write `T : \\mathbb{R}^d \\to \\mathbb{R}^d`, or \"from … to …\""));
-            }
-            return Ok(Some(Set::functions(arguments, values.unwrap_or(number))));
+            // An operator on a space maps it to itself, and a function's values are real unless it says.
+            let values = match (values, &arguments[..]) {
+                (Some(values), _) => values,
+                (None, [space]) if noun(Noun::Map).is_some() && noun(Noun::Real).is_none() => space.clone(),
+                _ => Set::all(Sort::Real),
+            };
+            return Ok(Some(Set::functions(arguments, values)));
         }
-        let vector = find(Adjective::Noun(Noun::Vector));
-        if let Some(vector) = vector.filter(|_| values.as_ref().is_none_or(|set| set.sort().is_number())) {
+        if let Some(vector) = noun(Noun::Vector).filter(|_| values.as_ref().is_none_or(|set| set.sort().is_number())) {
             values = Some(whole(&Sort::vector(self.usual_dimension(vector.run)?)));
         }
-        let has_no_set = function.is_some()
-            || find(Adjective::Noun(Noun::Matrix))
-                .is_some_and(|_| values.as_ref().is_none_or(|set| !Noun::Matrix.fits(&set.sort())));
-        match words.first().filter(|_| has_no_set) {
-            Some(first) => Err(first.run.error("a function or matrix is declared with its set").hint(
+        let lacks_size = |_: &&Property| values.as_ref().is_none_or(|set| !Noun::Matrix.fits(&set.sort()));
+        if let Some(word) = function.or(noun(Noun::Matrix).filter(lacks_size)) {
+            return Err(word.run.error("a function or matrix is declared with its set").hint(
                 "write `f : \\mathbb{R}^d \\to \\mathbb{R}`, \"a function on $[0, 1]$\" or \"an $m \\times n$ matrix\"",
-            )),
-            None => Ok(values.or((is_whole && words.iter().any(Property::is_of_sequences)).then_some(number))),
+            ));
         }
+        let has_a_mean = words.iter().any(|word| word.adjective == Adjective::Defined && word.makes_random());
+        Ok(values.or(has_a_mean.then(|| Set::all(Sort::Real))))
     }
 
-    /// The set that a definition gives its subject, with the help of the word's other terms.
-    fn set_of_subject(&mut self, meaning: &Meaning, word: &Property) -> Result<Option<Set>> {
-        let mut given = vec![None];
-        for (link, _) in &meaning.head.slots[1..] {
-            let run = word.links().find(|(own, _)| own.serves_for(*link)).map(|(_, run)| run);
-            given.push(run.and_then(|run| self.value(run).ok()));
+    /// The set that the first meaning to fit a word's other terms gives its subject.
+    fn set_of_defined(&mut self, word: &Property) -> Result<Option<Set>> {
+        if let Some((value, _)) = self.quantity(word)? {
+            return Ok(Some(whole(&value.sort().widen())));
         }
-        let mut filling = Self::filling(meaning, &given.iter().map(Option::as_ref).collect::<Vec<_>>());
-        let mut domain = None;
-        if let (Some(Place::On(run)), Some(name)) = (word.place, &meaning.head.place) {
-            let set = self.set(run, Some(&ANY_FINITE))?;
-            filling.sorts.extend(filling.sort(name).is_none().then(|| (name.clone(), set.sort())));
-            domain = Some(set).filter(|_| meaning.domains(0).first() == Some(&Some(name)));
-        }
-        // "A policy" is on the claim's own $S$ and $A$, and a function's values are real unless it says.
-        for index in &meaning.indices {
-            let own = [index.name.to_string(), format!("\\mathcal{{{}}}", index.name)];
-            let own =
-                own.iter().find_map(|name| self.names.index(name)).filter(|own| !own.dimension && !index.dimension);
-            filling.sorts.extend(
-                own.filter(|_| filling.sort(&index.name).is_none()).map(|own| (index.name.clone(), own.sort.clone())),
-            );
-        }
-        for (name, _) in meaning.sets.iter().filter(|(_, members)| *members == Members::Points && domain.is_some()) {
-            filling.sorts.extend(filling.sort(name).is_none().then(|| (name.clone(), Sort::Real)));
-        }
-        let is_function = meaning.sort(0).as_function().is_some_and(|(from, _)| !from.is_finite());
-        Ok(match (meaning.filled(&meaning.sort(0), &filling), domain) {
-            (Some(Sort::Function(from, to)), Some(domain)) if *from == domain.sort() => {
-                Some(Set::Functions(domain.into(), whole(&to).into()))
+        for meaning in word.meanings().filter(|_| !word.is_defined_for_sequences()) {
+            let mut given = vec![None];
+            for (link, _) in &meaning.head.slots[1..] {
+                let run = word.links().find(|(own, _)| own.serves_for(*link)).map(|(_, run)| run);
+                given.push(run.filter(|_| *link != Link::Before).map(|run| self.value(run)).transpose()?);
             }
-            (Some(sort), None) if !is_function && !meaning.head.is_role => {
-                Some(whole(&sort)).filter(|_| !sort.is_number() || meaning.head.slots.len() > 1)
+            let mut filling = Self::filling(meaning, &given.iter().map(Option::as_ref).collect::<Vec<_>>());
+            let fits = |(slot, value): (usize, &Option<Value>)| {
+                let sort = meaning.filled(&meaning.sort(slot), &filling);
+                value.as_ref().is_none_or(|value| sort.is_some_and(|sort| value.fit(&sort).is_some()))
+            };
+            if !given.iter().enumerate().all(fits) {
+                continue;
             }
-            (Some(sort), None) if sort.is_number() => Some(Set::all(sort)),
-            _ => None,
-        })
+            let mut domain = None;
+            if let (Some(Place::On(run)), Some(name)) = (word.place, &meaning.head.place) {
+                let set = self.set(run, Some(&ANY_FINITE))?;
+                filling.fill(name, &set.sort());
+                domain = Some(set).filter(|_| meaning.domains(0).first() == Some(&Some(name)));
+            }
+            self.fill_by_default(meaning, &mut filling, word.run);
+            match (meaning.filled(&meaning.sort(0), &filling), domain) {
+                (Some(Sort::Function(from, to)), Some(domain)) if *from == domain.sort() => {
+                    return Ok(Some(Set::Functions(domain.into(), whole(&to).into())));
+                }
+                // A number may be bounded or even, but so may a function.
+                (Some(sort), None) if sort.is_number() && !meaning.head.is_role && word.takes_a_set() => {}
+                (Some(sort), None) if sort.as_function().is_none_or(|(from, _)| from.is_finite()) => {
+                    return Ok(Some(whole(&sort)));
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// "A policy" is on the claim's own $S$ and $A$, and "a symmetric matrix" has its usual dimension.
+    fn fill_by_default(&mut self, meaning: &Meaning, filling: &mut Filling, at: Run) {
+        for index in meaning.indices.iter().filter(|index| !index.dimension) {
+            let spellings = [index.name.to_string(), format!("\\mathcal{{{}}}", index.name)];
+            let own = spellings.iter().find_map(|name| self.names.index(name)).filter(|own| !own.dimension);
+            own.into_iter().for_each(|own| filling.fill(&index.name, &own.sort));
+        }
+        if let [only] = &meaning.indices[..]
+            && filling.sort(&only.name).is_none()
+            && meaning.sort(0).is_euclidean()
+            && self.names.indices.iter().all(|own| own.dimension)
+            && let Ok(sort) = self.usual_dimension(at)
+        {
+            filling.fill(&only.name, &sort);
+        }
     }
 
     /// The index sort of "$m \times n$" or "$d$-dimensional".
@@ -135,7 +156,7 @@ impl Elaborator<'_> {
         }
     }
 
-    /// The dimension of "a vector", if the callout writes only one.
+    /// The dimension of "a vector", if the callout writes only one, or none.
     fn usual_dimension(&mut self, at: Run) -> Result<Sort> {
         let callout = at.callout();
         let spaces = (0..callout.len()).map(|at| callout.from(at)).filter(|it| it.kind() == Kind::Numbers);
@@ -143,6 +164,14 @@ impl Elaborator<'_> {
         match written.split_first() {
             Some((first, others)) if others.iter().all(|it| it.latex() == first.latex()) && !first.has(Kind::Times) => {
                 self.dimension(*first)
+            }
+            None if !callout.mentions("d")
+                && !self.names.closed
+                && self.names.indices.iter().all(|it| &*it.name == "d") =>
+            {
+                let index = Index { name: "d".into(), sort: Sort::Index("d".into()), dimension: true };
+                self.names.indices = vec![index.clone()];
+                Ok(index.sort)
             }
             _ => Err(at.error("a vector is declared with its set").hint("write \"a vector in $\\mathbb{R}^d$\"")),
         }
