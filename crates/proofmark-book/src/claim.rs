@@ -24,7 +24,8 @@ impl PageWriter<'_> {
         let claims = document.entries.iter().map(|entry| (entry.span, self.claim(entry)));
         let settings = document.settings.iter().map(|setting| (setting.span, self.setting(setting)));
         let notes = self.home.ledger.iter().map(|entry| (entry.span, self.note(entry)));
-        let all = claims.chain(settings).chain(notes);
+        let definitions = document.definitions.iter().map(|it| (it.span, self.definition(it)));
+        let all = claims.chain(settings).chain(definitions).chain(notes);
         let mut boxes: Vec<_> = all
             .map(|(span, html)| (span.start..span.start + text[span.start..span.end].trim_end().len(), html))
             .collect();
@@ -108,7 +109,7 @@ impl PageWriter<'_> {
         badges.collect()
     }
 
-    fn heading(&self, id: &str, kind: &str, name: &str, title: Option<&str>, at: usize) -> String {
+    pub fn heading(&self, id: &str, kind: &str, name: &str, title: Option<&str>, at: usize) -> String {
         let title = title.map(|title| format!(" {}", self.line(&Passage::near(at, title)))).unwrap_or_default();
         format!("<h6{}><span>{kind}</span> {}{title}</h6>", self.id(id), self.self_link(id, "pm-name", &escape(name)))
     }

@@ -10,6 +10,7 @@ use crate::html::{anchor, folder, page_of};
 use crate::latex::targets;
 use crate::outline::{Atom, Dialect, Outline};
 use crate::passage::Passage;
+use crate::words::{LIBRARY_WORDS, link_name};
 
 pub struct Chapter<'a> {
     /// From the book's `src` folder, with forward slashes.
@@ -55,7 +56,7 @@ impl<'a> Chapter<'a> {
             _ => false,
         };
         let has_callouts = self.has_claims() || !self.document.settings.is_empty() || !self.ledger.is_empty();
-        !has_callouts && self.outline.atoms.iter().all(is_plain)
+        !has_callouts && self.document.definitions.is_empty() && self.outline.atoms.iter().all(is_plain)
     }
 }
 
@@ -108,7 +109,7 @@ impl<'a> Contents<'a> {
         let mut contents = Contents::default();
         chapters.into_iter().for_each(|chapter| contents.push(chapter));
         if let Some(host) = contents.library_host().map(Chapter::page) {
-            for (source, document) in library.documents() {
+            for (source, document) in library.documents().chain([(&LIBRARY_WORDS.0, &LIBRARY_WORDS.1)]) {
                 let file = source.name.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".md");
                 let path = format!("{}/{file}.md", host.trim_end_matches(".html"));
                 contents.push(Chapter { built_in: true, ..Chapter::new(path, source, document) });
@@ -185,6 +186,9 @@ impl<'a> Contents<'a> {
         }
         for setting in &new.document.settings {
             self.add(By::Name, &setting.name, target("setting", &setting.name));
+        }
+        for id in new.document.definitions.iter().map(|definition| link_name(&definition.name, new.built_in)) {
+            self.add(By::Name, &id, Target { chapter, id: id.clone(), number: None });
         }
         for entry in &new.ledger {
             self.add(By::Entry, &entry.name, target("ledger", &entry.name));

@@ -30,6 +30,7 @@ mod prose;
 mod render;
 mod results;
 mod sentences;
+mod words;
 
 pub use contents::{Chapter, Contents, Editable};
 pub use html::{escape, resolve};

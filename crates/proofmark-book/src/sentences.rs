@@ -8,6 +8,7 @@ use crate::prose::PageWriter;
 
 impl PageWriter<'_> {
     pub fn statement(&self, passage: &Passage, outline: &Outline) -> String {
+        let passage = &self.with_links(passage, outline);
         self.prose_with(passage, |event, bytes| match event {
             Event::SoftBreak if starts_line(passage, bytes.end, outline) => Some("<br>".into()),
             _ => end_of_remark(event, passage.locate(bytes.start), outline),

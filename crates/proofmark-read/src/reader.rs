@@ -37,6 +37,11 @@ impl Reader {
         self.preamble = Some(preamble.into());
     }
 
+    /// Gives them the words of this file too, as an edit of one of its claims needs.
+    pub fn set_edited(&mut self, file: usize) {
+        self.vocabulary.edited = Some(file);
+    }
+
     /// One document for each source, in order. Where two settings have one name, a file sees its own.
     pub fn read(&mut self, sources: &[Source]) -> Vec<Document> {
         self.read_found(sources.iter().map(|source| (*source, Found::default())))

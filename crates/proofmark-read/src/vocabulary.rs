@@ -50,7 +50,11 @@ pub(crate) type Words = FxHashMap<String, Arc<Word>>;
 
 /// The words that users have defined.
 #[derive(Clone, Default)]
-pub(crate) struct Vocabulary(FxHashMap<String, Vec<Arc<Word>>>);
+pub(crate) struct Vocabulary {
+    words: FxHashMap<String, Vec<Arc<Word>>>,
+    /// The file that the text which is read now is an edit of.
+    pub edited: Option<usize>,
+}
 
 /// A phrase without its capitals, hyphens, spaces and plurals, so that "Step-sizes" is "stepsize".
 pub(crate) fn key<'w>(words: impl IntoIterator<Item = &'w str>) -> String {
@@ -120,8 +124,9 @@ impl Library {
 impl Vocabulary {
     /// What a key means in a file: what that file says, or else the library, or else the one other file that does.
     pub fn find(&self, key: &str, file: usize) -> Option<Arc<Word>> {
-        let all = self.0.get(key).map_or(&[][..], Vec::as_slice);
-        let own: Vec<_> = all.iter().filter(|word| word.place.is_some_and(|place| place.file == file)).collect();
+        let all = self.words.get(key).map_or(&[][..], Vec::as_slice);
+        let of = |file| Vec::from_iter(all.iter().filter(|word| word.place.is_some_and(|place| place.file == file)));
+        let own = Some(of(file)).filter(|own| !own.is_empty()).or(self.edited.map(of)).unwrap_or_default();
         match (own.as_slice(), all) {
             ([only], _) => Some((*only).clone()),
             ([], _) if let Some(word) = LIBRARY.find(key, usize::MAX) => Some(word),
@@ -173,7 +178,7 @@ impl Vocabulary {
         }
         warning.into_iter().for_each(|warning| limits::tell(&mut document.warnings, heading, || warning));
         let words = words.into_iter();
-        words.for_each(|(key, word)| self.0.entry(key).or_default().push(word));
+        words.for_each(|(key, word)| self.words.entry(key).or_default().push(word));
     }
 
     pub fn mark<'t>(&self, mut tree: Tree<'t>) -> Tree<'t> {

@@ -119,6 +119,7 @@ impl Project {
             project.library = self.library.before(item.slot);
             project.by_name.retain(|_, other| self.items[*other].slot < item.slot);
             project.reader.set_preamble(item.document.macros.clone());
+            project.reader.set_edited(item.document.file);
             (group, project.is_cut) = (item.group, true);
         }
         project.with(vec![Source::new("your text", text)], Layer::Edit(group, off))
