@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use proofmark_term::claim::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::elaborate::{Meaning, meanings};
 use crate::error::Result;
@@ -52,6 +52,8 @@ pub(crate) type Words = FxHashMap<String, Arc<Word>>;
 #[derive(Clone, Default)]
 pub(crate) struct Vocabulary {
     words: FxHashMap<String, Vec<Arc<Word>>>,
+    /// The keys that mean something without a definition. One holds only in its own file.
+    built_in: FxHashSet<String>,
     /// The file that the text which is read now is an edit of.
     pub edited: Option<usize>,
 }
@@ -130,6 +132,7 @@ impl Vocabulary {
         match (own.as_slice(), all) {
             ([only], _) => Some((*only).clone()),
             ([], _) if let Some(word) = LIBRARY.find(key, usize::MAX) => Some(word),
+            ([], _) if self.built_in.contains(key) => None,
             (_, []) => None,
             (_, [only]) => Some(only.clone()),
             (_, [.., last]) => {
@@ -165,20 +168,22 @@ impl Vocabulary {
             Err(_) => return,
         };
         let known = keys(body).find_map(|key| find(&key));
+        let built_in = bold(body).map(|phrase| &body[phrase]).filter(|phrase| is_built_in(phrase));
+        let built_in: Vec<String> = built_in.map(|phrase| key(phrase.split_whitespace())).collect();
         if let Some(known) = known.as_ref().filter(|known| known.place.is_some()) {
             warning.get_or_insert(Error::syntax(
                 heading,
                 format!("the definition `{}` gives this word a meaning too", known.name),
             ));
-        } else if known.is_some() || bold(body).any(|phrase| is_built_in(&body[phrase])) {
+        } else if known.is_some() || !built_in.is_empty() {
             warning.get_or_insert(Error::syntax(
                 heading,
                 "in this file, this takes the place of the word's built-in meaning",
             ));
         }
         warning.into_iter().for_each(|warning| limits::tell(&mut document.warnings, heading, || warning));
-        let words = words.into_iter();
-        words.for_each(|(key, word)| self.words.entry(key).or_default().push(word));
+        self.built_in.extend(built_in);
+        words.into_iter().for_each(|(key, word)| self.words.entry(key).or_default().push(word));
     }
 
     pub fn mark<'t>(&self, mut tree: Tree<'t>) -> Tree<'t> {
@@ -189,11 +194,12 @@ impl Vocabulary {
     }
 }
 
-/// Whether the grammar has a phrase as an adjective or a noun.
+/// Whether the grammar and the library have the words of a phrase already.
 fn is_built_in(phrase: &str) -> bool {
     let macros = Macros::default();
     let tree = Lexer::new(phrase, Span { file: 0, start: 0, end: phrase.len() }, &macros).prose();
-    tree.is_ok_and(|tree| Forest::parse("adjective", Run::new(&tree.lexemes, 0..tree.lexemes.len())).is_ok())
+    let tree = tree.map(|tree| Vocabulary::default().mark(tree));
+    tree.is_ok_and(|tree| Forest::parse("attributes", Run::new(&tree.lexemes, 0..tree.lexemes.len())).is_ok())
 }
 
 /// Notes the defined words of a sentence. Where one phrase starts another, the longer is meant.

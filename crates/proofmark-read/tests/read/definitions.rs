@@ -63,7 +63,7 @@ fn a_use_captures_no_name() {
         &above,
         r"Let $x, f \in \mathbb{R}$ and $c : \mathbb{R} \to \mathbb{R}$. Then $c$ is $x$-high on $[f, x]$.",
     );
-    assert_eq!(read, "then ∀x′ ∈ [f, x]: c(x′) ≥ x");
+    assert_eq!(read, "then ∀s ∈ ℝ with f ≤ s ≤ x: c(s) ≥ x");
 }
 
 #[test]
