@@ -267,3 +267,20 @@ fn an_entry_is_correct_only_if_its_claim_states_its_formula() {
     assert_has(&failure(&chapter("2 < 1")), "none of its claims states its formula");
     assert_has(&failing_page(&chapter("2 < 1")), "correct, not confirmed");
 }
+
+#[test]
+fn a_defined_word_links_to_its_definition() {
+    let text = r"> [!DEFINITION] flat
+> Let $f : \mathbb{R} \to \mathbb{R}$. We say that $f$ is **flat** if $f(1) = f(0)$.
+
+> [!CLAIM] level
+> Let $g : \mathbb{R} \to \mathbb{R}$ be flat and $1$-strongly
+> convex. Then $g(0) = g(1)$.
+";
+    let book = Book::new(&[("a.md", text), ("library.md", "{{#library}}")], "").built();
+    let page = book.page("a.html");
+    assert_has(&page, r#"id="definition-flat""#);
+    assert_has(&page, r##"href="#definition-flat">flat</a>"##);
+    assert_has(&page, "href=\"library/words.html#word-strongly-convex\">strongly\nconvex</a>");
+    assert_has(&book.page("library/words.html"), r#"id="word-strongly-convex""#);
+}

@@ -235,7 +235,8 @@ impl Elaborator<'_> {
             true => in_sup_norm(term),
             false => abbreviated(term, &fit.instance.variables),
         });
-        let mut said = fit.terms(&[fit.instance.conditions.clone(), body.collect()].concat());
+        let conditions = fit.terms(&fit.instance.conditions).into_iter().filter(|term| !holds_of_numerals(term));
+        let mut said: Vec<Term> = conditions.chain(fit.terms(&body.collect::<Vec<_>>())).collect();
         said.extend(self.conventions(&fit, property));
         for term in &mut said {
             *term = bounded(term.clone(), property.run)?;
@@ -398,6 +399,12 @@ impl Elaborator<'_> {
 fn abbreviated(term: &Term, variables: &[Term]) -> Term {
     let mut operators = [Op::Convex, Op::Lipschitz].into_iter().filter_map(|op| Term::try_op(op, variables).ok());
     operators.find(|short| short.written_out().as_ref() == Some(term)).unwrap_or_else(|| term.clone())
+}
+
+/// As `1/2 < 1` does, which "a $1/2$-contraction" need not say.
+fn holds_of_numerals(condition: &Term) -> bool {
+    let Some((low, high, is_strict)) = condition.ordered() else { return false };
+    low.as_number().zip(high.as_number()).is_some_and(|(low, high)| low < high || (low == high && !is_strict))
 }
 
 fn in_sup_norm(term: &Term) -> Term {
