@@ -288,10 +288,11 @@ impl<'a> Batch<'a> {
             _ if errors.iter().any(|error| error.kind == ErrorKind::Limit) => limits::EXPANSION / REFUSED,
             _ => macros.growth(&block.body, origin) / REFUSED,
         };
-        let (claim, errors) = match environment.as_ref().and_then(|it| it.reason_for(claim.as_ref().err()?)) {
-            Some(reason) => (Err(reason.clone()), vec![reason]),
-            None => (claim, errors),
-        };
+        let (mut claim, mut errors) = (claim, errors);
+        if let Some(environment) = &environment {
+            environment.adapt(&mut errors);
+            claim = errors.first().cloned().map_or(claim, Err);
+        }
         let trivia = environment.iter().flat_map(|it| &it.passed_over).chain(tree.iter().flat_map(|tree| &tree.trivia));
         outline.passed_over = trivia.filter(|trivia| trivia.kind != TriviaKind::Layout).copied().collect();
         self.open.pop();

@@ -284,3 +284,18 @@ fn a_defined_word_links_to_its_definition() {
     assert_has(&page, "href=\"library/words.html#word-strongly-convex\">strongly\nconvex</a>");
     assert_has(&book.page("library/words.html"), r#"id="word-strongly-convex""#);
 }
+
+#[test]
+fn a_users_cited_theorem_is_named_wherever_it_bears() {
+    let bound =
+        |last: &str| format!("> Let $n \\in \\mathbb{{N}}$.\n> Then $\\sum_{{k=1}}^{{{last}}} 1/k^2 \\le 1.645$.\n");
+    let cited = format!("> [!CITED] basel\n{}> Reference: A. Author, A Book.\n", bound("n"));
+    let claim = format!("> [!CLAIM] even\n{}> By `basel`.\n\n{{{{#graph even}}}}\n", bound("2n"));
+    let book = Book::new(&[("cited.md", &cited), ("claim.md", &claim)], "").built();
+    let (cited, claim) = (words(&book.page("cited.html")), book.page("claim.html"));
+    assert_has(&cited, "cited, not proved here");
+    assert_has(&cited, "A. Author, A Book.");
+    assert_has(&words(&claim), "proved from cited theorems");
+    assert_has(&words(&claim), "Cited theorems: basel.");
+    assert_has(claim.split_once(r#"data-name="basel""#).unwrap().1, r#"data-trusted="cited""#);
+}

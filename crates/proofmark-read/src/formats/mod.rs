@@ -106,12 +106,20 @@ impl Environment {
         self.refusal.clone().map_or_else(|| Lexer::new(body, origin, &self.macros).spelling(&self.spelled).prose(), Err)
     }
 
-    /// What is said in place of the reader's error, where the statement fails for leaning on its surroundings.
-    pub(crate) fn reason_for(&self, error: &Error) -> Option<Error> {
-        let hint = "state in it all that it takes from there";
+    /// The reader's errors as they apply here. One that points outside the statement takes the place of all.
+    pub(crate) fn adapt(&self, errors: &mut Vec<Error>) {
         let pointer = self.may_assume.as_ref().filter(|it| it.message == surroundings::POINTS_OUTSIDE);
-        let pointer = if error.kind == ErrorKind::Surroundings { Some(error) } else { pointer };
-        pointer.map(|pointer| pointer.clone().hint(hint))
+        let refusal = errors.first().filter(|it| it.kind == ErrorKind::Surroundings);
+        if let Some(pointer) = refusal.or(pointer).filter(|_| !errors.is_empty()) {
+            *errors = vec![pointer.clone().hint("state in it all that it takes from there")];
+        }
+        for error in errors {
+            // Such advice is about block quotes and Markdown.
+            error.hint.take_if(|hint| hint.contains("`>`") || hint.contains("italics"));
+            if error.kind == ErrorKind::Undeclared && self.may_assume.is_some() {
+                error.hint = Some("the text around the statement is not read, so say in it what this is".into());
+            }
+        }
     }
 
     /// The statement after an edit, as a callout.

@@ -36,7 +36,7 @@ const SORTS: &[&str] = &[
 #[rustfmt::skip]
 const POINTING: &[&str] = &[
     "assumption", "assumptions", "hypothesis", "hypotheses", "as above", "the above", "as before", "defined above", "previous",
-    "preceding", "setting", "notation", "same conditions", "these conditions",
+    "preceding", "this setting", "the setting", "same setting", "notation", "same conditions", "these conditions",
 ];
 
 /// With one of these, a sentence without names may narrow those that a statement leaves open.

@@ -19,6 +19,9 @@ const OTHER_DEFINERS: [&str; 12] = [
     "\\renewrobustcmd",
 ];
 
+/// The definitions in its argument hold only in the bookmarks of a PDF.
+const FOR_BOOKMARKS: &str = "\\pdfstringdefDisableCommands";
+
 /// The most bytes between the name of a `\def` and its body.
 const LONGEST_PATTERN: usize = 200;
 
@@ -217,7 +220,7 @@ impl Scanner<'_, '_, '_> {
             self.define(name, defined, start);
         } else if self.declare(name).is_some() {
             self.leave_out(start);
-        } else if let Some(count) = self.walk.macros.discards(name) {
+        } else if let Some(count) = self.walk.macros.discards(name).or((name == FOR_BOOKMARKS).then_some(1)) {
             (0..count).for_each(|_| _ = text.group(&mut self.at));
             self.skip(start);
         } else if self.walk.macros.body(name).is_some_and(|body| self.walk.tex.may_state(body)) {

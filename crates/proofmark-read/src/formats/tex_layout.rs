@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, TriviaKind};
 #[rustfmt::skip]
 const PLAIN: &[&str] = &[
     "~", "{", "}", "\\ ", "\\\n", "\\\r", "\\,", "\\;", "\\:", "\\!", "\\/", "\\@", "\\quad", "\\qquad", "\\par", "\\newline",
-    "\\noindent", "\\indent", "\\leavevmode", "\\hfill", "\\smallskip", "\\medskip", "\\bigskip", "\\pause",
+    "\\noindent", "\\indent", "\\leavevmode", "\\hfill", "\\smallskip", "\\medskip", "\\bigskip", "\\pause", "\\popQED",
      "\\newpage", "\\sloppy", "\\relax", "\\ignorespaces", "\\unskip", "\\protect", "\\qed",
     "\\qedhere", "\\centering", "\\emph", "\\textit", "\\textbf", "\\textsl", "\\textsc", "\\textup", "\\textrm", "\\textsf",
     "\\textnormal", "\\text", "\\underline", "\\mbox", "\\em", "\\it", "\\bf", "\\rm", "\\sl", "\\itshape", "\\bfseries", "\\upshape",
@@ -24,7 +24,7 @@ const PLAIN: &[&str] = &[
 const BREAKS: [&str; 5] = ["\\\\", "\\pagebreak", "\\nopagebreak", "\\linebreak", "\\allowdisplaybreaks"];
 
 /// The page does not show their argument.
-const UNSHOWN: [&str; 5] = ["\\index", "\\glsadd", "\\vspace", "\\hspace", "\\needspace"];
+const UNSHOWN: [&str; 6] = ["\\pushQED", "\\index", "\\glsadd", "\\vspace", "\\hspace", "\\needspace"];
 
 #[rustfmt::skip]
 pub(super) const REFERENCES: [&str; 10] =
@@ -82,7 +82,7 @@ impl Layout<'_> {
         match name {
             "$" | "\\(" | "\\[" => self.formula(start),
             "\\begin" | "\\end" => self.environment(name == "\\begin", start),
-            "\\item" if self.is_in_list => {
+            _ if self.is_in_list && (name == "\\item" || self.macros.alias(name) == Some("\\item")) => {
                 if text.option(&mut self.at).is_some_and(|label| !is_item_label(&text.shown[label])) {
                     self.unread(start, "this label may add to the statement, and is not read", "write one like `(a)`");
                 }
@@ -105,6 +105,10 @@ impl Layout<'_> {
             "\\ensuremath" if let Some(inside) = text.group(&mut self.at) => {
                 self.statement.overwrite(start..inside.start, "$");
                 self.statement.overwrite(inside.end..self.at, "$");
+            }
+            "\\dots" | "\\ldots" if !self.is_expanded => {
+                let span = self.statement.span(start..self.at);
+                self.statement.environment.spelled.push((span, "$\\dots$".to_owned()));
             }
             _ if BREAKS.contains(&name) => {
                 let is_length = |it: &str| it.trim_end_matches(char::is_alphabetic).parse::<f32>().is_ok();

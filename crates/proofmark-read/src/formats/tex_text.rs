@@ -51,17 +51,17 @@ impl Text {
     fn pass_command(&mut self, source: &str, start: usize) -> usize {
         let name = command(&source[start..]);
         let (at, rest) = (start + name.len(), &source[start + name.len()..]);
-        let near = rest[..rest.floor_char_boundary(LONGEST_OPTION)].lines().next().unwrap_or_default();
+        let near = || rest[..rest.floor_char_boundary(LONGEST_OPTION)].lines().next().unwrap_or_default();
         let length = match name {
             "\\verb" | "\\lstinline" | "\\url" | "\\href" => {
-                let marked = near.trim_start_matches('*');
+                let (near, marked) = (near(), near().trim_start_matches('*'));
                 let opener =
                     marked.chars().next().filter(|mark| mark.is_ascii_punctuation() && !"[}\\".contains(*mark));
                 let closer = opener.and_then(|mark| marked[1..].find(if mark == '{' { '}' } else { mark }));
                 closer.map_or(0, |length| near.len() - marked.len() + length + 2)
             }
             "\\begin" => {
-                let inside = near.trim_start().strip_prefix('{').and_then(|name| name.split_once('}'));
+                let inside = near().trim_start().strip_prefix('{').and_then(|name| name.split_once('}'));
                 let name = inside.map_or("", |(name, _)| name);
                 if name != "comment" && !VERBATIM.contains(&name.trim_end_matches('*')) {
                     return at;
