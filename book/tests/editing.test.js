@@ -96,6 +96,15 @@ test("a link from the playground knows which hypotheses are off", async (t) => {
   assert.equal(await friend.getByRole("switch").isChecked(), false);
 });
 
+test("an empty box gets no error", async (t) => {
+  const page = await open(t, "introduction.html");
+  await press(page, "Try it");
+  await verdict(page);
+  await source(page).fill(" ");
+  assert.equal(await verdict(page), "There is no claim in this text.");
+  assert.equal(await page.locator(".pm-answer").innerText(), "");
+});
+
 test("a download that failed can be tried again", async (t) => {
   const page = await open(t, "index.html");
   await page.route("**/module.js", (route) => route.abort("internetdisconnected"), { times: 1 });

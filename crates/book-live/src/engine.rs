@@ -169,6 +169,7 @@ impl Book {
 fn callout(marker: Option<&str>, text: &str) -> String {
     let quoted = |text: &str| text.lines().map(|line| format!("> {line}\n")).collect::<String>();
     match marker {
+        _ if text.trim().is_empty() => String::new(),
         None if text.trim_start().starts_with("[!") => quoted(text.trim_start()),
         None if text.contains("[!") => text.into(),
         _ => format!("{}\n{}", marker.unwrap_or("> [!CLAIM] your-claim"), quoted(text)),

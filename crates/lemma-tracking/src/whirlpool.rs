@@ -29,8 +29,8 @@ pub fn figure(_: &Run) -> Result<Plot> {
     );
     Ok(Plot::new(caption, "first coordinate", "second coordinate")
         .square()
-        .x_range(-1.0, 1.0)
-        .y_range(-1.0, 1.0)
+        .x_range(-0.8, 0.8)
+        .y_range(-0.8, 0.8)
         .line("iterates", path.clone())
         .scatter("start", [path[0]])
         .scatter("rest point", [(0.0, 0.0)]))

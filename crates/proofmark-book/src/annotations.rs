@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use proofmark::Report;
-use proofmark_read::{Entry, Erratum, Fault, Part, Setting, ends_with_full_stop};
+use proofmark_read::{Entry, Erratum, Fault, Part, Role, Setting, comments, ends_with_full_stop};
 use proofmark_term::claim::{Claim, Span};
 use proofmark_term::{Op, Term};
 
@@ -13,7 +13,7 @@ use crate::passage::Passage;
 use crate::prose::Edit;
 
 /// The ways in which a sentence says it itself.
-const SURELY: [&str; 5] = ["almost sure", "a.s.", "probability one", "probability $1", "w.p."];
+const SURELY: [&str; 6] = ["almost sure", "a.s.", "probability one", "probability 1", "probability $1", "w.p."];
 
 /// The statement of a claim as its box shows it.
 pub fn annotated_claim(statement: &Passage, entry: &Entry, report: Option<&Report>) -> Passage {
@@ -36,22 +36,32 @@ pub fn annotated_setting(body: &Passage, claim: &Claim, setting: &Setting) -> Pa
     body.edited(almost_surely(body, &setting.outline.parts, claim, setting.span))
 }
 
-/// Puts the words after each formula that holds only almost surely, unless its sentence has them.
+/// Puts the words after each formula that holds only almost surely, unless they follow it or open its sentence.
 fn almost_surely(text: &Passage, sentences: &[Part], claim: &Claim, callout: Span) -> Vec<Edit> {
-    let outline = text.outline();
+    let (outline, mut shown) = (text.outline(), text.text.clone());
+    // A comment says nothing, since the page hides it.
+    comments(&text.text).into_iter().for_each(|bytes| shown.replace_range(bytes.clone(), &" ".repeat(bytes.len())));
     let is_here = |span: Span| span.file == callout.file && (callout.start..callout.end).contains(&span.start);
-    let statements = claim.hypotheses.iter().chain(claim.steps());
-    let edits = statements.filter(|it| is_here(it.span) && holds_almost_surely(&it.term)).filter_map(|statement| {
+    let statements = || claim.hypotheses.iter().chain(claim.steps()).filter(|it| is_here(it.span));
+    let edits = statements().filter(|it| holds_almost_surely(&it.term)).filter_map(|statement| {
+        let Part { role, span: sentence, .. } = *part_at(sentences, statement.span.start)?;
+        let says_so = |start: usize, end: usize| says_surely(&shown[text.offset_of(start)..text.offset_of(end)]);
+        let first = statements().map(|it| it.span.start).filter(|start| *start >= sentence.start).min()?;
+        if says_so(sentence.start, first) || says_so(statement.span.start, sentence.end) {
+            return None;
+        }
         let end = text.offset_of(statement.span.end);
-        let sentence = text.text[sentence_at(text, sentences, statement.span.start)].to_lowercase();
-        let (end, words) = match outline.atoms.iter().find(|(bytes, _)| bytes.start < end && end <= bytes.end) {
-            Some((bytes, atom)) if ends_sentence(atom) => (bytes.end, " *(almost surely)*"),
-            Some((bytes, _)) => (bytes.end, " *almost surely*"),
-            None => (end, " *almost surely*"),
-        };
-        (!SURELY.iter().any(|words| sentence.contains(words))).then(|| (end..end, words.into()))
+        let formula = outline.atoms.iter().find(|(bytes, _)| bytes.start < end && end <= bytes.end);
+        let is_aside = role == Role::Let || formula.is_some_and(|(_, atom)| ends_sentence(atom));
+        let end = formula.map_or(end, |(bytes, _)| bytes.end);
+        Some((end..end, if is_aside { " *(almost surely)*" } else { " *almost surely*" }.into()))
     });
     edits.collect()
+}
+
+fn says_surely(text: &str) -> bool {
+    let text = text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+    SURELY.iter().any(|words| text.contains(words))
 }
 
 /// Whether what the statement asserts, under its quantifiers and premises, is an "almost surely".
@@ -71,8 +81,11 @@ fn ends_sentence(atom: &Atom) -> bool {
 
 /// The sentence that holds this byte of the file, with its full stop.
 fn sentence_at(text: &Passage, sentences: &[Part], at: usize) -> Range<usize> {
-    let span = sentences.iter().map(|part| part.span).find(|span| (span.start..span.end).contains(&at));
-    span.map_or(0..0, |span| text.offset_of(span.start)..text.offset_of(span.end))
+    part_at(sentences, at).map_or(0..0, |part| text.offset_of(part.span.start)..text.offset_of(part.span.end))
+}
+
+fn part_at(parts: &[Part], at: usize) -> Option<&Part> {
+    parts.iter().find(|part| (part.span.start..part.span.end).contains(&at))
 }
 
 /// A student's name for a step, which counts from 1: each `=` or `≤` of a chain is one.

@@ -16,11 +16,17 @@ pub(crate) fn variables(claim: &Claim) -> Vec<String> {
 pub fn variables_in_latex(claim: &Claim) -> Vec<String> {
     let notation = Notation::Latex;
     let sets = claim.index_sorts.iter().map(|name| format!(r"{name} \text{{ is {}}}", kind_of_set(name)));
+    let is_natural = |var: &Term| {
+        let bounds = || [Term::int(0).with(Op::Le, var), var.with(Op::Ge, &Term::int(0))];
+        *var.sort() == Sort::Int && claim.hypotheses.iter().any(|it| bounds().contains(&it.term))
+    };
     let declarations = claim.declarations.iter().map(|declared| match definition(declared) {
         Some((left, right)) => format!("{} := {}", notation.term(&left), notation.term(&right)),
+        None if is_natural(&declared.var) => format!(r"{} \in \mathbb{{N}}", name_of(declared)),
         None => {
-            let (name, sort) = (name_of(declared), declared_sort(&declared.var, &declared.domain, notation));
-            format!("{name} {} {sort}", if sort.contains(r"\to") { ":" } else { r"\in" })
+            let sort = declared_sort(&declared.var, &declared.domain, notation);
+            let sort = sort.replace(&sort_latex(&Sort::Algebra), r"\sigma\text{-algebras}");
+            format!("{} {} {sort}", name_of(declared), if sort.contains(r"\to") { ":" } else { r"\in" })
         }
     });
     sets.chain(declarations).collect()

@@ -136,7 +136,13 @@ fn almost_surely_is_shown_once_wherever_it_is_meant() {
         statement("Assume $X > 1$ almost surely. Then $$X > 0 > -1.$$"),
         "Assume $X > 1$ almost surely. Then $X > 0 > -1.$ (almost surely)"
     );
-    assert_eq!(statement("Then $X^2 \\ge 0$ a.s."), "Then $X^2 \\ge 0$ a.s.");
+    for said in ["Then $X^2 \\ge 0$ a.s.", "Then $X^2 \\ge 0$ with probability 1.", "Then almost surely, $X \\le X$."] {
+        assert_eq!(statement(said), said);
+    }
+    assert_eq!(
+        statement("Then $X \\le X$ a.s. and $X^2 \\ge 0$<!-- a.s. -->."),
+        "Then $X \\le X$ a.s. and $X^2 \\ge 0$ almost surely."
+    );
     assert_eq!(statement("Then $\\mathbb{P}(X > 0) \\le 1$."), "Then $\\mathbb{P}(X > 0) \\le 1$.");
 }
 
@@ -147,7 +153,7 @@ fn one_fold_has_the_hypotheses_of_every_setting_and_what_is_trusted() {
     let claim = "> [!CLAIM] a\n> In the setting `outer`.\n> Assume $x < 2$.\n> Then $e^x > 1$.\n";
     let html = Book::new(&[("s.md", settings), ("a.md", claim)], "").built().page("a.html");
     let fold = words(html.split_once("pm-assumptions").unwrap().1.split_once("</details>").unwrap().0);
-    assert_has(&fold, r"Names$x \in \mathbb{R}$");
+    assert_has(&fold.replace('\n', ""), r"Names$x \in \mathbb{R}$");
     assert_has(
         &fold.replace('\n', ""),
         "inner$x > 0$outer$x < 1$stated here$x < 2$What was checked$\\exp(x) > 1$Taken on trustNo cited theorem.Basic facts",
@@ -240,7 +246,7 @@ fn the_means_that_are_taken_to_exist_are_named_outside_any_fold() {
         ));
         words(html.split_once("<details").unwrap().0)
     };
-    assert_has(&shown("random"), "taken to exist: $X^2");
+    assert_has(&shown("random"), r"taken to exist: $X \text{ is square-integrable}$");
     assert!(!shown("square-integrable").contains("taken to exist"));
 }
 

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proofmark_kernel::{Certified, Shown, Theorem, duties};
-use proofmark_model::{Candidate, Example, Fault, Finding, Instance, Model, Refutation, Suspect};
+use proofmark_model::{Candidate, Example, Fault, Finding, Model, Refutation, Suspect};
 use proofmark_prove::{self as prove, Attempt, Gap, Library, Problem};
 use proofmark_refute::{self as refute, Counterexample};
-use proofmark_term::Sort;
 use proofmark_term::claim::{Callout, Claim, Span};
 
+use crate::example::stated_model;
 use crate::project::{Item, Standing};
 
 const FEW_HYPOTHESES: usize = 10;
@@ -157,12 +157,8 @@ impl Subject<'_> {
 
     /// The stated counterexample, if it comes without a proof and evaluation confirms it.
     fn evaluate_stated(&self, suspect: Option<usize>) -> Option<Counterexample> {
-        let stated = self.claim.counterexample.as_ref().filter(|stated| stated.justification.proof.is_empty())?;
-        let instance = stated.sorts.iter().try_fold(Instance::default(), |instance, (name, sort)| match sort {
-            Sort::Fin(size) => Some(instance.size(name.clone(), *size)),
-            _ => None,
-        })?;
-        let mut model = Model::new(self.claim, &instance.bind_all(&stated.bindings)).ok()?;
+        self.claim.counterexample.as_ref().filter(|stated| stated.justification.proof.is_empty())?;
+        let mut model = stated_model(self.claim)?;
         let findings = model.check();
         findings.hypotheses.iter().all(Finding::holds).then_some(())?;
         let fault = findings.steps.into_iter().enumerate().find_map(|(step, finding)| match finding {

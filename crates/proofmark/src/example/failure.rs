@@ -5,10 +5,10 @@ use proofmark_model::{Example, Finding, Model, Point, Quantity, Sides, Undefined
 use proofmark_term::claim::Claim;
 use proofmark_term::{Need, Op, Sort, Term};
 
-use super::Notation;
+use super::{Notation, list};
 
 /// The indices at which a sequence is shown if its limit cannot be worked out.
-const SAMPLED_INDICES: [i64; 2] = [10, 30];
+const SAMPLED_INDICES: [i64; 3] = [10, 30, 60];
 
 pub enum Failure {
     Sides(Sides),
@@ -21,6 +21,8 @@ pub enum Failure {
     NoLimit(Term),
     NotToInfinity(Term),
     Undefined(Term, Need),
+    /// What was said to exist.
+    NoWitness(Term),
     /// Any other statement.
     False,
 }
@@ -46,6 +48,7 @@ impl Failure {
             }
             Some((Op::Converges, [sequence])) => Failure::NoLimit(sequence.clone()),
             Some((Op::Diverges, [sequence])) => Failure::NotToInfinity(sequence.clone()),
+            Some((Op::Exists, [body])) => Failure::NoWitness(body.fresh_argument(&[])),
             _ => Failure::False,
         }
     }
@@ -56,7 +59,7 @@ impl Failure {
             (Failure::Limit { sequence, target, course }, _) => {
                 Failure::Limit { sequence, target, course: follow(claim, step, example, point).unwrap_or(course) }
             }
-            (Failure::False, Some(sides)) => Failure::Sides(sides.clone()),
+            (Failure::False | Failure::NoWitness(_), Some(sides)) => Failure::Sides(sides.clone()),
             (failure, _) => failure,
         }
     }
@@ -85,21 +88,32 @@ impl Failure {
                     Course::Terms(terms) if terms.is_empty() => format!("{subject} does not tend to {target}"),
                     Course::Terms(terms) => {
                         let index = sequence.fresh_argument(&[]);
-                        let each = terms.iter().map(|(at, value)| {
-                            format!(
-                                "{} at {}",
-                                notation.inline(notation.decimals(value)),
-                                term(&index.with(Op::Eq, &Term::int(*at)))
-                            )
-                        });
-                        format!("{subject} does not tend to {target}: it is {}", each.collect::<Vec<_>>().join(" and "))
+                        let at = |at: &i64| term(&index.with(Op::Eq, &Term::int(*at)));
+                        let digits = |value: &Quantity| notation.inline(notation.decimals(value));
+                        let course = match &terms[..] {
+                            [.., (early, before), (late, after)] if digits(before) == digits(after) => {
+                                format!(
+                                    "it levels off, and is {} at both {} and {}",
+                                    digits(after),
+                                    at(early),
+                                    at(late)
+                                )
+                            }
+                            _ => format!(
+                                "it is {}",
+                                list(terms.iter().map(|(n, it)| format!("{} at {}", digits(it), at(n))))
+                            ),
+                        };
+                        format!("{subject} does not tend to {target}: {course}")
                     }
                 }
             }
             Failure::NoLimit(sequence) => format!("{} has no finite limit", general_term(sequence)),
             Failure::NotToInfinity(sequence) => format!("{} does not tend to infinity", general_term(sequence)),
             Failure::Undefined(undefined, need) => format!("{} {}", term(undefined), lack(*need)),
-            Failure::False => notation.pick("this fails", "the conclusion does not hold").to_owned(),
+            Failure::NoWitness(_) | Failure::False if notation == Notation::Text => "this fails".to_owned(),
+            Failure::NoWitness(name) => format!("there is no such {}", term(name)),
+            Failure::False => "the conclusion does not hold".to_owned(),
         }
     }
 }

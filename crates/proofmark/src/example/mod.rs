@@ -11,7 +11,7 @@ use proofmark_term::{Op, Sort, Term, proof};
 
 use crate::Value;
 pub use failure::conclusion;
-pub use shown::Shown;
+pub use shown::{Shown, stated_model};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
@@ -130,7 +130,7 @@ impl Notation {
                 let argument = right.fresh_argument(std::slice::from_ref(&left));
                 (left, right) = (left.at(&argument), right.at(&argument));
             }
-            Value { name: self.term(&left), value: self.term(&right) }
+            Value { name: self.term(&left), value: self.value(&right) }
         });
         sizes.chain(bindings).collect()
     }

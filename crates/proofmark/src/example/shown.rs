@@ -1,8 +1,8 @@
 //! A counterexample as it is shown: the values that play a part, where the step fails, and how.
 
-use proofmark_model::{self as model, Fault, Point};
+use proofmark_model::{self as model, Fault, Finding, Instance, Model, Point};
 use proofmark_term::claim::Claim;
-use proofmark_term::{Op, Term, proof};
+use proofmark_term::{Op, Sort, Term, proof};
 
 use super::failure::Failure;
 use super::trim::Trimmed;
@@ -26,6 +26,16 @@ enum Values {
 
 fn step_term(claim: &Claim, step: usize) -> &Term {
     &claim.steps().nth(step).expect("a step of the claim").term
+}
+
+/// The claim with the values of its own `Counterexample:` sentence.
+pub fn stated_model(claim: &Claim) -> Option<Model> {
+    let stated = claim.counterexample.as_ref()?;
+    let instance = stated.sorts.iter().try_fold(Instance::default(), |instance, (name, sort)| match sort {
+        Sort::Fin(size) => Some(instance.size(name.clone(), *size)),
+        _ => None,
+    })?;
+    Model::new(claim, &instance.bind_all(&stated.bindings)).ok()
 }
 
 /// The stated values, without a σ-algebra of all events that the step does not mention.
@@ -62,8 +72,24 @@ impl<'a> Shown<'a> {
     /// The claim's own, which the kernel has proved to break this step.
     pub fn proved(claim: &'a Claim, step: usize) -> Option<Shown<'a>> {
         let term = step_term(claim, step);
-        let failure = Failure::of_statement(term);
-        Some(Shown { claim, values: stated(claim, term)?, step: Some(step), point: Point::default(), failure })
+        // The evaluator cannot confirm every hypothesis, but may still say where the step fails and what it comes to.
+        let evaluated = stated_model(claim).and_then(|mut model| match model.decide(term) {
+            Finding::Fails(point) => {
+                let example = model::Example { instance: model.instance().clone(), ..Default::default() };
+                Some((Failure::of_step(claim, term, &example, &point), point))
+            }
+            _ => None,
+        });
+        let (failure, point) = evaluated.unwrap_or_else(|| (Failure::of_statement(term), Point::default()));
+        Some(Shown { claim, values: stated(claim, term)?, step: Some(step), point, failure })
+    }
+
+    /// The variables that a stated example leaves to its proof.
+    fn left_to_the_proof(&self) -> Vec<&Term> {
+        let stated = self.claim.counterexample.as_ref().filter(|_| matches!(self.values, Values::Stated(_)));
+        let is_open =
+            |var: &&Term| stated.is_some_and(|it| it.bindings.iter().all(|it| var.as_var() != Some(&it.name)));
+        self.claim.variables().filter(is_open).collect()
     }
 
     pub fn values(&self, notation: Notation) -> Vec<Value> {
@@ -84,10 +110,12 @@ impl<'a> Shown<'a> {
 
     pub fn report(&self) -> Counterexample {
         let (values, notation) = (self.values(Notation::Latex), Notation::Latex);
+        let built = list(self.left_to_the_proof().into_iter().map(|var| notation.inline(notation.term(var))));
         let premise = match &self.failure {
+            _ if !built.is_empty() => Some(format!("The proof goes on to choose {built} so that the hypotheses hold.")),
             _ if values.is_empty() || self.claim.hypotheses.is_empty() => None,
-            Failure::Undefined(..) => Some("The hypotheses allow these values."),
-            _ => Some("The hypotheses hold for these values."),
+            Failure::Undefined(..) => Some("The hypotheses allow these values.".to_owned()),
+            _ => Some("The hypotheses hold for these values.".to_owned()),
         };
         // The point at which the step fails stands among the values.
         let failure = format!("{} {}.", if premise.is_some() { "But" } else { "Here" }, self.failure.clause(notation));
@@ -95,7 +123,7 @@ impl<'a> Shown<'a> {
             step: self.step.map(|step| step + 1),
             values: [values, notation.point(&self.point)].concat(),
             reads: self.point.sides.as_ref().map(|sides| notation.sides(sides)),
-            explanation: premise.map(str::to_owned).into_iter().chain([failure]).collect(),
+            explanation: premise.into_iter().chain([failure]).collect(),
         }
     }
 }

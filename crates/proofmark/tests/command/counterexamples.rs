@@ -105,3 +105,20 @@ Then $X_n \to 0$.",
     );
     assert!(names(&needed).contains(&r"\mathcal{G}") && names(&needed).contains(&r"\text{the outcome}"), "{needed:?}");
 }
+
+#[test]
+fn a_stated_example_that_needs_the_kernel_still_says_how_it_fails() {
+    let said = |step: &str| {
+        let text = callout(&format!(
+            r"Let $a : \mathbb{{N}} \to \mathbb{{R}}$. Then {step}.
+Step 1 is false.
+Counterexample: take $a_n := n$.
+Proof.
+1. Have $a_1 = 1$."
+        ));
+        let report = check(&text.replace("CLAIM", "ERRATUM"));
+        report.counterexample.expect(step).explanation.join(" ")
+    };
+    assert!(said(r"$a_{n+1} \le a_n$ for all $n \in \mathbb{N}$").contains("left side comes to $1$"));
+    assert!(said(r"there exists $C \in \mathbb{R}$ such that $C < a_1$ and $C > a_2$").contains("no such $C$"));
+}
