@@ -290,6 +290,9 @@ impl Elaborator<'_> {
             if let Some((above, below)) = run.cut(|lexeme| lexeme.kind == Kind::Over) {
                 return divide(this.value(above)?, this.term(below)?, run);
             }
+            if let Some(term) = this.dotted(run)? {
+                return Ok(Value::Term(term));
+            }
             let mut rest = run;
             rest.eat(Kind::Plus);
             let first = this.product(&mut rest)?;

@@ -6,7 +6,7 @@ use proofmark_term::{Op, Sort, Term};
 use super::evidence::Evidence;
 use super::names::{at_outcome, expect_name};
 use super::sets::{ANY_FINITE, Set};
-use super::{Elaborator, Run, bind};
+use super::{Elaborator, Run, apply, bind};
 use crate::error::Result;
 use crate::syntax::{Bracket, Kind};
 
@@ -76,6 +76,10 @@ impl Elaborator<'_> {
         if first.find(|it| it.kind.is_prose()).is_some() && names(first).any(is_new) && !names(first).all(is_new) {
             return Err(group.unusual("these are two groups of names"));
         }
+        let last = group.sides().last().map_or(group, |(side, _)| *side);
+        if group.has_relation() && last.has(Kind::Comma) && !last.has(Kind::Dots) && excluded(group).is_none() {
+            return Err(group.unusual("these are two groups of names"));
+        }
         let mut related = group.split(Kind::Comma).filter(|piece| piece.has_relation());
         match (related.next(), related.next()) {
             (Some(first), Some(_))
@@ -99,6 +103,20 @@ impl Elaborator<'_> {
             return Err(group.from(0).expected("a variable"));
         }
         self.check_one_group(group)?;
+        if let Some((first, others)) = excluded(group) {
+            let known = bounds.len();
+            self.introduce(first, bodies, purpose, bounds)?;
+            let others = others.items().map(|other| self.term(other)).collect::<Result<Vec<_>>>()?;
+            for Bound { value, guards, .. } in &mut bounds[known..] {
+                guards.extend(
+                    others
+                        .iter()
+                        .map(|other| apply(Op::Ne, [value.clone(), other.clone()], group))
+                        .collect::<Result<Vec<_>>>()?,
+                );
+            }
+            return Ok(());
+        }
         let first = group.find(|lexeme| lexeme.kind.relates() || lexeme.kind == Kind::Colon);
         let (listed, set) = (group.before(first.unwrap_or(group.len())), group.from(first.map_or(0, |at| at + 1)));
         match first.map(|at| group.kind_at(at)) {
@@ -149,6 +167,13 @@ impl Elaborator<'_> {
                 let inside = |guard: &Term| bind(&subset, &super::for_all(&x, &[subset.at(&x)], guard));
                 let predicates = self.guards(&members, &x, set)?.iter().map(inside).collect();
                 let set = Set::Where(Set::all(subset.sort().clone()).into(), predicates);
+                names(listed).try_for_each(|name| self.enter(name, &set, group, purpose, bounds))
+            }
+            Some(Kind::Relation(Op::Eq)) if let Some(members) = progression(set) => {
+                let x = self.dummy("k", &Sort::Int);
+                let one_of =
+                    Term::op(Op::Or, members.map(|member| x.with(Op::Eq, &Term::int(member))).collect::<Vec<_>>());
+                let set = Set::Where(Set::all(Sort::Int).into(), vec![bind(&x, &one_of)]);
                 names(listed).try_for_each(|name| self.enter(name, &set, group, purpose, bounds))
             }
             Some(Kind::Relation(Op::Eq)) => match self.enumeration(set)? {
@@ -217,6 +242,32 @@ impl Elaborator<'_> {
         bounds.push(Bound { guards, value, span: group.span() });
         Ok(())
     }
+}
+
+/// The `x \ne 0` and the `1` of `x \ne 0, 1`.
+fn excluded(group: Run) -> Option<(Run, Run)> {
+    let [_, (values, _)] = group.sides()[..] else { return None };
+    let (first, others) =
+        values.cut(|it| it.kind == Kind::Comma).filter(|_| values.kind_before() == Kind::Relation(Op::Ne))?;
+    others.lexemes().iter().all(|it| it.kind != Kind::Name).then(|| (group.part(group.start..first.end), others))
+}
+
+/// The members of `1, 3, \dots, 9`: a short list of numerals with a step above 1.
+fn progression(list: Run) -> Option<impl Iterator<Item = i64> + use<>> {
+    const LONGEST: i64 = 50;
+    let (before, after) = list.cut(|it| it.kind == Kind::Dots)?;
+    let numeral = |item: Run| item.latex().parse::<i32>().ok().map(i64::from);
+    let (leading, last) = (before.items().map(numeral).collect::<Option<Vec<_>>>()?, numeral(after.trimmed())?);
+    let (first, step) = (*leading.first()?, leading.get(1)? - leading[0]);
+    let is_even = step > 1 && leading.windows(2).all(|two| two[1] - two[0] == step) && (last - first) % step == 0;
+    // `1, 3, \dots, 27` may be the powers of 3.
+    let is_geometric = leading.len() == 2
+        && first > 0
+        && leading[1] % first == 0
+        && (3..8)
+            .any(|power| (leading[1] / first).checked_pow(power).and_then(|it| it.checked_mul(first)) == Some(last));
+    (is_even && !is_geometric && (1..LONGEST).contains(&((last - first) / step)))
+        .then(|| (first..=last).step_by(step as usize))
 }
 
 /// Whether nothing lies between two ends, so that `0 < x, y < 0` has one bound for each name.

@@ -3,7 +3,7 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::binders::{Bound, Purpose, names};
-use super::evidence::Evidence;
+use super::evidence::{Evidence, is_threshold};
 use super::names::expect_name;
 use super::sets::Set;
 use super::{Elaborator, Run, apply};
@@ -271,7 +271,13 @@ impl Elaborator<'_> {
                 (Some(only), None) => plain(&only.sort),
                 _ => unknown("S"),
             },
-            _ if counter && self.defining => Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) }),
+            _ if counter
+                && (self.defining
+                    || (name.is("n") && self.names.is_new(name))
+                    || bodies.iter().any(|body| is_threshold(name, *body))) =>
+            {
+                Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) })
+            }
             _ if counter => unknown("\\mathbb{N}"),
             _ if self.names.indices.is_empty()
                 && self.names.symbols.iter().all(|symbol| symbol.value.sort().index().is_none()) =>

@@ -205,6 +205,9 @@ impl Elaborator<'_> {
             Ok(index) => index,
             Err(term) if is_sequence(term.sort()) => return Ok(term),
             Err(term) => {
+                if let Some(n) = self.usage.general.iter().find(|n| *n.sort() == Sort::Int && term.mentions(n)) {
+                    return Ok(bind(n, &term));
+                }
                 let declared =
                     |var: &Term| self.names.symbols.iter().any(|symbol| symbol.value == *var && !symbol.bound);
                 let integers: Vec<Term> =

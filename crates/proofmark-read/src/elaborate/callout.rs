@@ -6,10 +6,11 @@ use proofmark_term::claim::{Callout, Claim, Conclusion, Rule, Span, Statement, T
 use proofmark_term::proof::Example;
 use proofmark_term::{Op, Sort, Term};
 
-use super::cases::{Sequel, Suppositions};
+use super::cases::Suppositions;
 use super::form::Form;
 use super::names::{Index, at_outcome};
 use super::proof::outer_variables;
+use super::sayings::Said;
 use super::settings::Context;
 use super::{Elaborator, Run, implies};
 use crate::error::Result;
@@ -47,22 +48,6 @@ pub(crate) struct Draft {
     unused: Option<Span>,
     /// Whether a sentence has been left out, so that the steps cannot be counted.
     has_gap: bool,
-}
-
-/// What a sentence states.
-enum Said<'f> {
-    /// Only a supposition has a [`Sequel`].
-    Premises(Vec<Statement>, Run<'f>, Option<Sequel>),
-    Conclusion(Conclusion),
-}
-
-impl Said<'_> {
-    fn terms(&self) -> Vec<Term> {
-        match self {
-            Said::Premises(said, ..) => said.iter().map(|it| it.term.clone()).collect(),
-            Said::Conclusion(then) => then.steps.iter().map(|it| it.term.clone()).collect(),
-        }
-    }
 }
 
 /// The sentences that are left to read.
@@ -126,6 +111,10 @@ impl Elaborator<'_> {
         };
         self.assumed = draft.claim.hypotheses.iter().map(|hypothesis| hypothesis.term.clone()).collect();
         let (inherited, shared) = (self.names.clone(), draft.claim.hypotheses.len());
+        self.usage.is_allowed = opened.callout != Some(Callout::Erratum) && opened.settings.is_empty();
+        self.usage.is_bare = matches!(&opened.tree.sentences[..], [only] if {
+            !super::clues::has_any_word(opened.tree.run(only), &["let"]) && !opened.tree.run(only).at_word("then")
+        });
         self.sentences(opened, &mut draft);
         self.check_whole(opened, &mut draft);
 
@@ -165,8 +154,17 @@ impl Elaborator<'_> {
                         .hint("write its items as one sentence"));
                 }
                 match form.meaning {
-                    "says" => self.stating(forest.root(), draft),
+                    "says" => {
+                        if list.is_none() {
+                            refuse_unmarked_premise(&form, &sentences, draft)?;
+                            self.end_conditions(run, draft);
+                        }
+                        let said = self.with_usage(forest.root())?;
+                        self.record(said, run, draft)
+                    }
                     "heading" => {
+                        self.end_conditions(run, draft);
+                        self.heading(form.part("heading"), draft)?;
                         (list, margin) = (Some(list_rule(part.role)), None);
                         let has_item = sentences.peek().is_some_and(|(next, _)| next.item);
                         if has_item { Ok(()) } else { Err(run.from(run.len()).expected("a statement or a list")) }
@@ -176,7 +174,11 @@ impl Elaborator<'_> {
                 }
             });
             if let Err(error) = result {
-                if run.at_word("then") || list == Some(list_rule(Role::Then)) || sentence.lexemes.is_empty() {
+                if run.at_word("then")
+                    || part.role == Role::Then
+                    || list == Some(list_rule(Role::Then))
+                    || sentence.lexemes.is_empty()
+                {
                     draft.claim.conclusions.push(empty_conclusion(sentence.span));
                     draft.unused = None;
                 }
@@ -240,56 +242,43 @@ impl Elaborator<'_> {
         }
     }
 
-    /// A sentence that declares, assumes or concludes.
-    fn stating(&mut self, sentence: Node, draft: &mut Draft) -> Result<()> {
-        let read = |this: &mut Self| {
-            let (mut said, mut next) = (Vec::new(), Some(this.form(sentence)?.part("says")));
-            while let Some(node) = next {
-                let form = this.form(node)?;
-                next = form.get("rest");
-                said.push(this.read(form.get("first").unwrap_or(node), Self::directive)?);
-            }
-            Ok(said)
-        };
-        let all = self.settle(sentence.run(), read, |said| said.iter().flat_map(Said::terms).collect())?;
+    /// "Then for all $x > 0$:" declares its names for the list under it.
+    fn heading(&mut self, heading: Node, draft: &mut Draft) -> Result<()> {
+        let Some(names) = Form::likeliest(heading)?.get("declarations") else { return Ok(()) };
+        let terms = |said: &Vec<Statement>| said.iter().map(|it| it.term.clone()).collect();
+        let said = self.settle(names.run(), |this| this.declarations(names, None), terms)?;
+        self.assumed.extend(terms(&said));
+        self.record(vec![Said::Conditions(said, names.run())], heading.run(), draft)
+    }
+
+    /// Adds what a sentence declares, assumes and concludes.
+    fn record(&mut self, all: Vec<Said>, whole: Run, draft: &mut Draft) -> Result<()> {
         self.upgrades.append(&mut self.trace.upgrades);
         self.witnessed.append(&mut self.trace.witnessed);
         for said in all {
-            match said {
-                Said::Premises(said, run, sequel) => {
-                    if let Some(sequel) = sequel {
-                        self.suppose(&said, sequel, run, draft)?;
-                    }
-                    draft.suppositions.note_premises(&said, sequel.is_none());
-                    if draft.claim.conclusions.is_empty() {
-                        draft.claim.hypotheses.extend(said);
-                    } else {
-                        draft.unused = Some(run.span());
-                        draft.late.extend(said.into_iter().map(|statement| statement.term));
-                    }
+            let (premises, run, is_let) = match said {
+                Said::Conclusion(conclusion) => {
+                    self.conclude(conclusion, whole, draft)?;
+                    continue;
                 }
-                Said::Conclusion(conclusion) => self.conclude(conclusion, sentence.run(), draft)?,
+                Said::Conditions(ref conditions, run) => {
+                    draft.suppositions.conditions.extend(said.terms());
+                    (conditions.clone(), run, false)
+                }
+                Said::Premises(premises, run, sequel) => {
+                    sequel.map_or(Ok(()), |sequel| self.suppose(&premises, sequel, run, draft))?;
+                    (premises, run, sequel.is_none())
+                }
+            };
+            draft.suppositions.note_premises(&premises, is_let);
+            if draft.claim.conclusions.is_empty() {
+                draft.claim.hypotheses.extend(premises);
+            } else {
+                draft.unused = Some(run.span());
+                draft.late.extend(premises.into_iter().map(|statement| statement.term));
             }
         }
         Ok(())
-    }
-
-    fn directive<'f>(&mut self, form: &Form<'f>) -> Result<Said<'f>> {
-        let premises = match form.meaning {
-            "let" => self.declarations(form.part("declarations"), None)?,
-            "define" => self.definitions(form.part("definitions")).map(|()| Vec::new())?,
-            "assume" => self.sentence(form.part("statement"))?.map(super::statement::without_idle_quantifiers).steps,
-            "then" => {
-                (self.is_concluding, self.is_tolerant) = (true, true);
-                let links = self.sentence(form.part("statement"));
-                (self.is_concluding, self.is_tolerant) = (false, false);
-                return self.conclusion(links?, form.get("hints"), form.run).map(Said::Conclusion);
-            }
-            _ => return Err(form.unknown()),
-        };
-        self.assumed.extend(premises.iter().map(|statement| statement.term.clone()));
-        let sequel = form.get("also").map(|_| Sequel::Also).or(form.get("instead").map(|_| Sequel::Instead));
-        Ok(Said::Premises(premises, form.run, (form.meaning == "assume").then(|| sequel.unwrap_or(Sequel::Unsaid))))
     }
 
     fn conclude(&mut self, mut conclusion: Conclusion, whole: Run, draft: &mut Draft) -> Result<()> {
@@ -375,13 +364,41 @@ pub(super) fn empty_conclusion(span: Span) -> Conclusion {
     Conclusion { steps: Vec::new(), ends: None, supposed: Vec::new(), justification: Default::default(), span }
 }
 
+/// The form that opens a sentence which states something.
+fn opening<'f>(sentence: &Form<'f>) -> Result<Form<'f>> {
+    let mut form = Form::likeliest(sentence.get("says").unwrap_or_else(|| sentence.part("heading")))?;
+    while let Some(first) = form.get("first").or(form.get("main")) {
+        form = Form::likeliest(first)?;
+    }
+    Ok(form)
+}
+
+/// A statement with no opening word is a conclusion, but one that another follows may be meant as a hypothesis.
+fn refuse_unmarked_premise(sentence: &Form, later: &Sentences, draft: &Draft) -> Result<()> {
+    let is_unmarked = draft.claim.conclusions.is_empty() && opening(sentence)?.meaning == "unmarked";
+    let opens_with =
+        |words: &[&str]| later.rest.iter().any(|it| words.iter().any(|word| later.tree.run(it).at_word(word)));
+    let is_formula = sentence.run.kind() != crate::syntax::Kind::Word;
+    match is_unmarked
+        && (opens_with(&["then", "show", "prove"]) || (is_formula && opens_with(&["hence", "thus", "it", "therefore"])))
+    {
+        true => Err(sentence
+            .run
+            .ambiguous("it is not clear whether this is assumed or claimed")
+            .hint("start it with `Assume` or `Then`")),
+        false => Ok(()),
+    }
+}
+
 fn role(form: &Form, is_listed: bool) -> Role {
-    match (form.meaning, form.run.text().to_ascii_lowercase().as_str()) {
+    let is_stating = !is_listed && matches!(form.meaning, "says" | "heading");
+    match (form.meaning, if is_stating { opening(form).map_or("", |first| first.meaning) } else { "" }) {
         _ if is_listed => Role::Item,
-        ("says" | "heading", "let") => Role::Let,
-        ("says" | "heading", "define") => Role::Define,
-        ("says" | "heading", "then") => Role::Then,
-        ("says" | "heading", _) => Role::Assume,
+        (_, "define") => Role::Define,
+        (_, "let" | "recursion") if form.run.at_word("define") => Role::Define,
+        (_, "let" | "recursion") => Role::Let,
+        (_, "assume") => Role::Assume,
+        (_, "then" | "unmarked" | "supposing" | "generic" | "nameless") => Role::Then,
         ("hints", _) => Role::Hint,
         ("proof", _) => Role::Proof,
         ("use", _) => Role::Rule,

@@ -16,6 +16,8 @@ use crate::{Edit, Suggestion};
 pub(super) struct Suppositions {
     live: Vec<Supposition>,
     item: Option<Item>,
+    /// The premises that the last sentence opened with, after "If" or "For all".
+    pub conditions: Vec<Term>,
 }
 
 /// The current item of the outermost list.
@@ -124,6 +126,25 @@ impl Elaborator<'_> {
             let readings = readings.map(|reading| Suggestion::new(reading, [])).into();
             self.doubt_end(&premises, sentence.span, "the item before this has a supposition", readings, draft);
         }
+    }
+
+    /// Those of "If $x > 0$, then …" last through "Moreover, …", and end at another "If".
+    pub(super) fn end_conditions(&mut self, next: Run, draft: &mut Draft) {
+        const SEQUELS: [&str; 9] =
+            ["moreover", "furthermore", "further", "also", "addition", "particular", "hence", "thus", "consequently"];
+        if super::clues::has_any_word(next.before(4), &SEQUELS) && !next.from(2).before(2).has_word("if") {
+            return;
+        }
+        let conditions = std::mem::take(&mut draft.suppositions.conditions);
+        let is_case = |term: &Term| term.ordered().is_some() && term.size() == 3;
+        let is_same =
+            |term: &Term| term.free_vars().iter().all(|var| next.from(1).text() == super::hiding::letter(var));
+        if next.at_word("if") && conditions.iter().all(|term| is_case(term) && is_same(term)) {
+            return self.withdraw(&conditions, draft);
+        }
+        let readings = ["they may still hold: state them with `Let`", "they may have ended: use other letters here"];
+        let readings = readings.map(|reading| Suggestion::new(reading, [])).into();
+        self.doubt_end(&conditions, next.span(), "the sentence before this has conditions of its own", readings, draft);
     }
 
     fn doubt_end(&mut self, terms: &[Term], span: Span, why: &str, readings: Vec<Suggestion>, draft: &mut Draft) {

@@ -188,7 +188,7 @@ impl Elaborator<'_> {
             "or" | "implies" | "iff" | "and-after-closed" => form.part("left"),
             "if" => form.part("premise"),
             "given" | "for-given" | "given-range" => form.part("body"),
-            "every" | "some" | "some-for-any" | "every-in-range" => body,
+            "every" | "every-new" | "some" | "some-for-any" | "every-in-range" => body,
             "surely-after" | "as" | "holds" => return self.check_reach(form.part("body"), bounds, quantifier),
             "is" if is_for_all && let Some(not) = form.text("not") => {
                 let error = not.ambiguous("with \"for all\", this may mean \"never\" or \"not always\"");

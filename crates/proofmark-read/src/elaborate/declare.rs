@@ -6,6 +6,7 @@ use proofmark_term::{Op, Sort, Term};
 use super::adjectives::{Adjective, Noun, Property};
 use super::binders::{Bound, Purpose, names};
 use super::conventions::is_strong;
+use super::families::families;
 use super::form::Form;
 use super::hiding::letter;
 use super::property::refuse_measure;
@@ -47,12 +48,36 @@ impl Elaborator<'_> {
                         this.check_parting(form)?;
                         this.read(form.part("first"), |this, first| this.items(first, declaring, &mut said))?;
                     }
+                    "declared-and" => {
+                        let also = form.part("also");
+                        this.check_resumed_by_statement(form.part("first"), also.run())?;
+                        this.read(form.part("first"), |this, first| this.items(first, declaring, &mut said))?;
+                        said.extend(this.hypothesis(also)?);
+                    }
+                    "declared-verb" => {
+                        let (first, verb) = (this.form(form.part("first"))?, form.part("verb"));
+                        let has_link = first.run.end < verb.run().start || verb.run().text().ends_with("ing");
+                        if first.get("earlier").is_some() || !has_link {
+                            return Err(verb.run().unusual("this is said of no one group of names"));
+                        }
+                        this.read(form.part("first"), |this, first| this.items(first, declaring, &mut said))?;
+                        said.extend(this.said_of(first.part("last"), verb)?);
+                        this.check_resumed(form)?;
+                    }
+                    "defined-by" => {
+                        let rule = form.part("rule");
+                        let known = this.names.declarations.len();
+                        this.read(form.part("first"), |this, first| this.items(first, declaring, &mut said))?;
+                        if uses.is_some() || !this.define_declared(known, rule.run())? {
+                            said.extend(this.hypothesis(rule)?);
+                        }
+                    }
                     _ => {
                         this.read(form.part("first"), |this, first| this.items(first, declaring, &mut said))?;
                         let outer = std::mem::replace(&mut this.of_witnesses, true);
-                        let conditions = this.sentence(form.part("conditions"));
+                        let conditions = this.hypothesis(form.part("conditions"));
                         this.of_witnesses = outer;
-                        said.extend(conditions?.steps);
+                        said.extend(conditions?);
                         this.check_resumed(form)?;
                     }
                 }
@@ -73,6 +98,10 @@ impl Elaborator<'_> {
         if let Some(inner) = next.get("first") {
             next = self.form(inner)?;
         }
+        let has_noun = next.text("words").zip(next.text("last")).is_some_and(|(words, last)| words.start == last.end);
+        if joint.has_word("with") && !has_noun {
+            return Err(joint.unusual("a condition follows \"with\""));
+        }
         let (Some(group), None, Some(last)) = (first.text("last"), first.get("words"), next.text("last")) else {
             return Ok(());
         };
@@ -92,6 +121,14 @@ impl Elaborator<'_> {
         match next.get("all").is_some() || (is_parallel && !is_set_off && !is_singular(words.run())) {
             true => Err(joint.unusual("the words after \"be\" cover this too")),
             false => Ok(()),
+        }
+    }
+
+    /// A statement may go on from a declaration after "Suppose", and a recursion after `Let`.
+    fn check_resumed_by_statement(&mut self, first: Node, statement: Run) -> Result<()> {
+        match self.usage.is_supposing && (!is_bare(first.run()) || self.form(first)?.get("words").is_some()) {
+            true => Ok(()),
+            false => self.check_recursion(statement),
         }
     }
 
@@ -131,19 +168,47 @@ impl Elaborator<'_> {
 
     fn items<'f>(&mut self, form: &Form<'f>, declaring: Declaring<'_, 'f>, said: &mut Vec<Statement>) -> Result<()> {
         let (groups, description) = (self.covered(form)?, form.get("words"));
-        let words = description.map_or(Ok(Vec::new()), |words| self.properties(words))?;
+        if let Some(verb) = form.text("is").filter(|_| !self.usage.is_supposing) {
+            return Err(verb.unusual("a `Let` says \"be\""));
+        }
+        let last = form.part("last").run();
+        // Only a later item may leave out its verb: "Let $f$ be convex and $X$ a random variable".
+        if description.is_some_and(|words| words.run().start == last.end) {
+            let words = description.map_or(last, Node::run);
+            let is_clear = is_singular(words) || words.at_word("finite") || words.at_word("have");
+            if !words.at_word("have")
+                && (!is_clear || (form.run.start == declaring.whole.start && !self.usage.is_supposing))
+            {
+                return Err(words.unusual("no verb stands before these words"));
+            }
+        }
+        groups.iter().try_for_each(|group| self.declare_missed(*group))?;
+        let described = description.into_iter().chain(form.get("after")).map(Node::run).collect::<Vec<_>>();
+        described.iter().try_for_each(|words| self.declare_described(*words, &groups))?;
+        let mut words = description.map_or(Ok(Vec::new()), |words| self.properties(words))?;
+        words.extend(form.get("after").map_or(Ok(Vec::new()), |after| self.properties(after))?);
         if words.iter().any(Property::is_structure) {
             return groups.into_iter().try_for_each(|group| self.structures(group, &words, form.run.span(), said));
         }
         let random = words.iter().any(Property::makes_random);
         let purpose =
             if declaring.uses.is_some() { Purpose::Local { random } } else { Purpose::Declaration { random } };
-        let mut bounds = Vec::new();
+        let (mut bounds, mut listed) = (Vec::new(), Vec::new());
         for &group in &groups {
             let (known, relation) = (bounds.len(), group.sides()[0].1);
             let is_later = group.start > declaring.whole.start;
-            if relation.equates() && !group.has(Kind::Dots) && declaring.uses.is_none() && words.is_empty() {
+            let is_sequence = words.iter().any(Property::is_of_sequences);
+            if let Some(families) = families(group, is_sequence).filter(|_| declaring.uses.is_none()) {
+                self.declare_families((group, &families), &words, &mut bounds, said)?;
+                listed.extend(bounds[known..].iter().map(|bound| bound.value.clone()));
+            } else if relation.equates() && !group.has(Kind::Dots) && declaring.uses.is_none() {
                 self.equations(group, None)?;
+                let defined = self.names.declarations.last().filter(|_| !words.is_empty());
+                bounds.extend(defined.map(|it| Bound {
+                    value: super::names::at_outcome(&it.var),
+                    guards: Vec::new(),
+                    span: group.span(),
+                }));
             } else if matches!(relation, Kind::Relation(_))
                 && is_later
                 && !self.is_new_group(group)
@@ -154,7 +219,10 @@ impl Elaborator<'_> {
                 let uses =
                     [&[declaring.whole.part(group.end..declaring.whole.end)], declaring.uses.unwrap_or_default()]
                         .concat();
-                self.described(group, &words, &uses, purpose, &mut bounds)?;
+                match words.is_empty() && declaring.uses.is_none() && self.bounds_a_count(group)? {
+                    true => self.bounded_as(group, Sort::Int, purpose, &mut bounds)?,
+                    false => self.described(group, &words, &uses, purpose, &mut bounds)?,
+                }
             }
             for bound in &bounds[known..] {
                 said.extend(bound.guards.iter().map(|guard| Statement { term: guard.clone(), span: bound.span }));
@@ -172,6 +240,7 @@ impl Elaborator<'_> {
             }
             return Ok(());
         };
+        described.iter().try_for_each(|words| self.declare_described(*words, &[]))?;
         if bounds.is_empty() {
             return Err(description.unusual("no new name stands before these words"));
         }
@@ -194,11 +263,11 @@ impl Elaborator<'_> {
                     refuse_measure(&bound.value, property)?;
                 }
                 let span = Span { end: description.span().end.max(bound.span.end), ..bound.span };
-                said.extend(
-                    self.declared_property(&bound.value, property, &words, form.run)?
-                        .into_iter()
-                        .map(|term| Statement { term, span }),
-                );
+                let terms = match listed.contains(&bound.value) {
+                    true => self.property_of_family(&bound.value, property, &words, form.run)?,
+                    false => self.declared_property(&bound.value, property, &words, form.run)?,
+                };
+                said.extend(terms.into_iter().map(|term| Statement { term, span }));
             }
         }
         Ok(())
@@ -248,6 +317,17 @@ impl Elaborator<'_> {
         }
     }
 
+    /// Whether a bound like `T \ge 1` is that of a name which later ends a sum or is an index.
+    fn bounds_a_count(&mut self, group: Run) -> Result<bool> {
+        let ([(name, Kind::Relation(_)), (end, _)], later) = (&group.sides()[..], super::clues::later(group)) else {
+            return Ok(false);
+        };
+        let is_plain = name.len() == 1 && self.names.is_new(*name) && end.latex().parse::<u32>().is_ok();
+        Ok(is_plain
+            && super::clues::is_free(later, name.text())
+            && self.evidence(*name, &[later])?.is_some_and(|it| it.sort == Sort::Int))
+    }
+
     /// Whether a bound like `\alpha_0 > 0` declares its own first side, though `\alpha` is a sequence.
     fn names_itself(&self, group: Run) -> bool {
         let first = group.sides()[0].0;
@@ -257,6 +337,15 @@ impl Elaborator<'_> {
     /// Declares one variable of a set.
     pub(super) fn declare(&mut self, name: &str, set: &Set, random: bool, at: Run) -> Result<Term> {
         let sort = set.sort();
+        self.refuse_as_declaration(name, random, at)?;
+        let is_it = |var: &&Term| {
+            var.as_var().is_some_and(|own| **own == *name) && self.names.symbols.iter().any(|it| it.value == **var)
+        };
+        if let Some(var) =
+            self.usage.introduced.iter().filter(is_it).rfind(|var| *var.sort() == sort && !random && !self.in_proof)
+        {
+            return Ok(var.clone());
+        }
         self.names.check_free(name, &sort, at)?;
         let mut domain = self.domain(set, at)?;
         domain.splice(..0, random.then_some(None));

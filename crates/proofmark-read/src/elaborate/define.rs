@@ -32,10 +32,15 @@ pub(super) fn head(mut run: Run) -> Result<Head> {
         return Err(letter.expected("the name that is defined"));
     }
     let mut head = Head { letter: letter.text(), scripts: run.scripts()?, listed: Vec::new() };
+    let is_operator = ["T", "\\mathcal{T}", "\\mathcal{B}"].contains(&head.letter);
     while let Some(list) = run.group(Bracket::Round).or_else(|| run.eat(Kind::Under).then(|| run.take().inside())) {
         let (list, given) =
             list.cut(|lexeme| lexeme.kind == Kind::Mid).map_or((list, None), |(list, given)| (list, Some(given)));
         head.listed.extend(given.into_iter().chain([list]).flat_map(|list| list.split(Kind::Comma)));
+    }
+    // An operator takes its argument without brackets, as in `T V = r + \gamma P V`.
+    if head.listed.is_empty() && is_operator && run.len() == 1 && run.kind() == Kind::Name {
+        head.listed.push(run.take());
     }
     run.finish().map(|()| head)
 }
@@ -70,6 +75,7 @@ impl Elaborator<'_> {
         while let Some(node) = next {
             next = self.read(node, |this, form| {
                 let (equations, range) = (form.part("equations").run(), form.get("range"));
+                form.text("name").map_or(Ok(()), |name| this.check_name(name, equations))?;
                 let is_parameter = |name: &Lexeme| name.kind == Kind::Name && equations.mentions(&name.text);
                 if let Some(range) = range.map(Node::run).filter(|range| !range.lexemes().iter().any(is_parameter)) {
                     return Err(range
@@ -82,7 +88,40 @@ impl Elaborator<'_> {
         Ok(())
     }
 
+    /// What a definition is called is passed over, so it may have no word that states a property.
+    pub(super) fn check_name(&self, name: Run, equations: Run) -> Result<()> {
+        const STATING: [&str; 16] = [
+            "convex",
+            "concave",
+            "increasing",
+            "decreasing",
+            "nondecreasing",
+            "nonincreasing",
+            "monotone",
+            "symmetric",
+            "even",
+            "odd",
+            "unit",
+            "stochastic",
+            "distribution",
+            "contraction",
+            "martingale",
+            "minimizer",
+        ];
+        let is_one_name = equations.items().count() == 1 && name.len() <= 4;
+        match is_one_name
+            && !super::clues::has_any_word(name, &STATING)
+            && !super::clues::has_any_word(name, &["minimiser", "fixed", "root", "solution", "probability"])
+        {
+            true => Ok(()),
+            false => Err(name
+                .unusual("these words may say more than the definition does")
+                .hint("leave them out, or claim them")),
+        }
+    }
+
     pub(super) fn equations(&mut self, list: Run, variables: Option<Node>) -> Result<()> {
+        self.declare_missed(list)?;
         list.items()
             .try_for_each(|item| equation(item).and_then(|(left, right)| self.definition(left, right, variables)))
     }
@@ -132,9 +171,20 @@ impl Elaborator<'_> {
                 None => Ok((name, value, domain)),
             }
         })?;
+        self.refuse_as_declaration(&name, true, left)?;
+        if self.usage.is_supposing && head.listed.iter().any(|parameter| !right.mentions(parameter.text())) {
+            return Err(whole.unusual("this gives one value, and defines no function"));
+        }
         self.names.check_free(&name, value.sort(), left)?;
         if domain.is_empty() && super::is_sequence(value.sort()) {
             domain.push(Some(natural()));
+        }
+        // `a_n = 1/n` starts at 1.
+        let index = head.scripts.lower.filter(|index| index.len() == 1 && variables.is_none());
+        if index.is_some_and(|index| super::families::divides_by(right, index.text())) && domain == [Some(natural())] {
+            domain =
+                vec![Some(Term::binder("n".into(), Sort::Int, Term::int(1).with(Op::Le, &Term::bound(0, Sort::Int))))];
+            self.usage.counts_from_one = true;
         }
         if is_random(&value) {
             value = of_outcome(&value);
@@ -143,6 +193,34 @@ impl Elaborator<'_> {
         let var = Term::var(name, value.sort().clone());
         self.names.add(Declaration { var, domain, definition: Some(value), span: whole.span() });
         Ok(())
+    }
+
+    /// Makes the equation of "Let $f : S \to T$ be given by $f(x) = x^2$" the definition of the name that was just
+    /// declared, after `known` others. Any other rule is left to be assumed.
+    pub(super) fn define_declared(&mut self, known: usize, rule: Run) -> Result<bool> {
+        let is_plain = rule.items().count() == 1 && rule.find(|it| it.kind.is_prose()).is_none();
+        let Some((left, right)) = rule.cut(equates).filter(|(_, right)| is_plain && !right.mentions(rule.text()))
+        else {
+            return Ok(false);
+        };
+        let is_it = |declared: &Declaration| declared.var.as_var().is_some_and(|name| **name == *left.text());
+        let Some(at) = self.names.declarations.iter().rposition(is_it).filter(|at| *at >= known) else {
+            return Ok(false);
+        };
+        self.declare_missed(right)?;
+        let (var, head) = (self.names.declarations[at].var.clone(), head(left)?);
+        let scripts = head.scripts.lower.into_iter().flat_map(script_names).map(|name| (name, true));
+        let parameters: Vec<_> = scripts.chain(head.listed.iter().map(|name| (*name, false))).collect();
+        if parameters.iter().any(|(name, _)| name.as_name().is_none()) {
+            return Ok(false);
+        }
+        let (value, _) = self.function_from(&parameters, right, &[], Some(var.sort()))?;
+        let is_definition = value.sort() == var.sort() && !is_random(&value);
+        if is_definition {
+            let declared = self.names.declarations.remove(at);
+            self.names.declarations.push(Declaration { definition: Some(value), ..declared });
+        }
+        Ok(is_definition)
     }
 
     /// A "for all $n$" whose variable the body does not use as an index says no more than the left side does.

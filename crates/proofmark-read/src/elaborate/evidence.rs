@@ -107,3 +107,12 @@ impl Elaborator<'_> {
         Ok(shifted.then(natural).or(weak))
     }
 }
+
+/// Whether an index is compared with the name, as `n` is with `N` in "for all $n \ge N$".
+pub(super) fn is_threshold(name: Run, body: Run) -> bool {
+    super::clues::mentions(body, name.text()).any(|it| {
+        let index = body.callout().from(it.name.start.saturating_sub(2));
+        matches!(it.name.kind_before(), Kind::Relation(Op::Ge | Op::Gt))
+            && super::clues::INDICES.contains(&index.text())
+    })
+}

@@ -67,8 +67,22 @@ impl<'f> Form<'f> {
         self.get(name).unwrap_or_else(|| panic!("a form that means `{}` has a part `{name}`", self.meaning))
     }
 
+    /// With a part that it shares with another form.
+    pub fn with(mut self, name: &'static str, node: Node<'f>) -> Form<'f> {
+        self.parts.push((name, node, Cell::new(false)));
+        self
+    }
+
     pub fn text(&self, name: &str) -> Option<Run<'f>> {
         self.get(name).map(Node::run)
+    }
+
+    /// Every part must have been asked for.
+    pub fn finish(&self) -> Result<()> {
+        self.parts
+            .iter()
+            .find(|(.., is_read)| !is_read.get())
+            .map_or(Ok(()), |(_, part, _)| Err(passed_over(part.run())))
     }
 
     /// The error for a meaning that the caller does not know.
@@ -102,9 +116,6 @@ impl Elaborator<'_> {
     ) -> Result<T> {
         let form = self.form(node)?;
         let result = read(self, &form)?;
-        match form.parts.iter().find(|(.., is_read)| !is_read.get()) {
-            Some((_, part, _)) => Err(passed_over(part.run())),
-            None => Ok(result),
-        }
+        form.finish().map(|()| result)
     }
 }

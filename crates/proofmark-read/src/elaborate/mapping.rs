@@ -20,6 +20,15 @@ impl Elaborator<'_> {
                 let counter = name.text().starts_with(['i', 'j', 'k', 'l', 'm', 'n']);
                 let sort =
                     self.evidence(name, &[body])?.map(|found| found.sort).or_else(|| self.names.sort_of(name).cloned());
+                let is_measured = super::clues::mentions(body, name.text()).any(|it| it.is_in_norm());
+                let is_in_space = !self.names.closed
+                    && super::clues::later(body).has(Kind::Numbers)
+                    && super::clues::later(body).has(Kind::Caret);
+                let sort = if sort.is_none() && is_measured && is_in_space {
+                    Some(self.vector_sort(body.callout())?)
+                } else {
+                    sort
+                };
                 self.enter(
                     name,
                     &Set::all(sort.unwrap_or(if counter { Sort::Int } else { Sort::Real })),

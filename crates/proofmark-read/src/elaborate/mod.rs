@@ -21,13 +21,16 @@ mod calculus;
 mod call;
 mod callout;
 mod cases;
+mod clues;
 mod conventions;
 mod declare;
 mod define;
 mod dependence;
 mod description;
+mod dots;
 mod evidence;
 mod extent;
+mod families;
 mod form;
 mod fragments;
 mod functions;
@@ -40,6 +43,7 @@ mod means;
 mod names;
 mod norms;
 mod operators;
+mod phrases;
 mod predicate;
 mod probability;
 mod proof;
@@ -54,12 +58,14 @@ mod regularity;
 mod relation;
 mod remote;
 mod rivals;
+mod sayings;
 mod sets;
 mod settings;
 mod statement;
 mod structures;
 mod surely;
 mod upgrades;
+mod usage;
 mod words;
 
 use std::sync::Arc;
@@ -93,6 +99,7 @@ pub(crate) struct Elaborator<'a> {
     witnessed: Vec<(Term, Span)>,
     /// The variables that the goal of a proof asks witnesses for.
     wanted: Vec<Term>,
+    usage: usage::Usage,
 
     /// How this run of the callout settles each doubt, and the doubts that it has met.
     picks: Choices<String>,
@@ -157,6 +164,7 @@ impl<'a> Elaborator<'a> {
             assumed: Vec::new(),
             witnessed: Vec::new(),
             wanted: Vec::new(),
+            usage: usage::Usage::default(),
             picks: Choices::default(),
             doubts: Vec::new(),
             errors: Vec::new(),

@@ -15,7 +15,7 @@ use crate::syntax::Bracket;
 impl Elaborator<'_> {
     /// "$f$ is continuous", "$X$ and $Y$ are integrable" or "$x_n$ converges to $0$".
     pub(super) fn predicate<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
-        let (subjects, not) = (form.part("subjects").run(), form.text("not"));
+        let (subjects, not) = (self.subjects(form)?, form.text("not"));
         let words = match form.get("word") {
             Some(_) => Some(vec![super::description::feature(form)?]),
             None => form.get("words").map(|words| self.properties(words)).transpose()?,
@@ -32,7 +32,10 @@ impl Elaborator<'_> {
                     let own = words.iter().map(|word| word.for_item(item, subjects.items().count(), subjects));
                     terms.extend(self.is(subject, &own.collect::<Result<Vec<_>>>()?, not, index)?);
                 }
-                None => terms.push(self.limit_verb(subject, form, index)?),
+                None => {
+                    let limit = form.text("limit").map(|limits| own_limit(form, limits, item, subjects)).transpose()?;
+                    terms.push(self.limit_verb(super::families::sequence_of(subject), limit, form, index)?);
+                }
             }
         }
         let is_assumed = !(self.is_concluding || self.embedded || self.in_proof) && not.is_none();
@@ -50,7 +53,7 @@ impl Elaborator<'_> {
         })
     }
 
-    fn is<'f>(
+    pub(super) fn is<'f>(
         &mut self,
         subject: Run<'f>,
         words: &[Property],
@@ -96,7 +99,13 @@ impl Elaborator<'_> {
         Ok(terms)
     }
 
-    fn limit_verb<'f>(&mut self, subject: Run<'f>, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Term> {
+    fn limit_verb<'f>(
+        &mut self,
+        subject: Run<'f>,
+        limit: Option<Run<'f>>,
+        form: &Form<'f>,
+        index: Option<Run<'f>>,
+    ) -> Result<Term> {
         let whole = self.loose_index(subject, |this| this.term(subject))?.err();
         let is_series = whole.as_ref().is_some_and(|whole| whole.args_of(Op::Series).is_some());
         let sequence = match whole.as_ref().and_then(Term::as_op) {
@@ -108,7 +117,11 @@ impl Elaborator<'_> {
             _ => self.sequence(subject, index)?,
         };
         let converges = apply(Op::Converges, [sequence.clone()], subject)?;
-        match form.text("limit") {
+        match limit {
+            _ if form.get("infinity").is_some() => apply(Op::Diverges, [sequence], subject),
+            _ if form.meaning == "converges" && form.get("zero").is_some() => {
+                apply(Op::Tends, [sequence.clone(), Term::zero(&sequence.body().sort().widen())], subject)
+            }
             Some(target) if super::infinity::infinity(target) == Some(true) => apply(Op::Diverges, [sequence], subject),
             target if form.meaning == "diverges" => {
                 target.map_or(Ok(!converges), |target| Err(target.expected("`\\infty`")))
@@ -121,4 +134,11 @@ impl Elaborator<'_> {
             None => Ok(converges),
         }
     }
+}
+
+/// The limit of one of the subjects, which after "respectively" is its own.
+fn own_limit<'f>(form: &Form, limits: Run<'f>, item: usize, subjects: Run) -> Result<Run<'f>> {
+    let Some(word) = form.text("respectively") else { return Ok(limits) };
+    let own = limits.items().nth(item).filter(|_| limits.items().count() == subjects.items().count());
+    own.ok_or_else(|| word.error("expected as many limits as sequences"))
 }

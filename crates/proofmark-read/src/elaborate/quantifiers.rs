@@ -16,6 +16,7 @@ use crate::error::Result;
 impl Elaborator<'_> {
     pub(super) fn leading_quantifier<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         let (exists, body, conditions) = (form.meaning == "some-before", form.get("body"), form.get("conditions"));
+        let exists = exists || form.text("range").is_some_and(|range| self.is_for_one(form, range));
         let uses: Vec<Run> = conditions.iter().chain(&body).map(|node| node.run()).collect();
         let setting = Setting { uses: &uses, purpose: Purpose::Quantifier, is_leading: true, exists };
         let mut bounds = self.strictly(|this| match form.get("range") {
@@ -37,7 +38,14 @@ impl Elaborator<'_> {
             Some(body) if may_be_empty(&bounds) => outside = self.outer_conditions(&links, &bounds, body),
             _ => {}
         }
-        let mut links = quantify(links, &bounds, exists, form.run).map(|term| implies(&outside, term));
+        let unique = form.text("unique").map(|word| self.uniqueness(&bounds, &links.steps, word)).transpose()?;
+        let mut links = quantify(links, &bounds, exists, form.run);
+        if let Some(no) = form.text("none") {
+            links.steps.iter().try_for_each(|step| self.refuse_random_denial(&step.term, no))?;
+            links = links.map(|term| !term);
+        }
+        links.steps.extend(unique.map(|term| Statement { term, span: form.run.span() }));
+        let mut links = links.map(|term| implies(&outside, term));
         links.reach.is_conditional = if exists { body.is_none() } else { may_be_empty(&bounds) };
         links.reach.hidden.extend(hidden);
         Ok(links)
@@ -45,6 +53,7 @@ impl Elaborator<'_> {
 
     pub(super) fn closing_quantifier<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         let (exists, body, range) = (form.meaning.starts_with("some"), form.part("body"), form.part("range"));
+        let exists = exists || self.is_for_one(form, range.run());
         if form.meaning == "every-in-range" {
             self.check_bare_range(form, range.run(), false)?;
         }
@@ -71,6 +80,21 @@ impl Elaborator<'_> {
         }
         links.reach.hidden.extend(hidden);
         Ok(links)
+    }
+
+    /// Whether "for a constant $C$" means "for some". So does any closing "for a …" of a hypothesis.
+    fn is_for_one(&mut self, form: &Form, range: Run) -> bool {
+        let has = |words: &[&str]| super::clues::has_any_word(range, words);
+        let is_indefinite = (range.at_word("a") || range.at_word("an")) && !has(&["arbitrary"]) && !self.in_proof;
+        let readings = [("every", "any"), ("one", "some")]
+            .map(|(meaning, word)| Suggestion::new(format!("it may be {meaning}: write \"for {word}\""), []));
+        match form.meaning {
+            "every" if is_indefinite && !self.is_concluding => true,
+            "every" | "every-before" if is_indefinite && has(&["constant"]) => {
+                self.takes_second("a constant", range, "this may be any constant, or a suitable one", readings)
+            }
+            _ => false,
+        }
     }
 
     /// Keeps the variables beside the word "large" above a new one, which it returns.

@@ -1,9 +1,10 @@
 //! The list of variables after "for all" or under `\sum`, with the conditions on them.
 
-use proofmark_term::Term;
+use proofmark_term::{Sort, Term};
 
 use super::adjectives::{Adjective, Property};
 use super::binders::{Bound, Purpose, names};
+use super::clues::mentions;
 use super::form::Form;
 use super::hiding::{stands_bare, written};
 use super::{Elaborator, Run};
@@ -68,12 +69,23 @@ impl Elaborator<'_> {
                     "binder" => {
                         let (is_own, group) =
                             (form.get("words").is_some() || form.get("all").is_some(), form.part("group"));
+                        let is_plural = words.is_some_and(|words: Node| {
+                            words.run().lexemes().last().is_some_and(|it| it.text.ends_with('s'))
+                        });
+                        let is_name = |run: Run| names(run).all(|name| name.as_name().is_some());
+                        if is_plural && !is_own && is_name(group.run()) && previous.is_some_and(|(own, _)| is_name(own))
+                        {
+                            return Err(group.run().unusual("these names are one group"));
+                        }
                         let mut is_shared = |words: &Node| this.shares_words(words.run(), group.run());
                         words = if is_own { form.get("words") } else { words.filter(|words| is_shared(words)) };
                         this.binder(form, words, previous, Setting { uses: &uses, ..setting }, &mut bounds)?
                     }
                     _ => this.bare_condition(form, previous, setting, &mut bounds)?,
                 };
+                if form.meaning != "binder" && form.text("all").is_some_and(|all| all.at_word("for")) {
+                    return Err(form.run.unusual("this is a statement, and another follows it"));
+                }
                 if let Some(all) = form.text("all").filter(|_| setting.exists) {
                     return Err(all
                         .ambiguous("it is not clear which quantifier comes first")
@@ -95,13 +107,26 @@ impl Elaborator<'_> {
         setting: Setting,
         bounds: &mut Vec<Bound>,
     ) -> Result<Run<'f>> {
-        let (group, known) = (form.part("group").run(), bounds.len());
+        let group = form.part("group").run();
         let words = words.map_or(Ok(Vec::new()), |words| self.properties(words))?;
         if let Some((previous, joint)) = previous {
             self.check_comma(previous, joint, group)?;
             self.check_later_binder(group, joint, setting, bounds)?;
         }
         self.refuse_unfit_attribute(&words)?;
+        if setting.purpose == Purpose::Quantifier && !self.in_restriction {
+            if super::families::families(group, false).is_some() {
+                return Err(group
+                    .unsupported("this quantifier cannot range over a family")
+                    .hint("declare it with `Let`"));
+            } else if self.is_term_with_set(group) && !setting.exists && !self.in_proof {
+                let (guards, value) = (self.conditions(group)?, self.dummy("x", &Sort::Real));
+                bounds.push(Bound { value, guards, span: group.span() });
+                return Ok(group);
+            }
+            self.introduce_peer(group, setting, bounds)?;
+        }
+        let known = bounds.len();
         if let Some(two) = words.iter().find(|word| word.word.at_word("two")).filter(|_| setting.exists) {
             let error = two.word.ambiguous("this may mean that they differ");
             return Err(error.hint("leave the word out, and state it if they do"));
@@ -134,6 +159,29 @@ impl Elaborator<'_> {
             }
         }
         Ok(group)
+    }
+
+    /// Whether a group like `x_0 \in [0, 1]` restricts a term of a sequence, and so binds no name.
+    fn is_term_with_set(&self, group: Run) -> bool {
+        matches!(group.sides()[..], [(term, Kind::In), _] if term.as_name().is_some() && !self.names.can_name(term))
+    }
+
+    /// In "$f(x) \le f(y)$ for all $x < y$", the last name is a variable too, since it is used as the first is.
+    fn introduce_peer(&mut self, group: Run, setting: Setting, bounds: &mut Vec<Bound>) -> Result<()> {
+        let [.., (own, Kind::Relation(_)), (last, _)] = group.sides()[..] else { return Ok(()) };
+        let is_letter =
+            |name: Run| name.len() == 1 && self.names.is_new(name) && name.text().starts_with(char::is_lowercase);
+        let is_used = |name: Run| {
+            setting
+                .uses
+                .iter()
+                .flat_map(|it| mentions(*it, name.text()))
+                .any(|it| it.is_argument() || it.is_in_subscript())
+        };
+        if is_letter(own) && is_letter(last) && is_used(own) && is_used(last) {
+            self.introduce(last, setting.uses, setting.purpose, bounds)?;
+        }
+        Ok(())
     }
 
     fn refuse_unfit_attribute(&self, words: &[Property]) -> Result<()> {
@@ -178,6 +226,14 @@ impl Elaborator<'_> {
         };
         if !self.in_restriction && !conditions.iter().any(bounds_one) {
             return Err(run.unusual("this is no condition on the variables before it"));
+        }
+        // With $a \le b$, "for $x \le a$ and $x \ge b$" lists two cases.
+        let guards = bounds.iter().flat_map(|bound| &bound.guards).chain(&conditions);
+        let ends: Vec<_> = guards.filter_map(Term::ordered).collect();
+        let is_assumed =
+            |a: &Term, b: &Term| self.assumed.iter().filter_map(Term::ordered).any(|it| (it.0, it.1) == (a, b));
+        if ends.iter().any(|(low, x, _)| is_own(x) && ends.iter().any(|(y, high, _)| x == y && is_assumed(high, low))) {
+            return Err(run.ambiguous("these may be two cases").hint("if they are, join them with \"or\""));
         }
         bounds.last_mut().expect("a variable").guards.extend(conditions);
         self.check_conditions(&bounds.iter().flat_map(|bound| bound.guards.clone()).collect::<Vec<_>>(), run)?;

@@ -109,9 +109,12 @@ impl Elaborator<'_> {
     /// The steps of a chain with these sides, and these signs between them.
     pub(super) fn links<'r>(&mut self, sides: &[Run<'r>], signs: &[Run<'r>], index: Option<Run<'r>>) -> Result<Links> {
         let is_tolerant = std::mem::take(&mut self.is_tolerant);
+        // A recursion may be written with `:=`.
+        let may_define = self.usage.is_declaring && !self.is_concluding;
+        let kind = |sign: &Run| if may_define && sign.kind().equates() { Kind::Relation(Op::Eq) } else { sign.kind() };
         let mut values = Vec::with_capacity(sides.len());
         for (at, side) in sides.iter().enumerate() {
-            let [previous, next] = [at.checked_sub(1), Some(at)].map(|at| Some(signs.get(at?)?.kind()));
+            let [previous, next] = [at.checked_sub(1), Some(at)].map(|at| Some(kind(signs.get(at?)?)));
             let is_compared =
                 [previous, next].iter().any(|kind| matches!(kind, Some(Kind::Relation(_) | Kind::Subset)));
             let is_member = matches!(next, Some(Kind::In | Kind::NotIn));
@@ -119,7 +122,7 @@ impl Elaborator<'_> {
         }
         let side = |at: usize| Side { run: sides[at], value: values[at].as_ref() };
         let results: Vec<_> =
-            signs.iter().enumerate().map(|(at, sign)| self.link(side(at), sign.kind(), side(at + 1), index)).collect();
+            signs.iter().enumerate().map(|(at, sign)| self.link(side(at), kind(sign), side(at + 1), index)).collect();
         self.is_tolerant = is_tolerant;
         let mut links = Links::default();
         for (at, (result, sign)) in results.into_iter().zip(signs).enumerate() {

@@ -213,6 +213,7 @@ impl Elaborator<'_> {
                 self.remotely(at, "the reals above 0", [Edit::replace(at.span(), "\\mathbb{R}_{> 0}")]);
                 return false;
             }
+            ("\\mathbb{N}", None, None) => return self.usage.counts_from_one,
             _ => return false,
         };
         let spelled = |script: &str| [Edit::replace(at.span(), format!("{}{script}", head.text()))];
@@ -264,6 +265,7 @@ impl Elaborator<'_> {
         {
             return Ok(Sort::pair(self.dimension(first)?, self.dimension(second)?));
         }
+        let run = run.within(Bracket::Square).unwrap_or(run);
         let sized = run.within(Bracket::Abs);
         let Some(name) = name_of(sized.unwrap_or(run)) else {
             return Err(run

@@ -87,6 +87,11 @@ impl Elaborator<'_> {
     pub(super) fn sentence(&mut self, node: Node) -> Result<Links> {
         self.tending.clear();
         let links = self.statement(node, None)?;
+        self.whole(links, node)
+    }
+
+    /// The same of a statement that has been read.
+    pub(super) fn whole(&mut self, links: Links, node: Node) -> Result<Links> {
         self.refuse_half_tending(&links.steps)?;
         self.symbols += links.steps.iter().map(|step| step.term.size() as usize).sum::<usize>();
         links.steps.iter().try_for_each(|step| self.refuse_accidental_constants(step))?;
@@ -117,7 +122,7 @@ impl Elaborator<'_> {
         self.spend(usize::try_from(size / 16).unwrap_or(usize::MAX / 2), run).map(|()| links)
     }
 
-    fn connective<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+    pub(super) fn connective<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         match form.meaning {
             "chain" | "between" => self.chains(form, index),
             "is" | "converges" | "diverges" | "exists" => self.predicate(form, index),
@@ -142,7 +147,10 @@ impl Elaborator<'_> {
             }
             "every-before" | "some-before" => self.leading_quantifier(form, index),
             "some-for-any" if !self.in_premise => Err(form.run.unusual("only after \"if\" can \"any\" mean \"some\"")),
-            "every" | "some" | "some-for-any" | "every-in-range" => self.closing_quantifier(form, index),
+            "every-new" if !self.is_new_group(super::clues::formula(form.part("range").run())) => {
+                Err(form.run.unusual("this brings in no variable"))
+            }
+            "every" | "every-new" | "some" | "some-for-any" | "every-in-range" => self.closing_quantifier(form, index),
             "surely-before" => {
                 let outer = std::mem::replace(&mut self.at_outcome, true);
                 let links = self.statement(form.part("body"), index);
@@ -153,14 +161,15 @@ impl Elaborator<'_> {
             }
             "surely-after" => self.closing_surely(form, index),
             "as" => {
-                let (body, limit) = (form.part("body"), form.part("limit").run());
+                let (body, limit) = (form.part("body"), form.get("index").unwrap_or_else(|| form.part("limit")).run());
                 let tends = |it: &crate::syntax::Lexeme| {
-                    it.kind == Kind::Arrow || ["converge", "converges", "diverges"].contains(&&*it.text)
+                    it.kind == Kind::Arrow
+                        || ["converge", "converges", "diverges", "tend", "tends"].contains(&&*it.text)
                 };
                 if !body.run().lexemes().iter().any(tends) {
                     return Err(limit.error("nothing here tends to a limit").hint("write `\\to` for the relation"));
                 }
-                self.statement(body, Some(tending(limit)?))
+                self.statement(body, Some(if limit.has_relation() { tending(limit)? } else { limit }))
             }
             "brackets" => {
                 self.statement(form.part("body"), index).map(|links| Links { reach: Reach::default(), ..links })
@@ -174,7 +183,7 @@ impl Elaborator<'_> {
                     .unusual("this states nothing")
                     .hint("a statement has a relation, such as `=` or `\\le`")),
             },
-            _ => Err(form.unknown()),
+            _ => self.phrase(form, index),
         }
     }
 

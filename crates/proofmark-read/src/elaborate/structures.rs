@@ -108,6 +108,9 @@ impl Elaborator<'_> {
             return Err(item.error("a finite set cannot be declared in a proof"));
         }
         let name = expect_name(item)?;
+        if self.usage.finite_sets.iter().any(|set| *set == name) && self.names.index(&name).is_some() {
+            return Ok(());
+        }
         self.names.check_free(&name, &Sort::Bool, item)?;
         self.names.indices.push(Index {
             name: name.as_ref().into(),

@@ -119,6 +119,7 @@ fn describe(terminal: u16) -> String {
     match CLAIMS.terminals[usize::from(terminal)] {
         "CODE" => "a name in backticks".into(),
         "LABEL" => "a label in brackets".into(),
+        "OTHER_WORD" => "a word".into(),
         "NUMBER" => "a numeral".into(),
         "DEFINED" | "MORE" => "a defined word".into(),
         "FORMULA_COMMA" | "TEXT_COMMA" => "\",\"".into(),
@@ -129,7 +130,7 @@ fn describe(terminal: u16) -> String {
 
 fn openers(rule: &str) -> Option<&'static str> {
     match rule {
-        "sentence" => Some("`Let`, `Assume`, `Define`, `Then`, `By` or `Proof`"),
+        "sentence" => Some("a statement, or a word such as `Let`, `Suppose` or `Then`"),
         "line" => Some("`Fix`, `Suppose`, `Define`, `Have`, `Obtain`, `Take`, `Apply` or `Case`"),
         _ => None,
     }
@@ -138,7 +139,7 @@ fn openers(rule: &str) -> Option<&'static str> {
 /// What to write in place of a word that the grammar lacks there.
 fn advice(word: &str) -> Option<&'static str> {
     match word {
-        "where" => Some("name it first, with `Let` or `Define`"),
+        "where" => Some("put it at the end of its sentence, or name the thing first with `Let`"),
         "by" => Some("cite a claim by its name in backticks, or put the reason in the margin of the formula"),
         "only" | "unless" => Some("write \"if … then …\""),
         "for" => {

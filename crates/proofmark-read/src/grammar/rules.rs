@@ -37,7 +37,7 @@ pub(super) struct Rule {
 
 /// A set of terminals. The classes are in its first word.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Terminals(pub [u64; 8]);
+pub(super) struct Terminals(pub [u64; 12]);
 
 impl Terminals {
     pub fn has(&self, terminal: u16) -> bool {

@@ -10,9 +10,9 @@ use crate::syntax::{Bracket, Command, Kind, Lexeme, Run};
 
 /// The terminals that are no words. One token may be of several.
 #[rustfmt::skip]
-pub(super) const CLASSES: [&str; 17] = [
+pub(super) const CLASSES: [&str; 18] = [
     "TERM", "RELATION", "PREDICATE", "DOTS", "NUMBER", "SIGMA", "CODE", "LABEL", "FORMULA_COMMA", "TEXT_COMMA", ",", ":", ";",
-    "(", ")", "DEFINED", "MORE",
+    "(", ")", "DEFINED", "MORE", "OTHER_WORD",
 ];
 const TERM: u64 = 1;
 const RELATION: u64 = 1 << 1;
@@ -32,6 +32,8 @@ const OPEN: u64 = 1 << 13;
 const CLOSE: u64 = 1 << 14;
 const DEFINED: u64 = 1 << 15;
 const MORE: u64 = 1 << 16;
+/// A word that neither the grammar nor a definition has.
+const OTHER_WORD: u64 = 1 << 17;
 
 const HYPHENS: [char; 3] = ['-', '‑', '–'];
 
@@ -57,7 +59,7 @@ impl Token {
     }
 
     pub fn is_unknown_word(&self) -> bool {
-        self.classes == 0 && self.word.is_none()
+        self.classes & !OTHER_WORD == 0 && self.word.is_none()
     }
 }
 
@@ -107,7 +109,8 @@ fn cut(mut rest: Run, found: &mut Vec<Token>) {
                     let mark = first.lexemes()[0].mark.as_ref();
                     phrase_end = mark.map_or(phrase_end, |mark| first.start + mark.length);
                     let defined = if mark.is_some() { DEFINED } else { MORE * u64::from(first.start < phrase_end) };
-                    found.push(token(number | defined, word(text), first));
+                    let other = if number | defined == 0 && word(text).is_none() { OTHER_WORD } else { 0 };
+                    found.push(token(number | defined | other, word(text), first));
                 }
                 (Kind::Code, _) => found.push(token(CODE, None, first)),
                 (Kind::Label, _) => found.push(token(LABEL, None, first)),

@@ -230,6 +230,9 @@ impl<'a> Formula<'_, 'a> {
                 }
             }
             "\\forall" | "∀" => ["for", "all"].into_iter().for_each(|word| self.push(Kind::Word, word, span)),
+            "\\exists" | "∃" if eat(rest, "!") => ["there", "exists", "unique"]
+                .into_iter()
+                .for_each(|word| self.push(Kind::Word, word, self.taken(whole, rest))),
             "\\exists" | "∃" => ["there", "exists"].into_iter().for_each(|word| self.push(Kind::Word, word, span)),
             "\\not" if eat(rest, "=") => self.push(Kind::Relation(Op::Ne), "\\ne", self.taken(whole, rest)),
             "\\not" if eat(rest, "\\in") => self.push(Kind::NotIn, "\\notin", self.taken(whole, rest)),

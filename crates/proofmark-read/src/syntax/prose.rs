@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use proofmark_term::claim::Span;
 
-use super::words::{STATING, is_opener, opens_sentence, word};
+use super::words::{AFTER_A_FORMULA, STATING, hint, is_opener, opens_sentence, title, word};
 use super::{Bracket, Kind, Lexeme, Sentence, Tree, Trivia, TriviaKind, formula, symbols};
 use crate::error::Result;
 use crate::markdown::{Formula, formula_at};
@@ -80,14 +80,17 @@ impl<'a> Lexer<'a> {
                 let width = if next == '\t' { 4 } else { 1 };
                 column = if next == '\n' { Some(0) } else { column.map(|column| column + width) };
                 self.at += next.len_utf8();
-            } else if let (Some(_), Some(length)) = (column, item_marker(self.rest())) {
+            } else if let (Some(_), Some(length)) = (column, item_marker(self.rest()).or_else(|| self.letter_marker()))
+            {
                 self.stop();
                 (self.current.indent, self.current.item) = (column.take(), true);
                 self.pass(TriviaKind::Layout, length);
             } else {
                 let word = word(self.rest());
                 let has_only_a_label = matches!(self.so_far(), [only] if only.kind == Kind::Label);
-                if is_opener(word) && !has_only_a_label {
+                let follows_formula =
+                    self.so_far().last().is_some_and(|last| !last.kind.is_prose() || last.text == "a.s.");
+                if (is_opener(word) && !has_only_a_label) || (follows_formula && AFTER_A_FORMULA.contains(&word)) {
                     self.stop();
                 }
                 if self.extent.is_none() {
@@ -103,6 +106,16 @@ impl<'a> Lexer<'a> {
             }
         }
         self.finish()
+    }
+
+    /// The length of an `(a)` or `(ii)` that numbers a line. In a proof it is a label.
+    fn letter_marker(&self) -> Option<usize> {
+        let (letters, after) = self.rest().strip_prefix('(')?.split_at_checked(word(&self.rest()[1..]).len())?;
+        let counts =
+            matches!(letters, "a" | "b" | "c" | "d" | "e" | "i" | "ii" | "iii" | "iv" | "v" | "1" | "2" | "3" | "4");
+        let is_listed = self.so_far().last().is_none_or(|last| last.text == ":") || self.current.item;
+        let is_in_proof = || self.tree.lexemes.iter().any(|it| it.is_word("proof") || it.is_word("by"));
+        (counts && after.starts_with(") ") && is_listed && !is_in_proof()).then_some(letters.len() + 2)
     }
 
     fn finish(mut self) -> Result<Tree<'a>> {
@@ -198,11 +211,18 @@ impl<'a> Lexer<'a> {
         match next {
             '\\' if let Some(read) = self.call() => read?,
             'R' if self.extent.is_none() && rest.starts_with(REFERENCE) => self.reference()?,
+            '(' if let Some(length) = title(rest).filter(|_| self.tree.lexemes.is_empty()) => {
+                self.pass(TriviaKind::Label, length)
+            }
+            '(' | 'H' if let Some(length) = hint(rest).filter(|_| self.extent.is_none()) => {
+                self.pass(TriviaKind::Remark, length)
+            }
             '0'..='9' if let Some((count, "Lipschitz" | "smooth" | "strongly")) = word.split_once('-') => {
                 let count = self.at..self.at + count.len();
                 self.formula(Formula { whole: count.clone(), latex: count, display: false })?;
             }
             _ if !word.is_empty() => self.take(Kind::Word, word.len(), 0),
+            '.' if goes_on(&rest[1..]) && self.extent.is_some() => self.take(Kind::Pause, 1, 0),
             '.' | '∎' | '□' => {
                 self.pass(TriviaKind::Layout, next.len_utf8());
                 self.extent.iter_mut().for_each(|extent| extent.end = self.at);
@@ -302,7 +322,7 @@ impl<'a> Lexer<'a> {
             self.tree.lexemes.iter_mut().rev().take(usize::from(!stop)).for_each(|last| last.room[1] = Some(outer.end));
         }
         self.reach(whole.start);
-        if stop {
+        if stop && !goes_on(self.rest()) {
             self.stop();
         }
         Ok(())
@@ -322,6 +342,11 @@ impl<'a> Lexer<'a> {
             at = at.max(token.end);
         }
     }
+}
+
+/// Whether the text after a full stop belongs to the sentence before it, as "Here $y = x^2$" does.
+fn goes_on(text: &str) -> bool {
+    ["Here", "where"].contains(&word(text.trim_start_matches(is_blank)))
 }
 
 const REFERENCE: &str = "Reference:";

@@ -24,6 +24,41 @@ pub(crate) fn is_opener(word: &str) -> bool {
     STATING.contains(&word) || ARGUING.contains(&word)
 }
 
+/// These start a sentence too, where a formula or "a.s." stands before them.
+#[rustfmt::skip]
+pub(super) const AFTER_A_FORMULA: [&str; 15] = [
+    "If", "For", "Show", "Prove", "Hence", "Thus", "Therefore", "Moreover", "Furthermore", "Consequently", "Consider", "Given",
+    "It", "We", "Hint",
+];
+
+/// A title or a hint with one of these words may restrict the statement.
+#[rustfmt::skip]
+const RESTRICTING: [&str; 20] = [
+    "assume", "assuming", "suppose", "let", "if", "when", "only", "not", "no", "false", "may", "provided", "unless", "given",
+    "case", "positive", "negative", "nonnegative", "all", "here",
+];
+
+fn may_restrict(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|word| RESTRICTING.contains(&word.to_lowercase().as_str()))
+}
+
+/// The length of a title in brackets, such as "(Bernoulli's inequality)", if a sentence starts after it.
+pub(super) fn title(text: &str) -> Option<usize> {
+    const LONGEST: usize = 60;
+    let (inside, after) = text.strip_prefix('(')?.split_once(')')?;
+    let is_plain = |c: char| c.is_alphabetic() || " -–—‑'’.,".contains(c);
+    let is_name = inside.len() > 3 && inside.len() < LONGEST && inside.starts_with(char::is_uppercase);
+    let is_apart = after.trim_start_matches(|c| is_blank(c) || c == '.').starts_with(char::is_uppercase);
+    (is_name && is_apart && inside.chars().all(is_plain) && !may_restrict(inside)).then_some(inside.len() + 2)
+}
+
+/// The length of an exercise's hint, which is the last line of its callout.
+pub(super) fn hint(text: &str) -> Option<usize> {
+    let advice = text.strip_prefix('(').unwrap_or(text).strip_prefix("Hint:")?.trim_end();
+    let has_sequel = advice.contains('\n') || advice.match_indices(' ').any(|(at, _)| opens_sentence(&advice[at..]));
+    (!has_sequel && !may_restrict(advice)).then(|| text.trim_end().len())
+}
+
 pub(super) fn is_connective(word: &str) -> bool {
     word.starts_with('-') || CONNECTIVES.iter().any(|known| word.eq_ignore_ascii_case(known))
 }

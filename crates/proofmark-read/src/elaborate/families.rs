@@ -1,0 +1,255 @@
+//! Declares a sequence or a list by its terms: `(a_n)`, `\{a_n\}_{n \ge 1}` or `a_1, \dots, a_n`.
+
+use proofmark_term::claim::Statement;
+use proofmark_term::{Op, Sort, Term};
+
+use super::adjectives::{Adjective, Noun, Property};
+use super::binders::Bound;
+use super::clues::{self, Mention, mentions};
+use super::names::{at_outcome, spell};
+use super::sets::{ANY_FINITE, Set};
+use super::{Elaborator, Run, apply, for_all};
+use crate::Suggestion;
+use crate::error::Result;
+use crate::syntax::{Bracket, Kind, Scripts};
+
+#[derive(Clone, Copy)]
+pub(super) struct Family<'r> {
+    /// One of its terms.
+    term: Mention<'r>,
+    indices: Indices<'r>,
+    run: Run<'r>,
+}
+
+#[derive(Clone, Copy)]
+enum Indices<'r> {
+    /// A running letter, with what stands under and over the closing bracket.
+    Running(Run<'r>, Scripts<'r>),
+    /// The first and the last of a list. The last is empty if dots end it.
+    Listed(Run<'r>, Run<'r>),
+}
+
+/// `(a_n)` or `\{a_n\}`, with its scripts. After a word such as "sequence", `a_n` needs no brackets.
+fn running(item: Run, is_named: bool) -> Option<Family> {
+    let mut rest = item;
+    let inside = rest.group(Bracket::Round).or_else(|| rest.group(Bracket::Curly));
+    let written = inside.or(Some(item).filter(|_| is_named))?;
+    let term = Mention::at(written).filter(|term| term.after.is_empty())?;
+    let index = term.scripts.lower.filter(|index| index.len() == 1 && index.kind() == Kind::Name)?;
+    let scripts = if inside.is_some() { rest.scripts().ok().filter(|_| rest.is_empty())? } else { Scripts::default() };
+    Some(Family { term, indices: Indices::Running(index, scripts), run: item })
+}
+
+/// A term of the sequence that `\{a_n\}_{n \ge 1}` names, where its start makes no difference. Any other run is itself.
+pub(super) fn sequence_of(item: Run) -> Run {
+    let is_endless =
+        |scripts: Scripts| scripts.lower.is_some() && scripts.upper.is_none_or(|last| last.has(Kind::Infinity));
+    let family =
+        running(item, false).filter(|it| matches!(it.indices, Indices::Running(_, scripts) if is_endless(scripts)));
+    family.map_or(item, |it| it.term.name)
+}
+
+/// The families of a group, if it has nothing else before its relation.
+pub(super) fn families<'r>(group: Run<'r>, is_named: bool) -> Option<Vec<Family<'r>>> {
+    let head = group.before(group.find(|it| it.kind.relates()).unwrap_or(group.len()));
+    let (items, mut found): (Vec<Run>, _) = (head.items().collect(), Vec::new());
+    let mut rest = items.as_slice();
+    while let Some(first) = rest.first() {
+        let is_own = |item: &&Run| item.kind() == Kind::Dots || item.text() == first.text();
+        let (list, after) = rest.split_at(rest.iter().take_while(is_own).count());
+        let Some(dots) = list.iter().position(|item| item.kind() == Kind::Dots) else {
+            found.push(running(*first, is_named)?);
+            rest = &rest[1..];
+            continue;
+        };
+        let index = |item: &Run<'r>| Mention::at(*item).filter(|term| term.after.is_empty())?.scripts.lower;
+        let numerals: Option<Vec<i64>> = list[..dots].iter().map(|item| index(item)?.latex().parse().ok()).collect();
+        numerals.filter(|all| !all.is_empty() && all.windows(2).all(|two| two[0].checked_add(1) == Some(two[1])))?;
+        let last = match &list[dots + 1..] {
+            [] => first.before(0),
+            [last] => index(last)?,
+            _ => return None,
+        };
+        let run = first.through(list[list.len() - 1]);
+        found.push(Family { term: Mention::at(*first)?, indices: Indices::Listed(index(first)?, last), run });
+        rest = after;
+    }
+    (!found.is_empty()).then_some(found)
+}
+
+impl Elaborator<'_> {
+    /// Declares the families of a group. Its set or bound, if it has one, is said of each term.
+    pub(super) fn declare_families(
+        &mut self,
+        (group, families): (Run, &[Family]),
+        words: &[Property],
+        bounds: &mut Vec<Bound>,
+        said: &mut Vec<Statement>,
+    ) -> Result<()> {
+        let sides = group.sides();
+        if sides.len() > 2 {
+            return Err(group.unusual("a list has one set or bound"));
+        }
+        let (relation, right) = (sides[0].1, sides[sides.len() - 1].0);
+        let is_random = words.iter().any(Property::makes_random);
+        for family in families {
+            let indices = self.index_set(family, said)?;
+            let set = match relation {
+                Kind::In | Kind::Subset => Set::Functions(indices.into(), self.set(right, None)?.into()),
+                _ => self.set_of_family(words, indices, group)?,
+            };
+            let name = spell(family.term.name.text(), Scripts { lower: None, ..family.term.scripts });
+            let value = at_outcome(&self.declare(&name, &set, is_random, family.run)?);
+            let mut guards = self.guards(&set, &value, group)?;
+            match relation {
+                Kind::In | Kind::Subset | Kind::End => {}
+                Kind::Relation(op) => {
+                    let ((n, inside), end) = (self.argument(&value, "", group)?, self.term(right)?);
+                    guards.push(for_all(&n, &inside, &apply(op, [value.at(&n), end], group)?));
+                }
+                _ => return Err(group.unusual("expected a set or a bound here")),
+            }
+            bounds.push(Bound { value, guards, span: family.run.span() });
+        }
+        Ok(())
+    }
+
+    /// What a word says of a family: of the whole if it is a word for sequences, and else of each term.
+    pub(super) fn property_of_family(
+        &mut self,
+        family: &Term,
+        word: &Property,
+        words: &[Property],
+        at: Run,
+    ) -> Result<Vec<Term>> {
+        let is_of_terms = match word.adjective {
+            Adjective::Noun(Noun::Number | Noun::Vector | Noun::Matrix) | Adjective::Sign(_) => true,
+            Adjective::Constant => !words.iter().any(Property::is_of_sequences),
+            _ => false,
+        };
+        if !is_of_terms || word.is_of_terms {
+            return self.declared_property(family, word, words, at);
+        }
+        let (n, inside) = self.argument(family, "", at)?;
+        self.names
+            .constants
+            .extend((!word.makes_random() && !matches!(word.adjective, Adjective::Sign(_))).then(|| family.clone()));
+        Ok(self
+            .stated_property(&family.at(&n), word, words, at)?
+            .iter()
+            .map(|each| for_all(&n, &inside, each))
+            .collect())
+    }
+
+    fn set_of_family(&mut self, words: &[Property], indices: Set, at: Run) -> Result<Set> {
+        if let Some(values) = self.set_of_values(words)? {
+            return Ok(Set::Functions(indices.into(), values.into()));
+        }
+        let has = |wanted: Noun| words.iter().any(|word| word.adjective == Adjective::Noun(wanted));
+        let is_measured = mentions(at.callout(), at.from(at.find(|it| it.kind == Kind::Name).unwrap_or(1)).text());
+        let is_measured = !has(Noun::Real) && !has(Noun::Number) && { is_measured }.any(|it| it.is_in_norm());
+        let sort = if is_measured { self.vector_sort(at.callout())? } else { Sort::Real };
+        Ok(Set::Functions(indices.into(), Set::all(sort).into()))
+    }
+
+    fn index_set(&mut self, family: &Family, said: &mut Vec<Statement>) -> Result<Set> {
+        let letter = family.term.name.before(1);
+        let (first, last) = match family.indices {
+            Indices::Listed(first, last) => (first, last),
+            Indices::Running(index, scripts) => {
+                self.usage.indices.push(index.text().to_owned());
+                let lower = scripts.lower.filter(|lower| lower.len() > 1 || lower.text() != index.text());
+                let Some(lower) = lower else { return Ok(self.indices_of(letter, index)) };
+                let (sides, none) = (lower.sides(), lower.before(0));
+                match (&sides[..], scripts.upper) {
+                    ([(own, _), _], _) if !own.is(index.text()) => return Err(own.expected("the family's index")),
+                    ([(_, Kind::In), (set, _)], None) if set.is("\\mathbb{N}") => {
+                        return Ok(self.indices_of(letter, index));
+                    }
+                    ([(_, Kind::In), (set, _)], None) => return self.set(*set, Some(&ANY_FINITE)),
+                    ([(_, Kind::Relation(Op::Ge)), (first, _)], None) => (*first, none),
+                    ([(_, Kind::Relation(Op::Eq)), (first, _)], Some(last)) => (*first, last),
+                    _ => return Err(lower.error("expected a range here").hint("write `(a_n)_{n \\ge 1}`")),
+                }
+            }
+        };
+        self.usage.counts_from_one |= first.is("1") && (last.is_empty() || last.has(Kind::Infinity));
+        if first.is("1") && self.may_be_coordinates(family, last) {
+            return self.integers(Some(first), last, Some(&ANY_FINITE));
+        }
+        let count = last.before(1);
+        if self.names.is_new(count) {
+            let var = self.declare(count.text(), &Set::all(Sort::Int), false, count)?;
+            self.usage.introduced.push(var);
+            let (first, last) = (self.term(first)?, self.term(last)?);
+            said.push(Statement { term: apply(Op::Le, [first, last], family.run)?, span: family.run.span() });
+        }
+        self.integers(Some(first), last, Some(&Sort::Int))
+    }
+
+    /// Whether a list up to `last` is a vector: outside the list, each index is a letter that runs over all of it.
+    fn may_be_coordinates(&self, family: &Family, last: Run) -> bool {
+        let (callout, is_dimension) = (last.callout(), self.names.index(last.text()).is_some());
+        let is_listed = |it: &Mention| {
+            let rest = it.after.from(1);
+            let is_near_dots = [rest, rest.from(5), rest.from(10)].iter().any(|next| next.kind() == Kind::Dots);
+            (it.after.kind() == Kind::Comma && is_near_dots)
+                || (it.name.kind_before() == Kind::Comma && callout.kind_at(it.name.start - 2) == Kind::Dots)
+        };
+        let has_plain_index = |it: Mention| {
+            let index = it.index().filter(|index| index.text() != last.text());
+            is_listed(&it) || it.scripts.lower.is_none_or(|lower| index.is_some() && lower.len() == 1)
+        };
+        let has_other_limit = (0..callout.len()).any(|at| {
+            let upper = callout.from(at + 1).scripts().ok().and_then(|scripts| scripts.upper);
+            matches!(callout.kind_at(at), Kind::Command(crate::syntax::Command::Sum | crate::syntax::Command::Product))
+                && upper.is_some_and(|upper| !upper.is(last.text()))
+        });
+        let is_free = last.len() == 1 && last.kind() == Kind::Name && self.names.is_new(last);
+        is_dimension || (is_free && !has_other_limit && mentions(callout, family.term.name.text()).all(has_plain_index))
+    }
+
+    /// The indices of a sequence that does not say where it starts. Unless the claim shows that, both 0 and 1 are read.
+    pub(super) fn indices_of(&mut self, letter: Run, index: Run) -> Set {
+        let (callout, mut from_zero, mut from_one) = (letter.callout(), false, false);
+        for term in mentions(callout, letter.text()) {
+            let Some(lower) = term.scripts.lower else { continue };
+            let is_given = term.after.kind().equates() || term.after.kind() == Kind::In;
+            from_zero |= lower.is("0");
+            from_one |= lower.is("1") && is_given;
+            from_one |= lower.len() == 1 && is_given && divides_by(clues::formula(term.after), lower.text());
+            let Some(index) = term.index() else { continue };
+            let starts = |it: Mention| {
+                matches!(it.after.kind(), Kind::Relation(Op::Eq | Op::Ge)) && it.after.from(1).text() == "0"
+            };
+            from_zero |= mentions(callout, index.text()).any(starts) && !lower.has(Kind::Plus);
+        }
+        self.usage.indices.push(index.text().to_owned());
+        let spelled = |first: u8| format!("({}_{1})_{{{1} \\ge {first}}}", letter.text(), index.text());
+        let readings =
+            [0, 1].map(|first| Suggestion::new(format!("it may start at {first}: write `{}`", spelled(first)), []));
+        let message = "nothing says where this sequence starts";
+        let is_from_one = !from_zero && (from_one || self.takes_second("start", letter, message, readings));
+        self.usage.counts_from_one |= is_from_one;
+        Set::Between(Sort::Int, Some((Op::Le, Term::int(is_from_one.into()))), None)
+    }
+}
+
+/// Whether a formula has no value where the index is 0, as `1/n` and `\frac{1}{n^2}` have none.
+pub(super) fn divides_by(formula: Run, index: &str) -> bool {
+    (0..formula.len()).any(|at| {
+        let mut rest = formula.from(at + 1);
+        match formula.kind_at(at) {
+            Kind::Slash if rest.kind() == Kind::Command(crate::syntax::Command::Root) => rest.from(2).text() == index,
+            Kind::Slash => rest.text() == index && rest.kind_at(1) != Kind::Bang,
+            Kind::Command(crate::syntax::Command::Fraction) => {
+                rest.take();
+                let below = rest.take().inside();
+                let is_root = below.kind() == Kind::Command(crate::syntax::Command::Root);
+                let below = if is_root { below.from(1).take().inside() } else { below };
+                below.text() == index && !below.has(Kind::Plus) && !below.has(Kind::Bang)
+            }
+            _ => false,
+        }
+    })
+}

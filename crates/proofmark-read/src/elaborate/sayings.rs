@@ -1,0 +1,397 @@
+//! What one sentence declares, assumes and concludes, in the order in which these are to be read.
+
+use proofmark_term::claim::{Conclusion, Statement};
+use proofmark_term::{Op, Term};
+
+use super::callout::empty_conclusion;
+use super::cases::Sequel;
+use super::clues;
+use super::form::Form;
+use super::means::has;
+use super::sets::Set;
+use super::statement::without_idle_quantifiers;
+use super::{Elaborator, Run, for_all};
+use crate::Suggestion;
+use crate::error::Result;
+use crate::grammar::{Forest, Node};
+use crate::syntax::Kind;
+
+/// The verbs that a definition may be the subject of, and the nouns after which an equation is none.
+const VERBS: [&str; 12] = [
+    "is",
+    "are",
+    "satisfies",
+    "satisfy",
+    "converges",
+    "converge",
+    "lies",
+    "lie",
+    "remains",
+    "remain",
+    "has",
+    "diverges",
+];
+const EQUATIONS: [&str; 6] = ["identity", "equality", "equation", "relation", "formula", "following"];
+
+/// What a part of a sentence states.
+pub(super) enum Said<'f> {
+    /// Only a supposition has a [`Sequel`].
+    Premises(Vec<Statement>, Run<'f>, Option<Sequel>),
+    /// Those after an opening "If" or "For all", or the "where" of a conclusion. They may end with their sentence.
+    Conditions(Vec<Statement>, Run<'f>),
+    Conclusion(Conclusion),
+}
+
+impl Said<'_> {
+    pub fn terms(&self) -> Vec<Term> {
+        let (Said::Premises(said, ..) | Said::Conditions(said, _) | Said::Conclusion(Conclusion { steps: said, .. })) =
+            self;
+        said.iter().map(|it| it.term.clone()).collect()
+    }
+}
+
+impl Elaborator<'_> {
+    pub(super) fn sayings<'f>(&mut self, node: Node<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
+        self.read(node, |this, form| match form.meaning {
+            "sequence" => this.sayings(form.part("first"), said).and_then(|()| this.sayings(form.part("rest"), said)),
+            "supposing" => this.supposing(form, said),
+            "generic" | "nameless" => this.generic(form, said),
+            "where" => this.with_where(form, said),
+            "glossed" => this.glossed_premises(form, said),
+            "then" | "unmarked" => {
+                let conclusion = this.concluded(form)?;
+                said.extend(this.granted(form.run));
+                said.push(Said::Conclusion(conclusion));
+                Ok(())
+            }
+            _ => {
+                let premises = this.granting(form)?;
+                let sequel = form.get("also").map(|_| Sequel::Also).or(form.get("instead").map(|_| Sequel::Instead));
+                let sequel = (form.meaning == "assume").then(|| sequel.unwrap_or(Sequel::Unsaid));
+                said.push(Said::Premises(premises, form.run, sequel));
+                Ok(())
+            }
+        })
+    }
+
+    /// What goes with the names that a conclusion has introduced.
+    fn granted<'f>(&mut self, at: Run<'f>) -> Option<Said<'f>> {
+        let granted = std::mem::take(&mut self.usage.granted);
+        (!granted.is_empty()).then_some(Said::Premises(granted, at, None))
+    }
+
+    fn concluded(&mut self, form: &Form) -> Result<Conclusion> {
+        let statement = form.part("statement");
+        let may_declare = ["if", "for", "whenever", "when"].iter().any(|word| statement.run().at_word(word));
+        if self.usage.is_declaring && may_declare && !self.usage.has_supposed {
+            return Err(form.run.unusual("this declares nothing"));
+        }
+        self.define_apposed(statement.run())?;
+        (self.is_concluding, self.is_tolerant) = (true, true);
+        let links = self.declare_missed(statement.run()).and_then(|()| self.sentence(statement));
+        (self.is_concluding, self.is_tolerant) = (false, false);
+        self.conclusion(links?, form.get("hints"), form.run)
+    }
+
+    /// The equation in "the function $f(x) = x^2$ is convex" defines its name. A recursion there is assumed.
+    fn define_apposed(&mut self, statement: Run) -> Result<()> {
+        for (at, _) in statement.outermost().filter(|(_, it)| it.is_word("the")) {
+            let mut rest = statement.from(at);
+            let words = rest.take_until(|it| it.kind != Kind::Word);
+            let equation = rest.take_until(|it| it.kind.is_prose());
+            let is_subject = clues::has_any_word(rest.before(1), &VERBS) && !clues::has_any_word(words, &EQUATIONS);
+            if !is_subject || equation.kind() != Kind::Name || !equation.sides()[0].1.equates() {
+                continue;
+            } else if clues::has_recursion(equation, equation.text()) {
+                let forest = Forest::parse("statement", equation)?;
+                let said = self.hypothesis(forest.root())?;
+                self.usage.granted.extend(said);
+            } else {
+                self.equations(equation, None)?;
+            }
+            self.usage.apposed.push(equation.start);
+        }
+        Ok(())
+    }
+
+    fn granting(&mut self, form: &Form) -> Result<Vec<Statement>> {
+        let premises = match form.meaning {
+            "let" => self.declarations(form.part("declarations"), None)?,
+            "define" => self.definitions(form.part("definitions")).map(|()| Vec::new())?,
+            "assume" => return self.supposed(form.part("supposed")),
+            "recursion" => {
+                let statement = form.part("statement");
+                self.check_recursion(statement.run())?;
+                self.hypothesis(statement)?
+            }
+            _ => return Err(form.unknown()),
+        };
+        Ok(self.assume(premises))
+    }
+
+    /// Notes some hypotheses, after those that go with their names.
+    fn assume(&mut self, premises: Vec<Statement>) -> Vec<Statement> {
+        let premises = [std::mem::take(&mut self.usage.granted), premises].concat();
+        self.assumed.extend(premises.iter().map(|statement| statement.term.clone()));
+        premises
+    }
+
+    /// After `Let` or `Define`, a statement starts with a term of a sequence, as a recursion does.
+    pub(super) fn check_recursion(&self, run: Run) -> Result<()> {
+        let is_term = |first: clues::Mention| {
+            let is_bounded = first.index().is_some() && !first.after.kind().equates();
+            is_bounded || (first.scripts.lower.is_some() && clues::has_recursion(run.callout(), run.text()))
+        };
+        match self.usage.is_declaring && clues::Mention::at(run).is_some_and(is_term) {
+            true => Ok(()),
+            false => Err(run.unusual("this declares nothing").hint("state it with `Assume`")),
+        }
+    }
+
+    /// What follows "Suppose", "If" or "where": statements, and declarations of new names.
+    fn supposed(&mut self, node: Node) -> Result<Vec<Statement>> {
+        self.read(node, |this, form| {
+            if form.meaning == "declared" && !this.usage.is_declaring {
+                return Err(form.run.unusual("a declaration starts with `Let`"));
+            }
+            let mut said = form.get("statement").map_or(Ok(Vec::new()), |statement| this.hypothesis(statement))?;
+            if let Some(declarations) = form.get("declarations") {
+                let (run, known) = (declarations.run(), this.count_of_names());
+                let first = run.from(run.find(|it| !it.kind.is_prose()).unwrap_or(0));
+                this.usage.is_supposing = true;
+                let declared = this.declarations(declarations, None);
+                this.usage.is_supposing = false;
+                said.extend(declared?);
+                if (this.count_of_names() == known && !clues::has_any_word(run, &["finite"]))
+                    || this.may_be_misprint(first)
+                {
+                    return Err(run.unusual("this declares nothing"));
+                }
+            }
+            Ok(this.assume(said))
+        })
+    }
+
+    fn count_of_names(&self) -> usize {
+        self.names.declarations.len() + self.names.indices.len()
+    }
+
+    /// A statement that is assumed. It holds for each value of an index that it does not declare.
+    pub(super) fn hypothesis(&mut self, node: Node) -> Result<Vec<Statement>> {
+        let general = self.introduce_missed(node.run())?;
+        self.usage.general = general.iter().map(|bound| bound.value.clone()).collect();
+        let links = self.sentence(node);
+        self.usage.general.clear();
+        self.names.symbols.truncate(self.names.symbols.len() - general.len());
+        let mut said = Vec::new();
+        for Statement { term, span } in links?.steps {
+            let used = general.iter().rev().filter(|bound| term.mentions(&bound.value));
+            let term = used.fold(term.clone(), |body, bound| for_all(&bound.value, &bound.guards, &body));
+            let terms = self.named_witnesses(without_idle_quantifiers(&term), node.run())?;
+            said.extend(terms.into_iter().map(|term| Statement { term, span }));
+        }
+        Ok(said)
+    }
+
+    /// After "Suppose $f(c) = 0$ for some $c$", a later `c` is that witness.
+    fn named_witnesses(&mut self, term: Term, at: Run) -> Result<Vec<Term>> {
+        let Some([f]) = term.args_of(Op::Exists).filter(|_| self.usage.is_allowed) else { return Ok(vec![term]) };
+        let is_wanted = |f: &Term| {
+            let proofmark_term::Kind::Lambda(name, _) = f.kind() else { return None };
+            let letter = name.split(['_', '^', '\'']).next()?;
+            let later = clues::later(at);
+            let later = later.before(later.find(|it| it.is_word("proof")).unwrap_or(later.len()));
+            let is_named =
+                clues::mentions(later, letter).any(|it| super::names::spell(letter, it.scripts).starts_with(&**name));
+            let is_new = self.names.find(name, false).is_none() && !later.lexemes().iter().any(|it| it.is_word("let"));
+            let is_free = letter != &**name || !clues::is_bound(later, letter);
+            (is_named && is_new && is_free && (f.domain().is_euclidean() || f.domain().is_finite()))
+                .then(|| name.clone())
+        };
+        let Some(name) = is_wanted(f) else { return Ok(vec![term]) };
+        let witness = self.declare(&name, &Set::all(f.domain().clone()), false, at)?;
+        self.names.constants.push(witness.clone());
+        let body = f.at(&witness);
+        let parts = body.conjuncts().into_iter().map(|part| self.named_witnesses(part.clone(), at));
+        Ok(parts.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// "If $X$ is a random variable, then …" and "For any sequence $(a_n)$, …" declare as `Let` does.
+    fn supposing<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
+        let (premise, known) = (form.part("premise"), self.names.declarations.clone());
+        if !self.usage.is_declaring {
+            return Err(premise.run().unusual("a declaration starts with `Let`"));
+        }
+        let conditions = self.supposed(premise)?;
+        let is_of_earlier = |it: &Statement| known.iter().any(|declared| it.term.mentions(&declared.var));
+        let is_pathwise = conditions.iter().any(|it| has(&it.term, &[Op::AlmostSurely]) && is_of_earlier(it))
+            && !clues::has_any_word(premise.run(), &["surely", "a.s."]);
+        if self.names.declarations.len() == known.len() {
+            return Err(premise.run().unusual("this declares nothing"));
+        }
+        let rest = form.part("rest");
+        self.refuse_rebound(&self.names.declarations[known.len()..], premise.run(), rest.run())?;
+        said.push(Said::Conditions(conditions, premise.run()));
+        self.usage.has_supposed = true;
+        self.sayings(rest, said)?;
+        match is_pathwise && said.last().is_some_and(|last| last.terms().iter().any(|it| has(it, &[Op::AlmostSurely])))
+        {
+            true => Err(premise
+                .run()
+                .ambiguous("it is not clear whether the premise holds almost surely, or path by path")
+                .hint("declare its names with `Let`")),
+            false => Ok(()),
+        }
+    }
+
+    /// "Every convergent sequence is bounded" and "A random variable $X$ with mean $0$ has …".
+    fn generic<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
+        let (premise, verb) = (form.get("premise").unwrap_or_else(|| form.part("words")), form.part("verb"));
+        let is_quantified = ["every", "each", "any", "all"]
+            .iter()
+            .any(|word| premise.run().callout().from(premise.run().start.max(1) - 1).at_word(word));
+        let has_article = premise.run().at_word("a") || premise.run().at_word("an");
+        if !self.usage.is_declaring || is_quantified == has_article || clues::has_any_word(premise.run(), &["be"]) {
+            return Err(form.run.unusual("this declares nothing"));
+        }
+        let (conditions, steps) = if form.meaning == "generic" {
+            let (conditions, subjects) = (self.declarations(premise, None)?, self.form(premise)?.part("last"));
+            let conditions = self.assume(conditions);
+            self.is_concluding = true;
+            let steps = self.said_of(subjects, verb);
+            self.is_concluding = false;
+            (conditions, steps?)
+        } else {
+            self.nameless(premise, verb)?
+        };
+        said.push(Said::Conditions(conditions, premise.run()));
+        said.push(Said::Conclusion(Conclusion { steps, ..empty_conclusion(form.run.span()) }));
+        Ok(())
+    }
+
+    /// What a verb says of the names that were just declared.
+    pub(super) fn said_of<'f>(&mut self, subjects: Node<'f>, verb: Node<'f>) -> Result<Vec<Statement>> {
+        if !self.is_concluding {
+            self.declare_missed(verb.run())?;
+        }
+        let form = self.form(verb)?.with("subjects", subjects);
+        let links = self.nested(verb.run(), |this| this.predicate(&form, None))?;
+        form.finish()?;
+        Ok(self.whole(links, verb)?.steps)
+    }
+
+    /// The hypotheses and steps of a statement about something that has no name. It is given its usual letter.
+    fn nameless(&mut self, description: Node, verb: Node) -> Result<(Vec<Statement>, Vec<Statement>)> {
+        let (words, at) = (self.properties(description)?, description.run());
+        let is_random = words.iter().any(|word| word.makes_random());
+        let set = self.set_of_words(&words)?.or(is_random.then(|| Set::all(proofmark_term::Sort::Real)));
+        let set =
+            set.ok_or_else(|| at.error("this needs a name and a set").hint("write \"Let $x \\in \\mathbb{R}$ be …\""))?;
+        let name = if is_random {
+            "X"
+        } else if super::is_sequence(&set.sort()) {
+            "a"
+        } else {
+            "f"
+        };
+        let x = super::names::at_outcome(&self.declare(name, &set, is_random, at)?);
+        let mut conditions = self.guards(&set, &x, at)?;
+        for word in &words {
+            conditions.extend(self.declared_property(&x, word, &words, at)?);
+        }
+        self.is_concluding = true;
+        let steps = self.read(verb, |this, form| match form.get("words") {
+            Some(words) => {
+                let words = this.properties(words)?;
+                words.iter().map(|word| this.stated_property(&x, word, &words, at)).collect::<Result<Vec<_>>>()
+            }
+            None if verb.run().len() == 1 => Ok(vec![vec![super::apply(Op::Converges, [x.clone()], at)?]]),
+            None => Err(verb.run().error("this needs a name").hint("write \"Let $(a_n)$ be …\"")),
+        });
+        self.is_concluding = false;
+        let placed = |terms: Vec<Term>, at: Run| -> Result<Vec<Statement>> {
+            terms.iter().map(|term| Ok(Statement { term: super::surely::surely(term, at)?, span: at.span() })).collect()
+        };
+        let steps = Some(steps?.concat())
+            .filter(|steps| !steps.is_empty())
+            .ok_or_else(|| verb.run().error("this states nothing"))?;
+        let conditions = placed(conditions, at)?;
+        Ok((self.assume(conditions), placed(steps, verb.run())?))
+    }
+
+    /// In "If $x > 0$, then $f(x) > 0$ for all $x$", the quantifier covers the premise too.
+    fn refuse_rebound(&self, new: &[proofmark_term::claim::Declaration], at: Run, statement: Run) -> Result<()> {
+        let quantifiers = [&clues::EXISTENTIAL[..], &["all", "every", "each", "any"]].concat();
+        let is_rebound = |var: &Term| {
+            !super::is_sequence(super::names::at_outcome(var).sort())
+                && clues::is_quantified(statement, super::hiding::written(var), &quantifiers)
+                && !clues::mentions(statement, super::hiding::written(var)).all(|it| !it.scripts.is_empty())
+        };
+        match new.iter().find(|declared| is_rebound(&declared.var)) {
+            Some(declared) => Err(at
+                .unusual(format!("a quantifier has its own `{}`", super::hiding::written(&declared.var)))
+                .hint("put the condition beside the quantifier, after \"such that\"")),
+            None => Ok(()),
+        }
+    }
+
+    /// A "where" is read before its statement, unless it speaks of what that declares.
+    fn with_where<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
+        let (main, clause) = (form.part("main"), form.part("clause"));
+        let is_conclusion = matches!(self.form(main)?.meaning, "then" | "unmarked" | "supposing" | "generic");
+        let head = main.run().from(main.run().find(|it| !it.kind.is_prose()).unwrap_or(0));
+        let is_equation = clues::formula(head).sides()[0].1.equates();
+        let declares = clues::has_any_word(main.run(), &["be", "is", "are"])
+            || (!is_equation && clause.run().mentions(head.text()) && self.names.find(head.text(), false).is_none());
+        if declares && !is_conclusion {
+            let first = said.len();
+            self.sayings(main, said)?;
+            // A bound such as `L > 0` may be what makes the rest defined.
+            let is_bound = |it: &Statement| it.term.ordered().is_some() && it.term.size() == 3;
+            let (bounds, others) = self.supposed(clause)?.into_iter().partition(is_bound);
+            said.insert(first, Said::Premises(bounds, clause.run(), None));
+            said.push(Said::Premises(others, clause.run(), None));
+            return Ok(());
+        }
+        let known = self.names.declarations.len();
+        let premises = self.supposed(clause)?;
+        let new = &self.names.declarations[known..];
+        self.refuse_rebound(new, clause.run(), main.run())?;
+        let is_chosen = |name: &str| {
+            let relation = main.run().find(|it| it.kind.relates()).unwrap_or(0);
+            let is_on_both_sides =
+                main.run().before(relation).mentions(name) && main.run().from(relation).mentions(name);
+            let is_alone = known == 0 && !["C", "c", "K", "M", "\\xi"].contains(&name);
+            !is_on_both_sides && !is_alone && !main.run().at_word("if")
+        };
+        let mut variables = new.iter().filter(|it| it.definition.is_none()).map(|it| super::hiding::letter(&it.var));
+        if let Some(name) = variables.find(|name| is_conclusion && main.run().mentions(name) && is_chosen(name)) {
+            return Err(clause
+                .run()
+                .ambiguous(format!("it is not clear whether this is claimed for every such `{name}`, or for some"))
+                .hint("write \"for all\" or \"for some\""));
+        }
+        said.push(match is_conclusion {
+            true => Said::Conditions(premises, clause.run()),
+            false => Said::Premises(premises, clause.run(), None),
+        });
+        self.sayings(main, said)
+    }
+
+    /// The gloss of a hypothesis may be assumed with it, or be claimed to follow. One that names a bound is assumed.
+    fn glossed_premises<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
+        self.sayings(form.part("main"), said)?;
+        let (gloss, known) = (form.part("gloss"), self.count_of_names());
+        let steps = self.hypothesis(gloss)?;
+        let readings = [
+            Suggestion::new("it may be assumed too: write \"and\" before it", []),
+            Suggestion::new("it may follow from the words before it: claim it with `Then`", []),
+        ];
+        let message = "this gloss may say more than the words before it";
+        said.push(match self.count_of_names() == known && self.takes_second("gloss", gloss.run(), message, readings) {
+            true => Said::Conclusion(Conclusion { steps, ..empty_conclusion(gloss.run().span()) }),
+            false => Said::Premises(self.assume(steps), gloss.run(), None),
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,531 @@
+//! Names that are introduced by their use, as `a` is by "with $a_n \to a$".
+//!
+//! A sentence is first read with the names that are declared. Only if that fails is it read again, with each name that
+//! was missed. A name whose sort or range its use leaves open has rival readings.
+
+use std::cell::Cell;
+
+use proofmark_term::claim::Statement;
+use proofmark_term::{Op, Sort, Term};
+
+use super::binders::Bound;
+use super::clues::{self, INDICES, Mention, mentions};
+use super::names::{Index, at_outcome, spell};
+use super::sayings::Said;
+use super::sets::{ANY_FINITE, Set};
+use super::{Elaborator, Run};
+use crate::error::Result;
+use crate::grammar::Node;
+use crate::syntax::{Bracket, Command, Kind, Scripts};
+use crate::{ErrorKind, Suggestion};
+
+/// How many times one sentence is read in search of its names.
+const ATTEMPTS: usize = 40;
+
+const FUNCTIONS: [&str; 14] = ["f", "g", "h", "r", "u", "F", "G", "Q", "V", "T", "\\phi", "\\varphi", "\\psi", "\\Phi"];
+const VECTORS: [&str; 13] = ["a", "b", "d", "e", "g", "p", "q", "u", "v", "w", "x", "y", "z"];
+const RANDOM: [&str; 3] = ["X", "Y", "Z"];
+/// Beside vectors, any other capital may be a matrix.
+const CONSTANTS: [&str; 10] = ["B", "C", "D", "G", "K", "L", "M", "N", "R", "T"];
+/// These have a meaning of their own, as in `O(n)`.
+const RESERVED: [&str; 8] = ["O", "o", "\\Theta", "\\Omega", "\\pi", "\\Gamma", "\\Delta", "\\omega"];
+/// Nobody takes these for positive just because of their letter.
+const SIGNED: [&str; 12] = ["a", "b", "u", "v", "w", "x", "y", "z", "\\theta", "\\ell", "f", "g"];
+
+/// What a callout has introduced without a `Let`, and may yet.
+#[derive(Default)]
+pub(super) struct Usage {
+    /// An erratum, and a claim in a setting, declare every name.
+    pub is_allowed: bool,
+    /// Whether the claim is one sentence with no `Let` or `Then`, so that its conclusion may bring in names.
+    pub is_bare: bool,
+    /// Whether this reading of the sentence takes "Suppose", "If" and "For all" as `Let`.
+    pub is_declaring: bool,
+    /// Whether this follows such a word, or "where".
+    pub is_supposing: bool,
+    /// Whether the sentence has opened with such a declaration.
+    pub has_supposed: bool,
+    /// Whether this is among the words that describe a name, as in "with mean $\mu$".
+    is_described: bool,
+    /// The finite sets that were used before they were said to be such.
+    pub finite_sets: Vec<String>,
+    /// Where the equations start that a conclusion has made definitions of.
+    pub apposed: Vec<usize>,
+    /// The lexemes of the names that the sentence has missed, each with whether it is tried as a vector.
+    missed: Vec<(usize, bool)>,
+    /// The variables that their use has declared. A later "where" or `Let` may still give them a set.
+    pub introduced: Vec<Term>,
+    /// The letters that index a family such as `(a_n)`, or a recursion.
+    pub indices: Vec<String>,
+    /// The variables that the current hypothesis holds for, though it has no "for all".
+    pub general: Vec<Term>,
+    /// What goes with the names that were just introduced.
+    pub granted: Vec<Statement>,
+    /// Whether a sequence starts at 1 because `\mathbb{N}` does.
+    pub counts_from_one: bool,
+}
+
+impl Elaborator<'_> {
+    /// Reads a sentence as it stands; or else as a `Let`; or else with the names that it uses.
+    pub(super) fn with_usage<'f>(&mut self, sentence: Node<'f>) -> Result<Vec<Said<'f>>> {
+        let (mut attempts, mut missed) = (ATTEMPTS, None);
+        let before = self.snapshot();
+        let plain = self.attempt(sentence, &mut missed);
+        let is_final = |result: &Result<Vec<Said>>| {
+            result.as_ref().is_err_and(|error| matches!(error.kind, ErrorKind::Ambiguous | ErrorKind::Limit))
+        };
+        if (plain.is_ok() && missed.is_none()) || is_final(&plain) || !self.usage.is_allowed {
+            return plain;
+        }
+        let (mut error, read) = (plain.as_ref().err().cloned(), self.snapshot());
+        let trace = std::mem::take(&mut self.trace);
+        for is_declaring in [true, false].into_iter().filter(|is_declaring| *is_declaring || missed.is_some()) {
+            self.restore(&before);
+            self.usage.is_declaring = is_declaring;
+            let result = self.search(sentence, &mut attempts);
+            (self.usage.is_declaring, self.usage.missed) = (false, Vec::new());
+            match result {
+                Ok(_) if self.trace.faults.iter().any(|it| it.kind == ErrorKind::Undeclared) && plain.is_ok() => {}
+                Ok(_) => return result,
+                Err(_) if is_final(&result) => return result,
+                Err(later) if later.kind == ErrorKind::Unusual => {}
+                Err(later) => {
+                    let says_less = |it: &crate::Error| {
+                        it.kind == ErrorKind::Unusual
+                            || (it.kind == ErrorKind::Undeclared && it.span.start < later.span.start)
+                    };
+                    error = error.map(|first| if says_less(&first) { later.clone() } else { first });
+                }
+            }
+        }
+        self.restore(&read);
+        self.trace = trace;
+        error.map_or(plain, Err)
+    }
+
+    /// One reading. If it has a fault, `missed` is the undeclared name at which a parse got furthest.
+    fn attempt<'f>(&mut self, sentence: Node<'f>, missed: &mut Option<usize>) -> Result<Vec<Said<'f>>> {
+        let furthest = Cell::new(None);
+        let read = |this: &mut Self| {
+            let (work, mut said) = (this.work, Vec::new());
+            (this.usage.granted, this.usage.apposed, this.usage.has_supposed) = (Vec::new(), Vec::new(), false);
+            let result = this.form(sentence).and_then(|form| {
+                this.sayings(form.get("says").ok_or_else(|| form.run.unusual("no list follows this"))?, &mut said)
+            });
+            if let Err(error) = &result {
+                let start = Some(error.span.start).filter(|_| error.kind == ErrorKind::Undeclared);
+                let start = start.or_else(|| this.limit_in(sentence.run(), error));
+                furthest.set(furthest.get().max(start.map(|start| (this.work - work, start))));
+            }
+            result.map(|()| said)
+        };
+        let result = self.settle(sentence.run(), read, |said| said.iter().flat_map(Said::terms).collect());
+        let start = match result {
+            Ok(_) => self.trace.faults.iter().find(|it| it.kind == ErrorKind::Undeclared).map(|it| it.span.start),
+            Err(_) => furthest.get().map(|(_, start)| start),
+        };
+        let run = sentence.run();
+        let at = run.lexemes().iter().position(|it| it.kind == Kind::Name && Some(it.span.start) == start);
+        *missed = at.map(|at| run.start + at);
+        result
+    }
+
+    /// Reads again with each name that is missed, as a vector where it may be one and then as a number.
+    fn search<'f>(&mut self, sentence: Node<'f>, attempts: &mut usize) -> Result<Vec<Said<'f>>> {
+        let (before, mut missed) = (self.snapshot(), None);
+        let mut result = self.attempt(sentence, &mut missed);
+        let Some(at) = missed.filter(|at| self.usage.missed.iter().all(|(known, _)| known != at)) else {
+            return result;
+        };
+        let name = sentence.run().callout().from(at);
+        let is_measured = mentions(name.callout(), name.text()).any(|it| it.is_in_norm());
+        let is_vector = has_vectors(name.callout()) && is_like_a_vector(name.text());
+        for as_vector in [true, false] {
+            if *attempts == 0 || (as_vector && !is_vector) || (!as_vector && is_vector && is_measured) {
+                continue;
+            }
+            *attempts -= 1;
+            self.restore(&before);
+            self.usage.missed.push((at, as_vector));
+            result = self.search(sentence, attempts);
+            self.usage.missed.pop();
+            let mixes = |error: &crate::Error| error.kind == ErrorKind::Sorts;
+            if !result.as_ref().map_or_else(mixes, |_| self.trace.faults.iter().any(mixes)) {
+                break;
+            }
+        }
+        result
+    }
+
+    fn snapshot(&self) -> (super::Names, usize, usize) {
+        (self.names.clone(), self.assumed.len(), self.doubts.len())
+    }
+
+    fn restore(&mut self, (names, assumed, doubts): &(super::Names, usize, usize)) {
+        self.names = names.clone();
+        self.assumed.truncate(*assumed);
+        self.doubts.truncate(*doubts);
+    }
+
+    /// Declares the missed names of a run. It gives those that a hypothesis holds for, which the caller binds.
+    pub(super) fn introduce_missed(&mut self, run: Run) -> Result<Vec<Bound>> {
+        let (mut missed, mut general) = (self.usage.missed.clone(), Vec::new());
+        missed.retain(|(at, _)| (run.start..run.end).contains(at) && !self.in_proof);
+        let mention = |at: usize| Mention::at(run.from(at - run.start));
+        // A function comes before its arguments, whose sorts it tells.
+        missed.sort_by_key(|(at, _)| mention(*at).is_some_and(|it| is_variable(&it, run)));
+        let mut variables = Vec::new();
+        for (at, as_vector) in missed {
+            let used = mention(at).filter(|it| self.is_concluding || !self.introduce_finite_set(it));
+            let Some(used) = used.filter(|it| self.may_introduce(it, run)) else { continue };
+            match is_variable(&used, run) && !self.is_concluding && self.is_general(&used, run) {
+                true => variables.push(used.name.before(1)),
+                false => self.introduce_used(used, run, as_vector)?,
+            }
+        }
+        for name in variables {
+            self.usage.indices.push(name.text().to_owned());
+            self.introduce(name, &[run], super::binders::Purpose::Quantifier, &mut general)?;
+        }
+        Ok(general)
+    }
+
+    /// The same where nothing can be bound.
+    pub(super) fn declare_missed(&mut self, run: Run) -> Result<()> {
+        let known = self.introduce_missed(run)?.len();
+        self.names.symbols.truncate(self.names.symbols.len() - known);
+        Ok(())
+    }
+
+    /// Rules out that "Suppose $x^3 > 1$" declares a name `x^3`, or "Suppose $X \ge 0$" a number whose mean is taken.
+    pub(super) fn refuse_as_declaration(&self, name: &str, is_random: bool, at: Run) -> Result<()> {
+        let is_power = name.split_once('^').is_some_and(|(_, upper)| !["*", "+", "\\pi"].contains(&upper));
+        let is_averaged = RANDOM.contains(&name) && mentions(at.callout(), name).any(|it| it.is_under_mean());
+        match self.usage.is_supposing && (is_power || (is_averaged && !is_random)) {
+            true => Err(at.unusual("this declares nothing")),
+            false => self.refuse_term_as_name(name, at),
+        }
+    }
+
+    /// Rules out that `x_0` or `x_k` is a name of its own, where the claim uses `x` as a sequence.
+    fn refuse_term_as_name(&self, name: &str, at: Run) -> Result<()> {
+        let Some((letter, lower)) = name.split_once('_').filter(|_| self.usage.is_allowed && !self.in_proof) else {
+            return Ok(());
+        };
+        let is_indexed =
+            INDICES.contains(&lower.trim_start_matches('{').split(['+', '-', '^']).next().unwrap_or(lower));
+        let is_sequence = self
+            .usage
+            .introduced
+            .iter()
+            .any(|var| super::hiding::written(var) == letter && var.sort().as_function().is_some());
+        match clues::is_recursive(at.callout(), letter) || (self.usage.is_declaring && (is_indexed || is_sequence)) {
+            true => Err(at.unusual(format!("`{name}` is a term of a sequence")).hint("state it with `Assume`")),
+            false => Ok(()),
+        }
+    }
+
+    /// The same for the names in a description, apart from those with the letter of one of the `groups` it describes.
+    pub(super) fn declare_described(&mut self, words: Run, groups: &[Run]) -> Result<()> {
+        let all = self.usage.missed.clone();
+        self.usage
+            .missed
+            .retain(|(at, _)| !groups.iter().any(|group| group.mentions(words.callout().from(*at).text())));
+        self.usage.is_described = true;
+        let result = self.declare_missed(words);
+        (self.usage.is_described, self.usage.missed) = (false, all);
+        result
+    }
+
+    /// Where a limit has the letter of its sequence, as in `a_n \to a`, and so is a new name.
+    fn limit_in(&self, sentence: Run, error: &crate::Error) -> Option<usize> {
+        let is_limit = |it: &Mention| {
+            let is_bare = it.scripts.is_empty() && matches!(it.name.kind_before(), Kind::Arrow | Kind::Word);
+            is_bare && self.names.sort_of(it.name).is_some_and(super::is_sequence)
+        };
+        let names = (0..sentence.len()).filter_map(|at| Mention::at(sentence.from(at))).filter(is_limit);
+        let mut starts = names.map(|it| it.name.span().start);
+        starts.find(|start| error.kind == ErrorKind::Sorts && (error.span.start..error.span.end).contains(start))
+    }
+
+    /// Declares the `S` of "a function on $S$, where $S$ is finite", if the run starts with such a name.
+    fn introduce_finite_set(&mut self, used: &Mention) -> bool {
+        let is_said_finite = |it: Mention| {
+            let mut rest = it.after;
+            if rest.eat_word(&["and"]) || rest.eat(Kind::Comma) {
+                rest = Mention::at(rest).map_or(rest.before(0), |other| other.after);
+            }
+            let words = rest.take_until(|next| next.kind != Kind::Word).before(4);
+            clues::has_any_word(words, &["finite"]) && !clues::has_any_word(words, &["has", "have", "with", "on"])
+        };
+        let (letter, name) = (used.name.text(), used.name.text().into());
+        let is_set = used.scripts.is_empty() && !RANDOM.contains(&letter) && self.names.index(letter).is_none();
+        let is_finite =
+            is_set && letter.contains(char::is_uppercase) && mentions(used.name.callout(), letter).any(is_said_finite);
+        if is_finite {
+            self.usage.finite_sets.push(letter.to_owned());
+            self.names.indices.push(Index { name, sort: Sort::Index(letter.into()), dimension: false });
+        }
+        is_finite
+    }
+
+    /// Whether a reader would take an undeclared name for a new one, and for neither a misprint nor a known symbol.
+    fn may_introduce(&self, used: &Mention, run: Run) -> bool {
+        let (letter, callout) = (used.name.text(), run.callout());
+        let is_starred = used.scripts.upper.is_some_and(|upper| upper.is("*"));
+        let is_function = self.names.find(letter, false).is_some_and(|it| it.value.sort().as_function().is_some());
+        let is_equated = run.lexemes().iter().any(|it| it.kind.equates());
+        let is_moment =
+            ["\\mu", "\\sigma"].contains(&letter) && (0..callout.len()).any(|at| clues::is_mean(callout.from(at)));
+        let is_symbol = RESERVED.contains(&letter)
+            || ["\\text", "\\math", "\\bar", "\\dot"].iter().any(|font| letter.starts_with(font))
+            || (is_starred && is_function)
+            || ((is_starred || is_moment) && !is_equated);
+        let has_set = clues::sets_of(callout, letter).any(|(it, _)| it.scripts.upper.is_some() == is_starred);
+        if self.names.index(letter).is_some() && used.scripts.is_empty() {
+            false
+        } else if self.usage.is_described {
+            !letter.starts_with("\\math") && letter != "\\pi"
+        } else if (is_symbol && !has_set) || clues::is_quantified(run, letter, &clues::EXISTENTIAL) {
+            false
+        } else if self.is_concluding {
+            let is_index = mentions(run, letter).any(|it| it.is_in_subscript())
+                && (self.usage.indices.iter().any(|index| index == letter) || !self.usage.indices.is_empty());
+            let is_plain =
+                letter.starts_with(char::is_lowercase) && letter != "i" && (letter != "c" || run.mentions("b"));
+            let is_variable =
+                (is_plain || RANDOM.contains(&letter)) && used.scripts.lower.is_none() && !is_applied(used);
+            (is_index || (self.usage.is_bare && is_variable)) && !clues::is_quantified(run, letter, &["all", "every"])
+        } else {
+            used.name.kind_before() == Kind::Arrow || !self.may_be_misprint(used.name)
+        }
+    }
+
+    /// A name that stands only once in a claim that declares others.
+    pub(super) fn may_be_misprint(&self, name: Run) -> bool {
+        clues::has_any_word(name.callout(), &["let"]) && mentions(name.callout(), name.text()).nth(1).is_none()
+    }
+
+    /// Whether a hypothesis holds for each value of an index or argument, as in "with $a_n \ge 0$", or for one.
+    fn is_general(&mut self, used: &Mention, run: Run) -> bool {
+        let (letter, callout) = (used.name.text(), run.callout());
+        if !INDICES.contains(&letter) && !["x", "y", "z", "s", "a", "u", "v", "w"].contains(&letter) {
+            return false;
+        }
+        let lexemes = callout.lexemes();
+        let opener = (0..run.start).rev().find(|at| lexemes[*at].span.start < self.sentence_start.start);
+        let sentence = callout.part(opener.map_or(0, |at| at + 1)..run.end);
+        let is_recursion = run.lexemes().iter().any(|it| clues::has_recursion(run, &it.text));
+        let is_described = clues::has_any_word(sentence, &["satisfy", "satisfies", "satisfying", "by", "whenever"]);
+        let is_running = self.usage.indices.iter().any(|index| index == letter)
+            || (used.is_in_subscript() && run.lexemes().iter().any(|it| it.kind == Kind::Arrow));
+        let is_defining = !sentence.at_word("if") && (is_recursion || (is_running && sentence.at_word("let")));
+        let is_used_later = clues::is_free(clues::later(run), letter);
+        if is_defining || clues::is_bound(run, letter) || ((is_running || is_described) && !is_used_later) {
+            return true;
+        }
+        let readings = [
+            Suggestion::new(format!("it may hold for each: add \"for all ${letter}$\""), []),
+            Suggestion::new(format!("it may hold for one: declare `{letter}` with `Let`"), []),
+        ];
+        !self.takes_second("general", used.name, "nothing says for which values this holds", readings)
+    }
+
+    fn introduce_used(&mut self, used: Mention, run: Run, as_vector: bool) -> Result<()> {
+        let (letter, callout) = (used.name.text(), run.callout());
+        let is_new = self.names.find(letter, false).is_none();
+        let index = mentions(callout, letter).find_map(|it| it.index()).filter(|_| used.scripts.lower.is_some());
+        let is_sequence = index.is_some() && used.scripts.lower.is_some_and(|it| !it.text().starts_with('\\'));
+        let star = used.scripts.upper.filter(|upper| upper.is("*"));
+        let is_function = is_applied(&used) && is_new;
+        let name = match is_sequence || is_function {
+            true => letter.into(),
+            false => spell(letter, Scripts { upper: star, ..used.scripts }),
+        };
+        if self.names.find(&name, is_sequence).is_some_and(|it| super::is_sequence(it.value.sort()) == is_sequence) {
+            return Ok(());
+        }
+        let is_own = |it: &Mention| match is_sequence {
+            true => it.scripts.lower.is_some(),
+            false => {
+                is_function || it.name.latex() == name.replace(['{', '}'], "") || spell(letter, it.scripts) == name
+            }
+        };
+        let written = clues::sets_of(callout, letter).find(|(it, _)| is_own(it));
+        let written = written.and_then(|(_, set)| self.set(set, None).ok());
+        let is_averaged = mentions(callout, letter).any(|it| it.is_under_mean());
+        let has_chance = is_averaged || clues::has_any_word(callout, &["random", "probability", "surely"]);
+        let is_random = RANDOM.contains(&letter) && has_chance;
+        let is_capital = letter.starts_with(char::is_uppercase);
+        let may_be_random = is_averaged && (is_sequence || ["U", "V", "W", "S", "\\xi", "\\zeta"].contains(&letter));
+        let may_be_matrix = is_capital && !is_function && has_vectors(callout) && {
+            let acts = |it: Mention| it.is_in_norm() || is_like_a_vector(it.after.text());
+            !CONSTANTS.contains(&letter) || mentions(callout, letter).any(acts)
+        };
+        if (may_be_random && !is_random) || (may_be_matrix && written.is_none()) {
+            return Ok(());
+        }
+        let values = match &written {
+            Some(set) if is_function => return self.declare_used(&name, set, false, used.name).map(drop),
+            Some(set) if !is_sequence && set.sort().as_function().is_some() => set.clone(),
+            Some(set) => Set::all(set.sort()),
+            None if as_vector => Set::all(self.vector_sort(callout)?),
+            None if is_sequence || is_function || is_random => Set::all(Sort::Real),
+            None => return self.introduce_number(&name, used, run),
+        };
+        let set = match used.arguments().filter(|_| is_function) {
+            Some(arguments) => {
+                let sets = arguments.split(Kind::Comma).map(|argument| self.set_of_argument(argument));
+                Set::functions(sets.collect::<Result<_>>()?, values)
+            }
+            None => values,
+        };
+        let set = match index.filter(|_| is_sequence) {
+            Some(index) => Set::Functions(self.indices_of(used.name.before(1), index).into(), set.into()),
+            None => set,
+        };
+        let var = self.declare_used(&name, &set, is_random, used.name)?;
+        if is_random {
+            self.names.merely_random.push(var.clone());
+            let term = self.measurable(&at_outcome(&var), used.name)?;
+            self.usage.granted.push(Statement { term, span: used.name.span() });
+        }
+        Ok(())
+    }
+
+    fn declare_used(&mut self, name: &str, set: &Set, is_random: bool, at: Run) -> Result<Term> {
+        let var = self.declare(name, set, is_random, at)?;
+        self.usage.introduced.push(var.clone());
+        Ok(var)
+    }
+
+    /// That a random number or vector is measurable, or each term of a sequence of them.
+    fn measurable(&mut self, x: &Term, at: Run) -> Result<Term> {
+        if x.sort().is_euclidean() {
+            return super::apply(Op::Measurable, [Term::op(Op::Events, []), super::of_outcome(x)], at);
+        }
+        let (n, guards) = self.argument(x, "", at)?;
+        Ok(super::for_all(&n, &guards, &self.measurable(&x.at(&n), at)?))
+    }
+
+    /// A number, or an argument of a declared function.
+    fn introduce_number(&mut self, name: &str, used: Mention, run: Run) -> Result<()> {
+        let (letter, callout) = (used.name.text(), run.callout());
+        let plain = if name == letter { used.name.before(1) } else { used.name };
+        let found = self.evidence(plain, &[run, clues::later(run)])?;
+        let is_said_whole = mentions(callout, letter).any(|it| {
+            let words = it.after.before(it.after.find(|next| next.kind != Kind::Word).unwrap_or(it.after.len()));
+            clues::has_any_word(words, &["integer", "integers", "natural"])
+        });
+        let is_integer = ["n", "N"].contains(&name) || is_said_whole;
+        let is_bounded = mentions(callout, letter).any(|it| has_numeral_below(&it));
+        let before = callout.part(used.name.start.saturating_sub(3)..used.name.start);
+        let is_limit = used.name.kind_before() == Kind::Arrow
+            || clues::has_any_word(before, &["mean", "means", "expectation", "limit", "limits", "to", "below"]);
+        let may_be_positive = !is_bounded && !is_limit && (self.is_concluding || !SIGNED.contains(&letter));
+        let may_count = found.is_none() && !is_limit && ["i", "j", "k", "m", "H", "K", "T"].contains(&name);
+        let is_open = found.as_ref().is_none_or(|found| found.sort.is_number() && found.domain.is_none());
+        let is_limit_of_sum = found.is_some() && !mentions(callout, letter).any(|it| it.is_in_subscript());
+        // Who divides by a constant such as `L` takes it to be positive.
+        let is_divisor = may_be_positive && !self.is_concluding && mentions(callout, letter).any(|it| it.is_divisor());
+        let is_narrow = (is_divisor && !may_count)
+            || (((may_be_positive && (is_open || is_limit_of_sum)) || may_count) && self.is_narrow(plain));
+        let (sort, domain) = match found {
+            Some(found) if found.sort != Sort::Real || !is_integer => (found.sort, found.domain),
+            _ if is_integer || (may_count && is_narrow) => (Sort::Int, (!is_said_whole).then(super::define::natural)),
+            _ => (Sort::Real, None),
+        };
+        let var = self.declare_used(name, &Set::all(sort), false, plain)?;
+        let mut said = Vec::from_iter(domain.map(|domain| domain.at(&var)));
+        if is_narrow && may_be_positive && var.sort().is_number() {
+            said.push(var.with(Op::Gt, &Term::int(0)));
+            said.extend(
+                (["\\gamma", "\\delta", "p"].contains(&name) && self.is_narrow(plain))
+                    .then(|| var.with(Op::Lt, &Term::int(1))),
+            );
+        }
+        self.usage.granted.extend(said.into_iter().map(|term| Statement { term, span: plain.span() }));
+        Ok(())
+    }
+
+    /// Whether this reading gives the constants that nobody declared their usual ranges: positive, and whole if they
+    /// count. All are taken alike, since what holds on the widest ranges or fails on the narrowest does so on all.
+    pub(super) fn is_narrow(&mut self, name: Run) -> bool {
+        let readings = [
+            Suggestion::new(format!("it may be any number: write `{} \\in \\mathbb{{R}}`", name.latex()), []),
+            Suggestion::new(format!("it may have its usual range: state that, as in `{} > 0`", name.latex()), []),
+        ];
+        self.takes_second("range", name, "nothing says what this ranges over", readings)
+    }
+
+    /// The set of one argument of a new function.
+    fn set_of_argument(&mut self, argument: Run) -> Result<Set> {
+        if let Some(sort) = self.term(argument).ok().map(|term| term.sort().clone()) {
+            return Ok(Set::all(if sort.is_number() { Sort::Real } else { sort }));
+        }
+        let written = clues::sets_of(argument.callout(), argument.text()).next();
+        let mut finite = self.names.indices.iter().filter(|index| !index.dimension);
+        let capital = argument.text().to_uppercase();
+        let named = finite.find(|index| index.name.trim_start_matches("\\mathcal").trim_matches(['{', '}']) == capital);
+        Ok(Set::all(match (named.map(|index| index.sort.clone()), written) {
+            (_, Some((_, set))) => self.set(set, Some(&ANY_FINITE))?.sort(),
+            (Some(sort), _) => sort,
+            _ if has_vectors(argument.callout()) => self.vector_sort(argument.callout())?,
+            _ => Sort::Real,
+        }))
+    }
+
+    /// The sort of the callout's vectors. If it names no dimension, they have any.
+    pub(super) fn vector_sort(&mut self, callout: Run) -> Result<Sort> {
+        if let Some(index) = self.names.indices.iter().find(|index| index.dimension) {
+            return Ok(Sort::vector(index.sort.clone()));
+        } else if let Some(at) = (0..callout.len()).find(|at| is_space(callout.from(*at))) {
+            return self.dimension(callout.from(at + 2).take().inside()).map(Sort::vector);
+        }
+        let name = ["d", "p", "D"].into_iter().find(|name| !callout.mentions(name)).unwrap_or("\\dim");
+        self.names.indices.push(Index { name: name.into(), sort: Sort::Index(name.into()), dimension: true });
+        Ok(Sort::vector(Sort::Index(name.into())))
+    }
+}
+
+/// Whether it starts like `\mathbb{R}^d`.
+fn is_space(run: Run) -> bool {
+    (run.kind(), run.kind_at(1)) == (Kind::Numbers, Kind::Caret) && matches!(run.kind_at(3), Kind::Name | Kind::Number)
+}
+
+fn has_vectors(callout: Run) -> bool {
+    let shows = |kind| {
+        matches!(kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Command(Command::Nabla) | Kind::Transposed)
+    };
+    (0..callout.len()).any(|at| shows(callout.kind_at(at)) || is_space(callout.from(at)))
+}
+
+fn is_like_a_vector(letter: &str) -> bool {
+    VECTORS.contains(&letter) || RANDOM.contains(&letter) || ["\\theta", "T", "F"].contains(&letter)
+}
+
+fn is_applied(used: &Mention) -> bool {
+    used.arguments().is_some()
+        && (FUNCTIONS.contains(&used.name.text()) || used.after.from(1).kind_at(1) == Kind::Close(Bracket::Round))
+}
+
+/// Whether a plain letter is an index or a whole argument somewhere in the run.
+fn is_variable(used: &Mention, run: Run) -> bool {
+    let is_plain = |it: &Mention| it.scripts.lower.is_none() && it.scripts.primes == 0;
+    is_plain(used)
+        && used.scripts.upper.is_none_or(|upper| !upper.is("*"))
+        && mentions(run, used.name.text()).any(|it| is_plain(&it) && (it.is_in_subscript() || it.is_argument()))
+}
+
+/// Whether the text itself bounds the name from below, as in `c \ge -1` or `0 < c`, or makes it negative.
+fn has_numeral_below(name: &Mention) -> bool {
+    let (all, at) = (name.name.callout(), name.name.start);
+    let is_numeral = |run: Run| run.from(usize::from(run.kind() == Kind::Minus)).kind() == Kind::Number;
+    let is_alone = name.name.kind_before().is_prose() || name.name.kind_before() == Kind::Comma;
+    let is_above = matches!(name.after.kind(), Kind::Relation(Op::Ge | Op::Gt)) && is_numeral(name.after.from(1));
+    let is_negative = matches!(name.after.kind(), Kind::Relation(Op::Le | Op::Lt)) && name.after.from(1).text() == "0";
+    let follows =
+        at > 1 && matches!(all.kind_at(at - 1), Kind::Relation(Op::Le | Op::Lt)) && all.kind_at(at - 2) == Kind::Number;
+    (is_alone && (is_above || is_negative))
+        || (follows && (name.after.kind().relates() || name.after.kind().is_prose()))
+}
