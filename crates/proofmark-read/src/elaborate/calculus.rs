@@ -210,8 +210,11 @@ impl Elaborator<'_> {
                 }
                 let declared =
                     |var: &Term| self.names.symbols.iter().any(|symbol| symbol.value == *var && !symbol.bound);
-                let integers: Vec<Term> =
-                    term.free_vars().into_iter().filter(|var| *var.sort() == Sort::Int && declared(var)).collect();
+                let mut integers = term.free_vars();
+                integers.retain(|var| *var.sort() == Sort::Int);
+                // The "for all $n$" of "$a_n \to a$ and $a_n \le 1$ for all $n$" is idle in the first part.
+                let is_alone = self.usage.is_declaring && integers.len() == 1;
+                integers.retain(|var| is_alone || declared(var));
                 let defined = self.names.declarations.iter().any(|declared| {
                     declared.definition.as_ref().is_some_and(|value| {
                         term.mentions(&declared.var) && integers.iter().any(|n| value.mentions(n) || *n == declared.var)
@@ -219,7 +222,8 @@ impl Elaborator<'_> {
                 });
                 return match integers.as_slice() {
                     [only] if !defined => {
-                        self.tending.extend((!self.names.closed).then(|| (only.clone(), run.span())));
+                        let is_outer = !self.names.closed && declared(only);
+                        self.tending.extend(is_outer.then(|| (only.clone(), run.span())));
                         Ok(bind(only, &term))
                     }
                     _ => Err(run.error("it is not clear which index runs here").hint("add \"as $n \\to \\infty$\"")),

@@ -123,6 +123,7 @@ impl Elaborator<'_> {
         at: Run,
     ) -> Result<Vec<Term>> {
         let is_of_terms = match word.adjective {
+            _ if word.feature.is_some() => !super::is_sequence(family.sort()),
             Adjective::Noun(Noun::Number | Noun::Vector | Noun::Matrix) | Adjective::Sign(_) => true,
             Adjective::Constant => !words.iter().any(Property::is_of_sequences),
             _ => false,
