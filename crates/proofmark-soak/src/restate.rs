@@ -11,10 +11,14 @@ pub enum Rewording {
     ReorderHypotheses,
     ReorderTerms,
     MoveTermAcross,
+    DoubleBothSides,
+    NegateBothSides,
 }
 
-pub const REWORDINGS: [Rewording; 4] =
-    [Rewording::RenameVariables, Rewording::ReorderHypotheses, Rewording::ReorderTerms, Rewording::MoveTermAcross];
+pub const REWORDINGS: [Rewording; 6] = {
+    use Rewording::*;
+    [RenameVariables, ReorderHypotheses, ReorderTerms, MoveTermAcross, DoubleBothSides, NegateBothSides]
+};
 
 /// The claim reworded. Renaming leaves a claim with citations or a written proof as it is, since those match by name.
 pub fn restate(claim: &Claim, rewording: Rewording, rng: &mut impl Rng) -> Claim {
@@ -23,9 +27,12 @@ pub fn restate(claim: &Claim, rewording: Rewording, rng: &mut impl Rng) -> Claim
         Rewording::RenameVariables => rename(&mut claim, rng),
         Rewording::ReorderHypotheses => claim.hypotheses.shuffle(rng),
         Rewording::ReorderTerms => statements(&mut claim).for_each(|term| *term = shuffled(term, rng)),
-        Rewording::MoveTermAcross => {
-            let steps = claim.conclusions.iter_mut().flat_map(|conclusion| &mut conclusion.steps);
-            steps.for_each(|step| step.term = moved(&step.term, rng));
+        Rewording::MoveTermAcross => reword_relations(&mut claim, &mut |relation, sides| moved(relation, sides, rng)),
+        Rewording::DoubleBothSides => reword_relations(&mut claim, &mut |relation, [left, right]| {
+            (Term::int(2) * left).with(relation, &(Term::int(2) * right))
+        }),
+        Rewording::NegateBothSides => {
+            reword_relations(&mut claim, &mut |relation, [left, right]| (-right).with(relation, &-left))
         }
     }
     claim
@@ -78,28 +85,41 @@ fn shuffled(term: &Term, rng: &mut impl Rng) -> Term {
     Term::op(op, args)
 }
 
-/// The statement with one term of one side of its relation taken to the other side.
-fn moved(statement: &Term, rng: &mut impl Rng) -> Term {
+/// Gives a relation between numbers or vectors other sides.
+type Change<'a> = &'a mut dyn FnMut(Op, [&Term; 2]) -> Term;
+
+/// Changes the relation that each step asserts.
+fn reword_relations(claim: &mut Claim, change: Change) {
+    let steps = claim.conclusions.iter_mut().flat_map(|conclusion| &mut conclusion.steps);
+    steps.for_each(|step| step.term = with_relation(&step.term, change));
+}
+
+fn with_relation(statement: &Term, change: Change) -> Term {
     use Op::*;
     match statement.as_op() {
         Some((relation @ (Eq | Ne | Le | Lt | Ge | Gt), [left, right])) if left.sort().is_linear() => {
-            let from_left = rng.random_bool(0.5);
-            let (from, to) = if from_left { (left, right) } else { (right, left) };
-            let (from, to) = match from.as_op() {
-                Some((Sub, [kept, taken])) => (kept.clone(), to + taken),
-                Some((Add, terms)) if terms.len() > 1 => {
-                    let mut kept = terms.to_vec();
-                    let taken = kept.remove(rng.random_range(0..terms.len()));
-                    (if kept.len() == 1 { kept.remove(0) } else { Term::op(Add, kept) }, to - taken)
-                }
-                _ => (Term::zero(from.sort()), to - from),
-            };
-            if from_left { from.with(relation, &to) } else { to.with(relation, &from) }
+            change(relation, [left, right])
         }
         Some((Forall | Exists | AlmostSurely | Implies, _)) | None => {
             let last = statement.children().len().saturating_sub(1);
-            with_children(statement, |at, child| if at == last { moved(child, rng) } else { child.clone() })
+            with_children(statement, |at, child| if at == last { with_relation(child, change) } else { child.clone() })
         }
         _ => statement.clone(),
     }
+}
+
+/// The relation with one term of one side taken to the other side.
+fn moved(relation: Op, [left, right]: [&Term; 2], rng: &mut impl Rng) -> Term {
+    let from_left = rng.random_bool(0.5);
+    let (from, to) = if from_left { (left, right) } else { (right, left) };
+    let (from, to) = match from.as_op() {
+        Some((Op::Sub, [kept, taken])) => (kept.clone(), to + taken),
+        Some((Op::Add, terms)) if terms.len() > 1 => {
+            let mut kept = terms.to_vec();
+            let taken = kept.remove(rng.random_range(0..terms.len()));
+            (if kept.len() == 1 { kept.remove(0) } else { Term::op(Op::Add, kept) }, to - taken)
+        }
+        _ => (Term::zero(from.sort()), to - from),
+    };
+    if from_left { from.with(relation, &to) } else { to.with(relation, &from) }
 }
