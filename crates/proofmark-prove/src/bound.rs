@@ -6,10 +6,10 @@ use proofmark_term::{Op, Sort, Term};
 use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::{conjuncts, product, spine, view};
+use crate::shape::{conjuncts, spine, view};
 
 /// The variables over which a term is to be bounded, and what is assumed of them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Range {
     vars: Vec<Term>,
     guards: Vec<Term>,
@@ -25,40 +25,61 @@ impl Range {
     }
 }
 
+/// That a bound is to be above, or below, a term over its range.
+struct Demand {
+    term: Term,
+    range: Range,
+    is_upper_bound: bool,
+}
+
 impl Prover<'_> {
-    /// Proves "there is a `B` such that `t ≤ B` for all …", or `t ≤ B·u`, or `B ≤ t`.
+    /// Proves "there is a `B` such that …", where each inequality that is asked for is linear in `B`.
     pub fn by_bound(&self, context: &Context, goal: &Term, stage: Stage) -> Option<Theorem> {
         let f = goal.args_of(Op::Exists)?.first().filter(|f| *f.domain() == Sort::Real)?;
         let (bound, mut context) = (self.fresh_for(f), self.branch(context)?);
         self.share(4, || self.saturate(&mut context, 1));
-        let (mut p, mut range) = (conjuncts(&f.at(&bound)).pop()?, Range::default());
-        let (small, large) = loop {
-            p = match view(&p).as_op()? {
-                (Op::Forall, [each]) => each.at(&self.open("x", each.domain(), &mut range.vars)),
-                (Op::Implies, [guard, rest]) => {
-                    range.guards.extend(conjuncts(guard));
-                    rest.clone()
-                }
-                (Op::Le | Op::Lt, [a, b]) => break (a.clone(), b.clone()),
-                _ => return None,
-            };
-        };
-        let (term, sign) = match large.args_of(Op::Mul) {
-            _ if large == bound => (small, Term::int(1)),
-            _ if small == bound => (large, Term::int(-1)),
-            Some([first, rest @ ..]) if *first == bound => (small / product(rest.to_vec()), Term::int(1)),
-            _ => return None,
-        };
-        (!term.mentions(&bound)).then_some(())?;
-        let size = self.majorant(&mut context, &range, &term, stage);
-        let mut witnesses = Vec::from_iter(size.map(|size| sign * (size + Term::int(1))));
-        if let [x] = range.vars.as_slice() {
-            witnesses.extend(self.peaks(&term, x).iter().map(|point| Term::lambda(x, &term).at(point)));
+        let demands = self.demands(&f.at(&bound), &bound, Range::default());
+        let last = demands.last()?;
+        let ranged = demands.iter().filter(|demand| !demand.range.vars.is_empty() || demands.len() == 1);
+        let sizes = ranged.map(|demand| self.majorant(&mut context, &demand.range, &demand.term, stage));
+        let total = sizes.flatten().reduce(|total, size| total + size);
+        let sign = Term::int(if last.is_upper_bound { 1 } else { -1 });
+        let mut witnesses = Vec::from_iter(total.map(|size| sign * (size + Term::int(1))));
+        if let [x] = last.range.vars.as_slice() {
+            witnesses.extend(self.peaks(&last.term, x).iter().map(|point| Term::lambda(x, &last.term).at(point)));
         }
         witnesses.iter().find_map(|witness| {
             let proof = self.mostly(|| self.prove(&mut context, &f.at(witness), stage + 1))?;
             self.witnessed(goal, witness, &proof)
         })
+    }
+
+    /// Solves each inequality of a statement for the bound: `u² ≤ 2 B - 1` asks that `B` be above `(u² + 1)/2`.
+    fn demands(&self, p: &Term, bound: &Term, mut range: Range) -> Vec<Demand> {
+        match view(p).as_op() {
+            Some((Op::And, parts)) => parts.iter().flat_map(|part| self.demands(part, bound, range.clone())).collect(),
+            Some((Op::Forall, [each])) => {
+                let instance = each.at(&self.open("x", each.domain(), &mut range.vars));
+                self.demands(&instance, bound, range)
+            }
+            Some((Op::Implies, [guard, rest])) => {
+                range.guards.extend(conjuncts(guard));
+                self.demands(rest, bound, range)
+            }
+            Some((Op::Le | Op::Lt, [small, large])) => Vec::from_iter(self.demand(small, large, bound, range)),
+            _ => Vec::new(),
+        }
+    }
+
+    fn demand(&self, small: &Term, large: &Term, bound: &Term, range: Range) -> Option<Demand> {
+        let (zero, (slope, _)) = (Term::int(0), self.affine(&(large - small), bound)?);
+        let is_upper_bound = !self.kernel.polynomial(&slope).ok()?.terms().all(|(_, c)| c.is_negative());
+        let (own, other, weight) = if is_upper_bound { (large, small, slope) } else { (small, large, -slope) };
+        // The sides stay as they were written, since their parts are bounded one by one.
+        let [own, other] = [own, other].map(|side| Term::lambda(bound, side).at(&zero));
+        let excess = if self.same(&own, &zero) { other } else { other - own };
+        let term = if self.same(&weight, &Term::int(1)) { excess } else { excess / weight };
+        Some(Demand { term, range, is_upper_bound })
     }
 
     /// A fixed term that is likely to be above the size of this one. The context learns the lemmas that it calls for.

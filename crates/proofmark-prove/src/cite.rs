@@ -5,7 +5,6 @@ use proofmark_term::claim::Claim;
 use proofmark_term::proof::{Binding, Citation};
 use proofmark_term::{Name, Op, Sort, Term};
 
-use crate::Problem;
 use crate::context::{Context, FAR};
 use crate::effort::Stage;
 use crate::explain::tidy;
@@ -13,6 +12,7 @@ use crate::matching::{Match, Matcher, OPEN};
 use crate::prover::{Prover, hint, plain};
 use crate::script::Scope;
 use crate::shape::{any_part, conjuncts, is_regularity, spine, view, walk};
+use crate::{NearMiss, Problem};
 
 /// How many earlier claims of the same file are looked at unasked.
 const MEMORY: usize = 60;
@@ -202,8 +202,14 @@ impl Prover<'_> {
         }
         tries.sort_by_key(|(_, candidate)| candidate.misses);
         for (index, candidate) in tries.iter().take(12) {
-            if let Ok(theorem) = self.share(6, || self.use_lemma(context, *index, candidate, 1)) {
-                self.learn(context, &theorem, 1);
+            match self.share(6, || self.use_lemma(context, *index, candidate, 1)) {
+                Ok(theorem) => _ = self.learn(context, &theorem, 1),
+                Err(Problem::Premise { lemma, premise }) if candidate.misses == 0 && entries[*index].is_specific() => {
+                    let similar = &mut self.log.borrow_mut().similar;
+                    let is_new = similar.iter().all(|other| other.lemma != lemma);
+                    similar.extend(is_new.then_some(NearMiss { lemma, premise }));
+                }
+                Err(_) => {}
             }
         }
         context.size() + context.schemas.len() > before

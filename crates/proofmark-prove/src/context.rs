@@ -58,8 +58,8 @@ pub(crate) struct Context {
     pub guides: Vec<Guide>,
     /// Only atoms that mention this variable are opened; it is the point of the sum or the like that we are in.
     pub point: Option<Term>,
-    /// The built-in facts whose premises were proved, with their values.
-    pub proved: Vec<(&'static str, Vec<Term>)>,
+    /// How many rules on hypotheses have led, one from another, to what is being learned.
+    pub drawn: u8,
     /// The sequences whose limits are being sought.
     pub seeking: Vec<Term>,
     /// Whether what is being learned is routine.
@@ -102,10 +102,13 @@ pub(crate) struct Clause {
 
 impl Context {
     /// True the first time that it is asked with these arguments.
-    pub fn first_time(&mut self, task: &'static str, terms: &[Term]) -> bool {
-        let mut digest = Digest(0);
-        (task, terms).hash(&mut digest);
-        self.done.insert(digest.finish())
+    pub fn first_time(&mut self, task: &'static str, key: &(impl Hash + ?Sized)) -> bool {
+        self.done.insert(digest(task, key))
+    }
+
+    /// Whether `first_time` has been asked with these arguments.
+    pub fn has_done(&self, task: &'static str, key: &(impl Hash + ?Sized)) -> bool {
+        self.done.contains(&digest(task, key))
     }
 
     pub fn distance(&self, term: &Term) -> Distance {
@@ -144,6 +147,12 @@ impl Context {
     pub fn size(&self) -> usize {
         self.known.len() + self.terms.len() + self.grounds.len()
     }
+}
+
+fn digest(task: &'static str, key: &(impl Hash + ?Sized)) -> u64 {
+    let mut digest = Digest(0);
+    (task, key).hash(&mut digest);
+    digest.finish()
 }
 
 /// A hash that is the same at every word size.

@@ -126,7 +126,8 @@ impl Prover<'_> {
         let mut context = self.branch(context)?;
         self.assume(&mut context, &a.with(Op::Eq, b), 0)?;
         self.mention(&mut context, &(a - b), 0)?;
-        let denial = self.kernel.discharge(&a.with(Op::Eq, b), &self.refute(&mut context, 1..=2)?).ok()?;
+        let denial =
+            self.kernel.discharge(&a.with(Op::Eq, b), &self.derive_contradiction(&mut context, 1..=2)?).ok()?;
         self.restate(&denial, goal)
     }
 

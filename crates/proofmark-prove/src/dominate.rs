@@ -59,8 +59,22 @@ impl Prover<'_> {
         self.share(4, || self.instantiate(&mut inner, 1, false));
         let stated = inner.grounds[before..].iter().map(|ground| &ground.statement);
         let stated = stated.chain(inner.clauses.iter().filter_map(|clause| clause.literals.last()));
-        let sides = stated.filter(|p| p.mentions(x)).flat_map(|p| p.children());
-        Some(sides.filter(|side| side.sort().is_euclidean()).cloned().collect())
+        let own = self.normal(term)?;
+        let has_own = |term: &Term| any_part(term, &|part| *part == own);
+        // `Z - |Y| ≥ 0` compares `Y` with `Z`, though neither side does.
+        let sides = stated.filter(|p| p.mentions(x)).flat_map(|p| match p.children() {
+            [a, b]
+                if a.sort().is_number()
+                    && b.sort().is_number()
+                    && let Ok(gap) = self.kernel.polynomial(&(b - a)) =>
+            {
+                let is_apart = |side: &Term| *side != Term::int(0) && self.normal(side).is_some_and(|it| !has_own(&it));
+                let others = gap.partition(|monomial| monomial.iter().any(has_own)).1.to_term();
+                if is_apart(a) || is_apart(b) { vec![a.clone(), b.clone()] } else { vec![a.clone(), b.clone(), others] }
+            }
+            sides => sides.to_vec(),
+        });
+        Some(sides.filter(|side| side.sort().is_euclidean()).collect())
     }
 
     fn stated_bounds(&self, context: &Context, f: &Term, x: &Term, order: &Rational) -> Option<Vec<Bound>> {

@@ -118,7 +118,7 @@ impl Prover<'_> {
     fn deny(&self, context: &Context, goal: &Term, first: Stage, stage: Stage) -> Option<Theorem> {
         let mut inner = self.branch(context)?;
         self.assume(&mut inner, &!goal, 0)?;
-        self.by_contradiction(goal, &self.refute(&mut inner, first.max(1).min(stage)..=stage)?)
+        self.by_contradiction(goal, &self.derive_contradiction(&mut inner, first.max(1).min(stage)..=stage)?)
     }
 
     /// An equation as two inequalities, which share the facts that its terms call up.

@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 
 use crate::cite::Pattern;
 use crate::prover::{Borrowed, Prover};
-use crate::{Attempt, Effort, Gap};
+use crate::rules::{Key, Rule, rule_keys};
+use crate::{Attempt, Effort, Gap, Trace};
 
 macro_rules! files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../library/", $name)))),*] };
@@ -34,25 +35,29 @@ pub const LIBRARY: &[(&str, &str)] = files![
 ];
 
 /// The size of the largest claim that gets the wide search. Fuel says too little of the time for one that is larger.
-const WIDEST: u32 = 5000;
+const LARGEST_WIDE_CLAIM: u32 = 5000;
 
 #[derive(Clone, Default)]
 pub struct Library {
     pub(crate) entries: Vec<Arc<Entry>>,
     names: FxHashMap<Name, SmallVec<[usize; 2]>>,
+    /// The entries that have a `Use` sentence.
+    with_rules: Vec<usize>,
 }
 
 pub(crate) struct Entry {
-    name: Name,
+    pub name: Name,
     pub claim: LazyLock<Arc<Claim>, Box<dyn FnOnce() -> Arc<Claim> + Send>>,
     pub group: usize,
     /// For a theorem that a user cites: whether it may be taken without proof.
     stands: Option<Scrutiny>,
-    quick: OnceLock<Attempt>,
-    full: OnceLock<Attempt>,
-    wide: OnceLock<Attempt>,
+    quick: OnceLock<(Attempt, Trace)>,
+    full: OnceLock<(Attempt, Trace)>,
+    wide: OnceLock<(Attempt, Trace)>,
     statement: OnceLock<Term>,
     pattern: OnceLock<Pattern>,
+    rule_keys: Vec<String>,
+    rules: OnceLock<Vec<Rule>>,
 }
 
 type Scrutiny = Box<dyn Fn(&Library) -> bool + Send + Sync>;
@@ -66,9 +71,20 @@ impl Entry {
         self.pattern.get_or_init(|| Pattern::of(&self.claim))
     }
 
+    /// Those that could never apply are left out, and reported with their claim.
+    fn rules(&self) -> &[Rule] {
+        self.rules.get_or_init(|| self.claim.rules.iter().filter_map(|it| Rule::new(&self.claim, it).ok()).collect())
+    }
+
     /// Errata, experiments and open claims support nothing.
     pub fn supports(&self) -> bool {
         matches!(self.claim.callout, Callout::Claim) || self.is_admitted()
+    }
+
+    /// Whether it says something that a goal fits it. Most goals fit `a ≤ b` or `aₙ → 0`.
+    pub fn is_specific(&self) -> bool {
+        const BARE_CONCLUSION: u32 = 8;
+        self.group != 0 || self.claim.steps().all(|step| step.term.size() > BARE_CONCLUSION)
     }
 
     pub fn is_admitted(&self) -> bool {
@@ -80,7 +96,7 @@ impl Library {
     /// Adds a claim and gives its index. It may cite any earlier claim by name, and finds by itself those of its own
     /// group and of group 0.
     pub fn push(&mut self, claim: Arc<Claim>, group: usize) -> usize {
-        self.push_unread(&claim.name.clone(), group, || claim)
+        self.push_unread(&claim.name.clone(), group, rule_keys(&claim), || claim)
     }
 
     /// The same for a theorem that a user cites. It supports a proof only if it `stands`, which is asked on first use.
@@ -90,14 +106,15 @@ impl Library {
         index
     }
 
-    /// The same for a claim that is read when it is first needed.
+    /// The same for a claim that is read when it is first needed. It comes with its [`rule_keys`].
     pub fn push_unread(
         &mut self,
         name: &str,
         group: usize,
+        rule_keys: Vec<String>,
         read: impl FnOnce() -> Arc<Claim> + Send + 'static,
     ) -> usize {
-        let (quick, full, wide, statement, pattern) = Default::default();
+        let (quick, full, wide, statement, pattern, rules) = Default::default();
         self.add(Arc::new(Entry {
             name: name.into(),
             claim: LazyLock::new(Box::new(read)),
@@ -108,12 +125,15 @@ impl Library {
             wide,
             statement,
             pattern,
+            rule_keys,
+            rules,
         }));
         self.entries.len() - 1
     }
 
     fn add(&mut self, entry: Arc<Entry>) {
         self.names.entry(entry.name.clone()).or_default().push(self.entries.len());
+        self.with_rules.extend((!entry.rule_keys.is_empty()).then_some(self.entries.len()));
         self.entries.push(entry);
     }
 
@@ -137,21 +157,44 @@ impl Library {
         self.names.get(name)?.iter().copied().rfind(|index| *index < before)
     }
 
+    /// The rules with this key that the entry at a place may use: built-in ones, and earlier ones of its own group.
+    pub(crate) fn rules_under(&self, key: Key, place: usize) -> Vec<(usize, &Rule)> {
+        let (spelled, groups) = (key.to_string(), [0, self.entries[place].group]);
+        let earlier =
+            self.with_rules.iter().take_while(|index| **index < place).map(|index| (*index, &self.entries[*index]));
+        let listed = earlier.filter(|(_, entry)| groups.contains(&entry.group) && entry.rule_keys.contains(&spelled));
+        let rules = listed.flat_map(|(index, entry)| entry.rules().iter().map(move |rule| (index, rule)));
+        rules.filter(|(_, rule)| rule.key() == key).collect()
+    }
+
     /// Tries to prove an entry. Each effort starts from what the one before it found.
     pub fn attempt(&self, index: usize, effort: Effort) -> &Attempt {
         let entry = &self.entries[index];
         if entry.stands.as_ref().is_some_and(|stands| !stands(self)) {
-            return entry.quick.get_or_init(Attempt::default);
+            return &entry.quick.get_or_init(Default::default).0;
         }
-        let quick = entry.quick.get_or_init(|| Prover::new(self, index).attempt(Effort::Quick, None));
+        let make = |effort: Effort, earlier: Option<&Attempt>| {
+            let prover = Prover::new(self, index);
+            let attempt = prover.attempt(effort, earlier);
+            let trace = prover.into_trace(&attempt);
+            (attempt, trace)
+        };
+        let (quick, _) = entry.quick.get_or_init(|| make(Effort::Quick, None));
         if effort == Effort::Quick || quick.theorem.is_some() {
             return quick;
         }
-        let full = entry.full.get_or_init(|| Prover::new(self, index).attempt(Effort::Full, Some(quick)));
-        if effort == Effort::Full || full.theorem.is_some() || entry.statement().size() > WIDEST {
+        let (full, _) = entry.full.get_or_init(|| make(Effort::Full, Some(quick)));
+        if effort == Effort::Full || full.theorem.is_some() || entry.statement().size() > LARGEST_WIDE_CLAIM {
             return full;
         }
-        entry.wide.get_or_init(|| Prover::new(self, index).attempt(Effort::Wide, Some(full)))
+        &entry.wide.get_or_init(|| make(Effort::Wide, Some(full))).0
+    }
+
+    /// What was tried in each attempt at an entry that has been made so far.
+    pub fn traces(&self, index: usize) -> impl Iterator<Item = (Effort, &Trace)> {
+        let entry = &self.entries[index];
+        let attempts = [(Effort::Quick, &entry.quick), (Effort::Full, &entry.full), (Effort::Wide, &entry.wide)];
+        attempts.into_iter().filter_map(|(effort, made)| Some((effort, &made.get()?.1)))
     }
 
     /// A proof that the hypotheses of an entry contradict each other.
@@ -188,21 +231,18 @@ impl Prover<'_> {
 
     /// The theorem of an earlier entry, at the given sorts.
     fn established(&self, entry: usize, sorts: &[(Name, Sort)]) -> Option<Theorem> {
-        // An earlier claim may be false, and the wide search on it is only worth its time in this claim's own.
-        let is_wide = self.is_wide.get() || self.library.entries[entry].group == 0;
-        let theorem = self
-            .library
-            .attempt(entry, if is_wide { Effort::Wide } else { Effort::Full })
-            .theorem
-            .as_ref()?
-            .theorem()
-            .clone();
+        // An earlier claim may be false, so the wide search on it waits for this claim's own, unless it is a rule.
+        let earlier = &self.library.entries[entry];
+        let is_wide = self.is_wide.get() || earlier.group == 0 || !earlier.rule_keys.is_empty();
+        let attempt = self.library.attempt(entry, if is_wide { Effort::Wide } else { Effort::Full });
+        let theorem = attempt.theorem.as_ref()?.theorem().clone();
         if sorts.is_empty() { Some(theorem) } else { self.kernel.specialize_sorts(&theorem, sorts).ok() }
     }
 
     /// The statement of an earlier entry, at the given sorts. A built-in one is only borrowed: see `repay`.
     pub fn lemma(&self, index: usize, sorts: &[(Name, Sort)]) -> Option<Theorem> {
         let entry = self.library.entries.get(index).filter(|entry| index < self.place && entry.supports())?;
+        self.log.borrow_mut().note_lemma(index);
         if entry.group != 0 {
             return self.established(index, sorts);
         }
@@ -228,6 +268,11 @@ impl Prover<'_> {
     /// `hypotheses → steps` of a built-in claim, at values for its variables in order.
     pub fn fact(&self, name: &str, values: &[Term]) -> Option<Theorem> {
         let index = *self.library.names.get(name)?.first().filter(|index| self.library.entries[**index].group == 0)?;
+        self.lemma_at(index, values)
+    }
+
+    /// The same for any earlier entry.
+    pub fn lemma_at(&self, index: usize, values: &[Term]) -> Option<Theorem> {
         let mut sorts = Vec::new();
         for (var, value) in self.library.entries[index].claim.variables().zip(values) {
             crate::matching::match_sort(var.sort(), value.sort(), &|_| true, &mut sorts).then_some(())?;

@@ -65,12 +65,12 @@ impl Match {
     }
 }
 
-pub(crate) struct Matcher<'a> {
-    pub prover: &'a Prover<'a>,
+pub(crate) struct Matcher<'a, 'p> {
+    pub prover: &'a Prover<'p>,
     pub vars: &'a [Term],
 }
 
-impl Matcher<'_> {
+impl Matcher<'_, '_> {
     pub fn extend(&self, start: &Match, pattern: &Term, target: &Term) -> Match {
         let mut found = start.clone();
         self.unify(&mut found, pattern, target);

@@ -27,7 +27,7 @@ impl Prover<'_> {
             Tends => {
                 let unfolded = self.direction(&self.kernel.definition(p).ok()?, true)?;
                 self.learn(context, &self.kernel.detach(&unfolded, theorem).ok()?, distance)?;
-                self.limit_behind(theorem).map_or(Some(()), |limit| self.learn(context, &limit, distance))?;
+                self.draw_at_once(context, theorem, distance);
             }
             _ => {}
         }
@@ -61,26 +61,5 @@ impl Prover<'_> {
         let any = Term::binder("i".into(), index.clone(), Term::truth(true)).under(Op::Choose);
         let ones = Term::binder("i".into(), index.clone(), Term::int(1));
         Some((ones.clone(), self.fact("coordinate-bound", &[ones, any])?))
-    }
-
-    /// The limit that `‖x - z‖ → 0` and the like speak of.
-    fn limit_behind(&self, theorem: &Theorem) -> Option<Theorem> {
-        let [f, limit] = theorem.statement().children() else { return None };
-        let n = self.fresh_for(f);
-        let body = Some(f.at(&n)).filter(|_| *limit == Term::int(0))?;
-        let (lemma, gap) = match body.as_op()? {
-            (Op::Pow, [base, power]) if *power == Term::int(2) => {
-                return self.kernel.detach(&self.fact("square-vanishes", &[Term::lambda(&n, base)])?, theorem).ok();
-            }
-            (Op::Abs, [gap]) => ("size-vanishes", gap),
-            (Op::Norm, [gap]) => ("norm-vanishes", gap),
-            (Op::SupNorm, [gap]) => ("sup-norm-vanishes", gap),
-            _ => return None,
-        };
-        let (moving, centre) = match gap.args_of(Op::Sub) {
-            Some([moving, centre] | [centre, moving]) if !centre.mentions(&n) => (moving, centre.clone()),
-            _ => (gap, Term::zero(gap.sort())),
-        };
-        self.kernel.detach(&self.fact(lemma, &[Term::lambda(&n, moving), centre])?, theorem).ok()
     }
 }

@@ -7,6 +7,8 @@ use proofmark_term::{Kind, Name, Op, Sort, Term};
 
 use crate::Library;
 use crate::algebra::{Atom, Atoms, Poly};
+use crate::rules::Index;
+use crate::trace::Log;
 
 pub(crate) struct Prover<'a> {
     pub kernel: Kernel,
@@ -17,6 +19,8 @@ pub(crate) struct Prover<'a> {
     pub borrowed: RefCell<Vec<Borrowed>>,
     /// Whether the wide search has begun. Only then is it spent on the earlier claims that a proof would use.
     pub is_wide: Cell<bool>,
+    pub index: RefCell<Index<'a>>,
+    pub log: RefCell<Log>,
     atoms: RefCell<Atoms>,
     names: Cell<usize>,
 }
@@ -29,8 +33,18 @@ pub(crate) struct Borrowed {
 
 impl<'a> Prover<'a> {
     pub fn new(library: &'a Library, place: usize) -> Prover<'a> {
-        let (borrowed, is_wide, atoms, names) = Default::default();
-        Prover { kernel: Kernel::new(crate::effort::BOOKKEEPING), library, place, borrowed, is_wide, atoms, names }
+        let (borrowed, is_wide, index, log, atoms, names) = Default::default();
+        Prover {
+            kernel: Kernel::new(crate::effort::BOOKKEEPING),
+            library,
+            place,
+            borrowed,
+            is_wide,
+            index,
+            log,
+            atoms,
+            names,
+        }
     }
 
     pub fn spend(&self, work: usize) -> Option<()> {
@@ -81,7 +95,15 @@ impl<'a> Prover<'a> {
         self.fresh(hint(f), f.domain())
     }
 
+    /// The kernel counts new normal forms. A large term, such as `(A + B)¹²` written out, takes time even to look up.
+    fn charge_for(&self, term: &Term) -> Option<()> {
+        const FREE_SIZE: u32 = 400;
+        const SYMBOLS_PER_UNIT: u32 = 8;
+        term.size().checked_sub(FREE_SIZE).map_or(Some(()), |excess| self.spend((excess / SYMBOLS_PER_UNIT) as usize))
+    }
+
     pub fn normal(&self, term: &Term) -> Option<Term> {
+        self.charge_for(term)?;
         self.kernel.normal(term).ok()
     }
 
@@ -90,11 +112,14 @@ impl<'a> Prover<'a> {
     }
 
     pub fn poly(&self, term: &Term) -> Option<Poly> {
+        self.charge_for(term)?;
         Some(self.atoms.borrow_mut().read(&self.kernel.polynomial(term).ok()?))
     }
 
     pub fn write(&self, poly: &Poly) -> Term {
-        self.atoms.borrow().write(poly)
+        let term = self.atoms.borrow().write(poly);
+        self.charge_for(&term);
+        term
     }
 
     pub fn atom(&self, term: &Term) -> Atom {

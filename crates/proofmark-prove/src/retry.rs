@@ -5,7 +5,7 @@ use proofmark_term::proof::Justification;
 use proofmark_term::{Op, Sort, Term};
 
 use crate::Effort;
-use crate::context::Context;
+use crate::context::{Context, FAR};
 use crate::extreme::free_places;
 use crate::prover::{Prover, hint};
 use crate::schema::Schema;
@@ -19,11 +19,13 @@ impl Prover<'_> {
     /// Proves one step, line or duty by the first search, or else the second.
     pub fn settle(&self, scope: &Scope, context: &Context, goal: &Term, hints: &Justification) -> Option<Theorem> {
         let before = scope.report.gaps.borrow().len();
-        self.search(scope, context, goal, hints).or_else(|| {
+        let found = self.search(scope, context, goal, hints).or_else(|| {
             let found = self.retry(scope, context, goal, hints)?;
             scope.report.recover(before);
             Some(found)
-        })
+        });
+        self.note_result(goal, found.is_some());
+        found
     }
 
     /// What goes wrong in the second search is not reported: the first has said it.
@@ -32,11 +34,25 @@ impl Prover<'_> {
         let before = scope.report.gaps.borrow().len();
         let found = self.afresh(scope.report.fuel(), || {
             let mut context = self.prepare(scope, context, scope.report.effort == Effort::Wide)?;
-            self.share(2, || self.by_formula(&context, goal, STAGE))
-                .or_else(|| self.reopen(scope, &mut context, goal, hints))
+            self.share(2, || self.traced("formulas for functions", goal, || self.by_formula(&context, goal, STAGE)))
+                .or_else(|| {
+                    self.share(4, || self.traced("fewer hypotheses", goal, || self.by_fewer_hypotheses(&context, goal)))
+                })
+                .or_else(|| self.traced("second search", goal, || self.reopen(scope, &mut context, goal, hints)))
         });
         scope.report.gaps.borrow_mut().truncate(before);
         found
+    }
+
+    /// Proves the goal from what is known of its own variables alone. Other hypotheses can crowd those out.
+    fn by_fewer_hypotheses(&self, context: &Context, goal: &Term) -> Option<Theorem> {
+        let is_own = |given: &&Theorem| given.statement().free_vars().iter().all(|var| goal.mentions(var));
+        let own: Vec<&Theorem> = context.given.iter().filter(is_own).collect();
+        (context.wide && own.len() < context.given.len()).then_some(())?;
+        let mut fewer = Context::default();
+        fewer.outcomes.clone_from(&context.outcomes);
+        own.into_iter().try_for_each(|given| self.give(&mut fewer, given, FAR))?;
+        self.prove(&mut fewer, goal, STAGE + 1)
     }
 
     fn reopen(&self, scope: &Scope, context: &mut Context, goal: &Term, hints: &Justification) -> Option<Theorem> {

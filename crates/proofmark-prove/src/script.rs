@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use proofmark_kernel::{Theorem, expand};
-use proofmark_term::claim::{Declaration, Span, Statement};
+use proofmark_term::claim::{Conclusion, Declaration, Span, Statement};
 use proofmark_term::proof::{Action, Justification, Move};
 use proofmark_term::{Op, Term};
 
@@ -13,6 +13,9 @@ use crate::explain::tidy;
 use crate::prover::Prover;
 use crate::shape::view;
 use crate::{Effort, Gap, Problem};
+
+/// In a longer list, a line is first tried from this many lines before it, so that the list's length costs it nothing.
+const RECENT_LINES: usize = 12;
 
 /// What one attempt collects on its way.
 pub(crate) struct Report {
@@ -128,6 +131,7 @@ impl Prover<'_> {
     }
 
     fn follow(&self, mut scope: Scope, mut context: Context, goal: &Term, mut rest: Rest) -> Option<Theorem> {
+        let (start, mut lines) = ((rest.moves.len() > RECENT_LINES).then(|| context.clone()), Vec::new());
         while let Some((line, later)) = rest.moves.split_first() {
             self.kernel.set_fuel(BOOKKEEPING);
             let proved = match &line.action {
@@ -136,7 +140,9 @@ impl Prover<'_> {
                     None
                 }
                 Action::Have(then) => {
-                    Some(self.justify(&scope, &context, &scope.all(&then.steps), &then.justification, then.span)?)
+                    let recent = start.as_ref().and_then(|start| self.by_recent_lines(&scope, start, &lines, then));
+                    let goal = scope.all(&then.steps);
+                    Some(recent.or_else(|| self.justify(&scope, &context, &goal, &then.justification, then.span))?)
                 }
                 Action::Apply(citation) => {
                     Some(self.afresh(scope.report.fuel(), || self.apply(&scope, &mut context, citation, goal))?)
@@ -150,11 +156,25 @@ impl Prover<'_> {
                 scope.report.lines.borrow_mut().push(theorem.clone());
                 self.give(&mut context, &theorem, FAR)?;
                 scope.labels.extend(line.label.clone().map(|label| (label, theorem.clone())));
+                lines.push(theorem.clone());
                 scope.previous = Some(theorem);
             }
             rest.moves = later;
         }
         self.finish_proof(&scope, &mut context, goal, rest)
+    }
+
+    /// Proves a line from the context at the start of its list and the last few lines, with a part of the usual fuel.
+    fn by_recent_lines(&self, scope: &Scope, start: &Context, lines: &[Theorem], then: &Conclusion) -> Option<Theorem> {
+        /// The fuel is halved this many times.
+        const HANDICAP: u32 = 3;
+        (lines.len() > RECENT_LINES && then.justification.proof.is_empty()).then_some(())?;
+        let mut context = start.clone();
+        lines[lines.len() - RECENT_LINES..].iter().try_for_each(|line| self.give(&mut context, line, FAR))?;
+        let report = Report { failures: Cell::new(HANDICAP), ..Report::new(Effort::Full) };
+        let (goal, scope) = (scope.all(&then.steps), Scope { report: &report, ..scope.clone() });
+        self.justify(&scope, &context, &goal, &then.justification, then.span)
+            .filter(|_| report.gaps.borrow().is_empty())
     }
 
     /// Proves the parts of a conjunction in turn, each with those before it.

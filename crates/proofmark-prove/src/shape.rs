@@ -87,6 +87,11 @@ pub(crate) fn is_regularity(p: &Term) -> bool {
     )
 }
 
+/// Whether the term is the number of elements of a set.
+pub(crate) fn is_count(term: &Term) -> bool {
+    term.args_of(Op::SumAll).is_some_and(|ones| *term == Term::cardinality(ones[0].domain()))
+}
+
 /// The product of some factors; 1 if there are none.
 pub(crate) fn product(factors: impl IntoIterator<Item = Term>) -> Term {
     let mut factors: Vec<Term> = factors.into_iter().collect();

@@ -1,17 +1,17 @@
-//! The order in which the means of proof are tried on one step.
+//! The search for one step: its hints and quantifiers, down to the goals that the `agenda` takes.
 
 use proofmark_kernel::Theorem;
 use proofmark_term::proof::Justification;
 use proofmark_term::{Op, Term};
 
 use crate::context::Context;
-use crate::effort::{Effort, Stage};
+use crate::effort::Effort;
 use crate::prover::{Prover, hint};
 use crate::script::Scope;
 use crate::shape::view;
 
 /// The size of the largest statement that the wide search takes on.
-const WIDEST: u32 = 2_000;
+const LARGEST_WIDE_GOAL: u32 = 2_000;
 
 impl Prover<'_> {
     /// Proves one step or line on fuel of its own, with its hints. What went wrong with them is kept only on failure.
@@ -24,7 +24,7 @@ impl Prover<'_> {
             })
         };
         // Steps that are proved are kept from one effort to the next, but the lines of a written proof are not.
-        let wide = scope.report.effort == Effort::Wide && goal.size() <= WIDEST;
+        let wide = scope.report.effort == Effort::Wide && goal.size() <= LARGEST_WIDE_GOAL;
         let written = self.claim().conclusions.iter().any(|then| !then.justification.proof.is_empty());
         let found = (!wide || written).then(|| attempt(false)).flatten().or_else(|| wide.then(|| attempt(true))?);
         match found {
@@ -37,13 +37,16 @@ impl Prover<'_> {
     /// The context for one search, with the lines just before it near.
     pub fn prepare(&self, scope: &Scope, context: &Context, wide: bool) -> Option<Context> {
         // Definitions that use one another can unfold to a term that is too large to walk through.
-        (!wide || context.assumed.iter().all(|p| p.size() <= WIDEST)).then_some(())?;
+        (!wide || context.assumed.iter().all(|p| p.size() <= LARGEST_WIDE_GOAL)).then_some(())?;
         let mut context = self.branch(context)?;
         if wide {
             self.is_wide.set(true);
             self.consequences(&mut context);
         }
         context.wide = wide;
+        if scope.report.effort != Effort::Quick {
+            self.draw_consequences(&mut context);
+        }
         scope.previous.iter().for_each(|line| _ = self.learn(&mut context, line, 1));
         Some(context)
     }
@@ -109,8 +112,14 @@ impl Prover<'_> {
             _ if let Some(k) = variable.filter(|k| k.as_var().is_some()) => {
                 by_induction(context, &k).or_else(|| self.open_goal(scope, context, &p, hints, false))?
             }
-            Some((Op::AlmostSurely, _)) if let Some(series) = self.share(2, || self.by_martingale(context, &p)) => {
-                series
+            // A rule may conclude what would be taken apart here, such as that a series converges almost surely.
+            Some((op, _))
+                if !matches!(op, Op::Le | Op::Lt)
+                    && scope.report.effort != Effort::Quick
+                    && let Some(theorem) =
+                        self.share(2, || self.traced("backward rules", &p, || self.by_rule_for(context, &p))) =>
+            {
+                theorem
             }
             Some((Op::AlmostSurely, [f])) => {
                 self.cite_all(scope, context, &hints.citations, &p);
@@ -125,52 +134,9 @@ impl Prover<'_> {
             }
             _ => {
                 self.cite_all(scope, context, &hints.citations, &p);
-                self.introduce(context, &p, &|context, goal| self.escalate(scope, context, goal, stage))?
+                self.introduce(context, &p, &|context, goal| self.work_through_agenda(scope, context, goal))?
             }
         };
         self.restate(&theorem, goal)
-    }
-
-    fn escalate(&self, scope: &Scope, context: &mut Context, goal: &Term, stage: Stage) -> Option<Theorem> {
-        self.share(4, || self.match_goal(context, goal));
-        if stage <= 2 {
-            return self.finish_goal(context, goal, stage);
-        }
-        if context.wide {
-            return self.widely(scope, context, goal);
-        }
-        self.share(3, || self.finish_goal(context, goal, 2))
-            .or_else(|| self.share(5, || self.with_lemmas(scope, context, goal)))
-            .or_else(|| self.share(4, || self.guess_induction(context, goal, 2)))
-            .or_else(|| self.share(4, || self.by_roots(context, goal)))
-            .or_else(|| self.share(6, || self.shallowly(context, goal)))
-            .or_else(|| self.share(2, || self.by_events(context, goal)))
-            .or_else(|| self.share(2, || self.finish_between(context, goal, 3, 3)))
-            .or_else(|| self.share(3, || self.guess_induction(context, goal, 3)))
-            .or_else(|| self.finish_between(context, goal, 4, stage))
-    }
-
-    fn with_lemmas(&self, scope: &Scope, context: &mut Context, goal: &Term) -> Option<Theorem> {
-        self.find_lemmas(scope, context, goal).then_some(())?;
-        self.finish_goal(context, goal, 2)
-    }
-
-    /// The full search has failed, so the detours that fit the goal's form come first.
-    fn widely(&self, scope: &Scope, context: &mut Context, goal: &Term) -> Option<Theorem> {
-        let rest = |context: &mut Context, goal: &Term| self.widely(scope, context, goal);
-        self.share(3, || self.by_comparison(context, goal))
-            .or_else(|| self.share(4, || self.by_terms(context, goal)))
-            .or_else(|| self.share(4, || self.by_potential(context, goal)))
-            .or_else(|| self.share(4, || self.by_conditioning(context, goal)))
-            .or_else(|| self.share(3, || self.finish_goal(context, goal, 2)))
-            .or_else(|| self.share(2, || self.by_first_step(context, goal, &rest)))
-            .or_else(|| self.share(3, || self.by_slope(context, goal)))
-            .or_else(|| self.share(4, || self.by_squares(context, goal)))
-            .or_else(|| self.share(3, || self.by_pieces(context, goal)))
-            .or_else(|| self.share(4, || self.shallowly(context, goal)))
-            .or_else(|| self.share(3, || self.guess_induction(context, goal, 2)))
-            .or_else(|| self.share(4, || self.by_events(context, goal)))
-            .or_else(|| self.share(4, || self.with_lemmas(scope, context, goal)))
-            .or_else(|| self.finish_between(context, goal, 3, 3))
     }
 }

@@ -15,7 +15,7 @@ impl Prover<'_> {
         let outcome = Term::outcome();
         self.vacuous(|| {
             context.outcomes.push(outcome.clone());
-            self.kernel.almost_surely(&outcome, &self.refute(&mut context, 1..=3)?).ok()
+            self.kernel.almost_surely(&outcome, &self.derive_contradiction(&mut context, 1..=3)?).ok()
         })
     }
 
@@ -32,7 +32,10 @@ impl Prover<'_> {
             let outcome = self.fresh("\\omega", &Sort::Outcome);
             let mut context = self.branch(context)?;
             context.outcomes.extend(context.outcomes.is_empty().then(|| outcome.clone()));
-            self.restate(&self.kernel.almost_surely(&outcome, &self.refute(&mut context, 1..=3)?).ok()?, goal)
+            self.restate(
+                &self.kernel.almost_surely(&outcome, &self.derive_contradiction(&mut context, 1..=3)?).ok()?,
+                goal,
+            )
         };
         let finish = |context: &mut Context, goal: &Term| match *goal == Term::truth(false) {
             true => at_an_outcome(context, goal),

@@ -126,6 +126,7 @@ impl Prover<'_> {
                 Some((Op::Eq, [a, b] | [b, a])) if a == x && !b.mentions(x) => ranked.push((0, b.clone())),
                 _ => {}
             }
+            ranked.extend(self.stated_formula(&part, x).map(|value| (0, value)));
             if part.args_of(Op::Forall).is_some() && *x.sort() == Sort::Real {
                 ranked.extend(
                     self.stated_bound(context, &part)
@@ -171,6 +172,19 @@ impl Prover<'_> {
         let mut witnesses: Vec<Term> = Vec::new();
         ranked.into_iter().for_each(|(_, value)| witnesses.extend((!witnesses.contains(&value)).then_some(value)));
         self.spend(1).map(|()| witnesses)
+    }
+
+    /// The function that a statement gives by a formula: `f(k) = k²` for all `k`, or `W = E[V | 𝒢]` almost surely.
+    fn stated_formula(&self, p: &Term, f: &Term) -> Option<Term> {
+        match p.as_op()? {
+            (Op::Forall | Op::AlmostSurely, [each]) if f.sort().as_function()?.0 == each.domain() => {
+                let k = self.fresh_for(each);
+                Some(Term::lambda(&k, &self.stated_formula(&each.at(&k), &f.at(&k))?))
+            }
+            (Op::Implies, [_, rest]) => self.stated_formula(rest, f),
+            (Op::Eq, [own, value] | [value, own]) if own == f => Some(value.clone()),
+            _ => None,
+        }
     }
 
     /// The sizes of the fixed bounds that the hypotheses put on the functions of a statement, added up.

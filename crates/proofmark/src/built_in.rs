@@ -1,6 +1,7 @@
 //! The built-in library, read one callout at a time: a short claim needs few of them, and reading all takes longer
 //! than checking it.
 
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use proofmark_prove::{LIBRARY, Library};
@@ -16,9 +17,17 @@ struct Callout {
 
 static CALLOUTS: LazyLock<Vec<Callout>> = LazyLock::new(|| LIBRARY.iter().flat_map(|(_, text)| split(text)).collect());
 
+/// Which callouts have which rules, so that only those that a claim's terms call for are read. It is the snapshot of a
+/// test below: after changing a `Use` sentence, run `cargo xtask snapshots`.
+const RULE_KEYS: &str = include_str!("snapshots/rule-keys.snap");
+
 static SHARED: LazyLock<Library> = LazyLock::new(|| {
     let mut library = Library::default();
-    CALLOUTS.iter().for_each(|callout| _ = library.push_unread(callout.name, 0, || callout.claim()));
+    let keys: HashMap<&str, &str> = RULE_KEYS.lines().filter_map(|line| line.split_once(' ')).collect();
+    for callout in CALLOUTS.iter() {
+        let keys = keys.get(callout.name).into_iter().flat_map(|keys| keys.split(' ')).map(str::to_owned);
+        library.push_unread(callout.name, 0, keys.collect(), || callout.claim());
+    }
     library
 });
 
@@ -67,6 +76,17 @@ pub fn entry(name: &str) -> Option<&'static Entry> {
 #[cfg(test)]
 mod tests {
     use crate::Project;
+
+    #[test]
+    fn the_keys_of_the_rules_are_those_listed() {
+        let line = |callout: &super::Callout| {
+            let keys = proofmark_prove::rule_keys(&callout.claim());
+            assert_eq!(keys.len(), callout.claim().rules.len(), "a rule of {} could never apply", callout.name);
+            (!keys.is_empty()).then(|| format!("{} {}\n", callout.name, keys.join(" ")))
+        };
+        let lines: String = super::CALLOUTS.iter().filter_map(line).collect();
+        insta::with_settings!({ prepend_module_to_snapshot => false }, { insta::assert_snapshot!("rule-keys", lines) });
+    }
 
     #[test]
     fn each_callout_reads_as_it_does_in_its_file() {

@@ -14,6 +14,7 @@ pub const UNPROVED_PREMISE: &str = "unproved-premise";
 pub const UNPROVED_DEFINED: &str = "unproved-defined";
 pub const MISUSED_HINT: &str = "misused-hint";
 pub const WAITING: &str = "waiting";
+pub const BAD_RULE: &str = "bad-rule";
 
 pub const SYNTAX: &str = "syntax";
 pub const GRAMMAR: &str = "grammar";

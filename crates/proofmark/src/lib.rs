@@ -31,6 +31,7 @@ mod report;
 mod source;
 mod summary;
 mod threads;
+mod trace;
 
 pub use check::{Options, Waiting};
 pub use project::Project;

@@ -118,6 +118,9 @@ impl Search<'_, '_> {
             && self.made.insert((chosen.clone(), rest.clone()))
         {
             factors.extend(chosen.iter().map(|index| self.system.rows[*index].clone()));
+            if self.prover.spend(multiplying(&factors)).is_none() {
+                return;
+            }
             self.keep(Row::product(factors), cost, Some(&target.0));
         }
         if chosen.len() == self.reach.factors {
@@ -140,4 +143,12 @@ impl Search<'_, '_> {
             }
         }
     }
+}
+
+/// The work of multiplying long rows out, which their product does not show once its terms are collected.
+fn multiplying(factors: &[Row]) -> usize {
+    const TERMS_PER_UNIT: usize = 4;
+    const FREE_TERMS: usize = 64;
+    let terms = factors.iter().fold(1, |terms: usize, row| terms.saturating_mul(row.poly.work()));
+    terms.saturating_sub(FREE_TERMS) / TERMS_PER_UNIT
 }

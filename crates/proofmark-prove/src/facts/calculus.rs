@@ -3,6 +3,7 @@
 use proofmark_kernel::{Polynomial, Theorem};
 use proofmark_term::{Kind, Op, Sort, Term};
 
+use super::has_concluded;
 use crate::algebra::{Atom, Poly};
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
@@ -207,7 +208,7 @@ impl Prover<'_> {
     fn mean_value(&self, context: &mut Context, ends: &[Term], f: &Term, distance: Distance) -> Option<()> {
         let values = self.with_slope(ends, f)?;
         self.fundamental(context, ends, f, distance);
-        if context.proved.contains(&("fundamental-theorem", values.clone())) {
+        if self.fact("fundamental-theorem", &values).is_some_and(|instance| has_concluded(context, &instance)) {
             return Some(());
         }
         let is_strict = self.evident(context, &ends[0].with(Op::Lt, &ends[1]), 1).is_some();

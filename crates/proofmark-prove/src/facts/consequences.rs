@@ -15,7 +15,6 @@ impl Prover<'_> {
             self.limited(60_000, || self.unshifted(context, &known));
         }
         for given in context.given.clone() {
-            self.limited(60_000, || self.distinct(context, &given));
             self.limited(60_000, || self.terms_below_their_sum(context, given.statement()));
         }
         let has_limit = |p: &Term| [Op::Tends, Op::Converges, Op::Series, Op::Limit].iter().any(|op| has_op(p, *op));
@@ -37,9 +36,7 @@ impl Prover<'_> {
                     && f.body().sort().is_number()
                     && schema.conclusion.mentions(f)
                 {
-                    self.limited(60_000, || {
-                        self.extremum(context, &schema, f).or_else(|| self.smooth(context, &schema, f))
-                    });
+                    self.limited(60_000, || self.extremum(context, &schema, f));
                 }
             }
         }
@@ -56,16 +53,6 @@ impl Prover<'_> {
         let bound = f.at(&Term::zero(x.sort())).length() + constant * x.length();
         let growth = Term::forall(&x, &f.at(&x).length().with(Op::Le, &bound));
         self.learn(context, &self.aside(context, |aside| self.prove(aside, &growth, 2))?, FAR)
-    }
-
-    /// Vectors that differ are a positive distance apart.
-    fn distinct(&self, context: &mut Context, given: &Theorem) -> Option<()> {
-        for statement in conjuncts(given.statement()) {
-            if let Some([x, y]) = statement.args_of(Op::Ne).filter(|sides| sides[0].sort().index().is_some()) {
-                self.learn(context, &self.proving(context, "distance-positive", &[x.clone(), y.clone()])?, FAR)?;
-            }
-        }
-        Some(())
     }
 
     /// Where a hypothesis bounds a sum whose terms are not negative, it bounds each of them.
@@ -135,33 +122,5 @@ impl Prover<'_> {
         let name = if *f.domain() == Sort::Real { "derivative-at-minimum" } else { "gradient-at-minimum" };
         let flat = self.proving(context, name, &[f, (*points.first()?).clone()])?;
         self.give(context, &flat, 1)
-    }
-
-    /// What a bound on the slope of a function says of its values, or a Lipschitz constant of the slope.
-    fn smooth(&self, context: &mut Context, schema: &Schema, f: &Term) -> Option<()> {
-        let [small, large] =
-            schema.conclusion.args_of(Op::Le).filter(|_| schema.vars.iter().all(|var| var.sort() == f.domain()))?
-        else {
-            return None;
-        };
-        let (slack, line) = (self.poly(&(large - small))?, *f.domain() == Sort::Real);
-        let slope = |at: &Term| f.with(if line { Op::Derivative } else { Op::Gradient }, at);
-        let (names, constant) = match &schema.vars[..] {
-            [u] => {
-                let size = slope(u).length();
-                (
-                    ["bounded-gradient", "bounded-derivative"],
-                    size - self.write(&slack) / self.weight_in(&slack, &slope(u).length())?,
-                )
-            }
-            [u, v] => {
-                let weights = [u - v, slope(u) - slope(v)].map(|gap| self.weight_in(&slack, &gap.length()));
-                (["between-parabolas", "between-parabolas-on-a-line"], -(weights[0].as_ref()? / weights[1].as_ref()?))
-            }
-            _ => return None,
-        };
-        let constant =
-            self.normal(&constant).filter(|constant| !schema.vars.iter().any(|var| constant.mentions(var)))?;
-        self.learn(context, &self.proving(context, names[usize::from(line)], &[constant, f.clone()])?, FAR)
     }
 }

@@ -1,20 +1,20 @@
 //! Definitions, signs, squares and convex functions.
 
-use proofmark_kernel::{Operator, Polynomial};
+use proofmark_kernel::Operator;
 use proofmark_term::{Op, Rational, Sort, Term};
 
 use crate::algebra::{Mono, Poly, Row};
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::{any_part, product};
+use crate::shape::{any_part, is_count, walk};
 use crate::trigger::Slot;
 
 impl Prover<'_> {
-    /// What defines an atom, and its sign.
+    /// What defines an atom.
     pub(super) fn define(&self, context: &mut Context, term: &Term, distance: Distance) -> Option<()> {
         use Op::*;
-        let ((op, args), next) = (term.as_op()?, distance + 1);
+        let (op, next) = (term.as_op()?.0, distance + 1);
         if op == Sup {
             let above = self.kernel.conjunct(&self.kernel.definition(term).ok()?, 0).ok()?;
             let proved = self.share(4, || self.aside(context, |aside| self.detach(aside, &above, 1)));
@@ -30,29 +30,19 @@ impl Prover<'_> {
                 self.learn_as(context, &self.kernel.conjunct(&definition, 1).ok()?, next, false)?;
             }
         }
-        match (op, args) {
-            (Sum | SumAll | Integral | Expect, _) if context.wide => self.sign_of_operator(context, term, next),
-            (Div, [_, x]) => self.call(context, "reciprocal-sign", std::slice::from_ref(x), next),
-            (Sqrt, _) => self.call(context, "root-positive", args, next),
-            (Exp, _) => self.call(context, "exp-tangent", args, next),
-            (Log, _) => self.call(context, "log-tangent", args, next),
-            (Pow, _) => self.power_sign(context, args, next),
-            (Abs, [x]) if let [(a, c), (b, d)] = Polynomial::read(x).terms().collect::<Vec<_>>()[..] => {
-                let maximum = |monomial: &[Term]| product(monomial.to_vec()).args_of(MaxAll).map(|f| f[0].clone());
-                let values = [maximum(a)?, maximum(b)?];
-                (c + d).is_zero().then(|| self.call(context, "difference-of-maxima", &values, next))?
+        match op {
+            // No set is empty, so a count is at least 1.
+            SumAll if is_count(term) => {
+                let ones = &term.children()[0];
+                let any = ones.then(|_| Term::truth(true)).under(Choose);
+                self.call(context, "single-term", &[ones.clone(), any], next)
             }
-            (OperatorNorm, _) => self.call(context, "operator-norm-sign", args, next),
-            (Indicator, [event]) => {
+            Sum | SumAll | Integral | Expect if context.wide => self.sign_of_operator(context, term, next),
+            Indicator => {
                 let atom = Mono::of(self.atom(term));
-                self.learn_identity(context, &Poly::mono(atom.times(&atom)), &Poly::mono(atom), next)?;
-                match event.as_op()? {
-                    (Le, [_, x]) => self.call(context, "indicator-of-sign", std::slice::from_ref(x), next),
-                    (Lt, [_, x]) => self.call(context, "indicator-of-strict-sign", std::slice::from_ref(x), next),
-                    _ => None,
-                }
+                self.learn_identity(context, &Poly::mono(atom.times(&atom)), &Poly::mono(atom), next)
             }
-            (Derivative | Gradient | Limit, _) => self.values_in(context, term, distance.max(1)),
+            Derivative | Gradient | Limit => self.values_in(context, term, distance.max(1)),
             _ => None,
         }
     }
@@ -171,18 +161,36 @@ impl Prover<'_> {
         }
     }
 
+    fn is_differentiable(&self, context: &mut Context, f: &Term) -> bool {
+        let Some(p) = self.normal(&f.under(Op::Differentiable)) else { return false };
+        if f.as_var().is_none()
+            && context.first_time("differentiable", f)
+            && let Some(proof) = self.share(8, || self.prove(context, &p, 1))
+        {
+            context.known.insert(p.clone(), proof);
+        }
+        context.known.contains_key(&p)
+    }
+
     /// A convex function lies above a line through each of its near points.
     pub(super) fn supporting_lines(&self, context: &mut Context, stage: Stage) -> Option<()> {
         for property in context.properties.clone() {
             let Some([f]) = property.statement().args_of(Op::Convex) else { continue };
-            let smooth = self.normal(&f.under(Op::Differentiable)).is_some_and(|p| context.known.contains_key(&p));
+            let smooth = self.is_differentiable(context, f);
             let name = match (smooth, f.domain().is_number()) {
                 (true, true) => "convex-tangent",
                 (true, false) => "convex-gradient",
                 (false, true) => "convex-support",
                 (false, false) => "convex-subgradient",
             };
-            for (point, distance) in context.arguments.get(&Slot::Of(f.clone(), 0)).cloned().unwrap_or_default() {
+            // `f` may be a formula, as `g(x) - μ/2 ‖x‖²` is for a strongly convex `g`.
+            let (x, mut points) = (self.fresh_for(f), Vec::new());
+            walk(&f.at(&x), &mut |part| {
+                if let Some([g, _]) = part.args_of(Op::Apply).filter(|args| args[1] == x) {
+                    points.extend(context.arguments.get(&Slot::Of(g.clone(), 0)).into_iter().flatten().cloned());
+                }
+            });
+            for (point, distance) in points {
                 if distance <= stage && context.point.as_ref().is_none_or(|x| point.mentions(x)) {
                     self.call_proving(context, name, &[f.clone(), point], distance + 1, 0);
                 }

@@ -1,4 +1,4 @@
-//! Exponentials and logarithms: their tangents, their order, and sums that become products.
+//! Exponentials and logarithms: sums that become products, and inequalities that are solved for one of them.
 
 use proofmark_kernel::{Operator, Polynomial};
 use proofmark_term::{Op, Rational, Term};
@@ -10,54 +10,26 @@ use crate::prover::Prover;
 use crate::shape::{factors, product};
 
 impl Prover<'_> {
-    pub(super) fn exponentials(
+    /// Takes a logarithm out of an exponent, and a factor out of a logarithm.
+    pub(super) fn split_argument(
         &self,
         context: &mut Context,
         term: &Term,
         distance: Distance,
         stage: Stage,
     ) -> Option<()> {
-        let next = distance + 1;
-        // Second-order bounds are for a function that is compared with a polynomial, and otherwise a last resort.
-        let alone = context.near(0, |other| matches!(other.as_op(), Some((Op::Exp | Op::Log, _)))).len() <= 1;
-        let curved = stage > 2 || stage > 1 && alone && distance == 0;
         match term.as_op()? {
+            (Op::Exp, [x]) if stage > 1 && x.as_number().is_some() => {
+                self.call(context, "euler-number", &[], distance + 1)
+            }
             (Op::Exp, [x]) => {
-                self.call(context, "exp-near-zero", std::slice::from_ref(x), next);
-                if curved {
-                    self.call(context, "exp-second-order", std::slice::from_ref(x), next);
-                    self.call(context, "exp-quadratic-bound", std::slice::from_ref(x), next);
-                }
-                if stage > 1 && x.as_number().is_some() {
-                    self.call(context, "euler-number", &[], next);
-                }
                 let exponent = Polynomial::read(x);
-                if let [(monomial, weight)] = exponent.terms().collect::<Vec<_>>()[..] {
-                    if let [log] = &monomial[..]
-                        && let Some([base]) = log.args_of(Op::Log)
-                    {
-                        self.call(context, "exp-of-log", std::slice::from_ref(base), next);
-                    }
-                    if let Some(at) = monomial.iter().position(|atom| atom.args_of(Op::Log).is_some()) {
-                        let power =
-                            product([&monomial[..at], &monomial[at + 1..]].concat()) * Term::number(weight.clone());
-                        self.call(context, "power-as-exp", &[monomial[at].children()[0].clone(), power], next);
-                    }
-                } else if let Some((log, _)) =
-                    exponent.terms().find(|(m, _)| m.iter().any(|atom| atom.args_of(Op::Log).is_some()))
-                {
-                    let (own, rest) = exponent.partition(|monomial| monomial == log);
-                    self.split_exponential(context, &own.to_term(), &rest.to_term(), distance);
-                }
-                Some(())
+                let (log, _) = exponent.terms().find(|(m, _)| m.iter().any(|atom| atom.args_of(Op::Log).is_some()))?;
+                let (own, rest) = exponent.partition(|monomial| monomial == log);
+                (rest.terms().len() > 0).then_some(())?;
+                self.split_exponential(context, &own.to_term(), &rest.to_term(), distance)
             }
-            (Op::Log, [x]) => {
-                self.call(context, "log-sign", std::slice::from_ref(x), next);
-                if curved {
-                    self.call(context, "log-second-order", std::slice::from_ref(x), next);
-                }
-                self.split_logarithm(context, x, distance.max(1))
-            }
+            (Op::Log, [x]) => self.split_logarithm(context, x, distance.max(1)),
             _ => None,
         }
     }
@@ -72,14 +44,12 @@ impl Prover<'_> {
             Term::int(if self.evident(context, &factor.with(Op::Lt, &Term::int(0)), 1).is_some() { -1 } else { 1 })
         };
         let out = |factor: Term| Some([self.normal(&(x / &factor))?, factor, x.clone()]);
-        let values = match (x.as_op(), x.as_number()) {
-            (_, Some(number)) if !number.is_integer() => {
+        let values = match x.as_number() {
+            Some(number) if !number.is_integer() => {
                 let below = Term::number(&Rational::ONE / &number.gcd(&Rational::ONE));
                 [x.clone(), below.clone(), x * below]
             }
-            (_, Some(number)) => out(Term::int(number.to_i64().and_then(|n| (2..100.min(n)).find(|p| n % p == 0))?))?,
-            (Some((Op::Pow, args)), _) => return self.call(context, "log-of-power", args, distance),
-            (Some((Op::Sqrt, args)), _) => return self.call(context, "log-of-root", args, distance),
+            Some(number) => out(Term::int(number.to_i64().and_then(|n| (2..100.min(n)).find(|p| n % p == 0))?))?,
             _ if scale.abs() != Rational::ONE => out(Term::number(scale.abs()))?,
             _ if common.len() + usize::from(rest.is_some()) > 1 => {
                 let sign = sign_of(&common[0]);
@@ -108,7 +78,7 @@ impl Prover<'_> {
         self.learn_identity(context, &power(&(a + b))?, &power(a)?.times(&power(b)?), distance.max(1))
     }
 
-    /// Order, tangents and products among the near exponentials, and among the near logarithms.
+    /// Products among the near exponentials, and among the near logarithms.
     pub(super) fn compare_exponentials(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let powers = context.near_op(stage, Op::Exp);
         let central = |terms: &[(Term, Distance)]| {
@@ -116,7 +86,6 @@ impl Prover<'_> {
         };
         for (a, b, distance) in self.pairs(context, "exponentials", &powers, stage) {
             let (x, y) = (a.children()[0].clone(), b.children()[0].clone());
-            self.call(context, "exp-order", &[x.clone(), y.clone()], distance + 1);
             let (gap, sum) = (self.normal(&(&x - &y).under(Op::Exp))?, self.normal(&(&x + &y).under(Op::Exp))?);
             let back = self.normal(&(&y - &x).under(Op::Exp))?;
             let shorter = |part: &Term, whole: &Term| context.distance(part) <= stage + 1 || part.size() < whole.size();
@@ -129,9 +98,6 @@ impl Prover<'_> {
                 self.split_exponential(context, first, second, distance + 1);
             }
         }
-        for (a, b, distance) in self.pairs(context, "tangents", &central(&powers), stage) {
-            self.call(context, "exp-convex", &[a.children()[0].clone(), b.children()[0].clone()], distance + 1);
-        }
         for (power, distance) in powers.iter().filter(|(_, distance)| stage > 1 && *distance < stage) {
             let exponent = Polynomial::read(&power.children()[0]);
             if let Some((first, _)) = exponent.terms().next().filter(|_| (2..=3).contains(&exponent.terms().len())) {
@@ -139,24 +105,10 @@ impl Prover<'_> {
                 self.split_exponential(context, &own.to_term(), &rest.to_term(), distance + 1);
             }
         }
-        let mut logarithms = context.near_op(stage, Op::Log);
-        if !logarithms.is_empty() {
-            // The logarithm of an exponential is its exponent, so this compares a logarithm with an exponent.
-            logarithms.extend(powers.iter().map(|(power, distance)| (power.under(Op::Log), *distance)));
-        }
-        for (a, b, distance) in self.pairs(context, "logarithms", &logarithms, stage) {
-            self.call(context, "log-order", &[a.children()[0].clone(), b.children()[0].clone()], distance + 1);
-        }
+        let logarithms = context.near_op(stage, Op::Log);
         self.tangents_at_means(context, stage);
-        for (a, b, distance) in self.pairs(context, "log steps", &context.near_op(1, Op::Log), stage) {
-            let values = [a.children()[0].clone(), b.children()[0].clone()];
-            if values[0].as_number().is_none() && self.normal(&(&values[0] - &values[1]))?.as_number().is_some() {
-                self.call(context, "log-concave", &values, distance + 1);
-            }
-        }
-        for (a, b, distance) in self.pairs(context, "log tangents", &central(&logarithms), stage) {
+        for (a, b, distance) in self.pairs(context, "log quotients", &central(&logarithms), stage) {
             let (x, y) = (&a.children()[0], &b.children()[0]);
-            self.call(context, "log-concave", &[x.clone(), y.clone()], distance + 1);
             for (top, bottom) in [(x, y), (y, x)] {
                 if let Some(quotient) =
                     self.poly(top)?.over(&self.poly(bottom)?).filter(|_| bottom.as_number().is_none())

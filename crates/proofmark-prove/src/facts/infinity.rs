@@ -7,12 +7,16 @@ use super::growth::is_explicit;
 use super::limits::Use;
 use crate::context::Context;
 use crate::prover::Prover;
+use crate::rules::{DEFINING, RARE};
 use crate::shape::has_op;
 
 impl Prover<'_> {
     /// The goal, if it is that a sequence tends to infinity: by its formula, by a lower bound or by its steps.
     pub(super) fn unbounded(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
         let [t] = goal.args_of(Op::Diverges).filter(|_| context.wide)? else { return None };
+        if let Some(theorem) = self.by_limit_rule(context, goal, DEFINING..=RARE) {
+            return self.restate(&theorem, goal);
+        }
         let n = &self.fresh("n", &Sort::Int);
         let body = self.normal(&t.at(n))?;
         let uses = if is_explicit(&body, n) {
@@ -35,11 +39,8 @@ impl Prover<'_> {
         self.restate(&self.by_lemma(context, uses)?, goal)
     }
 
-    /// The logarithm of what tends to infinity does so too; anything else is tried by its order or its reciprocal.
+    /// A formula is tried by its order of growth, and by its reciprocal.
     fn rising_formula(&self, context: &mut Context, n: &Term, body: &Term) -> Vec<Use> {
-        if let Some([x]) = body.args_of(Op::Log) {
-            return vec![("logarithm-of-divergent", vec![Term::lambda(n, x)])];
-        }
         let f = Term::lambda(n, body);
         let order = self
             .share(2, || self.order_in(context, n, body))

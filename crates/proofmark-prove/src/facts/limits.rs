@@ -1,5 +1,7 @@
 //! Limits that do not follow from those of a sequence's parts.
 
+use std::ops::RangeInclusive;
+
 use proofmark_kernel::{Polynomial, Theorem, expand};
 use proofmark_term::{Op, Rational, Sort, Term};
 
@@ -9,8 +11,9 @@ use crate::algebra::Poly;
 use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
+use crate::rules::{Cost, DEFINING, RARE};
 use crate::schema::Schema;
-use crate::shape::{any_part, factors, has_op, product, spine, view, walk};
+use crate::shape::{any_part, factors, product, spine, view, walk};
 
 /// A library lemma that gives a limit, with its values.
 pub(super) type Use = (&'static str, Vec<Term>);
@@ -26,17 +29,20 @@ impl Prover<'_> {
         let geometric =
             partial_sums(&body, &n).filter(|_| context.wide).and_then(|(first, g)| self.geometric(first, g, &n));
         let uses = [
-            Vec::from_iter(geometric),
-            self.standard_limits(f, &n, &body),
-            self.series(context, f, &n, &body),
+            self.rewritten_limits(f, &n, &body),
+            self.series(context, &n, &body),
             self.sandwiches(context, f, &n, stage),
             self.contractions(context, f),
         ];
-        let found = self.share(1 + u64::from(context.wide), || self.by_lemma(context, uses.concat())).or_else(|| {
-            match partial_sums(&body, &n) {
-                Some((first, g)) => self.series_by_order(context, "summable-by-order", first, g),
-                None => is_explicit(&body, &n).then(|| self.limit_by_order(context, &n, &body))?,
-            }
+        let parts = 1 + u64::from(context.wide);
+        let by_lemmas = || {
+            self.by_lemma(context, Vec::from_iter(geometric))
+                .or_else(|| self.by_limit_rule(context, &f.under(Op::Converges), DEFINING..=RARE - 1))
+                .or_else(|| self.by_lemma(context, uses.concat()))
+        };
+        let found = self.share(parts, by_lemmas).or_else(|| match partial_sums(&body, &n) {
+            Some((first, g)) => self.series_by_order(context, "summable-by-order", first, g),
+            None => is_explicit(&body, &n).then(|| self.limit_by_order(context, &n, &body))?,
         });
         let found = found.or_else(|| context.wide.then(|| self.rare_limit(context, f, &n, &body))?);
         context.seeking.pop();
@@ -51,25 +57,23 @@ impl Prover<'_> {
         self.kernel.conjunct(&steps, steps.statement().children().len() - 1).ok()
     }
 
-    /// Geometric sequences, reciprocals, quotients of linear terms and shifted sequences.
-    fn standard_limits(&self, f: &Term, n: &Term, body: &Term) -> Vec<Use> {
-        let fixed = |term: &Term| !term.mentions(n);
+    /// The same for the rules of these costs that conclude the goal.
+    pub(super) fn by_limit_rule(
+        &self,
+        context: &mut Context,
+        goal: &Term,
+        costs: RangeInclusive<Cost>,
+    ) -> Option<Theorem> {
+        let instances = self.instances_for(context, goal, costs);
+        let steps =
+            instances.iter().find_map(|(_, instance)| self.share(2, || self.detach_aside(context, instance)))?;
+        self.kernel.conjunct(&steps, steps.statement().children().len() - 1).ok()
+    }
+
+    /// Products with a bounded factor, quotients of linear terms and shifted sequences.
+    fn rewritten_limits(&self, f: &Term, n: &Term, body: &Term) -> Vec<Use> {
         let mut uses: Vec<Use> = Vec::new();
         match body.as_op() {
-            Some((Op::Pow, [base, exponent])) if exponent == n && fixed(base) => {
-                uses.push(("geometric-limit", vec![base.clone()]))
-            }
-            Some((Op::Exp, [x])) if let Some((slope, offset)) = self.affine(x, n) => {
-                uses.push(("decay-limit", vec![slope, offset]));
-            }
-            Some((Op::Div, [_, below])) if !has_op(below, Op::Apply) => {
-                uses.extend(self.affine(below, n).map(|(slope, offset)| ("reciprocal-limit", vec![slope, offset])));
-                uses.push(("reciprocal-of-growing", vec![Term::lambda(n, below)]));
-            }
-            Some((op @ (Op::Exp | Op::Div), [.., x])) if let Some((part, slope, offset)) = self.moving_part(x, n) => {
-                let lemma = if op == Op::Exp { "decay-of-divergent" } else { "reciprocal-of-divergent" };
-                uses.push((lemma, vec![Term::lambda(n, &part), slope, offset]));
-            }
             Some((Op::Mul, parts)) if !is_explicit(body, n) || parts.iter().any(alternates) => {
                 uses.extend(bounded_factors(body, n).into_iter().map(|pair| ("bounded-times-null", pair.into())));
             }
@@ -109,15 +113,6 @@ impl Prover<'_> {
             _ => (*part == last).then(|| &k - Term::int(1)),
         });
         (!body.mentions(n)).then(|| ("limit-of-subsequence", vec![Term::lambda(&k, &body), Term::lambda(n, place)]))
-    }
-
-    /// `(a, c, b)` with `term = c·a + b`, where `a` is the one atom that depends on `n`, and is not explicit.
-    fn moving_part(&self, term: &Term, n: &Term) -> Option<(Term, Term, Term)> {
-        let polynomial = Polynomial::read(term);
-        let part = polynomial.terms().flat_map(|(monomial, _)| monomial).find(|atom| !is_explicit(atom, n))?;
-        let [offset, slope] = &self.poly(term)?.in_powers_of(self.atom(part))[..] else { return None };
-        let (slope, offset) = (self.write(slope), self.write(offset));
-        (!slope.mentions(n) && !offset.mentions(n)).then(|| (part.clone(), slope, offset))
     }
 
     /// A product with `n/(a·n + b)` in it, written as `(1 - b/(a·n + b))/a`.

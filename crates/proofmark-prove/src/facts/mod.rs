@@ -1,4 +1,4 @@
-//! The facts that each kind of atom calls up.
+//! What near atoms call up: their definitions, the library's `rules`, and the procedures that need more than a match.
 
 mod calculus;
 mod cancel;
@@ -24,12 +24,20 @@ mod tails;
 mod triangle;
 mod vectors;
 
+use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Term};
 pub(crate) use rewrite::Rewrite;
 
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
+use crate::rules::{DEFINING, RARE, USUAL};
+use crate::shape::is_count;
+
+/// Whether `learn_proving` has succeeded with an instance that concludes the same.
+fn has_concluded(context: &Context, instance: &Theorem) -> bool {
+    context.has_done("concluded", &instance.statement().children()[1])
+}
 
 impl Prover<'_> {
     pub fn call_up(&self, context: &mut Context, stage: Stage) -> Option<()> {
@@ -38,23 +46,24 @@ impl Prover<'_> {
         }
         self.as_written(context, stage);
         self.rewrite_terms(context, stage);
-        for (term, distance) in context.near(stage + 2, |term| term.as_op().is_some_and(|(op, _)| op != Op::Apply)) {
-            if context.first_time("define", std::slice::from_ref(&term)) {
-                context.defining = true;
-                self.define(context, &term, distance);
-                context.defining = false;
+        let atoms = context.near(stage + 2, |term| term.as_op().is_some());
+        atoms.iter().for_each(|(term, distance)| self.define_once(context, term, *distance));
+        self.fire_rules(context, DEFINING..=DEFINING, &atoms, stage);
+        for (term, distance) in atoms.iter().filter(|(term, _)| term.args_of(Op::Apply).is_none()) {
+            if *distance <= stage + 1 {
+                self.attained(context, term, *distance, stage);
             }
-            if distance <= stage + 1 {
-                self.attained(context, &term, distance, stage);
-            }
-            self.square_of_size(context, &term, distance, stage);
-            if distance <= stage && context.first_time("expand", &[term.clone(), Term::int(stage.min(3).into())]) {
-                self.simplify_argument(context, &term, stage);
-                self.exponentials(context, &term, distance, stage);
-                self.power(context, &term, distance, stage);
-                self.conditional(context, &term, distance);
+            self.square_of_size(context, term, *distance, stage);
+            if *distance <= stage && context.first_time("expand", &(term, stage.min(3))) {
+                self.simplify_argument(context, term, stage);
+                self.split_argument(context, term, *distance, stage);
+                self.split_exponent(context, term, *distance, stage);
+                self.conditional(context, term, *distance);
             }
         }
+        let atoms = context.near(stage + 2, |term| term.as_op().is_some());
+        // The wide search has the fuel to go on for long with premises that do not hold.
+        self.share(if context.wide { 4 } else { 1 }, || self.fire_rules(context, USUAL..=RARE - 1, &atoms, stage));
         self.compare_exponentials(context, stage);
         self.compare_powers(context, stage);
         self.supporting_lines(context, stage);
@@ -68,6 +77,7 @@ impl Prover<'_> {
         // Most pairs of terms are not equal, and each search that fails takes all that it is given.
         self.share(if context.wide { 12 } else { 3 }, || self.congruence(context, stage));
         if context.wide && stage > 1 {
+            self.fire_rules(context, RARE..=RARE, &atoms, stage);
             self.classical(context, stage);
         }
         self.spend(context.terms.len())
@@ -77,25 +87,33 @@ impl Prover<'_> {
     fn call_up_for_numbers(&self, context: &mut Context, stage: Stage) -> Option<()> {
         use Op::*;
         self.rewrite_terms(context, stage);
-        for (term, distance) in context
-            .near(stage, |term| matches!(term.as_op(), Some((Div | Sqrt | Exp | Log | Pow | Norm | Abs | MaxAll, _))))
-        {
-            if context.first_time("define", std::slice::from_ref(&term)) {
-                context.defining = true;
-                self.define(context, &term, distance);
-                context.defining = false;
-                if distance == 0 && term.args_of(Abs).is_some() {
-                    self.attained(context, &term, distance, 1);
+        let is_plain = |term: &Term| {
+            matches!(term.as_op(), Some((Div | Sqrt | Exp | Log | Pow | Norm | Abs | MaxAll, _))) || is_count(term)
+        };
+        let mut atoms = context.near(stage, is_plain);
+        for (term, distance) in &atoms {
+            if !context.has_done("define", term) {
+                self.define_once(context, term, *distance);
+                if *distance == 0 && term.args_of(Abs).is_some() {
+                    self.attained(context, term, *distance, 1);
                 }
-                self.power(context, &term, distance, 1);
-                self.exponentials(context, &term, distance, 1);
+                self.split_exponent(context, term, *distance, 1);
+                self.split_argument(context, term, *distance, 1);
             }
         }
-        for (a, b, _) in self.pairs(context, "log tangents", &context.near_op(0, Log), stage) {
-            self.call(context, "log-concave", &[a.children()[0].clone(), b.children()[0].clone()], 1);
-        }
+        self.fire_rules(context, DEFINING..=DEFINING, &atoms, stage);
+        atoms.retain(|(term, _)| !matches!(term.as_op(), Some((Norm | Abs | MaxAll | SumAll, _))));
+        self.fire_rules(context, USUAL..=RARE - 1, &atoms, stage);
         self.in_logarithms(context, stage);
         self.spend(context.terms.len())
+    }
+
+    fn define_once(&self, context: &mut Context, term: &Term, distance: Distance) {
+        if context.first_time("define", term) {
+            context.defining = true;
+            self.define(context, term, distance);
+            context.defining = false;
+        }
     }
 
     /// Learns a built-in fact; its premises wait until they are evident.
@@ -113,11 +131,22 @@ impl Prover<'_> {
         distance: Distance,
         stage: Stage,
     ) -> Option<()> {
-        let key = [values, &[Term::int(stage.into()), Term::int(context.assumed.len() as i64)]].concat();
-        (context.first_time(name, &key) && !context.proved.contains(&(name, values.to_vec()))).then_some(())?;
-        let fact = self.fact(name, values)?;
-        let theorem = self.share(4, || self.aside(context, |aside| self.detach(aside, &fact, stage)))?;
-        context.proved.push((name, values.to_vec()));
+        context.first_time(name, &(values, stage, context.assumed.len())).then_some(())?;
+        self.learn_proving(context, &self.fact(name, values)?, distance, stage)
+    }
+
+    /// Learns what an instance of a lemma concludes, if that is new and its premises can be proved now.
+    pub fn learn_proving(
+        &self,
+        context: &mut Context,
+        instance: &Theorem,
+        distance: Distance,
+        stage: Stage,
+    ) -> Option<()> {
+        let task = (instance.statement(), stage, context.assumed.len());
+        (!has_concluded(context, instance) && context.first_time("premises", &task)).then_some(())?;
+        let theorem = self.share(4, || self.aside(context, |aside| self.detach(aside, instance, stage)))?;
+        context.first_time("concluded", &instance.statement().children()[1]);
         self.learn(context, &theorem, distance)
     }
 

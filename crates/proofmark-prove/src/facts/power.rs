@@ -6,63 +6,24 @@ use proofmark_term::{Op, Rational, Sort, Term};
 use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
-use crate::shape::product;
-
-fn whole(exponents: &[&Term]) -> bool {
-    exponents.iter().all(|exponent| *exponent.sort() == Sort::Int)
-}
 
 impl Prover<'_> {
-    pub(super) fn power_sign(&self, context: &mut Context, args: &[Term], distance: Distance) -> Option<()> {
-        self.call(context, "power-sign", args, distance);
-        self.call(context, "power-at-zero", args, distance + 1);
-        self.call(context, "power-against-one", args, distance)
-    }
-
     /// `b^{x+y} = b^x·b^y`
     fn add_exponents(&self, context: &mut Context, base: &Term, x: &Term, y: &Term, distance: Distance) -> Option<()> {
-        let name = if whole(&[x, y]) { "whole-power-of-sum" } else { "power-of-sum" };
+        let name = if *x.sort() == Sort::Int && *y.sort() == Sort::Int { "whole-power-of-sum" } else { "power-of-sum" };
         self.call(context, name, &[base.clone(), x.clone(), y.clone()], distance)
     }
 
-    pub(super) fn power(&self, context: &mut Context, term: &Term, distance: Distance, stage: Stage) -> Option<()> {
+    /// Takes an exponent apart: `b^{n+1}` is `b^n·b`, and `b^{1/3}` is a root.
+    pub(super) fn split_exponent(
+        &self,
+        context: &mut Context,
+        term: &Term,
+        distance: Distance,
+        stage: Stage,
+    ) -> Option<()> {
         let [base, exponent] = term.args_of(Op::Pow)? else { return None };
         let (next, same) = (distance + 1, distance.max(1));
-        let (scale, common, rest) = Polynomial::read(base).factor(|_| true);
-        let rest = rest.as_constant().is_none().then(|| rest.to_term());
-        let number = (scale != Rational::ONE).then(|| Term::number(scale.clone()));
-        let parts: Vec<Term> = number.into_iter().chain(common).chain(rest).collect();
-        let name = |real, integer| if whole(&[exponent]) { integer } else { real };
-        match base.as_op() {
-            Some((Op::Pow, [b, x])) => {
-                self.call(context, "power-of-power", &[b.clone(), x.clone(), exponent.clone()], same)
-            }
-            Some((Op::Sqrt, [b])) => self.call(
-                context,
-                "power-of-power",
-                &[b.clone(), Term::number(Rational::new(1, 2)), exponent.clone()],
-                same,
-            ),
-            Some((Op::Abs, [b])) if whole(&[exponent]) => {
-                self.call(context, "size-of-power", &[b.clone(), exponent.clone()], same)
-            }
-            Some((Op::Div, [_, b])) => self.call(context, "power-of-reciprocal", &[b.clone(), exponent.clone()], same),
-            _ if let Some(number) =
-                base.as_number().filter(|number| number.is_positive() && **number < Rational::ONE) =>
-            {
-                self.call(
-                    context,
-                    "power-of-reciprocal",
-                    &[Term::number(&Rational::ONE / number), exponent.clone()],
-                    next,
-                )
-            }
-            _ if parts.len() > 1 && (scale.is_positive() || base.args_of(Op::Mul).is_some()) => {
-                let values = [parts[0].clone(), product(parts[1..].to_vec()), exponent.clone()];
-                self.call(context, name("power-of-product", "whole-power-of-product"), &values, same)
-            }
-            _ => None,
-        };
         let exponents = Polynomial::read(exponent);
         match exponents.terms().collect::<Vec<_>>()[..] {
             // b^{p/q} as a root.
@@ -90,9 +51,6 @@ impl Prover<'_> {
             _ => {}
         }
         if stage > 1 {
-            self.call(context, "power-order", &[base.clone(), Term::int(1), exponent.clone()], next);
-            self.call(context, "power-order", &[base.clone(), exponent.clone(), Term::int(1)], next);
-            self.call(context, name("bernoulli-real", "bernoulli"), term.children(), next);
             let related = |term: &Term| matches!(term.as_op(), Some((Op::Exp | Op::Log, _)));
             if stage > 2 && distance == 0 || !context.near(stage, related).is_empty() {
                 self.call(context, "power-below-exp", term.children(), next);
@@ -102,36 +60,23 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// Order and products among the near powers with the same base or the same exponent.
+    /// Products among the near powers of one base.
     pub(super) fn compare_powers(&self, context: &mut Context, stage: Stage) -> Option<()> {
-        for (size, distance) in context.near_op(stage, Op::Abs) {
-            if let Some(args) = size.children()[0].args_of(Op::Pow).filter(|args| whole(&[&args[1]])) {
-                self.call(context, "size-of-power", args, distance + 1);
-            }
-        }
         let powers = context.near_op(stage, Op::Pow);
         for (first, second, distance) in self.pairs(context, "powers", &powers, stage) {
-            let ([a, x], [b, y]) = (first.children(), second.children()) else { continue };
-            if a == b {
-                for (large, small) in [(x, y), (y, x)] {
-                    self.call(context, "power-order", &[a.clone(), small.clone(), large.clone()], distance + 1);
-                    let gap = self.normal(&(large - small))?;
-                    let plain = gap
-                        .as_number()
-                        .map_or_else(|| context.distance(&a.with(Op::Pow, &gap)) <= stage + 1, Rational::is_positive);
-                    if plain {
-                        self.add_exponents(context, a, small, &gap, distance + 1);
-                    }
+            let ([base, x], [other, y]) = (first.children(), second.children()) else { continue };
+            if base != other {
+                continue;
+            }
+            for (large, small) in [(x, y), (y, x)] {
+                let gap = self.normal(&(large - small))?;
+                let is_near = || context.distance(&base.with(Op::Pow, &gap)) <= stage + 1;
+                if gap.as_number().map_or_else(is_near, Rational::is_positive) {
+                    self.add_exponents(context, base, small, &gap, distance + 1);
                 }
-                if self.normal(&(x + y))?.as_number().is_some() {
-                    self.add_exponents(context, a, x, y, distance + 1);
-                }
-            } else if self.same(&(x + y), &Term::int(1)) {
-                self.call(context, "weighted-means", &[a.clone(), b.clone(), x.clone()], distance + 1);
-            } else if x == y {
-                for (small, large) in [(a, b), (b, a)] {
-                    self.call(context, "power-order-in-base", &[small.clone(), large.clone(), x.clone()], distance + 1);
-                }
+            }
+            if self.normal(&(x + y))?.as_number().is_some() {
+                self.add_exponents(context, base, x, y, distance + 1);
             }
         }
         Some(())

@@ -1,4 +1,4 @@
-//! Cutting, shifting and swapping ranges, and the facts about products and geometric sums.
+//! Cutting, shifting and swapping ranges.
 
 use proofmark_kernel::{Operator, Polynomial};
 use proofmark_term::{Op, Rational, Sort, Term};
@@ -25,7 +25,7 @@ impl Prover<'_> {
                 }
             }
             if operator.op == Op::Product {
-                self.share(if context.wide { 8 } else { 1 }, || self.products(context, operator, atoms, stage));
+                self.constant_products(context, operator, atoms, stage);
             }
             if operator.op == Op::SumAll {
                 self.single_terms(context, operator, atoms, stage);
@@ -221,18 +221,11 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// Geometric sums, and sums of the first powers of the index.
+    /// Brings a geometric sum to the form `∑ qᵏ`, for which there is a rule.
     fn closed_form(&self, context: &mut Context, atom: &Term, distance: Distance, stage: Stage) -> Option<()> {
         let [a, b, f] = atom.args_of(Op::Sum)? else { return None };
         let k = self.fresh_for(f);
         let body = f.at(&k);
-        if self.same(&body, &(Term::int(1) / (&k * &k))) {
-            return self.call_proving(context, "sum-of-inverse-squares", &[a.clone(), b.clone()], distance + 1, 1);
-        }
-        if factors(&body).iter().all(|factor| *factor == k) {
-            let name = ["sum-of-indices", "sum-of-squares", "sum-of-cubes"].get(factors(&body).len() - 1)?;
-            return self.call_proving(context, name, &[a.clone(), b.clone()], distance + 1, 1);
-        }
         if context.wide
             && let Some((name, values)) = self.geometric(a, f, &k)
         {
@@ -247,7 +240,7 @@ impl Prover<'_> {
         let (own, offset) = Polynomial::read(exponent).partition(|monomial| monomial.contains(&k));
         let slope = own.terms().next().filter(|(monomial, _)| monomial.len() == 1 && own.terms().len() == 1)?.1.clone();
         if *exponent == k {
-            self.call(context, "geometric-sum", &[base.clone(), a.clone(), b.clone()], distance + 1)
+            None
         } else if slope.abs() == Rational::ONE {
             let offset = if slope.is_negative() { offset } else { offset.negated() };
             self.learn(
@@ -281,69 +274,14 @@ impl Prover<'_> {
                 }
             }
         }
-        if let Some((count, distance)) = atoms.iter().find(|(atom, _)| *atom == Term::cardinality(&operator.domain)) {
-            let any = Term::binder("i".into(), operator.domain.clone(), Term::truth(true)).under(Op::Choose);
-            self.call_proving(context, "single-term", &[count.children()[0].clone(), any], distance + 1, 1);
-        }
     }
 
-    fn products(
-        &self,
-        context: &mut Context,
-        operator: &Operator,
-        atoms: &[(Term, Distance)],
-        stage: Stage,
-    ) -> Option<()> {
-        let with =
-            |functions: &[&Term]| operator.range.iter().chain(functions.iter().copied()).cloned().collect::<Vec<_>>();
-        let near: Vec<(Term, Distance)> = atoms.iter().filter(|(_, distance)| *distance <= stage).cloned().collect();
-        for (atom, distance) in &near {
-            let (f, next) = (Operator::of(atom)?.1, distance + 1);
-            let k = self.fresh_for(f);
-            let body = f.at(&k);
-            match body.as_op() {
-                _ if !body.mentions(&k) => self.call(context, "product-of-constant", &with(&[&body]), next),
-                Some((Op::Exp, [x])) => self.call(context, "product-of-exp", &with(&[&Term::lambda(&k, x)]), next),
-                Some((Op::Mul, [first, rest @ ..])) => self.call(
-                    context,
-                    "product-of-products",
-                    &with(&[&Term::lambda(&k, first), &Term::lambda(&k, &product(rest.to_vec()))]),
-                    next,
-                ),
-                _ => None,
-            };
-            if body.args_of(Op::Exp).is_some() {
-                continue;
-            }
-            for names in [["product-positive", "product-nonnegative"], ["product-below-one", "product-above-one"]] {
-                let known = names.iter().any(|name| context.proved.contains(&(name, with(&[f]))));
-                names.iter().filter(|_| !known).find_map(|name| self.call_proving(context, name, &with(&[f]), next, 1));
-            }
-            if context.wide && context.distance(&atom.under(Op::Abs)) <= stage + 1 {
-                self.call_proving(context, "product-of-small-factors", &with(&[f]), next, 1);
-            }
-            if !context.near_op(stage, Op::Exp).is_empty() && self.wants_upper_bound(context, atom, stage) {
-                self.call_proving(context, "product-below-exp", &with(&[f]), next, 1);
-            }
-            if context.distance(&atom.under(Op::Log)) <= stage {
-                self.call_proving(context, "log-of-long-product", &with(&[f]), next, 1);
-            }
-            for (power, _) in context.near_op(0, Op::Pow).iter().filter(|_| stage > 1) {
-                let constant = operator.apply(&Term::lambda(&k, &power.children()[0]));
-                self.mention(context, &constant, 1)?;
-            }
+    /// A power in the goal is compared with a near product as a product of constants over the same range.
+    fn constant_products(&self, context: &mut Context, operator: &Operator, atoms: &[(Term, Distance)], stage: Stage) {
+        let is_wanted = stage > 1 && atoms.iter().any(|(_, distance)| *distance <= stage);
+        for (power, _) in context.near_op(0, Op::Pow).iter().filter(|_| is_wanted) {
+            let constant = Term::lambda(&self.named("k", &Sort::Int), &power.children()[0]);
+            self.mention(context, &operator.apply(&constant), 1);
         }
-        for (index, (first, distance)) in near.iter().enumerate().take(4) {
-            for (second, _) in &near[..index] {
-                let (f, g) = (Operator::of(first)?.1, Operator::of(second)?.1);
-                for (small, f, g) in [(first, f, g), (second, g, f)] {
-                    if self.wants_upper_bound(context, small, stage) {
-                        self.call_proving(context, "product-order", &with(&[f, g]), distance + 1, stage.min(2));
-                    }
-                }
-                self.call_proving(context, "product-congruent", &with(&[f, g]), distance + 1, 1);
-            }
-        }
-        Some(())
     }
 }

@@ -24,7 +24,7 @@ impl Rewrite {
 }
 
 impl Prover<'_> {
-    /// Solves an equation for one of its atoms: that of its left side if it can, or else the largest.
+    /// Solves an equation for one of its atoms: its left side, the next term of a recursion, or else the largest.
     pub fn learn_rewrite(&self, context: &mut Context, theorem: &Theorem) -> Option<()> {
         let [a, b] = theorem.statement().children() else { return None };
         let (from, to) = if a.sort().is_euclidean() { self.solved(a, b)? } else { self.oriented(a, b)? };
@@ -63,8 +63,10 @@ impl Prover<'_> {
         let candidates = whole.terms().filter(|(monomial, _)| {
             monomial.len() == 1 && alone(&monomial[0]) && (a.sort().is_number() || monomial[0].depth() > 0)
         });
-        let (monomial, coefficient) = candidates
-            .max_by_key(|(monomial, _)| (left == Polynomial::atom(monomial[0].clone()), monomial[0].size()))?;
+        let is_shifted =
+            |atom: &Term| spine(atom).1.iter().any(|at| *at.sort() == Sort::Int && at.args_of(Op::Add).is_some());
+        let rank = |atom: &Term| (left == Polynomial::atom(atom.clone()), is_shifted(atom), atom.size());
+        let (monomial, coefficient) = candidates.max_by_key(|(monomial, _)| rank(&monomial[0]))?;
         let rest = whole.partition(|other| other != monomial).0.scaled(&(&Rational::from(-1) / coefficient)).to_term();
         let close = |body: Term| if a.sort().is_number() { body } else { a.then(|_| body) };
         Some((close(monomial[0].clone()), close(rest)))

@@ -1,5 +1,7 @@
 //! The classical theorems on sequences and series that the wide search applies: to means, recursions with falling
-//! steps, geometric terms and compound interest.
+//! steps, and geometric terms.
+
+use std::rc::Rc;
 
 use proofmark_kernel::{Polynomial, Theorem};
 use proofmark_term::{Op, Sort, Term};
@@ -11,6 +13,7 @@ use super::series::partial_sums;
 use crate::context::{Context, FAR};
 use crate::effort::Stage;
 use crate::prover::Prover;
+use crate::rules::RARE;
 use crate::schema::Schema;
 use crate::shape::{factors, has_op, product, walk};
 
@@ -20,6 +23,7 @@ impl Prover<'_> {
         if let Some((first, g)) = partial_sums(body, n) {
             return self
                 .by_lemma(context, self.ratio_tests(context, g, first))
+                .or_else(|| self.by_limit_rule(context, &f.under(Op::Converges), RARE..=RARE))
                 .or_else(|| self.by_lemma(context, self.dominated_series(context, first, g, n)));
         }
         let falling = self.recursions(context, f).into_iter().chain(factor_by_factor(f, n, body));
@@ -32,16 +36,26 @@ impl Prover<'_> {
             .into_iter()
             .chain(falling)
             .chain(self.mean(f, n, body))
-            .chain(self.compound(n, body))
-            .chain(self.over_divergent(n, body))
             .chain(self.difference(f, n, body))
             .collect();
-        self.by_lemma(context, uses).or_else(|| self.by_lemma(context, self.dominated_limit(context, f, n))).or_else(
-            || {
-                let plain = body.args_of(Op::Apply).is_some() && context.seeking.len() == 1;
-                self.by_lemma(context, Vec::from_iter(plain.then(|| ("summable-steps", vec![f.clone()]))))
-            },
-        )
+        let is_plain = body.args_of(Op::Apply).is_some() && context.seeking.len() == 1;
+        self.by_lemma(context, uses)
+            .or_else(|| self.by_limit_rule(context, &f.under(Op::Converges), RARE..=RARE))
+            .or_else(|| self.by_lemma(context, self.scaled_limits(context, n, body)))
+            .or_else(|| self.by_lemma(context, self.dominated_limit(context, f, n)))
+            .or_else(|| self.by_lemma(context, Vec::from_iter(is_plain.then(|| ("summable-steps", vec![f.clone()])))))
+    }
+
+    /// A sequence converges if a multiple of it is known to, as `2 aₙ` or `-aₙ`.
+    fn scaled_limits(&self, context: &Context, n: &Term, body: &Term) -> Vec<Use> {
+        let multiple = |schema: &Rc<Schema>| {
+            let known = schema.conclusion.args_of(Op::Converges)?[0].at(n);
+            let scale = factors(&known)[0].as_number().filter(|scale| !scale.is_zero())?.clone();
+            let values =
+                vec![Term::lambda(n, &(Term::number(scale.clone()) * body)), Term::int(1) / Term::number(scale)];
+            Some(("limit-of-multiple", values))
+        };
+        context.schemas.iter().filter_map(multiple).filter(|_| context.seeking.len() == 1).take(3).collect()
     }
 
     /// Stolz–Cesàro, for a sum over something that grows.
@@ -78,17 +92,6 @@ impl Prover<'_> {
         Some(vec![("relaxed-towards-a-limit", values.clone()), ("relaxed-limit", values)])
     }
 
-    /// The reciprocal of what tends to infinity at whatever pace, and the exponential of its negative.
-    fn over_divergent(&self, n: &Term, body: &Term) -> Option<Use> {
-        match body.as_op()? {
-            (Op::Div, [_, x]) => {
-                Some(("reciprocal-of-divergent", vec![Term::lambda(n, x), Term::int(1), Term::int(0)]))
-            }
-            (Op::Exp, [x]) => Some(("decay-of-divergent", vec![Term::lambda(n, &-x), Term::int(-1), Term::int(0)])),
-            _ => None,
-        }
-    }
-
     /// A difference of two logarithms as that of their quotient, and one with a root through its conjugate.
     fn difference(&self, f: &Term, n: &Term, body: &Term) -> Option<Use> {
         let polynomial = Polynomial::read(body);
@@ -102,19 +105,6 @@ impl Prover<'_> {
             _ => return None,
         };
         Some(("limit-of-equal", vec![Term::lambda(n, &equal), f.clone()]))
-    }
-
-    /// A power whose base and exponent both vary, or its logarithm.
-    fn compound(&self, n: &Term, body: &Term) -> Option<Use> {
-        let (logarithms, rest): (Vec<Term>, Vec<Term>) =
-            factors(body).iter().cloned().partition(|part| part.args_of(Op::Log).is_some());
-        let (name, base, exponent) = match (body.args_of(Op::Pow), &logarithms[..]) {
-            (Some([base, exponent]), _) => ("compound-interest", base, exponent.clone()),
-            (_, [log]) => ("logarithm-near-one", &log.children()[0], product(rest)),
-            _ => return None,
-        };
-        (base.mentions(n) && exponent.mentions(n))
-            .then(|| (name, [base - Term::int(1), exponent].map(|term| Term::lambda(n, &term)).into()))
     }
 
     /// The constant by which the powers and exponentials in a product grow in one step, and the other factors.
@@ -226,22 +216,6 @@ impl Prover<'_> {
         let test =
             |(ratio, _): (Term, Term)| ("ratio-test", vec![g.clone(), ratio.at(first).under(Op::Abs), first.clone()]);
         self.recursions(context, g).into_iter().filter(steady).map(test).collect()
-    }
-
-    /// A series of martingale differences converges almost surely if their mean squares are summable.
-    pub fn by_martingale(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
-        let [path] = goal.args_of(Op::AlmostSurely).filter(|_| context.wide)? else { return None };
-        let w = self.fresh_for(path);
-        let sums = path.at(&w).args_of(Op::Converges)?[0].body();
-        let steps = Term::lambda(&w, sums.args_of(Op::Sum).map(|args| &args[2]).filter(|g| g.depth() == 0)?);
-        let filtration = context.properties.iter().find_map(|known| known.statement().args_of(Op::Filtration))?;
-        let name = if sums.sort().is_number() { "real-martingale-series" } else { "martingale-series" };
-        let rule = self.fact(name, &[filtration[0].clone(), steps])?;
-        let finish = |context: &mut Context, goal: &Term| {
-            self.share(2, || self.by_comparison(context, goal)).or_else(|| self.finish_goal(context, goal, 2))
-        };
-        let premises = self.introduce(context, &rule.statement().children()[0], &finish)?;
-        self.restate(&self.kernel.detach(&rule, &premises).ok()?, goal)
     }
 
     /// A sequence that is given to converge from a later or an earlier place converges as it stands.

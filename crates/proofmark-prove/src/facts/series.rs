@@ -41,8 +41,9 @@ impl Prover<'_> {
         )
     }
 
-    /// Partial sums, tails of a series, and terms of a series that is known to converge.
-    pub(super) fn series(&self, context: &Context, f: &Term, n: &Term, body: &Term) -> Vec<Use> {
+    /// The ways to show that partial sums converge, from their terms and the series that are known to converge.
+    pub(super) fn series(&self, context: &Context, n: &Term, body: &Term) -> Vec<Use> {
+        let Some((first, g)) = partial_sums(body, n) else { return Vec::new() };
         let summand = |sums: &Term| {
             let [first, _, g] = sums.body().args_of(Op::Sum)?.to_vec().try_into().ok()?;
             (first.depth() + g.depth() == 0).then_some((first, g))
@@ -51,84 +52,50 @@ impl Prover<'_> {
         let known: Vec<(Term, Term)> =
             stated.filter_map(|schema| summand(&schema.conclusion.args_of(Op::Converges)?[0])).collect();
         let mut uses: Vec<Use> = Vec::new();
-        match body.as_op() {
-            _ if let Some((first, g)) = partial_sums(body, n) => {
-                let k = self.fresh_for(g);
-                let term = g.at(&k);
-                if let Some([ratio, _]) = term.args_of(Op::Pow).filter(|args| args[1] == k && !args[0].mentions(&k)) {
-                    uses.push(("geometric-series", vec![ratio.clone(), first.clone()]));
-                }
-                // `1/(u·v)` is `1/u - 1/v` over the gap between the two.
-                if let [Some([_, u]), Some([_, v])] =
-                    factors(&term).iter().map(|part| part.args_of(Op::Div)).collect::<Vec<_>>()[..]
-                {
-                    for (u, v) in [(u, v), (v, u)]
-                        .into_iter()
-                        .filter(|(u, v)| self.same(&Term::lambda(&k, u).at(&(&k + Term::int(1))), v))
-                    {
-                        uses.push((
-                            "telescoping-series",
-                            vec![
-                                g.clone(),
-                                Term::lambda(&k, &(Term::int(1) / u / self.normal(&(v - u)).unwrap_or(v - u))),
-                                first.clone(),
-                            ],
-                        ));
-                    }
-                }
-                for (start, other) in &known {
-                    match other == g {
-                        true => uses.push(("series-from-later", vec![g.clone(), start.clone(), first.clone()])),
-                        false if let Some(shift) = self.shift_between(other, g) => {
-                            uses.push(("series-moved", vec![other.clone(), start.clone(), first.clone(), shift]));
-                        }
-                        false if *first == Term::int(0) && start == first => {
-                            uses.push(("summable-by-comparison", vec![g.clone(), other.clone(), Term::int(1)]));
-                        }
-                        false => {}
-                    }
-                }
-                if known.len() > 1 && known.iter().all(|(start, _)| start == first && *first == Term::int(0)) {
-                    let total = Term::op(Op::Add, known.iter().map(|(_, other)| other.clone()).collect::<Vec<_>>());
-                    uses.push(("summable-by-comparison", vec![g.clone(), total, Term::int(1)]));
-                }
-                if !has_op(&term, Op::Apply)
-                    && factors(&term).iter().filter(|factor| factor.args_of(Op::Div).is_some()).count() > 1
-                {
-                    uses.push(("inverse-squares", vec![g.clone(), first.clone()]));
-                }
-                let moved = known.iter().filter(|(_, other)| other == g);
-                uses.extend(
-                    moved.map(|(start, _)| {
-                        ("series-moved", vec![g.clone(), start.clone(), first.clone(), Term::int(0)])
-                    }),
-                );
-                let bounded = bounded_factors(&term, &k).into_iter();
-                uses.extend(
-                    bounded.map(|[weight, factor]| ("bounded-times-summable", vec![weight, factor, first.clone()])),
-                );
-                uses.extend(self.potentials(context, g).into_iter().map(|values| ("summable-by-telescoping", values)));
-            }
-            Some((Op::Limit, [sums]))
-                if let Some((_, g)) = summand(sums).filter(|(first, g)| first == n && !g.mentions(n)) =>
+        let k = self.fresh_for(g);
+        let term = g.at(&k);
+        // `1/(u·v)` is `1/u - 1/v` over the gap between the two.
+        if let [Some([_, u]), Some([_, v])] =
+            factors(&term).iter().map(|part| part.args_of(Op::Div)).collect::<Vec<_>>()[..]
+        {
+            for (u, v) in [(u, v), (v, u)]
+                .into_iter()
+                .filter(|(u, v)| self.same(&Term::lambda(&k, u).at(&(&k + Term::int(1))), v))
             {
-                uses.extend(
-                    known
-                        .iter()
-                        .filter(|(_, other)| *other == g)
-                        .map(|(start, _)| ("tails-vanish", vec![g.clone(), start.clone()])),
-                );
-            }
-            _ => {
-                let own = known.iter().filter(|(_, g)| self.same(g, f) || self.same(g, &f.then(|x| &x * &x)));
-                uses.extend(own.map(|(start, g)| {
-                    (
-                        if self.same(g, f) { "terms-vanish" } else { "square-summable-terms-vanish" },
-                        vec![f.clone(), start.clone()],
-                    )
-                }));
+                uses.push((
+                    "telescoping-series",
+                    vec![
+                        g.clone(),
+                        Term::lambda(&k, &(Term::int(1) / u / self.normal(&(v - u)).unwrap_or(v - u))),
+                        first.clone(),
+                    ],
+                ));
             }
         }
+        for (start, other) in &known {
+            match other == g {
+                true => uses.push(("series-moved", vec![g.clone(), start.clone(), first.clone(), Term::int(0)])),
+                false if let Some(shift) = self.shift_between(other, g) => {
+                    uses.push(("series-moved", vec![other.clone(), start.clone(), first.clone(), shift]));
+                }
+                false if *first == Term::int(0) && start == first => {
+                    uses.push(("summable-by-comparison", vec![g.clone(), other.clone(), Term::int(1)]));
+                }
+                false => {}
+            }
+        }
+        if known.len() > 1 && known.iter().all(|(start, _)| start == first && *first == Term::int(0)) {
+            let total = Term::op(Op::Add, known.iter().map(|(_, other)| other.clone()).collect::<Vec<_>>());
+            uses.push(("summable-by-comparison", vec![g.clone(), total, Term::int(1)]));
+        }
+        if !has_op(&term, Op::Apply)
+            && factors(&term).iter().filter(|factor| factor.args_of(Op::Div).is_some()).count() > 1
+        {
+            uses.push(("inverse-squares", vec![g.clone(), first.clone()]));
+        }
+        let bounded = bounded_factors(&term, &k).into_iter();
+        uses.extend(bounded.map(|[weight, factor]| ("bounded-times-summable", vec![weight, factor, first.clone()])));
+        uses.extend(self.potentials(context, g).into_iter().map(|values| ("summable-by-telescoping", values)));
         uses
     }
 

@@ -3,7 +3,7 @@
 use proofmark_kernel::Operator;
 use proofmark_term::{Op, Sort, Term};
 
-use crate::context::{Context, Distance};
+use crate::context::Context;
 use crate::effort::Stage;
 use crate::prover::Prover;
 use crate::shape::view;
@@ -41,24 +41,5 @@ impl Prover<'_> {
             }
         }
         Some(())
-    }
-
-    /// The union bound, for the chance that a maximum passes a level.
-    pub(super) fn unions(&self, context: &mut Context) {
-        let w = self.named("w", &Sort::Outcome);
-        let written = context.written.clone();
-        let mut union = |(written, distance): &(Term, Distance)| {
-            let event = view(&written.args_of(Op::Probability)?[0].at(&w));
-            let (relation @ (Op::Le | Op::Lt), [level, largest]) = event.as_op()? else { return None };
-            let (names, f, range) = match largest.as_op().filter(|_| !level.mentions(&w))? {
-                (Op::MaxRange, [range @ .., f]) => (["union-bound", "union-bound-strict"], f, range),
-                (Op::MaxAll, [f]) => (["finite-union-bound", "finite-union-bound-strict"], f, &[][..]),
-                _ => return None,
-            };
-            let (name, values) =
-                (names[usize::from(relation == Op::Lt)], [range, &[level.clone(), Term::lambda(&w, f)]].concat());
-            self.call_proving(context, name, &values, distance + 1, 1)
-        };
-        written.iter().filter(|(_, distance)| *distance <= 1).for_each(|written| _ = union(written));
     }
 }

@@ -8,6 +8,9 @@ use crate::context::{Context, Distance};
 use crate::effort::Stage;
 use crate::prover::Prover;
 
+/// A longer sum is not taken apart: the ways to do so grow too fast.
+const MOST_TERMS: usize = 100;
+
 /// A vector as scalar coefficients of its directions.
 type Vector = Vec<(Mono, Poly)>;
 /// Scalars with the vectors that they multiply, at the arbitrary coordinate.
@@ -149,7 +152,7 @@ impl Prover<'_> {
     }
 
     /// Whether an upper bound on the atom could help: some near fact has it on its large side, or none has it at all.
-    pub(super) fn wants_upper_bound(&self, context: &Context, term: &Term, stage: Stage) -> bool {
+    pub fn wants_upper_bound(&self, context: &Context, term: &Term, stage: Stage) -> bool {
         let rows = context
             .grounds
             .iter()
@@ -198,6 +201,7 @@ impl Prover<'_> {
         let coordinate = v.sort().index().map(|index| self.named("i", index));
         let at = |w: &Term| self.poly(&coordinate.as_ref().map_or(w.clone(), |i| w.at(i)));
         let (whole, pieces) = (at(v)?, others.iter().map(at).collect::<Option<Vec<_>>>()?);
+        (whole.0.len() <= MOST_TERMS).then_some(())?;
         let scalar = |atom: &u32| match &coordinate {
             Some(i) => !self.term(*atom).mentions(i),
             None => Operator::of(&self.term(*atom)).is_none() && context.system.sign(self, *atom).is_some(),
@@ -213,7 +217,7 @@ impl Prover<'_> {
                 space.combine(&whole, &pieces, depth, &mut Vec::new(), &mut found, &mut work);
             }
         }
-        self.spend(work * 20)?;
+        self.spend(work * whole.work().max(20))?;
         let one = Poly::constant(Rational::ONE);
         // Take out one known piece where that leaves less; or else the terms under each range, and those with one weight.
         if found.is_empty() || stage > 1 {

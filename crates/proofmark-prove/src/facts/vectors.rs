@@ -91,16 +91,10 @@ impl Prover<'_> {
         for (size, distance) in context.near(stage + 1, |term| matches!(term.as_op(), Some((Op::Norm | Op::Abs, _)))) {
             self.norm_of_operator(context, &size, distance.min(stage - 1), stage);
         }
-        for (matrix, distance) in &matrices {
-            let transposed = self.normal(&matrix.children()[0].under(Op::Transpose).under(Op::OperatorNorm))?;
-            if context.distance(&transposed) <= stage + 1 || stage > 1 && *distance == 0 {
-                self.call(context, "operator-transpose", matrix.children(), distance + 1);
-            }
-        }
         self.squares_of_operators(context, stage)
     }
 
-    /// `‖Op v‖ ≤ Op ‖v‖`, if every term of the vector or number stands under the same operator.
+    /// Calls up the rules for `‖Op v‖`, if every term of the vector or number stands under the same operator.
     fn norm_of_operator(&self, context: &mut Context, size: &Term, distance: Distance, stage: Stage) -> Option<()> {
         let v = &size.children()[0];
         let i = v.sort().index().filter(|_| v.args_of(Op::Tuple).is_none()).map(|index| self.named("i", index));
@@ -108,7 +102,7 @@ impl Prover<'_> {
             v.args_of(Op::Tuple).map_or_else(|| vec![i.as_ref().map_or(v.clone(), |i| v.at(i))], <[Term]>::to_vec);
         let entries = entries.iter().map(|entry| self.poly(entry)).collect::<Option<Vec<Poly>>>()?;
         let own = |atom: Term| Some(Operator::of(&atom).filter(|_| i.as_ref().is_none_or(|i| atom.mentions(i)))?.0);
-        let operator = entries.iter().flat_map(Poly::atoms).find_map(|atom| own(self.term(atom)))?;
+        let mut operator = entries.iter().flat_map(Poly::atoms).find_map(|atom| own(self.term(atom)))?;
         let mixed = operator.op == Op::Expect && context.outcomes.iter().any(|outcome| size.mentions(outcome));
         (!mixed && self.wants_upper_bound(context, size, stage)).then_some(())?;
         let x = self.named("s", &operator.domain);
@@ -116,22 +110,19 @@ impl Prover<'_> {
             self.merged(entry, &operator, &x).filter(|(_, rest)| rest.0.is_empty()).map(|(body, _)| self.write(&body))
         };
         let bodies = entries.iter().map(body).collect::<Option<Vec<_>>>()?;
-        let (names, body) = match &i {
-            _ if v.sort().is_number() => (
-                ["abs-of-sum", "abs-of-finite-sum", "abs-of-integral", "abs-of-mean", "abs-of-conditional-mean"],
-                bodies[0].clone(),
-            ),
-            _ => (
-                ["norm-of-sum", "norm-of-finite-sum", "norm-of-integral", "norm-of-mean", "norm-of-conditional-mean"],
-                i.as_ref().map_or_else(|| Term::op(Op::Tuple, bodies.clone()), |i| Term::lambda(i, &bodies[0])),
-            ),
+        let body = match &i {
+            Some(i) => Term::lambda(i, &bodies[0]),
+            None if v.sort().is_number() => bodies[0].clone(),
+            None => Term::op(Op::Tuple, bodies),
         };
-        let f = Term::lambda(&x, &body);
-        let mut values = [range(&operator), &[f]].concat();
-        if operator.op == Op::Integral && self.evident(context, &values[1].with(Op::Le, &values[0]), 1).is_some() {
-            values.swap(0, 1);
+        if operator.op == Op::Integral
+            && self.evident(context, &operator.range[1].with(Op::Le, &operator.range[0]), 1).is_some()
+        {
+            operator.range.swap(0, 1);
         }
-        self.call_proving(context, variant(&operator, names)?, &values, distance + 1, stage.min(2))
+        let merged = operator.apply(&Term::lambda(&x, &body)).under(size.as_op()?.0);
+        self.fire_rules_on(context, &(merged, distance), stage);
+        Some(())
     }
 
     /// `(Op f)² ≤ Op g·Op h`, where `f² = g·h` for near bodies `g` and `h`.

@@ -81,6 +81,7 @@ impl Check<'_> {
             };
             messages.extend(found.gaps().iter().take(MAX_GAPS).map(stray));
         }
+        messages.extend(super::rules::messages(claim));
         messages
     }
 
@@ -135,14 +136,7 @@ impl Check<'_> {
         if let Standing::Blocked(message) = &self.subject.item.standing {
             return vec![(**message).clone()];
         }
-        // A line of a written proof that fails also leaves each step of its conclusion unproved.
-        let has_bad_line = self.found.gaps().iter().any(|gap| matches!(gap.problem, Problem::Unproved(_)));
-        let is_written = |step: usize| {
-            let mut conclusions = self.claim.conclusions.iter().flat_map(|then| then.steps.iter().map(move |_| then));
-            conclusions.nth(step).is_some_and(|then| !then.justification.proof.is_empty())
-        };
-        let follows = |gap: &&Gap| has_bad_line && matches!(gap.problem, Problem::Step(step) if is_written(step));
-        let gaps: Vec<&Gap> = self.found.gaps().iter().filter(|gap| !follows(gap)).collect();
+        let gaps = self.distinct_gaps();
         let mut messages: Vec<Message> = gaps.iter().take(MAX_GAPS).map(|gap| self.gap(gap)).collect();
         if messages.is_empty() {
             messages.push(Message::error(
@@ -151,6 +145,8 @@ impl Check<'_> {
                 self.project.marker(self.claim.span),
             ));
         }
+        let leads = self.leads(&messages[0].notes);
+        messages[0].notes.extend(leads);
         messages[0].notes.push("no counterexample was found either".to_owned());
         if let Some(Gap { problem: Problem::Step(step), .. }) = gaps.first() {
             let split = "split it into smaller steps, cite a claim with By `name`, or write a proof";

@@ -8,6 +8,7 @@ mod library;
 mod messages;
 mod migrate;
 mod project;
+mod rules;
 mod usage;
 
 use std::fs;

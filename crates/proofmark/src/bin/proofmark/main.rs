@@ -50,6 +50,9 @@ enum Command {
     Explain {
         file: PathBuf,
         claim: String,
+        /// Also list what the prover tried
+        #[arg(long)]
+        trace: bool,
         /// Read shared macros from this file, in place of the nearest macros.tex
         #[arg(long, value_name = "FILE")]
         preamble: Option<PathBuf>,
@@ -104,8 +107,8 @@ fn run(command: &Command, output: &Output) -> Outcome {
             // The process is about to end, and freeing each proof would take a tenth as long as finding it.
             check(&ManuallyDrop::new(Project::new(load(paths, preamble.as_deref())?)), *json, *advice, output)
         }
-        Command::Explain { file, claim, preamble } => {
-            explain(&Project::new(load(std::slice::from_ref(file), preamble.as_deref())?), claim, output)
+        Command::Explain { file, claim, trace, preamble } => {
+            explain(&Project::new(load(std::slice::from_ref(file), preamble.as_deref())?), claim, *trace, output)
         }
         Command::Library { words, check: false, json: false } => look_up(words, output),
         Command::Library { json, .. } => check(&Project::built_in(), *json, false, output),
@@ -184,13 +187,16 @@ fn sum_up(project: &Project, reports: &[Report], json: bool, output: &Output) ->
     Ok(summary.passed())
 }
 
-fn explain(project: &Project, name: &str, output: &Output) -> Outcome {
+fn explain(project: &Project, name: &str, trace: bool, output: &Output) -> Outcome {
     let index = project.find(name).ok_or_else(|| match project.nearest_name(name) {
         Some(near) => format!("there is no claim named `{name}`; did you mean `{near}`?"),
         None => format!("there is no claim named `{name}`"),
     })?;
     let report = project.check(index, Options { advice: true, reasons: true });
     output.line(project.explain(index, &report, output.colour));
+    if trace {
+        output.line(format_args!("\n{}", project.trace(index)));
+    }
     Ok(report.passed)
 }
 
@@ -199,7 +205,7 @@ fn look_up(words: &[String], output: &Output) -> Outcome {
     let (named, others): (Vec<_>, Vec<_>) = library::search(words).into_iter().partition(|it| words == [it.name]);
     others.iter().for_each(|statement| output.line(statement));
     match named.first() {
-        Some(statement) => explain(&Project::built_in(), statement.name, output),
+        Some(statement) => explain(&Project::built_in(), statement.name, false, output),
         None if others.is_empty() => {
             let (wanted, project) = (words.join(" "), Project::new(Vec::new()));
             let near = project.nearest_name(&wanted).map(|near| format!("; did you mean `{near}`?"));

@@ -4,18 +4,25 @@ use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Sort, Term};
 
 use crate::context::{Clause, Context, Distance, FAR};
-use crate::effort::{Stage, reach};
+use crate::effort::{LAST_STAGE, Stage, reach};
 use crate::prover::Prover;
 use crate::shape::{disjuncts, is_regularity, view};
 
+/// How many case splits may be nested at each stage.
+const SPLITS: [u8; LAST_STAGE as usize + 1] = [0, 3, 6, 8, 10];
+
 impl Prover<'_> {
     /// Tries each stage in the range.
-    pub fn refute(&self, context: &mut Context, stages: std::ops::RangeInclusive<Stage>) -> Option<Theorem> {
+    pub fn derive_contradiction(
+        &self,
+        context: &mut Context,
+        stages: std::ops::RangeInclusive<Stage>,
+    ) -> Option<Theorem> {
         let last = *stages.end();
         for stage in stages {
             let parts = if stage == last { 1 } else { 2 };
-            let splits = if context.piecewise { 10 } else { [0, 3, 6, 8, 10][usize::from(stage)] };
-            let found = self.share(parts, || self.refute_at(context, stage, splits, true));
+            let splits = SPLITS[usize::from(if context.piecewise { LAST_STAGE } else { stage })];
+            let found = self.share(parts, || self.contradiction_at(context, stage, splits, true));
             if found.is_some() {
                 return found;
             }
@@ -23,7 +30,7 @@ impl Prover<'_> {
         None
     }
 
-    fn refute_at(&self, context: &mut Context, stage: Stage, splits: u8, whole: bool) -> Option<Theorem> {
+    fn contradiction_at(&self, context: &mut Context, stage: Stage, splits: u8, whole: bool) -> Option<Theorem> {
         if let Some(found) = self.closed(context) {
             return Some(found);
         }
@@ -238,7 +245,7 @@ impl Prover<'_> {
                 let mut branch = self.branch(context)?;
                 self.assume(&mut branch, literal, clause.distance.min(1))?;
                 self.propagate(&mut branch, stage)?;
-                self.refute_at(&mut branch, stage, splits, clause.distance == 0)
+                self.contradiction_at(&mut branch, stage, splits, clause.distance == 0)
             });
             let Some(falsehood) = found else {
                 context.clauses.push(Clause { theorem, literals: clause.literals[index..].to_vec(), ..clause });
