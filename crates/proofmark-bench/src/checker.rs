@@ -1,9 +1,10 @@
 //! The `proofmark` command, as a whole process.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde::Deserialize;
+use wait4::Wait4;
 
 use crate::Result;
 use crate::measure::{cargo, fastest, output};
@@ -21,6 +22,12 @@ impl Checker {
         output(&mut cargo(&["build", "--quiet", "--release", "--package", "proofmark"]), "")?;
         let name = format!("proofmark{}", std::env::consts::EXE_SUFFIX);
         Ok(Checker(std::env::current_exe()?.with_file_name(name)))
+    }
+
+    /// The most memory that it holds while it checks a file.
+    pub fn megabytes(&self, path: &Path) -> Result<f64> {
+        let usage = Command::new(&self.0).arg("check").arg(path).stdout(Stdio::null()).spawn()?.wait4()?.rusage;
+        Ok(usage.maxrss as f64 / 1e6)
     }
 
     /// The seconds that it takes on a file or a folder, and its verdicts.

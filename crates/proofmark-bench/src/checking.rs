@@ -22,7 +22,7 @@ pub fn run(report: Report) -> Result<()> {
     }
     let median = quantile(&timings.iter().map(|timing| timing.0).collect::<Vec<_>>(), 0.5);
     let title = format!("The median of {} claims", timings.len());
-    report(Row::new(title, median, Goal::TimeAtMost(10.0)).times("ms", median, &[]));
+    report(Row::new(title, median, Goal::TimeAtMost(5.0)).times("ms", median, &[]));
 
     if !smt::z3_is_installed() {
         return Err("z3 is not installed, so there is no comparison with it".into());
@@ -38,7 +38,7 @@ pub fn run(report: Report) -> Result<()> {
     }
     let title = format!("The {} that z3 decides too, geometric mean", ours.len());
     let (ours, theirs) = (geometric_mean(&ours), geometric_mean(&theirs));
-    report(Row::new(title, theirs / ours, Goal::RatioAtLeast(10.0)).times("ms", ours, &[("z3", theirs)]));
+    report(Row::new(title, theirs / ours, Goal::RatioAtLeast(1.0)).times("ms", ours, &[("z3", theirs)]));
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: runs Proofmark and its peers on the same work, and prints the ratios.
 
+mod budgets;
 mod checker;
 mod checking;
 mod commands;
@@ -24,6 +25,7 @@ type Section = (&'static str, fn(Report) -> Result<()>);
 const SECTIONS: &[Section] = &[
     ("simulation", simulation::run),
     ("checking", checking::run),
+    ("budgets", budgets::run),
     ("exact", exact::run),
     ("scaling", scaling::run),
     ("warm", commands::warm),

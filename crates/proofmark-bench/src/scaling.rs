@@ -11,9 +11,10 @@ type Input = fn(usize) -> Vec<String>;
 
 pub fn run(report: Report) -> Result<()> {
     let checker = Checker::build()?;
-    let inputs: [(&str, usize, Input); 4] = [
+    let inputs: [(&str, usize, Input); 5] = [
         ("claims in a file", 100, |count| vec![claims(0..count)]),
         ("steps in a chain", 30, |steps| vec![chain(steps)]),
+        ("lines in a proof", 50, |lines| vec![written_proof(lines)]),
         ("chapters of 10 claims", 10, |count| (0..count).map(|i| claims(10 * i..10 * (i + 1))).collect()),
         ("unrelated hypotheses", 10, |count| vec![distracted(count)]),
     ];
@@ -61,6 +62,12 @@ fn claims(numbers: std::ops::Range<usize>) -> String {
 fn chain(steps: usize) -> String {
     let links: String = (1..=steps).map(|k| format!(r" \le ({k} L + {}) \|x - y\|", k - 1)).collect();
     callout(0, &format!(r"{LIPSCHITZ} Then $\|h(x) - h(y)\|{links}$."))
+}
+
+fn written_proof(lines: usize) -> String {
+    let given = r"Let $u : \mathbb{N} \to \mathbb{R}$. Assume $u_0 \le 0$ and $u_{k+1} \le u_k + 1$ for all $k \in \mathbb{N}$.";
+    let proof: String = (1..=lines).map(|k| format!("\n> {k}. Have $u_{{{k}}} \\le {k}$.")).collect();
+    callout(0, &format!("{given} Then $u_{{{lines}}} \\le {lines}$.\n> Proof.{proof}"))
 }
 
 fn distracted(hypotheses: usize) -> String {
