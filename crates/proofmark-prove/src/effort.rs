@@ -13,30 +13,34 @@ pub enum Effort {
 /// For reading in a claim's hypotheses and checking a finished proof.
 pub(crate) const BOOKKEEPING: u64 = 4_000_000;
 
+/// For a search that only asks whether hypotheses contradict each other, or one statement follows from them.
+pub(crate) const SIDE_QUESTION: u64 = 375_000;
+
 impl Effort {
-    /// For one step, or one line of a written proof.
+    /// The ceiling for one step, or one line of a written proof.
     pub(crate) fn fuel(self) -> u64 {
         match self {
             Effort::Quick => 120_000,
-            Effort::Full => 3_000_000,
+            Effort::Full => 4_500_000,
             Effort::Wide => 6_000_000,
-        }
-    }
-
-    pub(crate) fn stage(self) -> Stage {
-        match self {
-            Effort::Quick => 1,
-            Effort::Full | Effort::Wide => LAST_STAGE,
         }
     }
 }
 
-/// How hard a search tries. Stage 0 calls up no facts; each later one reaches one step further from the goal.
+/// How hard a search tries. Each stage reaches one step further from the goal.
 pub(crate) type Stage = u8;
-pub(crate) const LAST_STAGE: Stage = 4;
+
+/// Calls up no facts.
+pub(crate) const BARE: Stage = 0;
+pub(crate) const QUICK: Stage = 1;
+pub(crate) const SHORT: Stage = 2;
+pub(crate) const LONG: Stage = 3;
 
 pub(crate) fn reach(stage: Stage) -> Reach {
-    let (rows, factors, squares) =
-        [(24, 1, 0), (90, 2, 1), (400, 2, 2), (1500, 3, 2), (5000, 3, 2)][usize::from(stage)];
-    Reach { rows, factors, squares }
+    match stage {
+        BARE => Reach { rows: 24, factors: 1, squares: 0 },
+        QUICK => Reach { rows: 90, factors: 2, squares: 1 },
+        SHORT => Reach { rows: 400, factors: 2, squares: 2 },
+        LONG.. => Reach { rows: 1500, factors: 3, squares: 2 },
+    }
 }

@@ -8,7 +8,7 @@ use proofmark_term::{Name, Sort, Term};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::cite::Pattern;
+use crate::claim::cite::Pattern;
 use crate::prover::{Borrowed, Prover};
 use crate::rules::{Key, Rule, rule_keys};
 use crate::{Attempt, Effort, Gap, Trace};
@@ -275,7 +275,7 @@ impl Prover<'_> {
     pub fn lemma_at(&self, index: usize, values: &[Term]) -> Option<Theorem> {
         let mut sorts = Vec::new();
         for (var, value) in self.library.entries[index].claim.variables().zip(values) {
-            crate::matching::match_sort(var.sort(), value.sort(), &|_| true, &mut sorts).then_some(())?;
+            crate::claim::matching::match_sort(var.sort(), value.sort(), &|_| true, &mut sorts).then_some(())?;
         }
         self.spend(10 + values.len() * 8)?;
         values

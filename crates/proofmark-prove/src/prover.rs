@@ -7,8 +7,8 @@ use proofmark_term::{Kind, Name, Op, Sort, Term};
 
 use crate::Library;
 use crate::algebra::{Atom, Atoms, Poly};
+use crate::report::trace::Log;
 use crate::rules::Index;
-use crate::trace::Log;
 
 pub(crate) struct Prover<'a> {
     pub kernel: Kernel,

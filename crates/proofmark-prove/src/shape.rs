@@ -1,7 +1,7 @@
 //! Looking at terms: the connective of a statement, the head of an application, the subterms that stand alone.
 
 use proofmark_kernel::expand;
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Rational, Sort, Term};
 
 /// An equivalent statement whose outermost operator is a connective other than negation, a quantifier, `≤`, `<`, `=`
 /// or a predicate, or the negation of one of the last two.
@@ -34,6 +34,31 @@ pub(crate) fn view(p: &Term) -> Term {
         _ => return p.clone(),
     };
     view(&next)
+}
+
+/// An inequality with each term, as it was written, on the side where it has a plus: `0 ≤ 2 b - 2 a` gives `a ≤ b`.
+pub(crate) fn balanced(p: &Term) -> Option<Term> {
+    let (relation @ (Op::Le | Op::Lt), [small, large]) = p.as_op()? else { return None };
+    let terms = weighted_terms(&(large - small), Rational::ONE);
+    let unit = terms.iter().find(|(weight, _)| weight.is_negative())?.0.clone();
+    let side = |unit: &Rational| {
+        let own = terms.iter().map(|(weight, term)| (weight / unit, term)).filter(|(weight, _)| weight.is_positive());
+        let scaled = own.map(|(c, term)| if c == Rational::ONE { term.clone() } else { Term::number(c) * term });
+        scaled.reduce(|sum, term| sum + term).unwrap_or(Term::int(0))
+    };
+    Some(side(&unit).with(relation, &side(&-&unit)))
+}
+
+/// The terms of a sum, each with the numeral in front of it.
+fn weighted_terms(sum: &Term, weight: Rational) -> Vec<(Rational, Term)> {
+    match sum.as_op() {
+        Some((Op::Add, parts)) => parts.iter().flat_map(|part| weighted_terms(part, weight.clone())).collect(),
+        Some((Op::Sub, [a, b])) => [weighted_terms(a, weight.clone()), weighted_terms(b, -&weight)].concat(),
+        Some((Op::Neg, [a])) => weighted_terms(a, -&weight),
+        Some((Op::Mul, [c, a])) if let Some(c) = c.as_number() => weighted_terms(a, &weight * c),
+        _ if *sum == Term::int(0) => Vec::new(),
+        _ => vec![(weight, sum.clone())],
+    }
 }
 
 /// The alternatives that a statement leaves.

@@ -60,8 +60,8 @@ fn a_step_may_need_a_detour() {
 }
 
 #[test]
-fn a_second_search_changes_the_question() {
-    assert_proved(&attempts(include_str!("second-search.md")));
+fn a_method_may_change_the_question() {
+    assert_proved(&attempts(include_str!("detours.md")));
 }
 
 #[test]

@@ -5,11 +5,11 @@ use proofmark_term::{Kind, Op, Sort, Term};
 
 use super::has_concluded;
 use crate::algebra::{Atom, Poly};
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
+use crate::effort::{BARE, QUICK, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance};
+use crate::search::trigger::Slot;
 use crate::shape::{any_part, factors, has_op, product, walk};
-use crate::trigger::Slot;
 
 impl Prover<'_> {
     /// Works out a derivative, gradient or limit from those of the function's parts.
@@ -21,8 +21,8 @@ impl Prover<'_> {
             let parts = self.construction(&p).and_then(|via| self.kernel.regular(&p, &via).ok());
             let theorem = parts.and_then(|rule| self.detach_aside(context, &rule));
             theorem.or_else(|| match op {
-                Op::Limit => self.known_limit(context, &args[0], 1),
-                _ => self.alike_nearby(context, &p, 1),
+                Op::Limit => self.known_limit(context, &args[0], QUICK),
+                _ => self.alike_nearby(context, &p, QUICK),
             })
         })?;
         let equation = self.kernel.conjunct(&theorem, 1).ok()?;
@@ -56,8 +56,8 @@ impl Prover<'_> {
 
     pub(super) fn side_condition(&self, context: &mut Context, p: &Term) -> Option<Theorem> {
         match crate::shape::is_regularity(p) {
-            true => self.prove(context, p, 1),
-            false => self.prove(context, p, 0).or_else(|| self.aside(context, |aside| self.prove(aside, p, 2))),
+            true => self.prove(context, p, QUICK),
+            false => self.prove(context, p, BARE).or_else(|| self.aside(context, |aside| self.prove(aside, p, SHORT))),
         }
     }
 
@@ -80,8 +80,9 @@ impl Prover<'_> {
             let s = self.named("s", &Sort::Real);
             let mut candidates: Vec<(Term, Distance)> = Vec::new();
             // Integration by parts waits for a later stage, unless the goal is an equation.
-            for (atom, distance) in
-                atoms.iter().filter(|(atom, _)| stage > 1 || equation || !has_op(&atom.children()[2].body(), Op::Apply))
+            for (atom, distance) in atoms
+                .iter()
+                .filter(|(atom, _)| stage >= SHORT || equation || !has_op(&atom.children()[2].body(), Op::Apply))
             {
                 let guesses = self.antiderivatives(&atom.children()[2].at(&s), &s);
                 candidates.extend(guesses.into_iter().map(|guess| (guess, *distance)));
@@ -106,7 +107,7 @@ impl Prover<'_> {
                 );
             }
             // An exponential beside an unknown function may be the integrating factor of an equation for another.
-            for (atom, distance) in atoms.iter().filter(|_| stage > 1 || equation) {
+            for (atom, distance) in atoms.iter().filter(|_| stage >= SHORT || equation) {
                 let body = atom.children()[2].at(&s);
                 let factor =
                     factors(&body).iter().find(|part| part.args_of(Op::Exp).is_some() && has_op(&body, Op::Apply));
@@ -123,7 +124,7 @@ impl Prover<'_> {
             }
         }
         // Two values of a function whose derivative the hypotheses speak of.
-        (stage > 1 && context.point.is_none()).then_some(())?;
+        (stage >= SHORT && context.point.is_none()).then_some(())?;
         for f in &differentiable_paths(context) {
             let bounded = context.schemas.iter().any(|schema| {
                 has_op(&schema.conclusion, Op::Derivative)
@@ -175,7 +176,7 @@ impl Prover<'_> {
                 });
                 let still = path.rewrite(&mut |part, _| reads_at(part, &s).then(|| Term::zero(part.sort())));
                 let values = [&ends[..], &[path.clone(), speed - still].map(|v| Term::lambda(&s, &v))].concat();
-                return self.call_proving(context, "growth-by-velocity", &values, 1, 1);
+                return self.call_proving(context, "growth-by-velocity", &values, 1, QUICK);
             }
         }
         // A function of the path that is to decay like an exponential of the goal.
@@ -184,13 +185,19 @@ impl Prover<'_> {
         };
         if let Some(rate) = goal.atoms().find_map(rate).filter(|_| norms.is_empty()) {
             let values = [ends[0].clone(), ends[1].clone(), Term::lambda(&s, &rate), Term::int(0), moved];
-            return self.call_proving(context, "gronwall-differential", &values, 1, 2);
+            return self.call_proving(context, "gronwall-differential", &values, 1, SHORT);
         }
         let values = [&ends[..], std::slice::from_ref(f)].concat();
         let by_velocity = velocity(context, f).and_then(|v| {
-            self.call_proving(context, "displacement-by-velocity", &[&values[..], &[v]].concat(), distance.max(1), 1)
+            self.call_proving(
+                context,
+                "displacement-by-velocity",
+                &[&values[..], &[v]].concat(),
+                distance.max(1),
+                QUICK,
+            )
         });
-        by_velocity.or_else(|| self.call_proving(context, "displacement", &values, distance + 1, 1))
+        by_velocity.or_else(|| self.call_proving(context, "displacement", &values, distance + 1, QUICK))
     }
 
     /// The two ends, a function and its derivative.
@@ -201,7 +208,7 @@ impl Prover<'_> {
     }
 
     fn fundamental(&self, context: &mut Context, ends: &[Term], f: &Term, distance: Distance) -> Option<()> {
-        self.call_proving(context, "fundamental-theorem", &self.with_slope(ends, f)?, distance + 1, 2)
+        self.call_proving(context, "fundamental-theorem", &self.with_slope(ends, f)?, distance + 1, SHORT)
     }
 
     /// The change of a function between ends that are in order: as an integral, or else as a slope in between.
@@ -213,7 +220,7 @@ impl Prover<'_> {
         }
         let is_strict = self.evident(context, &ends[0].with(Op::Lt, &ends[1]), 1).is_some();
         let name = if is_strict { "mean-value-theorem" } else { "mean-value-or-one-point" };
-        self.call_proving(context, name, &values, distance, 2)
+        self.call_proving(context, name, &values, distance, SHORT)
     }
 
     /// A term with its derivatives worked out, whether or not they exist.

@@ -4,8 +4,9 @@ use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Rational, Term};
 
 use crate::algebra::{Mono, Poly, Row};
-use crate::context::Context;
+use crate::effort::QUICK;
 use crate::prover::Prover;
+use crate::search::context::Context;
 use crate::shape::{factors, product};
 
 impl Prover<'_> {
@@ -26,7 +27,7 @@ impl Prover<'_> {
                 (!rest.quotient(&unit).0.is_empty()).then(|| (self.term(atom), unit))
             })?;
             let rule = self.kernel.definition(&reciprocal).ok()?;
-            let cancels = self.share(4, || self.aside(context, |aside| self.detach(aside, &rule, 1)))?;
+            let cancels = self.share(4, || self.aside(context, |aside| self.detach(aside, &rule, QUICK)))?;
             let row =
                 Row::stated(Op::Eq, Poly::mono(unit.clone()).minus(&Poly::constant(Rational::ONE)), Some(cancels));
             rows.push(row.scaled(rest.quotient(&unit)));

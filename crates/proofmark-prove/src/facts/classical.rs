@@ -4,9 +4,9 @@ use proofmark_kernel::Operator;
 use proofmark_term::{Op, Rational, Sort, Term};
 
 use crate::algebra::{Atom, Poly};
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
+use crate::effort::{QUICK, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance};
 use crate::shape::{any_part, factors, product};
 
 impl Prover<'_> {
@@ -48,7 +48,7 @@ impl Prover<'_> {
                 let values = [m.clone(), x.clone(), y.clone(), self.cancel_terms(&z)?];
                 if let Some(cancels) = self.cancellation(context, &values[3], &z) {
                     context.known.insert(self.normal(cancels.statement())?, cancels);
-                    self.call_proving(context, name, &values, 1, 1);
+                    self.call_proving(context, name, &values, 1, QUICK);
                 }
             }
         }
@@ -71,7 +71,7 @@ impl Prover<'_> {
         rest.atoms().all(|atom| Operator::of(&self.term(atom)).is_none()).then_some(())?;
         let exponent = self.cancel_terms(&-(self.write(&rest) / self.write(&weight?)))?;
         let [small, large] = sides.map(product);
-        self.call_proving(context, "log-below", &[small, large, exponent], 1, 2)
+        self.call_proving(context, "log-below", &[small, large, exponent], 1, SHORT)
     }
 
     /// A goal that is one sum over a set is at least its term at each point that the claim names.
@@ -81,7 +81,7 @@ impl Prover<'_> {
             let i = self.named("i", &operator.domain);
             let body = Term::lambda(&i, &-self.write(&self.merged(&goal.poly, operator, &i)?.0));
             for point in self.claim().variables().filter(|var| *var.sort() == operator.domain).take(2) {
-                self.call_proving(context, "single-term", &[body.clone(), point.clone()], 1, 1);
+                self.call_proving(context, "single-term", &[body.clone(), point.clone()], 1, QUICK);
             }
         }
         Some(())

@@ -3,11 +3,12 @@
 use proofmark_kernel::{Monomial, Theorem};
 use proofmark_term::{Op, Sort, Term};
 
-use crate::context::{Context, FAR};
+use crate::effort::{QUICK, SHORT};
 use crate::prover::Prover;
-use crate::schema::Schema;
+use crate::search::context::{Context, FAR};
+use crate::search::schema::Schema;
+use crate::search::trigger::Slot;
 use crate::shape::{conjuncts, has_op, product, walk};
-use crate::trigger::Slot;
 
 impl Prover<'_> {
     pub fn consequences(&self, context: &mut Context) {
@@ -43,7 +44,7 @@ impl Prover<'_> {
     }
 
     pub(super) fn proving(&self, context: &Context, name: &str, values: &[Term]) -> Option<Theorem> {
-        self.share(2, || self.aside(context, |aside| self.detach(aside, &self.fact(name, values)?, 1)))
+        self.share(2, || self.aside(context, |aside| self.detach(aside, &self.fact(name, values)?, QUICK)))
     }
 
     /// A Lipschitz function grows at most linearly.
@@ -52,7 +53,7 @@ impl Prover<'_> {
         let x = self.fresh_for(f);
         let bound = f.at(&Term::zero(x.sort())).length() + constant * x.length();
         let growth = Term::forall(&x, &f.at(&x).length().with(Op::Le, &bound));
-        self.learn(context, &self.aside(context, |aside| self.prove(aside, &growth, 2))?, FAR)
+        self.learn(context, &self.aside(context, |aside| self.prove(aside, &growth, SHORT))?, FAR)
     }
 
     /// Where a hypothesis bounds a sum whose terms are not negative, it bounds each of them.
@@ -69,20 +70,23 @@ impl Prover<'_> {
         Some(())
     }
 
-    /// A recursion that holds almost surely holds between the means, without the noise whose mean is 0.
+    /// A recursion that holds almost surely holds between the means, without the noise whose mean is 0. So does a
+    /// bound on a conditional mean, such as `E[M² | 𝒢] ≤ s`.
     fn in_the_mean(&self, context: &mut Context, schema: &Schema) -> Option<()> {
         let ([k, w], (relation @ (Op::Le | Op::Eq), [a, b])) = (&schema.vars[..], schema.conclusion.as_op()?) else {
             return None;
         };
         let is_recursion =
             schema.keys.iter().any(|(slot, at)| at != k && schema.keys.contains(&(slot.clone(), k.clone())));
-        (is_recursion && *k.sort() == Sort::Int && *w.sort() == Sort::Outcome && a.sort().is_number()).then_some(())?;
+        let bounds_a_mean = relation == Op::Le && a.args_of(Op::Conditional).is_some();
+        (is_recursion || bounds_a_mean).then_some(())?;
+        (*k.sort() == Sort::Int && *w.sort() == Sort::Outcome && a.sort().is_number()).then_some(())?;
         let mean = |side: &Term| {
             let plain = side.rewrite(&mut |part, _| part.args_of(Op::Conditional).map(|args| args[1].at(&args[2])));
             self.kernel.polynomial(&Term::lambda(w, &plain).under(Op::Expect)).ok()
         };
         let everywhere = |p: Term| Term::forall(k, &Term::int(0).with(Op::Le, k).with(Op::Implies, &p));
-        let holds = |p: Term| self.share(3, || self.aside(context, |aside| self.prove(aside, &everywhere(p), 2)));
+        let holds = |p: Term| self.share(3, || self.aside(context, |aside| self.prove(aside, &everywhere(p), SHORT)));
         let vanishes = |monomial: &Monomial| holds(product(monomial.clone()).with(Op::Eq, &Term::int(0))).is_some();
         let rest = mean(b)?.partition(|monomial| relation == Op::Eq && vanishes(monomial)).1;
         let theorem = holds(mean(a)?.to_term().with(relation, &rest.to_term()))?;

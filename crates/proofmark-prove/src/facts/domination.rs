@@ -7,9 +7,10 @@ use proofmark_term::{Op, Rational, Sort, Term};
 use super::growth::is_explicit;
 use super::limits::Use;
 use crate::algebra::{Atom, Elimination, Mono, Poly, Row};
-use crate::arithmetic::priced;
-use crate::context::Context;
+use crate::effort::SHORT;
 use crate::prover::Prover;
+use crate::search::arithmetic::priced;
+use crate::search::context::Context;
 use crate::shape::{any_part, conjuncts, factors, product};
 
 /// `size ≤ weight·known + rest`, as functions of the index.
@@ -128,7 +129,7 @@ impl Prover<'_> {
                 };
                 leads.push(lead);
             }
-            self.share(2, || self.saturate(&mut inner, 2));
+            self.share(2, || self.saturate(&mut inner, SHORT));
             let rows = inner.grounds.iter().filter(|ground| ground.distance > 0);
             let rows = rows.filter_map(|ground| Some((ground.row.clone()?, ground.distance))).collect();
             // A maximum is below the sum of its items, if they are not negative.

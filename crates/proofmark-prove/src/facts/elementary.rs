@@ -4,11 +4,11 @@ use proofmark_kernel::Operator;
 use proofmark_term::{Op, Rational, Sort, Term};
 
 use crate::algebra::{Mono, Poly, Row};
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
+use crate::effort::{BARE, LONG, QUICK, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance};
+use crate::search::trigger::Slot;
 use crate::shape::{any_part, is_count, walk};
-use crate::trigger::Slot;
 
 impl Prover<'_> {
     /// What defines an atom.
@@ -17,7 +17,7 @@ impl Prover<'_> {
         let (op, next) = (term.as_op()?.0, distance + 1);
         if op == Sup {
             let above = self.kernel.conjunct(&self.kernel.definition(term).ok()?, 0).ok()?;
-            let proved = self.share(4, || self.aside(context, |aside| self.detach(aside, &above, 1)));
+            let proved = self.share(4, || self.aside(context, |aside| self.detach(aside, &above, QUICK)));
             self.learn(context, &proved.unwrap_or(above), next)?;
         }
         if matches!(op, Div | Sqrt | Floor | Norm | Indicator) {
@@ -64,7 +64,7 @@ impl Prover<'_> {
                 self.assume(&mut inner, &operator.covers(&x), 1)?;
                 [Op::Lt, Op::Le].into_iter().find_map(|relation| {
                     let pointwise =
-                        self.share(2, || self.prove(&mut inner, &Term::int(0).with(relation, &f.at(&x)), 1))?;
+                        self.share(2, || self.prove(&mut inner, &Term::int(0).with(relation, &f.at(&x)), QUICK))?;
                     self.share(2, || self.close_over(aside, &operator, &x, &pointwise))
                 })
             })
@@ -78,7 +78,8 @@ impl Prover<'_> {
             return self.least_bound(context, term, stage);
         }
         let (op @ (Op::Abs | Op::Max | Op::MaxAll | Op::MaxRange), _) = term.as_op()? else { return None };
-        let wanted = stage > 2 || context.piecewise && op == Op::Max || self.wants_upper_bound(context, term, stage);
+        let wanted =
+            stage >= LONG || context.piecewise && op == Op::Max || self.wants_upper_bound(context, term, stage);
         (wanted && context.first_time("attained", std::slice::from_ref(term))).then_some(())?;
         let attained = self.kernel.conjunct(&self.kernel.definition(term).ok()?, 1).ok()?;
         let normal = self.normal(attained.statement())?;
@@ -131,7 +132,7 @@ impl Prover<'_> {
                 let near = |atom: &u32| context.distance(&self.term(*atom)) <= stage;
                 mono.0.iter().any(|atom| self.term(*atom).args_of(Op::SumAll).is_some() && near(atom))
             }
-            _ => context.system.has(mono) && mono.degree() > 0 || stage > 1 && distance < stage,
+            _ => context.system.has(mono) && mono.degree() > 0 || stage >= SHORT && distance < stage,
         };
         let wanted = square.monos().any(in_play) || distance + 2 < stage;
         (wanted && context.first_time("square", std::slice::from_ref(term))).then_some(())?;
@@ -141,7 +142,7 @@ impl Prover<'_> {
     /// Squares and norms that the author wrote, which the normal form has multiplied out.
     pub(super) fn as_written(&self, context: &mut Context, stage: Stage) {
         for (term, distance) in context.written.clone().into_iter().filter(|(_, distance)| *distance <= stage + 1) {
-            if !context.first_time("written", &[term.clone(), Term::truth(stage > 1)]) {
+            if !context.first_time("written", &[term.clone(), Term::truth(stage >= SHORT)]) {
                 continue;
             }
             match term.as_op() {
@@ -153,7 +154,7 @@ impl Prover<'_> {
                 }
                 // One that is not in play stands squared.
                 Some((Op::Norm | Op::Abs, _)) => {
-                    _ = self.mention(context, &term, distance + if stage > 1 { 1 } else { 2 })
+                    _ = self.mention(context, &term, distance + if stage >= SHORT { 1 } else { 2 })
                 }
                 Some((Op::Exp | Op::Pow, _)) => _ = self.mention(context, &term, distance),
                 _ => {}
@@ -165,7 +166,7 @@ impl Prover<'_> {
         let Some(p) = self.normal(&f.under(Op::Differentiable)) else { return false };
         if f.as_var().is_none()
             && context.first_time("differentiable", f)
-            && let Some(proof) = self.share(8, || self.prove(context, &p, 1))
+            && let Some(proof) = self.share(8, || self.prove(context, &p, QUICK))
         {
             context.known.insert(p.clone(), proof);
         }
@@ -192,7 +193,7 @@ impl Prover<'_> {
             });
             for (point, distance) in points {
                 if distance <= stage && context.point.as_ref().is_none_or(|x| point.mentions(x)) {
-                    self.call_proving(context, name, &[f.clone(), point], distance + 1, 0);
+                    self.call_proving(context, name, &[f.clone(), point], distance + 1, BARE);
                 }
             }
         }

@@ -4,9 +4,9 @@ use proofmark_kernel::{Operator, Polynomial};
 use proofmark_term::{Op, Rational, Term};
 
 use crate::algebra::{Mono, Poly, Row};
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
+use crate::effort::{LONG, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance};
 use crate::shape::{factors, product};
 
 impl Prover<'_> {
@@ -19,7 +19,7 @@ impl Prover<'_> {
         stage: Stage,
     ) -> Option<()> {
         match term.as_op()? {
-            (Op::Exp, [x]) if stage > 1 && x.as_number().is_some() => {
+            (Op::Exp, [x]) if stage >= SHORT && x.as_number().is_some() => {
                 self.call(context, "euler-number", &[], distance + 1)
             }
             (Op::Exp, [x]) => {
@@ -98,7 +98,7 @@ impl Prover<'_> {
                 self.split_exponential(context, first, second, distance + 1);
             }
         }
-        for (power, distance) in powers.iter().filter(|(_, distance)| stage > 1 && *distance < stage) {
+        for (power, distance) in powers.iter().filter(|(_, distance)| stage >= SHORT && *distance < stage) {
             let exponent = Polynomial::read(&power.children()[0]);
             if let Some((first, _)) = exponent.terms().next().filter(|_| (2..=3).contains(&exponent.terms().len())) {
                 let (own, rest) = exponent.partition(|monomial| monomial == first);
@@ -124,14 +124,14 @@ impl Prover<'_> {
         }
         self.in_logarithms(context, stage);
         // A logarithm in the goal is compared with the exponential of the rest.
-        let goals = context.grounds.iter().filter(|ground| ground.distance == 0 && stage > 1);
+        let goals = context.grounds.iter().filter(|ground| ground.distance == 0 && stage >= SHORT);
         for row in goals.filter_map(|ground| ground.row.clone()).filter(|row| row.poly.0.len() <= 4).collect::<Vec<_>>()
         {
             let own = |(log, _): &&(Term, Distance)| row.poly.coefficient(&Mono::of(self.atom(log))).is_some();
             let Some((log, _)) = logarithms.iter().filter(own).max_by_key(|(log, _)| log.size()) else { continue };
             let weight = row.poly.coefficient(&Mono::of(self.atom(log)))?;
             let rest = self.normal(&(log - self.write(&row.poly) / Term::number(weight.clone())).under(Op::Exp))?;
-            if !powers.is_empty() || stage > 2 || context.wide {
+            if !powers.is_empty() || stage >= LONG || context.wide {
                 self.mention(context, &rest, 1)?;
                 self.call(context, "log-order", &[log.children()[0].clone(), rest], 1);
                 self.call(context, "exp-of-log", log.children(), 1);
@@ -148,7 +148,8 @@ impl Prover<'_> {
             x.args_of(Op::Add).is_some_and(|terms| terms.iter().all(|term| term.as_number().is_none()))
                 || factors(x).iter().any(|factor| Operator::of(factor).is_some())
         };
-        for (mean, _) in logarithms.iter().filter(|(log, distance)| stage > 1 && *distance == 0 && is_mean(log)).take(2)
+        for (mean, _) in
+            logarithms.iter().filter(|(log, distance)| stage >= SHORT && *distance == 0 && is_mean(log)).take(2)
         {
             for (other, _) in
                 logarithms.iter().filter(|(log, _)| !is_mean(log) && log.children()[0].as_number().is_none()).take(4)
@@ -160,7 +161,7 @@ impl Prover<'_> {
 
     /// Where the goal or a hypothesis has logarithms, one that compares two products of powers is read in them too.
     pub(super) fn in_logarithms(&self, context: &mut Context, stage: Stage) {
-        let stated = context.grounds.iter().filter(|ground| stage > 1 && !ground.routine && ground.distance <= 2);
+        let stated = context.grounds.iter().filter(|ground| stage >= SHORT && !ground.routine && ground.distance <= 2);
         let rows: Vec<Row> = stated.filter_map(|ground| ground.row.clone()).collect();
         let has = |row: &Row, op| row.poly.atoms().any(|atom| self.term(atom).args_of(op).is_some());
         let wanted = !context.near_op(if context.shallow { 1 } else { 0 }, Op::Log).is_empty();
@@ -171,7 +172,7 @@ impl Prover<'_> {
             }
         }
         // A goal that has one exponential is solved for it.
-        let wide = context.wide && stage > 1;
+        let wide = context.wide && stage >= SHORT;
         for poly in context.goals().iter().filter(|_| wide).map(|row| &row.poly) {
             let mut powers =
                 poly.atoms().filter(|atom| matches!(self.term(*atom).as_op(), Some((Op::Exp | Op::Pow, _))));

@@ -3,12 +3,12 @@
 use proofmark_kernel::{Operator, Polynomial};
 use proofmark_term::{Op, Rational, Sort, Term};
 
-use crate::context::Context;
-use crate::effort::Stage;
+use crate::effort::{SHORT, Stage};
 use crate::prover::Prover;
-use crate::schema::Schema;
+use crate::search::context::Context;
+use crate::search::schema::Schema;
+use crate::search::trigger::Slot;
 use crate::shape::{any_part, product};
-use crate::trigger::Slot;
 
 impl Prover<'_> {
     pub(super) fn gronwall(&self, context: &mut Context, stage: Stage) -> Option<()> {
@@ -63,7 +63,7 @@ impl Prover<'_> {
                 let values =
                     [from.clone(), to.clone(), Term::lambda(v, &rate), &sign * &level, f.then(|value| &sign * value)];
                 if self.evident(context, &from.with(Op::Le, to), 0).is_some() {
-                    self.call_proving(context, "gronwall-differential", &values, 1, stage.min(2));
+                    self.call_proving(context, "gronwall-differential", &values, 1, stage.min(SHORT));
                 }
             }
         }
@@ -118,12 +118,15 @@ impl Prover<'_> {
         let mut ends: Vec<Term> = Vec::new();
         for (slot, pattern) in &schema.patterns {
             let near =
-                context.arguments.get(slot).into_iter().flatten().filter(|(_, distance)| *distance < stage.min(2));
+                context.arguments.get(slot).into_iter().flatten().filter(|(_, distance)| *distance < stage.min(SHORT));
             ends.extend(near.filter_map(|(argument, _)| self.solve(pattern, v, argument)));
         }
         ends.retain(|end| {
             self.normal(&u.at(end)).is_some_and(|value| {
-                Polynomial::read(&value).terms().flat_map(|(m, _)| m).any(|atom| context.distance(atom) < stage.min(2))
+                Polynomial::read(&value)
+                    .terms()
+                    .flat_map(|(m, _)| m)
+                    .any(|atom| context.distance(atom) < stage.min(SHORT))
             })
         });
         for end in ends.iter().take(2) {
@@ -137,7 +140,7 @@ impl Prover<'_> {
                 name,
                 &[start.clone(), end.clone(), Term::lambda(v, &constant).at(end), weight, u.clone()],
                 1,
-                stage.min(2),
+                stage.min(SHORT),
             );
         }
         Some(())

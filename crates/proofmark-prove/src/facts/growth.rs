@@ -3,8 +3,9 @@
 use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Rational, Term};
 
-use crate::context::Context;
+use crate::effort::QUICK;
 use crate::prover::Prover;
+use crate::search::context::Context;
 use crate::shape::{any_part, conjuncts, product, view};
 
 /// That `term / n^order` tends to `constant`.
@@ -93,7 +94,7 @@ impl Orders<'_, '_> {
         use Op::*;
         let (prover, n, zero) = (self.prover, self.n, Term::int(0));
         if !term.mentions(n) {
-            let theorem = prover.prove(self.context, &Term::lambda(n, term).with(Tends, term), 1)?;
+            let theorem = prover.prove(self.context, &Term::lambda(n, term).with(Tends, term), QUICK)?;
             return Some(Growth { term: term.clone(), order: zero, constant: term.clone(), theorem });
         }
         let far_below = aim - Term::int(1);

@@ -5,9 +5,9 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::growth::is_explicit;
 use super::limits::Use;
-use crate::context::Context;
 use crate::prover::Prover;
 use crate::rules::{DEFINING, RARE};
+use crate::search::context::Context;
 use crate::shape::has_op;
 
 impl Prover<'_> {

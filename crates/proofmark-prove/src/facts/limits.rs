@@ -8,11 +8,11 @@ use proofmark_term::{Op, Rational, Sort, Term};
 use super::growth::is_explicit;
 use super::series::partial_sums;
 use crate::algebra::Poly;
-use crate::context::Context;
-use crate::effort::Stage;
+use crate::effort::{QUICK, Stage};
 use crate::prover::Prover;
 use crate::rules::{Cost, DEFINING, RARE};
-use crate::schema::Schema;
+use crate::search::context::Context;
+use crate::search::schema::Schema;
 use crate::shape::{any_part, factors, product, spine, view, walk};
 
 /// A library lemma that gives a limit, with its values.
@@ -167,7 +167,7 @@ impl Prover<'_> {
         let (explicit, unknown): (Vec<Term>, Vec<Term>) =
             factors(&whole).iter().cloned().partition(|part| is_explicit(part, n));
         let (weight, value) = (product(explicit), product(unknown));
-        let (mut lower, upper) = if stage > 0 { self.bounds_on(context, &value, n) } else { Default::default() };
+        let (mut lower, upper) = if stage >= QUICK { self.bounds_on(context, &value, n) } else { Default::default() };
         lower.extend((lower.is_empty() && !upper.is_empty()).then(|| Term::int(0)));
         let pairs = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high)));
         pairs

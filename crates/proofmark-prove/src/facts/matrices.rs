@@ -3,9 +3,9 @@
 use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Term};
 
-use crate::context::Context;
-use crate::effort::Stage;
+use crate::effort::{SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::Context;
 use crate::shape::{has_op, walk};
 
 impl Prover<'_> {
@@ -15,7 +15,7 @@ impl Prover<'_> {
                 && [Op::MatMul, Op::Transpose].iter().any(|op| has_op(given.statement(), *op))
         };
         let equations: Vec<Theorem> = context.given.iter().filter(has_product).cloned().collect();
-        (stage > 1 && context.point.is_none() && !equations.is_empty()).then_some(())?;
+        (stage >= SHORT && context.point.is_none() && !equations.is_empty()).then_some(())?;
         let vectors = context.near(0, |term| term.sort().index().is_some_and(|index| index.as_pair().is_none()));
         let vectors: Vec<Term> = vectors.into_iter().map(|(vector, _)| vector).take(4).collect();
         for equation in equations.iter().take(4) {

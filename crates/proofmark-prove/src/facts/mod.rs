@@ -28,10 +28,10 @@ use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Term};
 pub(crate) use rewrite::Rewrite;
 
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
+use crate::effort::{LONG, QUICK, SHORT, Stage};
 use crate::prover::Prover;
 use crate::rules::{DEFINING, RARE, USUAL};
+use crate::search::context::{Context, Distance};
 use crate::shape::is_count;
 
 /// Whether `learn_proving` has succeeded with an instance that concludes the same.
@@ -54,7 +54,7 @@ impl Prover<'_> {
                 self.attained(context, term, *distance, stage);
             }
             self.square_of_size(context, term, *distance, stage);
-            if *distance <= stage && context.first_time("expand", &(term, stage.min(3))) {
+            if *distance <= stage && context.first_time("expand", &(term, stage.min(LONG))) {
                 self.simplify_argument(context, term, stage);
                 self.split_argument(context, term, *distance, stage);
                 self.split_exponent(context, term, *distance, stage);
@@ -76,7 +76,7 @@ impl Prover<'_> {
         self.pass_to_limits(context, stage);
         // Most pairs of terms are not equal, and each search that fails takes all that it is given.
         self.share(if context.wide { 12 } else { 3 }, || self.congruence(context, stage));
-        if context.wide && stage > 1 {
+        if context.wide && stage >= SHORT {
             self.fire_rules(context, RARE..=RARE, &atoms, stage);
             self.classical(context, stage);
         }
@@ -95,10 +95,10 @@ impl Prover<'_> {
             if !context.has_done("define", term) {
                 self.define_once(context, term, *distance);
                 if *distance == 0 && term.args_of(Abs).is_some() {
-                    self.attained(context, term, *distance, 1);
+                    self.attained(context, term, *distance, QUICK);
                 }
-                self.split_exponent(context, term, *distance, 1);
-                self.split_argument(context, term, *distance, 1);
+                self.split_exponent(context, term, *distance, QUICK);
+                self.split_argument(context, term, *distance, QUICK);
             }
         }
         self.fire_rules(context, DEFINING..=DEFINING, &atoms, stage);

@@ -2,14 +2,14 @@
 
 use proofmark_term::{Op, Sort, Term};
 
-use crate::context::Context;
-use crate::effort::Stage;
+use crate::effort::{SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::Context;
 use crate::shape::{has_op, is_regularity, spine, walk};
 
 impl Prover<'_> {
     pub(super) fn pass_to_limits(&self, context: &mut Context, stage: Stage) -> Option<()> {
-        (stage > 1 && context.asides == 0 && context.point.is_none()).then_some(())?;
+        (stage >= SHORT && context.asides == 0 && context.point.is_none()).then_some(())?;
         let goal = context.grounds.iter().find(|ground| ground.distance == 0)?.row.clone()?;
         let (n, slack) = (self.named("n", &Sort::Int), self.write(&goal.poly.negated()));
         // The sequences whose limits have a name that the goal uses.

@@ -3,9 +3,9 @@
 use proofmark_kernel::Polynomial;
 use proofmark_term::{Op, Rational, Sort, Term};
 
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
+use crate::effort::{LONG, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance};
 
 impl Prover<'_> {
     /// `b^{x+y} = b^x·b^y`
@@ -41,7 +41,7 @@ impl Prover<'_> {
                 let unit = exponents.scaled(&(&Rational::ONE / weight)).to_term();
                 self.add_exponents(context, base, &unit, &self.normal(&(exponent - &unit))?, same);
             }
-            [(first, _), _, ..] if first.is_empty() || stage > 1 => {
+            [(first, _), _, ..] if first.is_empty() || stage >= SHORT => {
                 let (own, rest) = exponents.partition(|monomial| monomial == first);
                 self.add_exponents(context, base, &rest.to_term(), &own.to_term(), next);
                 if own.offset().is_negative() {
@@ -50,9 +50,9 @@ impl Prover<'_> {
             }
             _ => {}
         }
-        if stage > 1 {
+        if stage >= SHORT {
             let related = |term: &Term| matches!(term.as_op(), Some((Op::Exp | Op::Log, _)));
-            if stage > 2 && distance == 0 || !context.near(stage, related).is_empty() {
+            if stage >= LONG && distance == 0 || !context.near(stage, related).is_empty() {
                 self.call(context, "power-below-exp", term.children(), next);
                 self.call(context, "power-as-exp", term.children(), next);
             }

@@ -3,10 +3,10 @@
 use proofmark_kernel::Operator;
 use proofmark_term::{Op, Term};
 
-use crate::context::{Context, Distance, FAR};
-use crate::effort::Stage;
-use crate::lift::Family;
+use crate::effort::{QUICK, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance, FAR};
+use crate::search::lift::Family;
 use crate::shape::{factors, product};
 
 impl Prover<'_> {
@@ -20,7 +20,7 @@ impl Prover<'_> {
         distance: Distance,
     ) -> Option<()> {
         let fact = self.fact(name, values)?;
-        let theorem = self.share(2, || self.detach(context, &fact, 1))?;
+        let theorem = self.share(2, || self.detach(context, &fact, QUICK))?;
         let theorem = self.restate(&theorem, &crate::shape::view(theorem.statement()))?;
         self.learn(context, &self.kernel.at_outcome(&theorem, outcome).ok()?, distance)
     }
@@ -30,7 +30,7 @@ impl Prover<'_> {
         let w = self.fresh_for(f);
         let body = f.at(&w);
         let measurable = |factor: &Term| {
-            self.share(4, || self.regularity(context, &algebra.with(Op::Measurable, &Term::lambda(&w, factor)), 1))
+            self.share(4, || self.regularity(context, &algebra.with(Op::Measurable, &Term::lambda(&w, factor)), QUICK))
                 .is_some()
         };
         let (known, unknown): (Vec<Term>, Vec<Term>) = factors(&body).iter().cloned().partition(measurable);
@@ -55,7 +55,7 @@ impl Prover<'_> {
                 .iter()
                 .all(|factor| rest.iter().position(|own| own == factor).map(|place| rest.remove(place)).is_some());
             let measurable = algebra.with(Op::Measurable, &Term::lambda(&w, &product(rest)));
-            inside && self.share(4, || self.prove(context, &measurable, 1)).is_some()
+            inside && self.share(4, || self.prove(context, &measurable, QUICK)).is_some()
         })
     }
 
@@ -88,7 +88,7 @@ impl Prover<'_> {
                 match f.at(&w).args_of(Op::Conditional) {
                     Some([own, g, _]) if own == algebra => (g.clone(), None),
                     Some(_) => continue,
-                    None if (stage < 2 || *distance > 0) && !self.exposes(context, inner, algebra, f) => continue,
+                    None if (stage < SHORT || *distance > 0) && !self.exposes(context, inner, algebra, f) => continue,
                     None => (
                         f.clone(),
                         Some(operator.apply(&Term::lambda(
@@ -102,7 +102,7 @@ impl Prover<'_> {
                     self.call_at(context, "tower", &[coarser.clone(), algebra.clone(), g], outcome, next)
                 }
                 _ => self.fact("total-expectation", &[algebra.clone(), g]).and_then(|fact| {
-                    let theorem = self.share(2, || self.detach(context, &fact, 1))?;
+                    let theorem = self.share(2, || self.detach(context, &fact, QUICK))?;
                     self.learn(context, &theorem, next)
                 }),
             };

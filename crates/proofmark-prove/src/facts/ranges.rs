@@ -4,12 +4,12 @@ use proofmark_kernel::{Operator, Polynomial};
 use proofmark_term::{Op, Rational, Sort, Term};
 
 use crate::algebra::Atom;
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
-use crate::lift::Family;
+use crate::effort::{BARE, QUICK, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance};
+use crate::search::lift::Family;
+use crate::search::trigger::{Slot, slots};
 use crate::shape::{factors, has_op, product, walk};
-use crate::trigger::{Slot, slots};
 
 impl Prover<'_> {
     pub(super) fn ranges(&self, context: &mut Context, stage: Stage) -> Option<()> {
@@ -97,7 +97,7 @@ impl Prover<'_> {
                 [c.clone(), end(b)?].iter().for_each(|point| _ = self.cut_at(context, &hull, point, next + 1, true));
             }
             if !integral && !bodies.is_empty() {
-                self.shifts(context, atom, other, &bodies, next, stage > 1 || !same_body && distance == 0);
+                self.shifts(context, atom, other, &bodies, next, stage >= SHORT || !same_body && distance == 0);
             }
         }
         if integral {
@@ -110,7 +110,7 @@ impl Prover<'_> {
                 slots(part).into_iter().filter(|(slot, index)| matches!(slot, Slot::Of(..)) && index.mentions(&k)),
             )
         });
-        for (slot, index) in places.iter().filter(|_| stage > 1 || distance == 0).take(1) {
+        for (slot, index) in places.iter().filter(|_| stage >= SHORT || distance == 0).take(1) {
             for (argument, _) in context
                 .arguments
                 .get(slot)
@@ -188,7 +188,7 @@ impl Prover<'_> {
             };
             let earlier = Term::lambda(&k, &f.at(&(&k - Term::int(1))));
             if self.poly(&operator.apply(&earlier)).is_some_and(|sum| sum.atoms().all(|atom| atoms.contains(&atom))) {
-                self.call_proving(context, "telescope", &[&operator.range[..], &[earlier]].concat(), 1, 0);
+                self.call_proving(context, "telescope", &[&operator.range[..], &[earlier]].concat(), 1, BARE);
             }
         }
     }
@@ -230,7 +230,7 @@ impl Prover<'_> {
             && let Some((name, values)) = self.geometric(a, f, &k)
         {
             let name = if name == "geometric-terms" { "sum-by-ratio" } else { "sum-of-index-by-ratio" };
-            self.call_proving(context, name, &[&values[..], std::slice::from_ref(b)].concat(), distance.max(1), 2);
+            self.call_proving(context, name, &[&values[..], std::slice::from_ref(b)].concat(), distance.max(1), SHORT);
         }
         let [base, exponent] =
             body.args_of(Op::Pow).filter(|args| !args[0].mentions(&k) && *args[1].sort() == Sort::Int)?
@@ -251,14 +251,14 @@ impl Prover<'_> {
         } else {
             let ratio = base.with(Op::Pow, &Term::number(slope));
             let geometric = Term::op(Op::Sum, [a.clone(), b.clone(), Term::lambda(&k, &ratio.with(Op::Pow, &k))]);
-            self.mention(context, &geometric, distance.max(1)).filter(|()| stage > 0)
+            self.mention(context, &geometric, distance.max(1)).filter(|()| stage >= QUICK)
         }
     }
 
     /// A term of a sum with no negative terms is at most the sum.
     fn single_terms(&self, context: &mut Context, operator: &Operator, atoms: &[(Term, Distance)], stage: Stage) {
         let points = context.near(stage, |term| *term.sort() == operator.domain);
-        for (atom, distance) in atoms.iter().filter(|(_, distance)| *distance <= stage && stage > 1) {
+        for (atom, distance) in atoms.iter().filter(|(_, distance)| *distance <= stage && stage >= SHORT) {
             for (point, _) in points.iter().take(2) {
                 let value = self.normal(&atom.children()[0].at(point));
                 if *distance == 0 && atoms.len() == 1
@@ -269,7 +269,7 @@ impl Prover<'_> {
                         "single-term",
                         &[atom.children()[0].clone(), point.clone()],
                         distance + 1,
-                        1,
+                        QUICK,
                     );
                 }
             }
@@ -278,7 +278,7 @@ impl Prover<'_> {
 
     /// A power in the goal is compared with a near product as a product of constants over the same range.
     fn constant_products(&self, context: &mut Context, operator: &Operator, atoms: &[(Term, Distance)], stage: Stage) {
-        let is_wanted = stage > 1 && atoms.iter().any(|(_, distance)| *distance <= stage);
+        let is_wanted = stage >= SHORT && atoms.iter().any(|(_, distance)| *distance <= stage);
         for (power, _) in context.near_op(0, Op::Pow).iter().filter(|_| is_wanted) {
             let constant = Term::lambda(&self.named("k", &Sort::Int), &power.children()[0]);
             self.mention(context, &operator.apply(&constant), 1);

@@ -4,9 +4,9 @@ use proofmark_kernel::{Polynomial, Theorem};
 use proofmark_term::{Kind, Op, Rational, Sort, Term};
 
 use crate::algebra::{Poly, Row};
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
+use crate::effort::{QUICK, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance};
 use crate::shape::{any_part, has_op, spine};
 
 /// An equation whose left side is one normal atom, or a vector with one atom for its coordinates.
@@ -122,7 +122,7 @@ impl Prover<'_> {
                     &term,
                     std::slice::from_ref(rule),
                     distance,
-                    stage - u8::from(several && stage == 1),
+                    stage - u8::from(several && stage == QUICK),
                 );
             }
             if several {
@@ -165,7 +165,7 @@ impl Prover<'_> {
             has_op(term, Op::Integral) || spine(term).1.iter().any(|arg| any_part(arg, &|part| rule.matches(part)))
         };
         let cost = 1 + u8::from(from(Sort::Real).any(moves_a_point));
-        (in_play || (!grows || distance + cost <= stage) && context.rewritten < 16 << stage.max(1)).then_some(())?;
+        (in_play || (!grows || distance + cost <= stage) && context.rewritten < 16 << stage.max(QUICK)).then_some(())?;
         context.rewritten += usize::from(!in_play);
         let (equation, known) = (self.restate(&equation, &term.with(Op::Eq, &result))?, context.rewrites.len());
         self.learn(context, &equation, if grows { distance + cost } else { distance.max(1) })?;
@@ -182,7 +182,7 @@ impl Prover<'_> {
             |own: &[Term], other: &[Term]| own.iter().filter(|atom| !other.contains(atom)).cloned().collect::<Vec<_>>();
         let (left, right, mut pairs) = (only(left, right), only(right, left), Vec::new());
         let ([left], [right]) = (left.as_slice(), right.as_slice()) else { return None };
-        ((c + d).is_zero() && stage > 0 && differences(left, right, &mut pairs)).then_some(())?;
+        ((c + d).is_zero() && stage >= QUICK && differences(left, right, &mut pairs)).then_some(())?;
         let [(x, y)] = pairs.as_slice() else { return None };
         let signless = matches!(left.as_op(), Some((Op::Norm | Op::Abs | Op::OperatorNorm, _)));
         // The normal form may have turned one side round; a coordinate that both have tells.
@@ -190,7 +190,7 @@ impl Prover<'_> {
         let mut signs: Vec<Term> = [y.clone()].into_iter().chain(signless.then(|| -y)).collect();
         signs.sort_by_cached_key(|y| entry(&(x - y)).map(|difference| difference.0.len()));
         let equation =
-            signs.iter().find_map(|y| self.share(2, || self.prove(context, &x.with(Op::Eq, y), stage.min(2))))?;
+            signs.iter().find_map(|y| self.share(2, || self.prove(context, &x.with(Op::Eq, y), stage.min(SHORT))))?;
         let z = self.named("z", x.sort());
         let template = difference.to_term().rewrite(&mut |part, _| (part == x).then(|| z.clone()));
         self.kernel.congruence(&Term::lambda(&z, &template), &equation).ok()
@@ -200,8 +200,8 @@ impl Prover<'_> {
     pub(super) fn simplify_argument(&self, context: &mut Context, term: &Term, stage: Stage) -> Option<()> {
         let (Op::Exp | Op::Log | Op::Sqrt | Op::Pow, [.., x]) = term.as_op()? else { return None };
         let simpler = self.cancel_terms(x).filter(|simpler| simpler != x)?;
-        let equation =
-            self.share(4, || self.aside(context, |aside| self.prove(aside, &x.with(Op::Eq, &simpler), stage.min(2))))?;
+        let equation = self
+            .share(4, || self.aside(context, |aside| self.prove(aside, &x.with(Op::Eq, &simpler), stage.min(SHORT))))?;
         context.rewrites.push(Rewrite { equation, from: x.clone() });
         Some(())
     }
@@ -211,7 +211,7 @@ impl Prover<'_> {
         let opaque = |term: &Term| {
             matches!(term.as_op(), Some((op, _)) if op != Op::Choose && op != Op::Div) && term.sort().is_euclidean()
         };
-        let terms = context.near(stage.min(2), opaque);
+        let terms = context.near(stage.min(SHORT), opaque);
         for (index, (a, da)) in terms.iter().enumerate().take(40) {
             for (b, db) in
                 terms[..index].iter().filter(|(b, _)| a.as_op().map(|(op, _)| op) == b.as_op().map(|(op, _)| op))
@@ -223,7 +223,7 @@ impl Prover<'_> {
                 let signless = matches!(a.as_op(), Some((Op::Norm | Op::Abs | Op::OperatorNorm, _)));
                 for (x, y) in pairs {
                     let key = [x.clone(), y.clone(), Term::int(stage.into()), Term::int(context.assumed.len() as i64)];
-                    let hard = stage > 1
+                    let hard = stage >= SHORT
                         && da + db <= 1
                         && (has_binder(&x)
                             || has_binder(&y)

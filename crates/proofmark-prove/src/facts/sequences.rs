@@ -10,11 +10,11 @@ use super::domination::summable;
 use super::growth::is_explicit;
 use super::limits::Use;
 use super::series::partial_sums;
-use crate::context::{Context, FAR};
-use crate::effort::Stage;
+use crate::effort::{SHORT, Stage};
 use crate::prover::Prover;
 use crate::rules::RARE;
-use crate::schema::Schema;
+use crate::search::context::{Context, FAR};
+use crate::search::schema::Schema;
 use crate::shape::{factors, has_op, product, walk};
 
 impl Prover<'_> {
@@ -152,7 +152,7 @@ impl Prover<'_> {
             let ((first, f), [start, last, g]) = (series(limit)?, sum.children()) else { continue };
             if f == *g && first == *start {
                 let values = [f.clone(), f, first, last + Term::int(1), Term::int(0), Term::int(1)];
-                self.call_proving(context, "series-after-its-head", &values, distance + 1, 2);
+                self.call_proving(context, "series-after-its-head", &values, distance + 1, SHORT);
             }
         }
         for (a, b, distance) in self.pairs(context, "shifted series", &limits, stage) {
@@ -164,7 +164,13 @@ impl Prover<'_> {
                 if let Some(shift) = shift.filter(|_| ratio == other) {
                     let plain = self.same(&f.at(&(&k + &shift)), &g.at(&k));
                     let scale = if plain { Term::int(1) } else { ratio.with(Op::Pow, &shift) };
-                    self.call_proving(context, "series-after-its-head", &[f, g, i, j, shift, scale], distance + 1, 2);
+                    self.call_proving(
+                        context,
+                        "series-after-its-head",
+                        &[f, g, i, j, shift, scale],
+                        distance + 1,
+                        SHORT,
+                    );
                 }
             }
         }

@@ -5,9 +5,9 @@ use proofmark_term::{Op, Rational, Term};
 
 use super::growth::is_explicit;
 use super::limits::{Use, bounded_factors};
-use crate::context::Context;
 use crate::prover::Prover;
-use crate::schema::Schema;
+use crate::search::context::Context;
+use crate::search::schema::Schema;
 use crate::shape::{factors, has_op, product};
 
 impl Prover<'_> {

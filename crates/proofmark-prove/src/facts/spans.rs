@@ -3,8 +3,8 @@
 use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Sort, Term};
 
-use crate::context::Context;
 use crate::prover::Prover;
+use crate::search::context::Context;
 use crate::shape::walk;
 
 /// A range of integers, by its first index and the one after its last, in normal form.

@@ -1,14 +1,27 @@
 //! Bounds on the chance of a large value.
 
-use proofmark_kernel::Operator;
+use proofmark_kernel::{Operator, Theorem};
 use proofmark_term::{Op, Sort, Term};
 
-use crate::context::Context;
-use crate::effort::Stage;
+use crate::effort::{QUICK, SHORT, Stage};
 use crate::prover::Prover;
-use crate::shape::view;
+use crate::search::context::Context;
+use crate::shape::{has_op, view};
 
 impl Prover<'_> {
+    /// Bounds a chance by Markov's inequality before the rare rules crowd the context, as for Chernoff's bound.
+    pub fn by_markov(&self, context: &Context, goal: &Term) -> Option<Theorem> {
+        (has_op(goal, Op::Probability) && matches!(goal.as_op()?.0, Op::Le | Op::Lt)).then_some(())?;
+        let mut context = self.branch(context)?;
+        self.assume(&mut context, &!goal, 0)?;
+        self.spread(&mut context, 2)?;
+        let before = context.size();
+        self.tails(&mut context, SHORT);
+        (context.size() > before).then_some(())?;
+        context.wide = false;
+        self.by_contradiction(goal, &self.derive_contradiction(&mut context, QUICK..=SHORT)?)
+    }
+
     /// Markov's inequality `g(t)·P(X ≥ t) ≤ E[g(X)]`: for the identity, the square and each `g` that is written.
     pub(super) fn tails(&self, context: &mut Context, stage: Stage) -> Option<()> {
         let mean = Operator { op: Op::Expect, range: Vec::new(), domain: Sort::Outcome };

@@ -4,9 +4,9 @@ use proofmark_kernel::{Operator, Polynomial};
 use proofmark_term::{Op, Rational, Term};
 
 use crate::algebra::{Mono, Poly};
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
+use crate::effort::{LONG, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance};
 
 /// A longer sum is not taken apart: the ways to do so grow too fast.
 const MOST_TERMS: usize = 100;
@@ -111,7 +111,7 @@ impl Prover<'_> {
                 sizes.iter().filter(alike).take(14).map(|(other, _)| other.children()[0].clone()).collect();
             let inside = context.point.as_ref().is_none_or(|point| target.mentions(point));
             if inside
-                && (stage > 2 || self.wants_upper_bound(context, target, stage))
+                && (stage >= LONG || self.wants_upper_bound(context, target, stage))
                 && context
                     .first_time("triangle", &[target.clone(), Term::int(others.len() as i64), Term::int(stage.into())])
             {
@@ -220,7 +220,7 @@ impl Prover<'_> {
         self.spend(work * whole.work().max(20))?;
         let one = Poly::constant(Rational::ONE);
         // Take out one known piece where that leaves less; or else the terms under each range, and those with one weight.
-        if found.is_empty() || stage > 1 {
+        if found.is_empty() || stage >= SHORT {
             for (piece, own) in &pieces {
                 let weight = own
                     .iter()
@@ -232,7 +232,7 @@ impl Prover<'_> {
                 let left = space.split(&rest).len();
                 if left > 0
                     && (left + own.len() <= vector.len()
-                        || stage > 1 && distance < stage - 1 && left <= vector.len().max(2))
+                        || stage >= SHORT && distance < stage - 1 && left <= vector.len().max(2))
                     && found.len() < 8
                 {
                     found.push(vec![(weight, piece.clone()), (one.clone(), rest)]);
@@ -241,13 +241,13 @@ impl Prover<'_> {
             let ranged = whole
                 .atoms()
                 .any(|atom| matches!(self.term(atom).as_op(), Some((Op::Sum | Op::SumAll | Op::Integral, _))));
-            let apart = op != Op::Abs || ranged || stage > 2;
+            let apart = op != Op::Abs || ranged || stage >= LONG;
             found.extend(Some(self.groups(&vector, true)).filter(|groups| {
                 groups.len() > 1 && apart || groups.first().is_some_and(|(weight, _)| weight.0.len() > 1)
             }));
             found.extend(
                 Some(self.groups(&vector, false))
-                    .filter(|groups| groups.len() > 1 && groups.len() <= 4 && stage > 1 && apart),
+                    .filter(|groups| groups.len() > 1 && groups.len() <= 4 && stage >= SHORT && apart),
             );
         }
         found.iter().for_each(|combination| _ = self.chain(context, op, &space, combination, distance));

@@ -4,9 +4,9 @@ use proofmark_kernel::Operator;
 use proofmark_term::{Op, Sort, Term};
 
 use crate::algebra::Poly;
-use crate::context::{Context, Distance};
-use crate::effort::Stage;
+use crate::effort::{LONG, QUICK, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance};
 use crate::shape::factors;
 
 /// The built-in fact for each operator, of five that say the same.
@@ -27,7 +27,7 @@ impl Prover<'_> {
         let matrices = context.near_op(stage + 1, Op::OperatorNorm);
         for (term, distance) in &written {
             match term.as_op() {
-                Some((Op::Inner, args)) if stage > 1 || !context.near_op(1, Op::Norm).is_empty() => {
+                Some((Op::Inner, args)) if stage >= SHORT || !context.near_op(1, Op::Norm).is_empty() => {
                     self.call(context, "cauchy-schwarz", args, distance + 1);
                 }
                 Some((Op::MatMul, [a, b])) if !matrices.is_empty() => {
@@ -59,14 +59,14 @@ impl Prover<'_> {
             let crossed = |atom: &Term| atom.args_of(Op::SumAll).is_some() && context.distance(atom) < stage;
             let inner = self.kernel.polynomial(&inner).ok()?;
             if inner.terms().all(|(monomial, _)| monomial.iter().any(crossed))
-                || stage > 1 && vectors[0].args_of(Op::Tuple).is_some()
+                || stage >= SHORT && vectors[0].args_of(Op::Tuple).is_some()
             {
                 self.call(context, "cauchy-schwarz", &vectors, distance + 1);
             }
         }
         for (norm, distance) in norms.iter().filter(|(_, distance)| *distance <= stage) {
             let v = &norm.children()[0];
-            let lifted = context.point.as_ref().is_some_and(|point| point.sort() == v.domain()) && stage == 1;
+            let lifted = context.point.as_ref().is_some_and(|point| point.sort() == v.domain()) && stage == QUICK;
             for (i, _) in context
                 .near(stage, |term| term.sort() == v.domain() && !matches!(v.domain(), Sort::Fin(_)))
                 .into_iter()
@@ -83,7 +83,7 @@ impl Prover<'_> {
                     self.normal(&image.under(Op::Norm))
                         .is_some_and(|size| factors(&size).iter().any(|atom| context.distance(atom) <= stage + 1))
                 };
-                if image.is_some_and(|image| stage > 1 && *distance < stage || seen(&image)) {
+                if image.is_some_and(|image| stage >= SHORT && *distance < stage || seen(&image)) {
                     self.call(context, "operator-bound", &[a.clone(), v.clone()], distance.max(far) + 1);
                 }
             }
@@ -135,7 +135,7 @@ impl Prover<'_> {
             .filter(|mono| mono.0.iter().filter(|atom| Operator::of(&self.term(**atom)).is_some()).count() > 1);
         let squared: Vec<Term> = products.flat_map(|mono| mono.0.iter().map(|atom| self.term(*atom))).collect();
         let rooted = !context.near(stage, |term| matches!(term.as_op(), Some((Op::Sqrt | Op::Norm, _)))).is_empty();
-        let (anyway, wide) = (stage > 2 || rooted && stage > 1, context.wide);
+        let (anyway, wide) = (stage >= LONG || rooted && stage >= SHORT, context.wide);
         if squared.is_empty() && !anyway {
             return Some(());
         }
@@ -164,7 +164,7 @@ impl Prover<'_> {
             };
             for (u, v) in bases.iter().enumerate().flat_map(|(index, u)| bases[..index].iter().map(move |v| (u, v))) {
                 let values = [range(&operator), &[u * v, u * u, v * v].map(|body| Term::lambda(&x, &body))].concat();
-                self.call_proving(context, name, &values, 1, 1);
+                self.call_proving(context, name, &values, 1, QUICK);
             }
             let wanted = |(f, _): &&(Term, Distance)| {
                 anyway
@@ -176,14 +176,14 @@ impl Prover<'_> {
             for (f, distance) in bodies.iter().filter(wanted) {
                 for bodies in self.weighted_squares(f, &bodies).iter().filter(|_| wide) {
                     let values = [range(&operator), &bodies.each_ref().map(|body| Term::lambda(&x, body))].concat();
-                    self.call_proving(context, name, &values, distance + 1, 2);
+                    self.call_proving(context, name, &values, distance + 1, SHORT);
                 }
                 let square = self.cancel_all(&(f * f))?;
                 for (index, (g, _)) in bodies.iter().enumerate().filter(|(_, (g, _))| g != f) {
                     for (h, _) in &bodies[..index] {
                         if self.cancel_all(&(g * h))? == square {
                             let values = [range(&operator), &[f, g, h].map(|body| Term::lambda(&x, body))].concat();
-                            self.call_proving(context, name, &values, distance + 1, 1);
+                            self.call_proving(context, name, &values, distance + 1, QUICK);
                         }
                     }
                 }

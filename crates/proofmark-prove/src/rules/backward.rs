@@ -7,8 +7,9 @@ use proofmark_term::Term;
 
 use super::unify::Bindings;
 use super::{Cost, Cue, DEFINING, head, known_statements, most_cost, unguarded, without_value};
-use crate::context::Context;
+use crate::effort::{QUICK, SHORT};
 use crate::prover::Prover;
+use crate::search::context::Context;
 use crate::shape::conjuncts;
 
 impl Prover<'_> {
@@ -34,14 +35,14 @@ impl Prover<'_> {
         let costs = DEFINING..=most_cost(context);
         let finish = |context: &mut Context, goal: &Term| {
             let compared = context.wide.then(|| self.share(2, || self.by_comparison(context, goal))).flatten();
-            compared.or_else(|| self.finish_goal(context, goal, 2))
+            compared.or_else(|| self.finish_goal(context, goal, SHORT))
         };
         self.instances_for(context, goal, costs).iter().find_map(|(_, instance)| {
             let mut context = self.branch(context)?;
             let premises =
                 self.mostly(|| self.introduce(&mut context, &instance.statement().children()[0], &finish))?;
             self.learn(&mut context, &self.kernel.detach(instance, &premises).ok()?, 1)?;
-            self.prove(&mut context, goal, 1)
+            self.prove(&mut context, goal, QUICK)
         })
     }
 }

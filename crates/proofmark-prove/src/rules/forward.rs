@@ -10,9 +10,9 @@ use super::unify::Bindings;
 use super::{
     Cost, Cue, DEFINING, Placed, RARE, Rule, USUAL, head, is_only_written, known_statements, most_cost, unguarded,
 };
-use crate::context::{Context, Distance, FAR};
-use crate::effort::Stage;
+use crate::effort::{QUICK, SHORT, Stage};
 use crate::prover::Prover;
+use crate::search::context::{Context, Distance, FAR};
 use crate::shape::conjuncts;
 
 type Near = (Term, Distance);
@@ -27,7 +27,7 @@ impl Rule {
             DEFINING => Some(stage + 2),
             // `x ≠ y` is two cases, which only a strict goal repays.
             RARE if self.assumes_a_difference && context.goals().iter().all(|denial| denial.relation != Op::Le) => None,
-            RARE => (context.wide && stage > 1).then_some(1),
+            RARE => (context.wide && stage >= SHORT).then_some(1),
             cost => (stage + 1).checked_sub(cost),
         }
     }
@@ -120,7 +120,7 @@ impl<'a> Prover<'a> {
             let renames = rule.cost > DEFINING && head(&rule.conclusion) == Op::Eq;
             let next = if renames { distance.max(1) } else { distance + 1 };
             if rule.has_hard_premise {
-                let effort = if patient { stage.min(2) } else { 1 };
+                let effort = if patient { stage.min(SHORT) } else { 1 };
                 if self.evident(context, &instance.statement().children()[1], 0).is_none() {
                     self.learn_proving(context, &instance, next, effort);
                 }
@@ -186,7 +186,7 @@ impl<'a> Prover<'a> {
                 conjuncts(&instance.statement().children()[0]).iter().map(is_given).collect();
             match given.and_then(|given| self.kernel.detach(&instance, &self.kernel.conjoin(&given).ok()?).ok()) {
                 Some(steps) => self.learn(context, &steps, distance),
-                None => self.learn_proving(context, &instance, distance, 1),
+                None => self.learn_proving(context, &instance, distance, QUICK),
             };
         }
     }

@@ -17,9 +17,9 @@ use proofmark_term::{Name, Op, Sort, Term};
 use rustc_hash::FxHashMap;
 use unify::Bindings;
 
-use crate::context::Context;
-use crate::matching::OPEN;
+use crate::claim::matching::OPEN;
 use crate::prover::{FRESH, Prover, plain};
+use crate::search::context::Context;
 use crate::shape::{any_part, conjuncts, is_regularity};
 
 /// How late a rule is used. One of cost `c` is due at stage `s` for terms up to the distance `s + 1 - c`.

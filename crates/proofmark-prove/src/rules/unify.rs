@@ -6,7 +6,7 @@
 use proofmark_kernel::{Operator, expand};
 use proofmark_term::{Name, Op, Sort, Term};
 
-use crate::matching::{OPEN, match_sort};
+use crate::claim::matching::{OPEN, match_sort};
 use crate::prover::Prover;
 use crate::shape::spine;
 
