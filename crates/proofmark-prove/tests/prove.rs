@@ -1,5 +1,8 @@
 //! The prover alone, on claims that it must prove and claims that it must not.
 
+use std::fs;
+use std::path::Path;
+
 use proofmark_kernel::Ground;
 use proofmark_prove::{Attempt, Effort, LIBRARY, Library, Problem};
 use proofmark_read::{Reader, Source};
@@ -90,4 +93,26 @@ fn a_missing_premise_is_named() {
         other => panic!("{other:?}"),
     };
     assert_eq!(named(&gaps[0].problem), ("exp-of-log".to_owned(), "x > 0".to_owned()));
+}
+
+/// All the text of the files under a folder.
+fn text_under(path: &Path) -> String {
+    match fs::read_dir(path) {
+        Ok(folder) => folder.map(|entry| text_under(&entry.unwrap().path())).collect(),
+        Err(_) => fs::read_to_string(path).unwrap(),
+    }
+}
+
+/// A procedure passes these their values by position, and does nothing if the name or a sort is wrong.
+#[test]
+fn the_lemmas_that_procedures_name_keep_their_variables() {
+    let code = text_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    let sources: Vec<Source> = LIBRARY.iter().enumerate().map(|(file, (_, text))| Source { file, text }).collect();
+    let entries = Reader::default().read(&sources).into_iter().flat_map(|document| document.entries);
+    let mut lines = String::new();
+    for entry in entries.filter(|entry| code.contains(&format!("\"{}\"", entry.name))) {
+        let variables: Vec<String> = entry.claim.unwrap().variables().map(proofmark_read::print::text).collect();
+        lines += &format!("{}({})\n", entry.name, variables.join(", "));
+    }
+    insta::with_settings!({ prepend_module_to_snapshot => false }, { insta::assert_snapshot!("named-lemmas", lines) });
 }
