@@ -78,6 +78,11 @@ fn sequences_are_compared_and_averaged() {
 }
 
 #[test]
+fn routine_steps_need_no_hint() {
+    assert_proved(&attempts(include_str!("routine.md")));
+}
+
+#[test]
 fn unsound_proofs_leave_a_gap() {
     for (name, attempt) in attempts(include_str!("unsound.md")) {
         assert!(attempt.theorem.is_none() && !attempt.gaps.is_empty(), "{name}");

@@ -147,9 +147,11 @@ impl Prover<'_> {
         self.kernel.detach(&self.direction(&same, false)?, &proof).ok()
     }
 
-    /// `a ≤ b` from `a² ≤ b²`, where `a` is a norm: its square has a derivative, and an inner product to expand.
+    /// `a ≤ b` from `a² ≤ b²`, where `a` is a norm, whose square has a derivative and an inner product to expand, or
+    /// where a root goes, as in `p ≤ 1/√(2 n + 1)`.
     pub fn by_squares(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
-        let sides = goal.args_of(Op::Le).filter(|sides| sides[0].args_of(Op::Norm).is_some())?;
+        let sides = goal.args_of(Op::Le)?;
+        (sides[0].args_of(Op::Norm).is_some() || has_op(goal, Op::Sqrt)).then_some(())?;
         let rule = self.fact("order-from-squares", sides)?;
         let finish = |context: &mut Context, goal: &Term| {
             self.share(2, || self.finish_goal(context, goal, SHORT)).or_else(|| self.by_slope(context, goal))
