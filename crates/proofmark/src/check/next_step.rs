@@ -30,7 +30,7 @@ impl Check<'_> {
 
     /// Notes for the first gap, whose message shows these goals already.
     pub(super) fn leads(&self, shown: &[String]) -> Vec<String> {
-        let mut traces = self.subject.library.traces(self.subject.item.slot);
+        let mut traces = self.subject.slot().into_iter().flat_map(|slot| self.subject.library.traces(slot));
         let Some(stuck) = traces.find_map(|(_, trace)| trace.stuck.as_ref()) else { return Vec::new() };
         let goal = text(&stuck.goal);
         let is_new = !shown.iter().any(|note| note.ends_with(&goal));

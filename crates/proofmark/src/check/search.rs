@@ -180,7 +180,8 @@ impl Subject<'_> {
         library.attempt(slot, effort).clone()
     }
 
-    fn slot(&self) -> Option<usize> {
+    /// Its place in the library, unless it waits on a broken claim.
+    pub fn slot(&self) -> Option<usize> {
         matches!(self.item.standing, Standing::Sound).then_some(self.item.slot)
     }
 
