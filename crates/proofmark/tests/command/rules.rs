@@ -28,7 +28,7 @@ fn the_manual_teaches_an_inequality() {
 
 #[test]
 fn a_false_rule_proves_nothing() {
-    let too_strong = example_of_the_manual().replace("\\frac{2 x}{2 + x}", "x").replace("\\frac{2}{3}", "");
+    let too_strong = example_of_the_manual().replace("\\frac{2 x}{2 + x}", "x").replace("\\frac{1}{5}", "");
     assert_eq!(verdicts(&too_strong), [Verdict::Refuted, Verdict::Refuted]);
 }
 
