@@ -87,6 +87,9 @@ impl Prover<'_> {
     fn call_up_for_numbers(&self, context: &mut Context, stage: Stage) -> Option<()> {
         use Op::*;
         self.rewrite_terms(context, stage);
+        if context.wide {
+            self.cut_the_goal(context);
+        }
         let is_plain = |term: &Term| {
             matches!(term.as_op(), Some((Div | Sqrt | Exp | Log | Pow | Norm | Abs | MaxAll, _))) || is_count(term)
         };

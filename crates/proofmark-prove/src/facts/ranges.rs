@@ -39,6 +39,16 @@ impl Prover<'_> {
         Some(())
     }
 
+    /// Only the cuts of the goal's own sums and products, which are all that a step of an induction may need of them.
+    pub(super) fn cut_the_goal(&self, context: &mut Context) {
+        let families = self.families(context, 1);
+        for (_, atoms) in families.iter().filter(|(operator, _)| operator.domain == Sort::Int) {
+            for (atom, _) in atoms.iter().filter(|(_, distance)| *distance == 0) {
+                self.cuts(context, atom, 0, &families, QUICK);
+            }
+        }
+    }
+
     fn cut_at(&self, context: &mut Context, term: &Term, at: &Term, distance: Distance, splits: bool) -> Option<()> {
         context.first_time("cut", &[term.clone(), at.clone()]).then_some(())?;
         self.learn_as(context, &self.kernel.cut(term, at).ok()?, distance, splits)
