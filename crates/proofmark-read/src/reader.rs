@@ -267,6 +267,8 @@ impl<'a> Batch<'a> {
             Ok((draft, others)) => {
                 (outline.parts, outline.upgrades, outline.remote) = (draft.parts, draft.upgrades, draft.remote);
                 outline.words = draft.words;
+                outline.passed_over =
+                    draft.labels.iter().map(|&span| crate::Trivia { kind: TriviaKind::Label, span }).collect();
                 let is_sound = draft.errors.is_empty();
                 let claim = match draft.errors.iter().find(|error| error.step.is_none()).or(draft.errors.first()) {
                     Some(error) => {
@@ -294,7 +296,9 @@ impl<'a> Batch<'a> {
             claim = errors.first().cloned().map_or(claim, Err);
         }
         let trivia = environment.iter().flat_map(|it| &it.passed_over).chain(tree.iter().flat_map(|tree| &tree.trivia));
-        outline.passed_over = trivia.filter(|trivia| trivia.kind != TriviaKind::Layout).copied().collect();
+        outline.passed_over.extend(trivia.filter(|trivia| trivia.kind != TriviaKind::Layout));
+        outline.passed_over.sort_by_key(|trivia| trivia.span.start);
+        outline.passed_over.dedup();
         self.open.pop();
         let (span, line) = (block.span, block.line);
         self.states[at] = match kind {

@@ -221,6 +221,8 @@ pub(super) struct Property<'r> {
     pub partner: Option<Run<'r>>,
     /// As in "the unique fixed point of $T$".
     pub is_unique: bool,
+    /// As in "minimises $f$".
+    pub is_verb: bool,
     /// Whether it follows "a sequence of".
     pub is_of_terms: bool,
     /// Whether no noun of its description says what the subject is.
@@ -243,6 +245,7 @@ impl<'r> Property<'r> {
             norm,
             feature,
             is_unique,
+            is_verb: false,
             is_of_terms,
             has_no_noun,
             word,
@@ -285,6 +288,11 @@ impl<'r> Property<'r> {
 
     pub fn is_of_sequences(&self) -> bool {
         matches!(self.adjective, Adapted | Filtration | Noun(Noun::Sequence)) || self.is_defined_for_sequences()
+    }
+
+    /// Whether the first terms of a sequence make no difference to it.
+    pub fn is_of_tails(&self) -> bool {
+        matches!(self.adjective, Bounded(..) | Noun(_)) || self.is_from("convergent") || self.is_from("cauchy")
     }
 
     /// Whether "on $[0, 1]$" can restrict it.

@@ -194,7 +194,7 @@ impl Elaborator<'_> {
                 return Ok((self.unit(Unit::Identity, scripts.lower)?, power));
             }
             "\\text{events}" if scripts.is_empty() => Value::Term(Term::op(Op::Events, [])),
-            "E" | "\\mathbf{E}" if applied && rest.kind() == Kind::Open(Bracket::Square) => {
+            "E" | "\\mathbf{E}" if scripts.is_empty() && rest.kind().starts_operand() => {
                 *rest = run;
                 self.command(Command::Expect, rest)?
             }

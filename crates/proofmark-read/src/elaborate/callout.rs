@@ -36,6 +36,7 @@ pub(crate) struct Draft {
     pub parts: Vec<Part>,
     pub upgrades: Vec<Suggestion>,
     pub remote: Vec<Error>,
+    pub labels: Vec<Span>,
     pub words: Vec<crate::WordUse>,
     /// The size of its terms.
     pub symbols: usize,
@@ -97,6 +98,7 @@ impl Elaborator<'_> {
             parts,
             upgrades,
             remote: Vec::new(),
+            labels: Vec::new(),
             words: Vec::new(),
             symbols: 0,
             context: None,
@@ -125,7 +127,7 @@ impl Elaborator<'_> {
             |index: &Index| matches!(&index.sort, Sort::Index(name) if *name == index.name).then(|| index.name.clone());
         draft.claim.index_sorts = self.names.indices.iter().filter_map(abstract_sort).collect();
         draft.claim.declarations = std::mem::take(&mut self.names.declarations);
-        draft.words = std::mem::take(&mut self.words);
+        (draft.labels, draft.words) = (std::mem::take(&mut self.labels), std::mem::take(&mut self.words));
         super::means::take(&mut draft.claim, &self.names.merely_random);
         crate::regularity::continue_past_the_ends(&mut draft.claim);
         (draft.symbols, draft.errors) = (self.symbols, std::mem::take(&mut self.errors));
@@ -155,11 +157,18 @@ impl Elaborator<'_> {
                 }
                 match form.meaning {
                     "says" => {
+                        self.usage.is_setup = list.is_none() && is_setup(run, &sentences, draft);
                         if list.is_none() {
-                            refuse_unmarked_premise(&form, &sentences, draft)?;
                             self.end_conditions(run, draft);
                         }
+                        self.declare_spaces(run)?;
                         let said = self.with_usage(forest.root())?;
+                        if !said.iter().any(|it| matches!(it, Said::Conclusion(_))) && part.role == Role::Then {
+                            part.role = Role::Let;
+                        } else if self.usage.is_setup && part.role == Role::Then {
+                            let error = run.ambiguous("it is not clear whether this is assumed or claimed");
+                            return Err(error.hint("start it with `Assume` or `Then`"));
+                        }
                         self.record(said, run, draft)
                     }
                     "heading" => {
@@ -254,6 +263,7 @@ impl Elaborator<'_> {
     /// Adds what a sentence declares, assumes and concludes.
     fn record(&mut self, all: Vec<Said>, whole: Run, draft: &mut Draft) -> Result<()> {
         self.upgrades.append(&mut self.trace.upgrades);
+        self.labels.append(&mut self.trace.labels);
         self.witnessed.append(&mut self.trace.witnessed);
         for said in all {
             let (premises, run, is_let) = match said {
@@ -373,21 +383,18 @@ fn opening<'f>(sentence: &Form<'f>) -> Result<Form<'f>> {
     Ok(form)
 }
 
-/// A statement with no opening word is a conclusion, but one that another follows may be meant as a hypothesis.
-fn refuse_unmarked_premise(sentence: &Form, later: &Sentences, draft: &Draft) -> Result<()> {
-    let is_unmarked = draft.claim.conclusions.is_empty() && opening(sentence)?.meaning == "unmarked";
-    let opens_with =
-        |words: &[&str]| later.rest.iter().any(|it| words.iter().any(|word| later.tree.run(it).at_word(word)));
-    let is_formula = sentence.run.kind() != crate::syntax::Kind::Word;
-    match is_unmarked
-        && (opens_with(&["then", "show", "prove"]) || (is_formula && opens_with(&["hence", "thus", "it", "therefore"])))
-    {
-        true => Err(sentence
-            .run
-            .ambiguous("it is not clear whether this is assumed or claimed")
-            .hint("start it with `Assume` or `Then`")),
-        false => Ok(()),
-    }
+/// Whether a statement may be meant as a hypothesis: it comes first, does not say that it is claimed, and leads to one
+/// that does.
+fn is_setup(sentence: Run, later: &Sentences, draft: &Draft) -> bool {
+    const CLAIMING: [&str; 6] = ["then", "show", "prove", "verify", "deduce", "conclude"];
+    let opens_with = |run: Run, words: &[&str]| words.iter().any(|word| run.at_word(word));
+    let leads_to = |words: &[&str]| later.rest.iter().any(|it| opens_with(later.tree.run(it), words));
+    let is_claimed = opens_with(sentence, &CLAIMING) || sentence.before(3).has_word("claim");
+    let is_background =
+        sentence.kind() != crate::syntax::Kind::Word || opens_with(sentence, &["recall", "a", "an", "the"]);
+    draft.claim.conclusions.is_empty()
+        && !is_claimed
+        && (leads_to(&CLAIMING) || (is_background && leads_to(&["hence", "thus", "it", "therefore"])))
 }
 
 fn role(form: &Form, is_listed: bool) -> Role {
@@ -396,9 +403,9 @@ fn role(form: &Form, is_listed: bool) -> Role {
         _ if is_listed => Role::Item,
         (_, "define") => Role::Define,
         (_, "let" | "recursion") if form.run.at_word("define") => Role::Define,
-        (_, "let" | "recursion") => Role::Let,
+        (_, "let" | "recursion" | "model" | "let-each" | "given") => Role::Let,
         (_, "assume") => Role::Assume,
-        (_, "then" | "unmarked" | "supposing" | "generic" | "nameless") => Role::Then,
+        (_, "then" | "unmarked" | "supposing" | "generic") => Role::Then,
         ("hints", _) => Role::Hint,
         ("proof", _) => Role::Proof,
         ("use", _) => Role::Rule,

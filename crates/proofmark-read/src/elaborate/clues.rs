@@ -80,7 +80,8 @@ impl<'r> Mention<'r> {
     }
 
     pub fn is_under_mean(&self) -> bool {
-        self.enclosures().any(|open| open.start > 0 && is_mean(open.callout().from(open.start - 1)))
+        let follows_mean = |run: Run| run.start > 0 && is_mean(run.callout().from(run.start - 1));
+        follows_mean(self.name) || self.enclosures().any(follows_mean)
     }
 }
 
@@ -88,7 +89,7 @@ impl<'r> Mention<'r> {
 pub(super) fn is_mean(run: Run) -> bool {
     use Command::*;
     matches!(run.kind(), Kind::Command(Expect | Probability | Variance | Covariance))
-        || (run.text() == "E" && run.kind_at(1) == Kind::Open(Bracket::Square))
+        || (["E", "\\mathbf{E}"].contains(&run.text()) && run.kind_at(1).starts_operand())
         || (run.text() == "P" && run.from(1).take().inside().has_relation())
 }
 

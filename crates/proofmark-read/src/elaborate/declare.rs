@@ -3,7 +3,7 @@
 use proofmark_term::claim::{Declaration, Span, Statement};
 use proofmark_term::{Op, Sort, Term};
 
-use super::adjectives::{Adjective, Noun, Property};
+use super::adjectives::{Adjective, Link, Noun, Property};
 use super::binders::{Bound, Purpose, names};
 use super::conventions::is_strong;
 use super::families::families;
@@ -23,6 +23,8 @@ struct Declaring<'s, 'f> {
     whole: Run<'f>,
     /// In a proof, the later lines, which may show the sorts.
     uses: Option<&'s [Run<'f>]>,
+    /// The range of "For each $n \ge 1$, let $X_n$ be …".
+    each: Option<Run<'f>>,
 }
 
 /// The set of a group like `x, y \in S` or `f : S \to T`.
@@ -37,11 +39,21 @@ fn is_bare(group: Run) -> bool {
 impl Elaborator<'_> {
     /// Declares the names of a sentence, and gives what it says of them.
     pub(super) fn declarations<'f>(&mut self, list: Node<'f>, uses: Option<&[Run<'f>]>) -> Result<Vec<Statement>> {
-        let (declaring, mut said, mut next) = (Declaring { whole: list.run(), uses }, Vec::new(), Some(list));
+        self.declarations_for(list, None, uses)
+    }
+
+    pub(super) fn declarations_for<'f>(
+        &mut self,
+        list: Node<'f>,
+        each: Option<Run<'f>>,
+        uses: Option<&[Run<'f>]>,
+    ) -> Result<Vec<Statement>> {
+        let (declaring, mut said, mut next) = (Declaring { whole: list.run(), uses, each }, Vec::new(), Some(list));
         while let Some(node) = next {
             next = self.read(node, |this, form| {
                 match form.meaning {
                     "items" => this.items(form, declaring, &mut said)?,
+                    "space" => {}
                     "defined" if uses.is_none() => this.definitions(form.part("definitions"))?,
                     "defined" => return Err(form.run.unusual("a definition is a line of its own")),
                     "declarations" => {
@@ -98,7 +110,9 @@ impl Elaborator<'_> {
         if let Some(inner) = next.get("first") {
             next = self.form(inner)?;
         }
-        let has_noun = next.text("words").zip(next.text("last")).is_some_and(|(words, last)| words.start == last.end);
+        let has_noun = next.text("words").zip(next.text("last")).is_some_and(|(words, last)| {
+            words.start == last.end || (words.end == last.start && families(last, false).is_some())
+        });
         if joint.has_word("with") && !has_noun {
             return Err(joint.unusual("a condition follows \"with\""));
         }
@@ -190,17 +204,41 @@ impl Elaborator<'_> {
         if words.iter().any(Property::is_structure) {
             return groups.into_iter().try_for_each(|group| self.structures(group, &words, form.run.span(), said));
         }
+        let (mut groups, mut aside) = (groups, form.text("aside").or(declaring.each));
+        if let Some((process, filtration)) = super::families::filtered(last) {
+            let martingale = words.iter_mut().find(|word| word.is_from("martingale") && word.parameter.is_none());
+            let martingale =
+                martingale.ok_or_else(|| last.unusual("only a martingale is paired with its filtration"))?;
+            (martingale.parameter, martingale.linked[1]) = (Some(filtration), Some((Link::Relative, filtration)));
+            aside = aside.or(super::families::range_of(last));
+            groups = vec![process];
+        }
         let random = words.iter().any(Property::makes_random);
         let purpose =
             if declaring.uses.is_some() { Purpose::Local { random } } else { Purpose::Declaration { random } };
-        let (mut bounds, mut listed) = (Vec::new(), Vec::new());
+        let (mut bounds, mut listed, mut is_aside_read) = (Vec::new(), Vec::new(), false);
         for &group in &groups {
             let (known, relation) = (bounds.len(), group.sides()[0].1);
             let is_later = group.start > declaring.whole.start;
-            let is_sequence = words.iter().any(Property::is_of_sequences);
-            if let Some(families) = families(group, is_sequence).filter(|_| declaring.uses.is_none()) {
+            let is_sequence = words.iter().any(Property::is_of_sequences) || self.shows_a_sequence(group, aside);
+            let families = families(group, is_sequence).filter(|_| declaring.uses.is_none() && !relation.equates());
+            if let Some(mut families) = families {
+                if aside.is_some_and(|range| families.iter_mut().all(|family| family.take_range(range))) {
+                    is_aside_read = true;
+                }
                 self.declare_families((group, &families), &words, &mut bounds, said)?;
                 listed.extend(bounds[known..].iter().map(|bound| bound.value.clone()));
+            } else if declaring.uses.is_none() && self.is_table(group) {
+                is_aside_read |=
+                    aside.is_some_and(|range| range.kind_at(1) == Kind::In && group.mentions(range.text()));
+                self.declare_tables(group, &words, &mut bounds, said)?;
+                if bounds.len() == known && groups.len() == 1 && (is_aside_read || aside.is_none()) {
+                    return Ok(());
+                }
+            } else if relation == Kind::In && self.is_integrable_class(group) && declaring.uses.is_none() {
+                let (random, real) = (Purpose::Declaration { random: true }, Set::all(Sort::Real));
+                names(group.sides()[0].0).try_for_each(|name| self.enter(name, &real, group, random, &mut bounds))?;
+                said.extend(self.conditions(group)?.into_iter().map(|term| Statement { term, span: group.span() }));
             } else if relation.equates() && !group.has(Kind::Dots) && declaring.uses.is_none() {
                 self.equations(group, None)?;
                 let defined = self.names.declarations.last().filter(|_| !words.is_empty());
@@ -227,6 +265,12 @@ impl Elaborator<'_> {
             for bound in &bounds[known..] {
                 said.extend(bound.guards.iter().map(|guard| Statement { term: guard.clone(), span: bound.span }));
             }
+        }
+        if let Some(aside) = aside.filter(|_| !is_aside_read) {
+            if declaring.each.is_some() {
+                return Err(aside.unusual("this is no index of what is declared"));
+            }
+            said.extend(self.conditions(aside)?.into_iter().map(|term| Statement { term, span: aside.span() }));
         }
         let Some(description) = description.map(Node::run) else {
             let end = form
@@ -307,6 +351,16 @@ impl Elaborator<'_> {
             Err(group
                 .error("a function, sequence, vector or matrix is declared with its set")
                 .hint("write `a : \\mathbb{N} \\to \\mathbb{R}` or `x \\in \\mathbb{R}^d`"))
+        } else if is_bare(group)
+            && !is_local
+            && words.iter().any(Property::says_measurable)
+            && is_like_a_variable(group)
+        {
+            let is_measured =
+                |name: Run| super::clues::mentions(group.callout(), name.text()).any(|it| it.is_in_norm());
+            let sort =
+                if names(group).any(is_measured) && !is_real { self.vector_sort(group.callout())? } else { Sort::Real };
+            names(group).try_for_each(|name| self.enter(name, &Set::all(sort.clone()), group, purpose, bounds))
         } else if is_bare(group) && (is_integer || is_real) {
             let set = Set::all(if is_integer { Sort::Int } else { Sort::Real });
             names(group).try_for_each(|name| self.enter(name, &set, group, purpose, bounds))
@@ -315,6 +369,12 @@ impl Elaborator<'_> {
         } else {
             self.introduce(group, uses, purpose, bounds)
         }
+    }
+
+    /// Whether a group is like `X, Y \in L^2`.
+    fn is_integrable_class(&self, group: Run) -> bool {
+        let [(listed, _), (set, _)] = group.sides()[..] else { return false };
+        self.lebesgue_space(set).is_some() && is_like_a_variable(listed)
     }
 
     /// Whether a bound like `T \ge 1` is that of a name which later ends a sum or is an index.
@@ -353,6 +413,11 @@ impl Elaborator<'_> {
         self.names.add(Declaration { var: var.clone(), domain, definition: None, span: at.span() });
         Ok(var)
     }
+}
+
+/// Whether these are the usual letters of random variables. An integrable $f$ is a function.
+fn is_like_a_variable(listed: Run) -> bool {
+    names(listed).all(|name| ["U", "V", "W", "X", "Y", "Z", "\\xi", "\\zeta"].contains(&name.text()))
 }
 
 /// "Be a …" is said of one item.

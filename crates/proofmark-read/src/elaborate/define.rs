@@ -75,7 +75,12 @@ impl Elaborator<'_> {
         while let Some(node) = next {
             next = self.read(node, |this, form| {
                 let (equations, range) = (form.part("equations").run(), form.get("range"));
-                form.text("name").map_or(Ok(()), |name| this.check_name(name, equations))?;
+                match form.text("name") {
+                    Some(name) if equations.items().count() > 1 => {
+                        return Err(name.unusual("this names only one thing"));
+                    }
+                    name => name.map_or(Ok(()), |name| this.pass_name(name))?,
+                }
                 let is_parameter = |name: &Lexeme| name.kind == Kind::Name && equations.mentions(&name.text);
                 if let Some(range) = range.map(Node::run).filter(|range| !range.lexemes().iter().any(is_parameter)) {
                     return Err(range
@@ -86,38 +91,6 @@ impl Elaborator<'_> {
             })?;
         }
         Ok(())
-    }
-
-    /// What a definition is called is passed over, so it may have no word that states a property.
-    pub(super) fn check_name(&self, name: Run, equations: Run) -> Result<()> {
-        const STATING: [&str; 16] = [
-            "convex",
-            "concave",
-            "increasing",
-            "decreasing",
-            "nondecreasing",
-            "nonincreasing",
-            "monotone",
-            "symmetric",
-            "even",
-            "odd",
-            "unit",
-            "stochastic",
-            "distribution",
-            "contraction",
-            "martingale",
-            "minimizer",
-        ];
-        let is_one_name = equations.items().count() == 1 && name.len() <= 4;
-        match is_one_name
-            && !super::clues::has_any_word(name, &STATING)
-            && !super::clues::has_any_word(name, &["minimiser", "fixed", "root", "solution", "probability"])
-        {
-            true => Ok(()),
-            false => Err(name
-                .unusual("these words may say more than the definition does")
-                .hint("leave them out, or claim them")),
-        }
     }
 
     pub(super) fn equations(&mut self, list: Run, variables: Option<Node>) -> Result<()> {

@@ -107,7 +107,10 @@ impl Elaborator<'_> {
         let between = form.text("from").zip(form.text("until")).map(|(from, to)| Place::Between(from, to));
         let on = form.text("on");
         property.place = between.or(at.filter(|_| property.adjective != Defined).map(Place::At)).or(on.map(Place::On));
-        property.is_unique = form.get("unique").is_some();
+        (property.is_unique, property.is_verb) = (form.get("unique").is_some(), form.meaning == "does");
+        if property.is_verb && property.meanings().next().is_none() {
+            return Err(word.run().unusual("this is no verb"));
+        }
         if property.adjective == Process {
             let random = Property::new(Random, word.run(), word.run());
             return Ok((Some(random), Property { adjective: Noun(Noun::Sequence), ..property }, shape));

@@ -40,13 +40,44 @@ fn running(item: Run, is_named: bool) -> Option<Family> {
     Some(Family { term, indices: Indices::Running(index, scripts), run: item })
 }
 
+impl<'r> Family<'r> {
+    /// Makes the `n \ge 1` of "$X_n$, $n \ge 1$" its range, if that is a range of its index.
+    pub fn take_range(&mut self, range: Run<'r>) -> bool {
+        match &mut self.indices {
+            Indices::Running(index, scripts) if scripts.is_empty() && variable_of(range).is(index.text()) => {
+                scripts.lower = Some(range);
+                true
+            }
+            _ => false,
+        }
+    }
+}
+
+fn variable_of(range: Run) -> Run {
+    let sides = range.sides();
+    sides[(sides.len() - 1) / 2].0
+}
+
+/// The two parts of `(M_n, \mathcal{F}_n)`.
+pub(super) fn filtered(mut group: Run) -> Option<(Run, Run)> {
+    let pair = group.group(Bracket::Round).or_else(|| group.group(Bracket::Curly))?.cut(|it| it.kind == Kind::Comma)?;
+    let is_whole = group.scripts().is_ok_and(|scripts| scripts.upper.is_none()) && group.is_empty();
+    (is_whole && pair.1.text().starts_with("\\mathcal") && running(pair.0, true).is_some()).then_some(pair)
+}
+
+/// What stands under the closing bracket of a group.
+pub(super) fn range_of(mut group: Run) -> Option<Run> {
+    group.take();
+    group.scripts().ok()?.lower
+}
+
 /// A term of the sequence that `\{a_n\}_{n \ge 1}` names, where its start makes no difference. Any other run is itself.
 pub(super) fn sequence_of(item: Run) -> Run {
     let is_endless =
         |scripts: Scripts| scripts.lower.is_some() && scripts.upper.is_none_or(|last| last.has(Kind::Infinity));
-    let family =
-        running(item, false).filter(|it| matches!(it.indices, Indices::Running(_, scripts) if is_endless(scripts)));
-    family.map_or(item, |it| it.term.name)
+    let mut rest = item;
+    let term = rest.group(Bracket::Round).or_else(|| rest.group(Bracket::Curly));
+    term.filter(|_| rest.scripts().is_ok_and(is_endless) && rest.is_empty()).unwrap_or(item)
 }
 
 /// The families of a group, if it has nothing else before its relation.
@@ -78,6 +109,18 @@ pub(super) fn families<'r>(group: Run<'r>, is_named: bool) -> Option<Vec<Family<
 }
 
 impl Elaborator<'_> {
+    /// Whether the `\alpha_n` of "Let $\alpha_n > 0$" is a sequence: its index is not declared, and runs somewhere.
+    pub(super) fn shows_a_sequence(&self, group: Run, range: Option<Run>) -> bool {
+        let (Some(first), callout) = (Mention::at(group), group.callout()) else { return false };
+        let Some(index) = first.index().filter(|index| self.names.is_new(*index)) else { return false };
+        let tends = |it: Mention| it.after.kind() == Kind::Arrow && it.index().is_some();
+        self.usage.is_allowed
+            && self.names.find(group.text(), true).is_none()
+            && (range.is_some_and(|range| variable_of(range).is(index.text()))
+                || clues::is_bound(callout, index.text())
+                || mentions(callout, group.text()).any(tends))
+    }
+
     /// Declares the families of a group. Its set or bound, if it has one, is said of each term.
     pub(super) fn declare_families(
         &mut self,
@@ -163,6 +206,11 @@ impl Elaborator<'_> {
                 let Some(lower) = lower else { return Ok(self.indices_of(letter, index)) };
                 let (sides, none) = (lower.sides(), lower.before(0));
                 match (&sides[..], scripts.upper) {
+                    ([(first, Kind::Relation(Op::Le)), (own, Kind::Relation(Op::Le)), (last, _)], None)
+                        if own.is(index.text()) =>
+                    {
+                        (*first, *last)
+                    }
                     ([(own, _), _], _) if !own.is(index.text()) => return Err(own.expected("the family's index")),
                     ([(_, Kind::In), (set, _)], None) if set.is("\\mathbb{N}") => {
                         return Ok(self.indices_of(letter, index));
@@ -170,6 +218,9 @@ impl Elaborator<'_> {
                     ([(_, Kind::In), (set, _)], None) => return self.set(*set, Some(&ANY_FINITE)),
                     ([(_, Kind::Relation(Op::Ge)), (first, _)], None) => (*first, none),
                     ([(_, Kind::Relation(Op::Eq)), (first, _)], Some(last)) => (*first, last),
+                    ([(_, Kind::Relation(Op::Eq)), (list, _)], None) if let Some(ends) = self.enumeration(*list)? => {
+                        ends
+                    }
                     _ => return Err(lower.error("expected a range here").hint("write `(a_n)_{n \\ge 1}`")),
                 }
             }

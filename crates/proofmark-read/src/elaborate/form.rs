@@ -73,6 +73,17 @@ impl<'f> Form<'f> {
         self
     }
 
+    /// Another form, with those of these parts that this one has.
+    pub fn shared_with<'o>(&self, other: Form<'o>, names: &[&'static str]) -> Form<'o>
+    where
+        'f: 'o,
+    {
+        names
+            .iter()
+            .filter_map(|name| Some((*name, self.get(name)?)))
+            .fold(other, |form, (name, node)| form.with(name, node))
+    }
+
     pub fn text(&self, name: &str) -> Option<Run<'f>> {
         self.get(name).map(Node::run)
     }

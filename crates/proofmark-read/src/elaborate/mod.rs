@@ -34,6 +34,7 @@ mod families;
 mod form;
 mod fragments;
 mod functions;
+mod generic;
 mod hiding;
 mod hints;
 mod infinity;
@@ -63,9 +64,12 @@ mod sets;
 mod settings;
 mod statement;
 mod structures;
+mod subjects;
 mod surely;
+mod tables;
 mod upgrades;
 mod usage;
+mod verbs;
 mod words;
 
 use std::sync::Arc;
@@ -110,6 +114,8 @@ pub(crate) struct Elaborator<'a> {
     upgrades: Vec<Suggestion>,
     /// The [`remote`] readings so far.
     remote: Vec<Error>,
+    /// The words so far that only name a formula.
+    labels: Vec<Span>,
     /// The defined words so far.
     words: Vec<crate::WordUse>,
 
@@ -171,6 +177,7 @@ impl<'a> Elaborator<'a> {
             left_out: Vec::new(),
             upgrades: Vec::new(),
             remote: Vec::new(),
+            labels: Vec::new(),
             words: Vec::new(),
             sentence_start: Span::default(),
             parse: Choices::default(),

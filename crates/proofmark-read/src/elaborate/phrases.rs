@@ -20,6 +20,10 @@ impl Elaborator<'_> {
             "eventually" => self.eventually(form),
             "chance" => self.chance(form),
             "compared" => self.compared(form),
+            "verbs" => self.two_verbs(form, index),
+            "likewise" => self.likewise(form, index),
+            "quantity" => self.of_quantity(form),
+            "componentwise" => self.componentwise(form),
             "finite" => {
                 let terms = self.subjects(form)?.items().map(|subject| {
                     let x = self.term(subject)?;
@@ -46,12 +50,21 @@ impl Elaborator<'_> {
                 let body = form.part("body");
                 let first = body.run().lexemes().iter().position(|it| it.kind == Kind::Name).unwrap_or(0);
                 let is_named = ["subjects", "apposed", "pronoun"].iter().any(|part| form.get(part).is_some());
+                if !is_named && self.is_concluding && !self.embedded && !form.run.at_word("the") {
+                    return Err(form.run.unusual("the subject of this needs a name"));
+                }
                 let subjects =
                     if is_named { self.subjects(form)? } else { self.of_kind(form, body.run().from(first).before(1))? };
+                let subjects = subjects.before(subjects.find(|it| it.kind == Kind::Colon).unwrap_or(subjects.len()));
+                let subjects = super::words::named_side(subjects);
                 let letter = |subject: Run<'f>| {
                     subject.from(subject.lexemes().iter().position(|it| it.kind == Kind::Name).unwrap_or(0))
                 };
-                match subjects.items().find(|subject| !body.run().mentions(letter(*subject).text())) {
+                match subjects
+                    .items()
+                    .filter(|it| it.kind() != Kind::Dots)
+                    .find(|subject| !body.run().mentions(letter(*subject).text()))
+                {
                     Some(absent) => Err(absent.unusual("the statement after \"satisfies\" does not speak of this")),
                     None => self.statement(body, index),
                 }
@@ -182,92 +195,13 @@ impl Elaborator<'_> {
         let same = super::implies(&both, &all(twins.iter().map(|(own, twin)| own.with(Op::Eq, twin)).collect()));
         Ok(twins.iter().rev().fold(same, |body, (own, twin)| for_all(own, &[], &for_all(twin, &[], &body))))
     }
-
-    /// The name on the left of a definition, without its parameters; or the general term of a recursion.
-    fn defined_in<'f>(&self, equation: Run<'f>) -> Run<'f> {
-        let left = equation.sides()[0].0;
-        let mut terms = clues::mentions(equation, left.text());
-        if clues::has_recursion(equation, left.text()) {
-            return terms.find(|it| it.scripts.lower.is_some_and(|index| index.len() == 1)).map_or(left, |it| it.name);
-        }
-        (1..=left.len())
-            .rev()
-            .map(|end| left.before(end))
-            .find(|name| self.names.sort_of(*name).is_some())
-            .unwrap_or(left)
-    }
-
-    pub(super) fn subjects<'f>(&mut self, form: &Form<'f>) -> Result<Run<'f>> {
-        self.named_subjects(form).and_then(|subjects| self.of_kind(form, subjects))
-    }
-
-    /// Reads the words of "the step sizes $\alpha_n$". A hypothesis assumes what they say. Elsewhere they may only name.
-    fn of_kind<'f>(&mut self, form: &Form<'f>, subjects: Run<'f>) -> Result<Run<'f>> {
-        let Some(kind) = form.get("kind") else { return Ok(subjects) };
-        let words = self.properties(kind)?;
-        for subject in subjects.items() {
-            let said = match self.is(subject, &words, None, None) {
-                Err(error) if error.kind == crate::ErrorKind::Sorts && words.len() == 1 && subject.len() > 1 => {
-                    self.is(subject.before(1), &words, None, None).map_err(|_| error)?
-                }
-                said => said?,
-            };
-            let is_declared = |var: &Term| self.names.declarations.iter().any(|declared| declared.var == *var);
-            let is_general = said.iter().all(|term| term.free_vars().iter().all(is_declared));
-            if !said.is_empty() && (self.is_concluding || self.embedded || self.in_proof || !is_general) {
-                return Err(kind
-                    .run()
-                    .ambiguous("it is not clear whether these words are assumed or claimed")
-                    .hint("say them with \"is\""));
-            }
-            self.usage.granted.extend(steps(said, kind.run()).steps);
-        }
-        Ok(subjects)
-    }
-
-    /// A pronoun stands for the only sequence or function that the claim has named before it.
-    fn named_subjects<'f>(&mut self, form: &Form<'f>) -> Result<Run<'f>> {
-        if let Some(equation) = form.text("apposed") {
-            self.check_name(form.part("name").run(), equation)?;
-            return match self.usage.apposed.contains(&equation.start) {
-                true => Ok(self.defined_in(equation)),
-                false => Err(equation.unusual("only a conclusion defines its subject").hint("define it with `Let`")),
-            };
-        }
-        let Some(pronoun) = form.text("pronoun") else { return Ok(form.part("subjects").run()) };
-        let callout = pronoun.callout();
-        let is_wanted = |sort: &Sort| match pronoun.from(1).text() {
-            "sequence" => super::is_sequence(sort),
-            "function" => !super::is_sequence(sort) && !sort.is_euclidean(),
-            _ => !sort.is_euclidean() && sort.as_function().is_some_and(|(_, to)| *to != Sort::Algebra),
-        };
-        let mut named = self
-            .names
-            .symbols
-            .iter()
-            .filter(|it| it.value.sort().as_function().is_some() && is_wanted(it.value.sort()));
-        let only = named.next().filter(|_| named.next().is_none());
-        let mention = only.and_then(|only| clues::mentions(callout.before(pronoun.start), &only.name).last());
-        // After "$\sum a_n$ converges" or "$(a_n^2)$ is bounded", it may be that.
-        let has_rival = (0..pronoun.start).any(|at| {
-            let is_verb = ["converges", "diverges", "is"].iter().any(|verb| callout.from(at).at_word(verb));
-            let start = (0..at).rfind(|before| callout.kind_at(*before).is_prose()).map_or(0, |before| before + 1);
-            let subject = callout.part(start..at);
-            let is_itself =
-                subject.is_empty() || subject.has(Kind::Colon) || super::families::families(subject, true).is_some();
-            is_verb && !is_itself && mention.is_none_or(|it| !subject.is(it.name.text()))
-        });
-        mention.filter(|_| !has_rival).map(|it| it.name.before(1)).ok_or_else(|| {
-            pronoun.ambiguous("it is not clear what this stands for").hint("write its name in place of these words")
-        })
-    }
 }
 
-fn steps(terms: Vec<Term>, at: Run) -> Links {
+pub(super) fn steps(terms: Vec<Term>, at: Run) -> Links {
     Links { steps: terms.into_iter().map(|term| Statement { term, span: at.span() }).collect(), ..Links::default() }
 }
 
-fn comparison(form: &Form) -> Result<Op> {
+pub(super) fn comparison(form: &Form) -> Result<Op> {
     Ok(match form.meaning {
         "at-most" => Op::Le,
         "at-least" => Op::Ge,

@@ -23,6 +23,7 @@ impl Elaborator<'_> {
         let known = self.names.constants.len();
         let mut terms = Vec::new();
         for (item, subject) in subjects.items().enumerate() {
+            let (whole, subject) = (subject, super::families::sequence_of(subject));
             if subject.len() == 1 {
                 // A letter by itself is a name, and no running index.
                 self.term(subject)?;
@@ -30,11 +31,13 @@ impl Elaborator<'_> {
             match &words {
                 Some(words) => {
                     let own = words.iter().map(|word| word.for_item(item, subjects.items().count(), subjects));
+                    // Where a sequence starts may matter to a property.
+                    let subject = if words.iter().all(Property::is_of_tails) { subject } else { whole };
                     terms.extend(self.is(subject, &own.collect::<Result<Vec<_>>>()?, not, index)?);
                 }
                 None => {
                     let limit = form.text("limit").map(|limits| own_limit(form, limits, item, subjects)).transpose()?;
-                    terms.push(self.limit_verb(super::families::sequence_of(subject), limit, form, index)?);
+                    terms.push(self.limit_verb(subject, limit, form, index)?);
                 }
             }
         }
@@ -82,6 +85,11 @@ impl Elaborator<'_> {
                 }
                 Err(term) if !property.is_of_sequences() && !has_index(&term) => term,
                 Ok(_) if !may_run => self.term(subject)?,
+                Err(ref term)
+                    if let Some([first, f]) = term.args_of(Op::Series).filter(|_| property.is_from("convergent")) =>
+                {
+                    Term::partial_sums(first, f)
+                }
                 _ => self.sequence(subject, index)?,
             };
             if let Some(not) = not.filter(|_| matches!(property.adjective, Sign(_)) && !term.sort().is_number()) {
@@ -116,6 +124,22 @@ impl Elaborator<'_> {
             }
             _ => self.sequence(subject, index)?,
         };
+        if let Some(adverb) = form.text("absolutely") {
+            let Some((Op::Series, [first, f])) = whole.as_ref().and_then(Term::as_op) else {
+                return Err(adverb.error("only a series converges absolutely"));
+            };
+            return apply(Op::Converges, [Term::partial_sums(first, &f.then(|term| term.length()))], subject);
+        }
+        self.convergence(sequence, limit, form, subject)
+    }
+
+    pub(super) fn convergence(
+        &mut self,
+        sequence: Term,
+        limit: Option<Run>,
+        form: &Form,
+        subject: Run,
+    ) -> Result<Term> {
         let converges = apply(Op::Converges, [sequence.clone()], subject)?;
         match limit {
             _ if form.get("infinity").is_some() => apply(Op::Diverges, [sequence], subject),

@@ -190,10 +190,7 @@ impl Elaborator<'_> {
                     }
                 }
             },
-            Kind::In
-                if let Some(("\\mathcal{L}", scripts)) = right.run.as_name()
-                    && let Some(power) = scripts.upper =>
-            {
+            Kind::In if let Some(power) = self.lebesgue_space(right.run) => {
                 let order = match self.term(power)?.as_number() {
                     Some(power) if power.is_positive() => Term::number(&Rational::ONE / power),
                     _ => return Err(power.expected("a positive numeral")),
@@ -223,6 +220,13 @@ impl Elaborator<'_> {
             _ => return Err(at.error("`:=` defines a name, and states nothing").hint("use `Define`, or write `=`")),
         };
         Ok(vec![term])
+    }
+
+    /// The `p` of `L^p` or `\mathcal{L}^p`.
+    pub(super) fn lebesgue_space<'r>(&self, set: Run<'r>) -> Option<Run<'r>> {
+        let (letter, scripts) = set.as_name()?;
+        let is_space = letter == "\\mathcal{L}" || (letter == "L" && self.names.index(letter).is_none());
+        scripts.upper.filter(|_| is_space)
     }
 
     /// That two functions agree on their domain, if a declaration in them restricts it.

@@ -13,25 +13,7 @@ use super::statement::without_idle_quantifiers;
 use super::{Elaborator, Run, for_all};
 use crate::Suggestion;
 use crate::error::Result;
-use crate::grammar::{Forest, Node};
-use crate::syntax::Kind;
-
-/// The verbs that a definition may be the subject of, and the nouns after which an equation is none.
-const VERBS: [&str; 12] = [
-    "is",
-    "are",
-    "satisfies",
-    "satisfy",
-    "converges",
-    "converge",
-    "lies",
-    "lie",
-    "remains",
-    "remain",
-    "has",
-    "diverges",
-];
-const EQUATIONS: [&str; 6] = ["identity", "equality", "equation", "relation", "formula", "following"];
+use crate::grammar::Node;
 
 /// What a part of a sentence states.
 pub(super) enum Said<'f> {
@@ -55,7 +37,13 @@ impl Elaborator<'_> {
         self.read(node, |this, form| match form.meaning {
             "sequence" => this.sayings(form.part("first"), said).and_then(|()| this.sayings(form.part("rest"), said)),
             "supposing" => this.supposing(form, said),
-            "generic" | "nameless" => this.generic(form, said),
+            "generic" => this.generic(form, said),
+            "given" if !this.usage.is_declaring => Err(form.run.unusual("a declaration starts with `Let`")),
+            "given" => {
+                let premises = this.supposed(form.part("premise"))?;
+                said.push(Said::Premises(premises, form.part("premise").run(), None));
+                this.sayings(form.part("rest"), said)
+            }
             "where" => this.with_where(form, said),
             "glossed" => this.glossed_premises(form, said),
             "then" | "unmarked" => {
@@ -93,31 +81,16 @@ impl Elaborator<'_> {
         self.conclusion(links?, form.get("hints"), form.run)
     }
 
-    /// The equation in "the function $f(x) = x^2$ is convex" defines its name. A recursion there is assumed.
-    fn define_apposed(&mut self, statement: Run) -> Result<()> {
-        for (at, _) in statement.outermost().filter(|(_, it)| it.is_word("the")) {
-            let mut rest = statement.from(at);
-            let words = rest.take_until(|it| it.kind != Kind::Word);
-            let equation = rest.take_until(|it| it.kind.is_prose());
-            let is_subject = clues::has_any_word(rest.before(1), &VERBS) && !clues::has_any_word(words, &EQUATIONS);
-            if !is_subject || equation.kind() != Kind::Name || !equation.sides()[0].1.equates() {
-                continue;
-            } else if clues::has_recursion(equation, equation.text()) {
-                let forest = Forest::parse("statement", equation)?;
-                let said = self.hypothesis(forest.root())?;
-                self.usage.granted.extend(said);
-            } else {
-                self.equations(equation, None)?;
-            }
-            self.usage.apposed.push(equation.start);
-        }
-        Ok(())
-    }
-
     fn granting(&mut self, form: &Form) -> Result<Vec<Statement>> {
+        if let Some(set) = form.text("states") {
+            self.usage.has_model = true;
+            self.set(set, Some(&super::sets::ANY_FINITE))?;
+        }
         let premises = match form.meaning {
             "let" => self.declarations(form.part("declarations"), None)?,
             "define" => self.definitions(form.part("definitions")).map(|()| Vec::new())?,
+            "model" => form.get("declarations").map_or(Ok(Vec::new()), |names| self.declarations(names, None))?,
+            "let-each" => self.declarations_for(form.part("declarations"), form.text("aside"), None)?,
             "assume" => return self.supposed(form.part("supposed")),
             "recursion" => {
                 let statement = form.part("statement");
@@ -130,7 +103,7 @@ impl Elaborator<'_> {
     }
 
     /// Notes some hypotheses, after those that go with their names.
-    fn assume(&mut self, premises: Vec<Statement>) -> Vec<Statement> {
+    pub(super) fn assume(&mut self, premises: Vec<Statement>) -> Vec<Statement> {
         let premises = [std::mem::take(&mut self.usage.granted), premises].concat();
         self.assumed.extend(premises.iter().map(|statement| statement.term.clone()));
         premises
@@ -242,81 +215,6 @@ impl Elaborator<'_> {
                 .hint("declare its names with `Let`")),
             false => Ok(()),
         }
-    }
-
-    /// "Every convergent sequence is bounded" and "A random variable $X$ with mean $0$ has …".
-    fn generic<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
-        let (premise, verb) = (form.get("premise").unwrap_or_else(|| form.part("words")), form.part("verb"));
-        let is_quantified = ["every", "each", "any", "all"]
-            .iter()
-            .any(|word| premise.run().callout().from(premise.run().start.max(1) - 1).at_word(word));
-        let has_article = premise.run().at_word("a") || premise.run().at_word("an");
-        if !self.usage.is_declaring || is_quantified == has_article || clues::has_any_word(premise.run(), &["be"]) {
-            return Err(form.run.unusual("this declares nothing"));
-        }
-        let (conditions, steps) = if form.meaning == "generic" {
-            let (conditions, subjects) = (self.declarations(premise, None)?, self.form(premise)?.part("last"));
-            let conditions = self.assume(conditions);
-            self.is_concluding = true;
-            let steps = self.said_of(subjects, verb);
-            self.is_concluding = false;
-            (conditions, steps?)
-        } else {
-            self.nameless(premise, verb)?
-        };
-        said.push(Said::Conditions(conditions, premise.run()));
-        said.push(Said::Conclusion(Conclusion { steps, ..empty_conclusion(form.run.span()) }));
-        Ok(())
-    }
-
-    /// What a verb says of the names that were just declared.
-    pub(super) fn said_of<'f>(&mut self, subjects: Node<'f>, verb: Node<'f>) -> Result<Vec<Statement>> {
-        if !self.is_concluding {
-            self.declare_missed(verb.run())?;
-        }
-        let form = self.form(verb)?.with("subjects", subjects);
-        let links = self.nested(verb.run(), |this| this.predicate(&form, None))?;
-        form.finish()?;
-        Ok(self.whole(links, verb)?.steps)
-    }
-
-    /// The hypotheses and steps of a statement about something that has no name. It is given its usual letter.
-    fn nameless(&mut self, description: Node, verb: Node) -> Result<(Vec<Statement>, Vec<Statement>)> {
-        let (words, at) = (self.properties(description)?, description.run());
-        let is_random = words.iter().any(|word| word.makes_random());
-        let set = self.set_of_words(&words)?.or(is_random.then(|| Set::all(proofmark_term::Sort::Real)));
-        let set =
-            set.ok_or_else(|| at.error("this needs a name and a set").hint("write \"Let $x \\in \\mathbb{R}$ be …\""))?;
-        let name = if is_random {
-            "X"
-        } else if super::is_sequence(&set.sort()) {
-            "a"
-        } else {
-            "f"
-        };
-        let x = super::names::at_outcome(&self.declare(name, &set, is_random, at)?);
-        let mut conditions = self.guards(&set, &x, at)?;
-        for word in &words {
-            conditions.extend(self.declared_property(&x, word, &words, at)?);
-        }
-        self.is_concluding = true;
-        let steps = self.read(verb, |this, form| match form.get("words") {
-            Some(words) => {
-                let words = this.properties(words)?;
-                words.iter().map(|word| this.stated_property(&x, word, &words, at)).collect::<Result<Vec<_>>>()
-            }
-            None if verb.run().len() == 1 => Ok(vec![vec![super::apply(Op::Converges, [x.clone()], at)?]]),
-            None => Err(verb.run().error("this needs a name").hint("write \"Let $(a_n)$ be …\"")),
-        });
-        self.is_concluding = false;
-        let placed = |terms: Vec<Term>, at: Run| -> Result<Vec<Statement>> {
-            terms.iter().map(|term| Ok(Statement { term: super::surely::surely(term, at)?, span: at.span() })).collect()
-        };
-        let steps = Some(steps?.concat())
-            .filter(|steps| !steps.is_empty())
-            .ok_or_else(|| verb.run().error("this states nothing"))?;
-        let conditions = placed(conditions, at)?;
-        Ok((self.assume(conditions), placed(steps, verb.run())?))
     }
 
     /// In "If $x > 0$, then $f(x) > 0$ for all $x$", the quantifier covers the premise too.

@@ -131,6 +131,12 @@ impl Elaborator<'_> {
     /// A set. Where it could be of integers or of coordinates, as `\{1, 2\}` could, `wanted` decides.
     pub(super) fn set(&mut self, run: Run, wanted: Option<&Sort>) -> Result<Set> {
         self.nested(run, |this| {
+            if run.kind() == Kind::Word {
+                let index = this.names.index(this.unnamed_set(run)).filter(|index| !index.dimension);
+                return index
+                    .map(|index| Set::all(index.sort.clone()))
+                    .ok_or_else(|| run.error("this set needs a name"));
+            }
             if let Some((from, to)) = run.cut(|lexeme| lexeme.kind == Kind::Arrow) {
                 let mut arguments = Vec::new();
                 for part in from.split(Kind::Times) {

@@ -5,7 +5,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::{Adjective, Noun, Property};
 use super::arithmetic::Value;
-use super::binders::Purpose;
+use super::binders::{Bound, Purpose};
 use super::names::{Index, expect_name, spell};
 use super::sets::Set;
 use super::{Elaborator, Run};
@@ -36,6 +36,10 @@ impl Elaborator<'_> {
                 _ => {
                     let mut nested = Vec::new();
                     for name in item.split(Kind::Subset) {
+                        if self.names.sort_of(name) == Some(&Sort::Algebra) && item.has(Kind::Subset) {
+                            nested.push(Bound { value: self.term(name)?, guards: Vec::new(), span });
+                            continue;
+                        }
                         self.enter(
                             name,
                             &Set::all(Sort::Algebra),

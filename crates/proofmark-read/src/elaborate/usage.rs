@@ -28,7 +28,7 @@ const RANDOM: [&str; 3] = ["X", "Y", "Z"];
 /// Beside vectors, any other capital may be a matrix.
 const CONSTANTS: [&str; 10] = ["B", "C", "D", "G", "K", "L", "M", "N", "R", "T"];
 /// These have a meaning of their own, as in `O(n)`.
-const RESERVED: [&str; 8] = ["O", "o", "\\Theta", "\\Omega", "\\pi", "\\Gamma", "\\Delta", "\\omega"];
+const RESERVED: [&str; 9] = ["E", "O", "o", "\\Theta", "\\Omega", "\\pi", "\\Gamma", "\\Delta", "\\omega"];
 /// Nobody takes these for positive just because of their letter.
 const SIGNED: [&str; 12] = ["a", "b", "u", "v", "w", "x", "y", "z", "\\theta", "\\ell", "f", "g"];
 
@@ -49,8 +49,12 @@ pub(super) struct Usage {
     is_described: bool,
     /// The finite sets that were used before they were said to be such.
     pub finite_sets: Vec<String>,
-    /// Where the equations start that a conclusion has made definitions of.
-    pub apposed: Vec<usize>,
+    /// The lexemes of the equations that a conclusion has made definitions of.
+    pub apposed: Vec<std::ops::Range<usize>>,
+    /// Whether this sentence may be meant as a hypothesis, though it has no word for that.
+    pub is_setup: bool,
+    /// Whether the claim names an MDP or a chain. Then a `P` or `V` has a meaning that its use does not show.
+    pub has_model: bool,
     /// The lexemes of the names that the sentence has missed, each with whether it is tried as a vector.
     missed: Vec<(usize, bool)>,
     /// The variables that their use has declared. A later "where" or `Let` may still give them a set.
@@ -282,7 +286,8 @@ impl Elaborator<'_> {
             || (is_starred && is_function)
             || ((is_starred || is_moment) && !is_equated);
         let has_set = clues::sets_of(callout, letter).any(|(it, _)| it.scripts.upper.is_some() == is_starred);
-        if self.names.index(letter).is_some() && used.scripts.is_empty() {
+        let is_of_model = self.usage.has_model && !INDICES.contains(&letter) && !["s", "a"].contains(&letter);
+        if is_of_model || (self.names.index(letter).is_some() && used.scripts.is_empty()) {
             false
         } else if self.usage.is_described {
             !letter.starts_with("\\math") && letter != "\\pi"

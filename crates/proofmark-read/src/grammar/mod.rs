@@ -12,3 +12,4 @@ pub(crate) use forest::{Derivation, Forest, Node};
 
 /// The grammar of claims, as the manual shows it.
 pub const GRAMMAR: &str = concat!(include_str!("claims.grammar"), include_str!("properties.grammar"));
+pub(crate) use terminals::events_of;

@@ -10,9 +10,9 @@ use crate::syntax::{Bracket, Command, Kind, Lexeme, Run};
 
 /// The terminals that are no words. One token may be of several.
 #[rustfmt::skip]
-pub(super) const CLASSES: [&str; 18] = [
+pub(super) const CLASSES: [&str; 19] = [
     "TERM", "RELATION", "PREDICATE", "DOTS", "NUMBER", "SIGMA", "CODE", "LABEL", "FORMULA_COMMA", "TEXT_COMMA", ",", ":", ";",
-    "(", ")", "DEFINED", "MORE", "OTHER_WORD",
+    "(", ")", "DEFINED", "MORE", "OTHER_WORD", "SPACE",
 ];
 const TERM: u64 = 1;
 const RELATION: u64 = 1 << 1;
@@ -34,6 +34,8 @@ const DEFINED: u64 = 1 << 15;
 const MORE: u64 = 1 << 16;
 /// A word that neither the grammar nor a definition has.
 const OTHER_WORD: u64 = 1 << 17;
+/// `(\Omega, \mathcal{F}, \mathbb{P})`.
+const SPACE: u64 = 1 << 18;
 
 const HYPHENS: [char; 3] = ['-', '‑', '–'];
 
@@ -135,7 +137,19 @@ fn in_brackets(run: Run, found: &mut Vec<Token>) {
     found.push(Token { classes: CLOSE, word: None, lexemes: run.end - 1..run.end });
 }
 
+/// The `\mathcal{F}` of `(\Omega, \mathcal{F}, \mathbb{P})`.
+pub(crate) fn events_of(formula: Run) -> Option<Run> {
+    let [outcomes, events, measure] = formula.within(Bracket::Round)?.split(Kind::Comma).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let is_probability = ["P", "\\mathbb{P}", "\\mathbf{P}"].iter().any(|name| measure.is(name));
+    (outcomes.is("\\Omega") && events.len() == 1 && is_probability).then_some(events)
+}
+
 fn classes(formula: Run) -> u64 {
+    if events_of(formula).is_some() {
+        return SPACE;
+    }
     // The `\in` of `t \in S \mapsto f(t)` states nothing.
     let is_function = formula.has(Kind::MapsTo);
     if formula.find(|lexeme| lexeme.kind.relates() && !(is_function && lexeme.kind == Kind::In)).is_some() {

@@ -56,13 +56,13 @@ const RESULTS: &[&str] = &[
     "chebyshev", "chernoff", "hoeffding", "azuma", "doob", "bernoulli", "gronwall", "grönwall", "bellman", "taylor", "fubini",
     "tonelli", "fatou", "pythagoras", "am", "gm", "tower", "union", "linearity", "convexity", "concavity", "smoothness",
     "monotonicity", "lipschitzness", "telescoping", "induction", "inductive", "algebra", "def", "expand", "expanding",
-    "rearrange", "rearranging", "simplify", "simplifying",
+    "rearrange", "rearranging", "simplify", "simplifying", "binomial", "descent", "reverse", "squeeze", "sandwich",
 ];
 
 #[rustfmt::skip]
-const KINDS_OF_RESULT: [&str; 13] = [
+const KINDS_OF_RESULT: [&str; 14] = [
     "inequality", "lemma", "theorem", "proposition", "corollary", "identity", "rule", "property", "law", "bound", "equation",
-    "eq", "sum",
+    "eq", "sum", "formula",
 ];
 
 /// A kind of result that needs no name.
@@ -110,6 +110,33 @@ pub(super) fn names_a_part(lexemes: &[Lexeme]) -> bool {
     let words = words(lexemes);
     let is_part = |word: &String| PARTS.contains(&word.as_str());
     words.first().is_some_and(is_part) && words.iter().all(|word| is_part(word) || is_count(word))
+}
+
+/// Whether words in running text name a known result. What holds "by assumption" is meant to be assumed.
+pub(super) fn names_a_result(lexemes: &[Lexeme]) -> bool {
+    let words = words(lexemes);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    is_result(&words) && !words.iter().any(|word| PREMISES[1..].contains(word))
+}
+
+pub(super) fn is_name_of_result(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.to_lowercase().split(['-', '–']).all(|part| RESULTS.contains(&part))
+}
+
+/// Whether they say how a statement is found: "by the tower property", "using convexity", "expanding the square".
+pub(super) fn is_method(lexemes: &[Lexeme]) -> bool {
+    let words = words(lexemes);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let is_operation = |words: &[&str]| {
+        words == ["passing", "to", "the", "limit"]
+            || (words.first().is_some_and(|verb| verb.ends_with("ing")) && is_one_reason(&[&["by"], words].concat()))
+    };
+    !words.iter().any(|word| TURNS.contains(word))
+        && match &words[..] {
+            ["by" | "using" | "from" | "applying", ..] if names_a_result(&lexemes[1..]) => true,
+            ["using" | "applying" | "noting" | "recalling", ..] => false,
+            ["by", rest @ ..] | rest => is_operation(rest),
+        }
 }
 
 /// Whether a tag is like `A1`, `3b`, `ii` or `SA`.

@@ -177,10 +177,13 @@ impl<'a> Formula<'_, 'a> {
         let start = self.out.len();
         let end = self.bare(owner, rest)?.end;
         let span = Span { end: end.max(owner.end), ..self.span(owner) };
+        // Some books set the reals in bold.
+        let is_set = self.out[..start].last().is_some_and(|it| matches!(it.kind, Kind::In | Kind::Colon | Kind::Arrow));
         let Some((first, scripts)) = self.out[start..].split_first_mut() else { return Err(self.lacking(owner)) };
         let bold = matches!(decoration, "\\mathbf" | "\\boldsymbol");
         let (kind, text) = match (decoration, first.text.as_ref()) {
             ("\\mathbb", "R") => (Kind::Numbers, "\\mathbb{R}".into()),
+            ("\\mathbf", "R") if is_set => (Kind::Numbers, "\\mathbb{R}".into()),
             ("\\mathbb", "N") => (Kind::Numbers, "\\mathbb{N}".into()),
             ("\\mathbb", "Z") => (Kind::Numbers, "\\mathbb{Z}".into()),
             ("\\mathbb", "E") => (Kind::Command(Command::Expect), "\\mathbb{E}".into()),

@@ -1,12 +1,13 @@
 //! From the text of a callout to its sentences. A fault costs one sentence, and the rest are still read.
 
+mod reasons;
 mod spelled;
 
 use std::ops::Range;
 
 use proofmark_term::claim::Span;
 
-use super::words::{AFTER_A_FORMULA, STATING, hint, is_opener, opens_sentence, title, word};
+use super::words::{AFTER_A_FORMULA, STATING, heading, hint, is_opener, opens_sentence, title, word};
 use super::{Bracket, Kind, Lexeme, Sentence, Tree, Trivia, TriviaKind, formula, symbols};
 use crate::error::Result;
 use crate::markdown::{Formula, formula_at};
@@ -170,6 +171,9 @@ impl<'a> Lexer<'a> {
                 .errors
                 .push(Error::syntax(self.tree.lexemes[open].span, "this `(` is not closed within its sentence"));
         }
+        if self.current.errors.is_empty() {
+            self.pass_reasons();
+        }
         let end = self.tree.lexemes.len();
         (self.current.lexemes.end, self.current.span) = (end, self.span(extent));
         let sentence = std::mem::replace(&mut self.current, Sentence { lexemes: end..end, ..Sentence::default() });
@@ -212,6 +216,9 @@ impl<'a> Lexer<'a> {
             '\\' if let Some(read) = self.call() => read?,
             'R' if self.extent.is_none() && rest.starts_with(REFERENCE) => self.reference()?,
             '(' if let Some(length) = title(rest).filter(|_| self.tree.lexemes.is_empty()) => {
+                self.pass(TriviaKind::Label, length)
+            }
+            _ if let Some(length) = heading(rest).filter(|_| self.tree.lexemes.is_empty()) => {
                 self.pass(TriviaKind::Label, length)
             }
             '(' | 'H' if let Some(length) = hint(rest).filter(|_| self.extent.is_none()) => {

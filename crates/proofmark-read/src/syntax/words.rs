@@ -52,6 +52,18 @@ pub(super) fn title(text: &str) -> Option<usize> {
     (is_name && is_apart && inside.chars().all(is_plain) && !may_restrict(inside)).then_some(inside.len() + 2)
 }
 
+/// The length of a run-in heading, such as "Lemma 2.1." or the "Fact" of "**Fact**".
+pub(super) fn heading(text: &str) -> Option<usize> {
+    const KINDS: [&str; 10] =
+        ["Lemma", "Theorem", "Proposition", "Corollary", "Fact", "Claim", "Exercise", "Problem", "Remark", "Example"];
+    let after = text.strip_prefix(word(text)).filter(|_| KINDS.contains(&word(text)))?;
+    let number = after.trim_start_matches(' ');
+    let is_numbered = number.starts_with(|c: char| c.is_ascii_digit());
+    let rest =
+        if is_numbered { number } else { after }.trim_start_matches(|c: char| c.is_ascii_digit() || ".:".contains(c));
+    (rest.len() < after.len() || rest.starts_with('*') || rest.starts_with(" (")).then_some(text.len() - rest.len())
+}
+
 /// The length of an exercise's hint, which is the last line of its callout.
 pub(super) fn hint(text: &str) -> Option<usize> {
     let advice = text.strip_prefix('(').unwrap_or(text).strip_prefix("Hint:")?.trim_end();

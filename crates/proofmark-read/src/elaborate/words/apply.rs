@@ -43,6 +43,14 @@ pub(super) fn spelled(words: Run) -> String {
     words.lexemes().iter().map(|it| it.text.trim_start_matches('-')).collect::<Vec<_>>().join(" ")
 }
 
+impl crate::vocabulary::Word {
+    /// Whether it cannot be a mere name, as "iterate" and "mean" can.
+    pub(in crate::elaborate) fn states_a_property(&self) -> bool {
+        let names = |it: &Arc<Meaning>| it.head.is_role || matches!(it.head.usage, Usage::Quantity | Usage::Does);
+        !self.meanings.as_ref().is_ok_and(|meanings| meanings.iter().any(names))
+    }
+}
+
 impl Meaning {
     /// What the first argument of its subject may be, if that is a function and no vector.
     fn arguments(&self) -> Option<Members> {
@@ -59,10 +67,10 @@ impl Meaning {
 
 /// What the definition tells of a word before its subject is known.
 impl<'r> Property<'r> {
-    pub(super) fn meanings(&self) -> impl Iterator<Item = &'r Arc<Meaning>> + Clone {
+    pub(in crate::elaborate) fn meanings(&self) -> impl Iterator<Item = &'r Arc<Meaning>> + Clone {
         let all = meanings_at(self.word).ok().filter(|_| self.adjective == Adjective::Defined).unwrap_or_default();
-        let is_had = self.feature.is_some();
-        all.iter().filter(move |meaning| is_had || meaning.head.usage == Usage::Is)
+        let (is_had, usage) = (self.feature.is_some(), if self.is_verb { Usage::Does } else { Usage::Is });
+        all.iter().filter(move |meaning| is_had || meaning.head.usage == usage)
     }
 
     /// Whether it is defined, and the test holds of each meaning that is said of the subject itself.
@@ -160,7 +168,7 @@ impl Elaborator<'_> {
         Err(mixed(subject.span(), format!("{} {verb} {word}", describe(x.sort()))))
     }
 
-    fn note_use(&mut self, word: Run) {
+    pub(super) fn note_use(&mut self, word: Run) {
         let (Some(mark), span) = (&word.lexemes()[0].mark, word.span()) else { return };
         if self.words.iter().all(|known| known.span != span) {
             let (definition, place, text) = (mark.word.name.clone(), mark.word.place, spelled(word));

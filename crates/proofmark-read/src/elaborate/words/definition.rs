@@ -57,6 +57,8 @@ pub(super) enum Usage {
     Is,
     /// "$X$ has bounded increments".
     Has,
+    /// "$x$ minimises $f$".
+    Does,
     /// "the mean of $X$".
     Quantity,
     /// `\operatorname{tr}(A)`.
@@ -250,6 +252,7 @@ fn head<'f>(form: &Form<'f>) -> Result<Head> {
     let usage = match form.meaning {
         "property" if form.get("has").is_some() => Usage::Has,
         "property" => Usage::Is,
+        "verb" => Usage::Does,
         "quantity" => Usage::Quantity,
         "function" => Usage::Function,
         _ => return Err(form.run.error("a word in bold stands in the sentence that defines it")),

@@ -1,13 +1,14 @@
 //! What something has: "mean $\mu$", "finite variance", "variance at most $1$", "a unique fixed point".
 
-use proofmark_term::{Op, Term};
+use proofmark_term::{Op, Sort, Term};
 
+use super::apply::Fit;
 use super::definition::{Meaning, Usage};
 use crate::elaborate::adjectives::{Link, Property};
 use crate::elaborate::arithmetic::Value;
 use crate::elaborate::form::Form;
 use crate::elaborate::infinity::{finiteness, infinity};
-use crate::elaborate::{Elaborator, Run, all, apply, is_random, there_is};
+use crate::elaborate::{Elaborator, Run, all, apply, bind, is_random, is_sequence, there_is};
 use crate::error::Result;
 use crate::syntax::Kind;
 
@@ -138,6 +139,23 @@ impl Elaborator<'_> {
             found.extend(fit.map(|fit| (fit.terms(&fit.instance.body).remove(0), fit.terms(&fit.instance.conditions))));
         }
         Ok(found.pop().filter(|_| found.is_empty() && property.feature.is_none() && property.norm.is_none()))
+    }
+
+    /// The same for "its mean". That of a random sequence is the sequence of the means.
+    pub(in crate::elaborate) fn quantity_of(&mut self, x: &Term, word: Run) -> Result<Term> {
+        for meaning in super::apply::meanings_at(word)?.iter().filter(|it| it.head.usage == Usage::Quantity) {
+            let fit = self.fit(meaning, &[Value::Term(x.clone())], None, word)?;
+            let is_plain = |fit: &Fit| fit.instance.conditions.is_empty() && (is_random(x) || !meaning.is_random(0));
+            if let Some(fit) = fit.filter(is_plain) {
+                self.note_use(word);
+                return Ok(fit.terms(&fit.instance.body).remove(0));
+            }
+        }
+        if !is_sequence(x.sort()) {
+            return Err(word.unusual("this is no quantity of its owner"));
+        }
+        let n = self.dummy("n", &Sort::Int);
+        Ok(bind(&n, &self.quantity_of(&x.at(&n), word)?))
     }
 
     /// "$T$ has a fixed point" says of some point that it is a fixed point of $T$.

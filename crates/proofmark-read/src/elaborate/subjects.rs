@@ -1,0 +1,174 @@
+//! What a verb is said of: formulas, an equation that defines its own name, or a pronoun.
+
+use proofmark_term::Sort;
+
+use super::clues::{self, has_any_word};
+use super::form::Form;
+use super::phrases::steps;
+use super::{Elaborator, Run};
+use crate::error::Result;
+use crate::grammar::Forest;
+use crate::syntax::{Command, Kind};
+
+/// The verbs that an equation may be the subject of.
+#[rustfmt::skip]
+const VERBS: [&str; 20] = [
+    "is", "are", "satisfies", "satisfy", "converges", "converge", "lies", "lie", "remains", "remain", "stays", "stay", "has",
+    "have", "diverges", "tends", "tend", "defines", "obeys", "obey",
+];
+const ADVERBS: [&str; 3] = ["also", "again", "still"];
+/// After "is", these say that the equation holds.
+const TRUTHS: [&str; 4] = ["true", "valid", "satisfied", "false"];
+/// After these nouns, an equation defines nothing.
+const EQUATIONS: [&str; 6] = ["identity", "equality", "equation", "relation", "formula", "following"];
+
+/// The equation that starts `rest`, with its range and any further ones, if a verb follows them.
+fn apposition(mut rest: Run) -> Option<Run> {
+    let whole = rest;
+    (rest.kind() == Kind::Name && clues::formula(rest).sides()[0].1.equates()).then_some(())?;
+    loop {
+        let is_empty = rest.take_until(|it| it.kind.is_prose()).is_empty();
+        let found = whole.up_to(rest);
+        rest = rest.from(usize::from(rest.text() == ","));
+        rest.eat_word(&ADVERBS);
+        if is_empty || has_any_word(rest.from(1).before(1), &TRUTHS) {
+            return None;
+        } else if rest.eat_word(&VERBS) {
+            return Some(found);
+        }
+        while rest.eat_word(&["and", "for", "all", "every", "each"]) {}
+    }
+}
+
+impl Elaborator<'_> {
+    /// The equation in "the function $f(x) = x^2$ is convex" defines its name. A recursion there is assumed.
+    pub(super) fn define_apposed(&mut self, statement: Run) -> Result<()> {
+        let mut end = statement.start;
+        for (at, _) in statement.outermost() {
+            let rest = statement.from(at);
+            let starts_formula = rest.start >= end && (at == 0 || rest.kind_before().is_prose());
+            let Some(rule) = apposition(rest).filter(|_| starts_formula) else { continue };
+            let words = (0..at).rev().take_while(|before| statement.kind_at(*before) == Kind::Word).count();
+            let words = statement.before(at).from(at - words);
+            let (is_named, is_recursion) =
+                (has_any_word(words, &["the", "its", "their"]), clues::has_recursion(rule, rule.text()));
+            let equations = rule.items().filter(|item| item.sides()[0].1.equates()).count();
+            if has_any_word(words, &EQUATIONS) || (!is_named && (is_recursion || equations > 1)) {
+                continue;
+            } else if is_recursion {
+                let said = self.hypothesis(Forest::parse("statement", rule)?.root())?;
+                self.usage.granted.extend(said);
+            } else {
+                self.definitions(Forest::parse("definitions", rule)?.root())?;
+            }
+            self.usage.apposed.push(rule.start..rule.end);
+            end = rule.end;
+        }
+        Ok(())
+    }
+
+    /// The name on the left of a definition, without its parameters; or the general term of a recursion.
+    fn defined_in<'f>(&self, equation: Run<'f>) -> Run<'f> {
+        let left = equation.sides()[0].0;
+        let mut terms = clues::mentions(equation, left.text());
+        if clues::has_recursion(equation, left.text()) {
+            let is_general =
+                |it: &clues::Mention| it.index().is_some() && it.scripts.lower.is_some_and(|it| it.len() == 1);
+            return terms.find(is_general).map_or(left, |it| it.name);
+        }
+        let mut names = (1..=left.len()).rev().map(|end| left.before(end));
+        names.find(|name| self.names.sort_of(*name).is_some()).unwrap_or(left)
+    }
+
+    pub(super) fn subjects<'f>(&mut self, form: &Form<'f>) -> Result<Run<'f>> {
+        let subjects = self.named_subjects(form)?;
+        if let Some(name) = form.text("name") {
+            // The words before a mere name may be all that is assumed of it, as in "the unbiased estimator $X$".
+            let is_determined = form.get("apposed").is_some() || super::families::families(subjects, true).is_none();
+            let is_name = subjects.as_name().is_some_and(|(_, it)| it.upper.is_none_or(|upper| !upper.is("2")));
+            if form.get("apposed").is_none() && (is_name || !is_determined) {
+                return Err(name.unusual("these words are not known").hint("leave them out, or state what they mean"));
+            }
+            self.pass_name(name)?;
+        }
+        self.of_kind(form, subjects)
+    }
+
+    /// Reads the words of "the step sizes $\alpha_n$". A hypothesis assumes what they say. Elsewhere they may only name.
+    pub(super) fn of_kind<'f>(&mut self, form: &Form<'f>, subjects: Run<'f>) -> Result<Run<'f>> {
+        let Some(kind) = form.get("kind") else { return Ok(subjects) };
+        let words = self.properties(kind)?;
+        for subject in subjects.items() {
+            let said = match self.is(subject, &words, None, None) {
+                Err(error) if error.kind == crate::ErrorKind::Sorts && subject.len() > 1 => {
+                    self.is(subject.before(1), &words, None, None).map_err(|_| error)?
+                }
+                said => said?,
+            };
+            let is_declared = |var: &_| self.names.declarations.iter().any(|declared| declared.var == *var);
+            let is_general = said.iter().all(|term| term.free_vars().iter().all(is_declared));
+            if !said.is_empty() && (self.is_concluding || self.embedded || self.in_proof || !is_general) {
+                return Err(kind
+                    .run()
+                    .ambiguous("it is not clear whether these words are assumed or claimed")
+                    .hint("say them with \"is\""));
+            }
+            self.usage.granted.extend(steps(said, kind.run()).steps);
+        }
+        Ok(subjects)
+    }
+
+    fn named_subjects<'f>(&mut self, form: &Form<'f>) -> Result<Run<'f>> {
+        match (form.text("apposed"), form.text("pronoun")) {
+            (Some(rule), _) if self.usage.apposed.contains(&(rule.start..rule.end)) => Ok(self.defined_in(rule)),
+            (Some(rule), _) => Err(rule.unusual("only a conclusion defines its subject").hint("define it with `Let`")),
+            (_, Some(pronoun)) => self.antecedent(pronoun).ok_or_else(|| {
+                pronoun.ambiguous("it is not clear what this stands for").hint("write its name in place of these words")
+            }),
+            _ => Ok(form.part("subjects").run()),
+        }
+    }
+
+    /// A pronoun stands for the only sequence or function that the claim has named before it.
+    fn antecedent<'f>(&self, pronoun: Run<'f>) -> Option<Run<'f>> {
+        let callout = pronoun.callout();
+        let earlier = callout.before(pronoun.start);
+        if has_any_word(pronoun, &["sum", "series"]) {
+            let mut series = earlier.items().filter(|item| item.kind() == Kind::Command(Command::Sum));
+            return series.next().filter(|only| series.next().is_none() && !only.has_relation());
+        }
+        let is_wanted = |sort: &Sort| match pronoun.from(1).text() {
+            "sequence" => super::is_sequence(sort),
+            "function" => !super::is_sequence(sort) && !sort.is_euclidean(),
+            _ => !sort.is_euclidean() && sort.as_function().is_some_and(|(_, to)| *to != Sort::Algebra),
+        };
+        let symbols = self.names.symbols.iter();
+        let mut named = symbols.filter(|it| it.value.sort().as_function().is_some() && is_wanted(it.value.sort()));
+        let only = named.next().filter(|_| named.next().is_none())?;
+        let mention = clues::mentions(earlier, &only.name).last()?;
+        // After "$\sum a_n$ converges" or "$(a_n^2)$ is bounded", it may be that.
+        let has_rival = (0..pronoun.start).any(|at| {
+            let is_verb = ["converges", "diverges", "is"].iter().any(|verb| callout.from(at).at_word(verb));
+            let start = (0..at).rfind(|before| callout.kind_at(*before).is_prose()).map_or(0, |before| before + 1);
+            let subject = callout.part(start..at);
+            let is_itself =
+                subject.is_empty() || subject.has(Kind::Colon) || super::families::families(subject, true).is_some();
+            is_verb && !is_itself && !subject.is(mention.name.text())
+        });
+        (!has_rival).then(|| mention.name.before(1))
+    }
+
+    /// What a formula is called is passed over, so it may have no word that states a property.
+    pub(super) fn pass_name(&mut self, name: Run) -> Result<()> {
+        const LONGEST: usize = 4;
+        const STATING: [&str; 7] = ["fixed", "root", "solution", "probability", "optimal", "unbiased", "limit"];
+        let states = name.lexemes().iter().filter_map(|it| it.mark.as_ref()).any(|mark| mark.word.states_a_property());
+        if states || name.len() > LONGEST || has_any_word(name, &STATING) {
+            return Err(name
+                .unusual("these words may say more than the formula does")
+                .hint("leave them out, or claim them"));
+        }
+        self.trace.labels.push(name.span());
+        Ok(())
+    }
+}

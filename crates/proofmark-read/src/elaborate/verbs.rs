@@ -1,0 +1,132 @@
+//! Verbs that stand apart from their subject: "… and also converges", "then so does $b_n$", "its mean is constant".
+
+use proofmark_term::claim::Statement;
+use proofmark_term::{Op, Sort, Term};
+
+use super::adjectives::{Adjective, Noun};
+use super::clues::has_any_word;
+use super::form::Form;
+use super::phrases::{comparison, steps};
+use super::statement::Links;
+use super::{Elaborator, Run, all, apply};
+use crate::error::Result;
+use crate::grammar::{Forest, Node};
+use crate::syntax::Kind;
+
+impl Elaborator<'_> {
+    /// What a verb says of the names that were just declared.
+    pub(super) fn said_of<'f>(&mut self, subjects: Node<'f>, verb: Node<'f>) -> Result<Vec<Statement>> {
+        if !self.is_concluding {
+            self.declare_missed(verb.run())?;
+        }
+        let links = self.verb(subjects, verb, None)?;
+        Ok(self.whole(links, verb)?.steps)
+    }
+
+    fn verb<'f>(&mut self, subjects: Node<'f>, verb: Node<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        let form = self.form(verb)?.with("subjects", subjects);
+        let links = self.nested(verb.run(), |this| this.connective(&form, index))?;
+        form.finish().map(|()| links)
+    }
+
+    /// One subject with two verbs.
+    pub(super) fn two_verbs<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        let mut links = Links::default();
+        for verb in [form.part("first"), form.part("second")] {
+            let own = form.shared_with(self.form(verb)?, &["subjects", "apposed", "pronoun", "name", "kind"]);
+            links.steps.extend(self.nested(verb.run(), |this| this.connective(&own, index))?.steps);
+            own.finish()?;
+        }
+        Ok(links)
+    }
+
+    /// "If $a_n$ converges, then so does $b_n$" repeats the verb of its premise, where that has only one.
+    pub(super) fn likewise<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        const VERBS: [&str; 12] = [
+            "is",
+            "are",
+            "converges",
+            "converge",
+            "diverges",
+            "diverge",
+            "tends",
+            "tend",
+            "lies",
+            "lie",
+            "has",
+            "have",
+        ];
+        let callout = form.run.callout();
+        let start = (0..form.run.start).rfind(|at| callout.from(*at).at_word("if")).unwrap_or(form.run.start);
+        let mut premise = callout.part(start..form.run.start);
+        premise = premise.take_until(|it| it.is_word("then")).trimmed();
+        let mut verbs = (0..premise.len()).map(|at| premise.from(at)).filter(|it| has_any_word(it.before(1), &VERBS));
+        let is_copula = |run: Run| has_any_word(run.before(2), &VERBS[..2]);
+        let only =
+            verbs.next().filter(|verb| verbs.next().is_none() && is_copula(verb.before(1)) == is_copula(form.run));
+        let unclear = || form.run.ambiguous("it is not clear what \"so\" repeats").hint("write the words again");
+        let verb = only.filter(|verb| !has_any_word(*verb, &["not", "and", "or"])).ok_or_else(unclear)?;
+        let forest = Forest::parse("verb", verb).map_err(|_| unclear())?;
+        let own = form.shared_with(self.form(forest.root())?, &["subjects", "apposed", "pronoun", "name", "kind"]);
+        let links = self.connective(&own, index)?;
+        own.finish().map(|()| steps(links.terms(), form.run))
+    }
+
+    /// "Its mean is non-decreasing", "the gradient of $f$ is $L$-Lipschitz".
+    pub(super) fn of_quantity(&mut self, form: &Form) -> Result<Links> {
+        let owner = self.subjects(form)?;
+        let x = self.term(owner)?;
+        let quantity = self.quantity_of(&x, form.part("word").run())?;
+        Ok(steps(self.verb_of_term(&quantity, form.part("verb"))?, form.run))
+    }
+
+    /// What a verb says of a term that no formula spells.
+    pub(super) fn verb_of_term(&mut self, x: &Term, verb: Node) -> Result<Vec<Term>> {
+        let at = verb.run();
+        let said = self.read(verb, |this, form| {
+            let said = match form.meaning {
+                "is" => {
+                    let words = this.properties(form.part("words"))?;
+                    let own = words.iter().filter(|word| word.adjective != Adjective::Noun(Noun::Any));
+                    own.map(|word| this.stated_property(x, word, &words, at)).collect::<Result<Vec<_>>>()?.concat()
+                }
+                "converges" => vec![this.convergence(x.clone(), form.text("limit"), form, at)?],
+                "compared" if x.sort().is_number() => {
+                    let op = form.get("relation").map_or(Ok(Op::Eq), |it| this.read(it, |_, it| comparison(it)))?;
+                    let other = form.text("other").map_or(Ok(Term::int(0)), |other| this.term(other))?;
+                    vec![apply(op, [x.clone(), other], at)?]
+                }
+                _ => return Err(at.unusual("the subject of this needs a name").hint("name it with `Let`")),
+            };
+            match form.text("not") {
+                Some(not) if said.len() == 1 && *x.sort() == Sort::Real => {
+                    this.refuse_random_denial(&said[0], not).map(|()| vec![!all(said)])
+                }
+                Some(not) => Err(not.ambiguous("it is not clear how far this \"not\" reaches")),
+                None => Ok(said),
+            }
+        })?;
+        if said.is_empty() { Err(at.unusual("this states nothing")) } else { Ok(said) }
+    }
+
+    /// "$u \le v$ componentwise".
+    pub(super) fn componentwise(&mut self, form: &Form) -> Result<Links> {
+        let (chain, mut terms) = (form.part("chain").run(), Vec::new());
+        for pair in chain.sides().windows(2) {
+            let ((left, Kind::Relation(op @ (Op::Le | Op::Lt | Op::Ge | Op::Gt | Op::Eq))), (right, _)) =
+                (pair[0], pair[1])
+            else {
+                return Err(chain.error("only an inequality holds entry by entry"));
+            };
+            let (sides, _) = super::arithmetic::alike(vec![self.value(left)?, self.value(right)?], chain)?;
+            let index = sides.iter().find_map(|side| side.sort().index());
+            let i = self.dummy("i", index.ok_or_else(|| chain.error("neither side is a vector"))?);
+            let entry = |side: &Term| match side.sort().is_number() {
+                true => Ok(side.clone()),
+                false => apply(Op::Apply, [side.clone(), i.clone()], chain),
+            };
+            terms.push(super::for_all(&i, &[], &apply(op, [entry(&sides[0])?, entry(&sides[1])?], chain)?));
+        }
+        Ok(steps(terms, form.run))
+    }
+}
