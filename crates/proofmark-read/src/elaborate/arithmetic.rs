@@ -8,6 +8,9 @@ use super::{Elaborator, Run, apply, describe, lookalikes, mixed, natural_number}
 use crate::error::Result;
 use crate::syntax::{Bracket, Command, Kind};
 
+/// The words of a claim in which a vector may stand before a matrix.
+const ROWS: [&str; 4] = ["row", "distribution", "distributions", "probability"];
+
 /// What a formula stands for. Only the first kind is a term by itself.
 #[derive(Clone)]
 pub(super) enum Value {
@@ -247,6 +250,12 @@ fn compose(left: Value, right: Value, at: Run) -> Result<Value> {
         (Value::Row(row), Value::Term(matrix)) if is_matrix(&matrix) => {
             apply(Op::MatMul, [matrix.under(Op::Transpose), row], at).map(Value::Row)
         }
+        // In the theory of Markov chains, a distribution is a row.
+        (Value::Term(row), Value::Term(matrix))
+            if is_matrix(&matrix) && !is_matrix(&row) && super::clues::has_any_word(at.callout(), &ROWS) =>
+        {
+            apply(Op::MatMul, [matrix.under(Op::Transpose), row], at).map(Value::Term)
+        }
         (Value::Term(column), Value::Row(row)) if column.sort().index().is_some() && !is_matrix(&column) => {
             let pair = Sort::pair(column.domain().clone(), row.domain().clone());
             let entry = Term::bound(0, pair.clone());
@@ -289,6 +298,9 @@ impl Elaborator<'_> {
             }
             if let Some((above, below)) = run.cut(|lexeme| lexeme.kind == Kind::Over) {
                 return divide(this.value(above)?, this.term(below)?, run);
+            }
+            if let Some((outer, inner)) = run.cut(|lexeme| lexeme.text == "\\circ") {
+                return this.composition(outer, inner).map(Value::Term);
             }
             if let Some(term) = this.dotted(run)? {
                 return Ok(Value::Term(term));

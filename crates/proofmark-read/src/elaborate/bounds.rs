@@ -47,7 +47,7 @@ impl Elaborator<'_> {
             fresh.extend(if ops.len() == 1 { 0..2 } else { 1..ops.len() }.find(can_name));
             fresh.extend((declares && fresh.is_empty() && sides[0].0.as_name().is_some()).then_some(0));
         }
-        let Some(&last) = fresh.last() else { return Err(group.error("expected a variable and its bounds here")) };
+        let Some(&last) = fresh.last() else { return self.implicitly_bounded(group, bodies, purpose, bounds) };
         if ops.len() > 1 && fresh.windows(2).any(|two| ops[two[0]] == Op::Ne) {
             return Err(group
                 .error("`\\ne` cannot stand in a chain of bounds")
@@ -164,6 +164,33 @@ impl Elaborator<'_> {
         Ok(())
     }
 
+    /// A condition such as `|x| \le 1`, whose one new name is the variable.
+    fn implicitly_bounded(
+        &mut self,
+        group: Run,
+        bodies: &[Run],
+        purpose: Purpose,
+        bounds: &mut Vec<Bound>,
+    ) -> Result<()> {
+        let letters = (0..group.len()).filter_map(|at| super::clues::Mention::at(group.from(at)));
+        let new: Vec<_> = letters.filter(|it| self.names.is_new(it.name)).collect();
+        let is_one = |first: &&super::clues::Mention| {
+            first.name.len() == 1 && new.iter().all(|it| it.name.is(first.name.text()))
+        };
+        let is_plain = |only: &&super::clues::Mention| only.is_in_bars() && !is_counter(only.name);
+        let only = new.first().filter(is_one).filter(is_plain).filter(|_| purpose == Purpose::Quantifier);
+        let only = only.ok_or_else(|| group.error("expected a variable and its bounds here"))?;
+        let used = self.evidence(only.name, bodies)?.map(|found| found.sort);
+        let sort = match used {
+            None if only.is_in_norm() && !self.names.closed => self.vector_sort(group.callout())?,
+            used => used.unwrap_or(Sort::Real),
+        };
+        self.enter(only.name, &Set::all(sort), group, purpose, bounds)?;
+        let conditions = self.conditions(group)?;
+        bounds.last_mut().expect("a variable").guards.extend(conditions);
+        Ok(())
+    }
+
     /// Whether a letter that would be real by its bounds is an integer, as in `0 \le k < n` and `n > 1/\epsilon`.
     pub(super) fn counts(&mut self, name: Run, group: Run, ends: &[Vec<Term>], purpose: Purpose) -> bool {
         let is_beside_integer = ends.iter().flatten().any(|end| *end.sort() == Sort::Int && end.as_number().is_none());
@@ -277,6 +304,10 @@ impl Elaborator<'_> {
                     || bodies.iter().any(|body| is_threshold(name, *body))) =>
             {
                 Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) })
+            }
+            // [`Self::counts`] then reads it as an integer too.
+            (_, None, Some(_)) if name.is("k") && purpose == Purpose::Quantifier && !self.in_proof => {
+                plain(&Sort::Real)
             }
             _ if counter => unknown("\\mathbb{N}"),
             _ if self.names.indices.is_empty()

@@ -238,7 +238,8 @@ impl Elaborator<'_> {
         self.nested(run, |this| {
             let var = this.names.push_bound(&expect_name(index)?, &Sort::Int);
             this.tending.extend(this.hidden_by(&var).map(|outer| (outer, run.span())));
-            Ok(bind(&var, &this.term(run)?))
+            let term = this.term(run)?;
+            Ok(if is_sequence(term.sort()) && run.len() == 1 { term } else { bind(&var, &term) })
         })
     }
 

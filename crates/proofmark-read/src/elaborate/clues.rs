@@ -75,6 +75,10 @@ impl<'r> Mention<'r> {
         self.name.kind_before() == Kind::Slash || self.enclosures().next().is_some_and(is_denominator)
     }
 
+    pub fn is_in_bars(&self) -> bool {
+        self.enclosures().any(|open| matches!(open.kind(), Kind::Open(Bracket::Abs | Bracket::Norm)))
+    }
+
     pub fn is_in_norm(&self) -> bool {
         self.enclosures().any(|open| matches!(open.kind(), Kind::Open(Bracket::Norm | Bracket::Angle)))
     }
@@ -123,7 +127,9 @@ pub(super) const UNIVERSAL: [&str; 7] = ["for", "all", "every", "each", "any", "
 /// Whether the letter is among the variables after one of these words.
 pub(super) fn is_quantified(text: Run, letter: &str, quantifiers: &[&str]) -> bool {
     let lexemes = text.lexemes();
-    (0..text.len()).filter(|at| quantifiers.iter().any(|word| lexemes[*at].is_word(word))).any(|at| {
+    // "Converges to some $L$" only names the limit.
+    let is_limit = |at: usize| at > 0 && lexemes[at - 1].is_word("to");
+    (0..text.len()).filter(|at| quantifiers.iter().any(|word| lexemes[*at].is_word(word)) && !is_limit(*at)).any(|at| {
         let mut rest = text.from(at);
         loop {
             rest.take_until(|it| it.kind != Kind::Word);

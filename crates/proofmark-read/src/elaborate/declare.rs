@@ -68,7 +68,9 @@ impl Elaborator<'_> {
                     }
                     "declared-verb" => {
                         let (first, verb) = (this.form(form.part("first"))?, form.part("verb"));
-                        let has_link = first.run.end < verb.run().start || verb.run().text().ends_with("ing");
+                        let has_link = first.run.end < verb.run().start
+                            || verb.run().text().ends_with("ing")
+                            || this.usage.is_supposing;
                         if first.get("earlier").is_some() || !has_link {
                             return Err(verb.run().unusual("this is said of no one group of names"));
                         }
@@ -116,6 +118,15 @@ impl Elaborator<'_> {
         if joint.has_word("with") && !has_noun {
             return Err(joint.unusual("a condition follows \"with\""));
         }
+        let is_ranged = |left: Run| {
+            let mut parameters = left.from(1).lexemes().iter().filter(|it| it.kind == Kind::Name);
+            parameters.any(|it| super::clues::is_quantified(next.run, &it.text, &["for"]))
+        };
+        if next.meaning == "defined"
+            && first.text("last").is_some_and(|it| it.sides()[0].1.equates() && is_ranged(it.sides()[0].0))
+        {
+            return Err(joint.unusual("the range at the end covers this too"));
+        }
         let (Some(group), None, Some(last)) = (first.text("last"), first.get("words"), next.text("last")) else {
             return Ok(());
         };
@@ -132,7 +143,11 @@ impl Elaborator<'_> {
             let is_alike = !is_random || (is_capital(group) == is_capital(last) && a.text() == b.text());
             a.latex() == b.latex() || (a.has(Kind::Arrow) && b.has(Kind::Arrow) && is_alike)
         });
-        match next.get("all").is_some() || (is_parallel && !is_set_off && !is_singular(words.run())) {
+        let are_families = [group, last].iter().all(|it| is_bare(*it) && families(*it, false).is_some());
+        match next.get("all").is_some()
+            || (are_families && !is_singular(words.run()))
+            || (is_parallel && !is_set_off && !is_singular(words.run()))
+        {
             true => Err(joint.unusual("the words after \"be\" cover this too")),
             false => Ok(()),
         }
@@ -181,13 +196,13 @@ impl Elaborator<'_> {
     }
 
     fn items<'f>(&mut self, form: &Form<'f>, declaring: Declaring<'_, 'f>, said: &mut Vec<Statement>) -> Result<()> {
-        let (groups, description) = (self.covered(form)?, form.get("words"));
+        let (groups, description) = (self.covered(form)?, form.get("words").or(form.get("does")));
         if let Some(verb) = form.text("is").filter(|_| !self.usage.is_supposing) {
             return Err(verb.unusual("a `Let` says \"be\""));
         }
         let last = form.part("last").run();
         // Only a later item may leave out its verb: "Let $f$ be convex and $X$ a random variable".
-        if description.is_some_and(|words| words.run().start == last.end) {
+        if form.get("words").is_some_and(|words| words.run().start == last.end) {
             let words = description.map_or(last, Node::run);
             let is_clear = is_singular(words) || words.at_word("finite") || words.at_word("have");
             if !words.at_word("have")
@@ -201,6 +216,18 @@ impl Elaborator<'_> {
         described.iter().try_for_each(|words| self.declare_described(*words, &groups))?;
         let mut words = description.map_or(Ok(Vec::new()), |words| self.properties(words))?;
         words.extend(form.get("after").map_or(Ok(Vec::new()), |after| self.properties(after))?);
+        let of_terms = form.get("terms").map_or(Ok(Vec::new()), |terms| self.properties(terms))?;
+        if !of_terms.is_empty() && !words.iter().any(Property::is_of_sequences) {
+            return Err(last.unusual("only a sequence has terms"));
+        }
+        words.extend(of_terms.into_iter().map(|word| Property { is_of_terms: true, ..word }));
+        if let [only] = &mut words[..]
+            && only.adjective == Adjective::Finite
+            && names(last).all(|name| name.text().contains(char::is_uppercase) && is_bare(name))
+            && !is_like_a_variable(last)
+        {
+            only.adjective = Adjective::FiniteSet;
+        }
         if words.iter().any(Property::is_structure) {
             return groups.into_iter().try_for_each(|group| self.structures(group, &words, form.run.span(), said));
         }

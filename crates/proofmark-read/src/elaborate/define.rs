@@ -327,7 +327,7 @@ impl Elaborator<'_> {
             paired = Some(from.as_pair().is_some() && variables[given].sort().as_pair().is_none());
             (left, given) = (Some(to), given + 1 + usize::from(paired == Some(true)));
         }
-        let value = match self.value(body)? {
+        let value = match self.defining_value(body)? {
             Value::Row(row) if expected.is_some() => Value::Term(row),
             value => value,
         };
@@ -352,6 +352,21 @@ impl Elaborator<'_> {
             return Err(body.error("the set of a parameter cannot be random, or depend on another parameter"));
         }
         self.keep(&function, body).map(|()| (function, domain))
+    }
+
+    /// A definition may pick any one of the points that `\arg\max` gives, so a proof holds however ties are broken.
+    fn defining_value(&mut self, body: Run) -> Result<Value> {
+        if super::operators::optimiser(body).is_none() {
+            return self.value(body);
+        }
+        let set = self.set(body, None)?;
+        if !set.sort().is_finite() {
+            return Err(body
+                .unsupported("over an infinite set, there may be no such point")
+                .hint("write `x \\in \\arg\\max …`"));
+        }
+        let x = self.dummy("x", &set.sort());
+        Ok(Value::Term(bind(&x, &all(self.guards(&set, &x, body)?)).under(Op::Choose)))
     }
 
     /// Whether every index sort in this sort is in scope.
@@ -403,7 +418,11 @@ impl Elaborator<'_> {
         let measured = body
             .lexemes()
             .iter()
-            .any(|lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Transposed));
+            .any(|lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Transposed))
+            || super::clues::mentions(body, name.text()).any(|it| it.scripts.upper.is_some_and(|upper| upper.is("T")));
+        // A small letter is a vector before it is a matrix.
+        let is_small = !name.text().starts_with(char::is_uppercase);
+        vectors.sort_by_key(|sort| is_small && sort.index().is_some_and(|index| index.as_pair().is_some()));
         match wanted {
             Some(sort) if sort.is_finite() => sorts.extend(finite),
             Some(_) => sorts.extend(vectors),

@@ -65,6 +65,12 @@ pub(super) fn filtered(mut group: Run) -> Option<(Run, Run)> {
     (is_whole && pair.1.text().starts_with("\\mathcal") && running(pair.0, true).is_some()).then_some(pair)
 }
 
+/// Whether it ends in `_{n \ge 0}`.
+pub(super) fn is_from_zero(family: Run) -> bool {
+    range_of(family)
+        .is_some_and(|range| range.len() == 3 && range.kind_at(1) == Kind::Relation(Op::Ge) && range.from(2).is("0"))
+}
+
 /// What stands under the closing bracket of a group.
 pub(super) fn range_of(mut group: Run) -> Option<Run> {
     group.take();

@@ -51,6 +51,20 @@ impl Elaborator<'_> {
         Ok(self.function_of(&variables, body))
     }
 
+    /// `f \circ g`, of two names.
+    pub(super) fn composition(&mut self, outer: Run, inner: Run) -> Result<Term> {
+        let at = outer.through(inner);
+        if outer.as_name().is_none() || inner.as_name().is_none() {
+            return Err(at.unsupported("only two names are composed").hint("write `f(g(x))`"));
+        }
+        let (f, g) = (self.term(outer)?, self.term(inner)?);
+        let (x, inside) = self.argument(&g, "", inner)?;
+        if !inside.is_empty() || g.sort().is_euclidean() {
+            return Err(at.unsupported("this function is not on a whole space").hint("define the new one by name"));
+        }
+        Ok(bind(&x, &super::apply(Op::Apply, [f, g.at(&x)], at)?))
+    }
+
     /// The function of these variables. If the last two are finite, they form a pair.
     pub(super) fn function_of(&mut self, mut variables: &[Term], mut body: Term) -> Term {
         if let [before @ .., first, second] = variables

@@ -23,6 +23,9 @@ impl Elaborator<'_> {
             "verbs" => self.two_verbs(form, index),
             "likewise" => self.likewise(form, index),
             "quantity" => self.of_quantity(form),
+            "is-in" => self.is_in(form),
+            "in-space" => self.in_space(form, index),
+            "named" => self.pass_name(form.part("name").run()).and_then(|()| self.statement(form.part("body"), index)),
             "componentwise" => self.componentwise(form),
             "finite" => {
                 let terms = self.subjects(form)?.items().map(|subject| {

@@ -22,6 +22,14 @@ impl Elaborator<'_> {
         };
         let known = self.names.constants.len();
         let mut terms = Vec::new();
+        if let Some(limit) = form.text("limit") {
+            // A conclusion that brings in "some $L$" says that one exists.
+            let is_indefinite = super::clues::has_any_word(form.run, &["some", "a"]) || limit.has_relation();
+            if is_indefinite && (self.is_concluding || not.is_some()) {
+                return Err(limit.unusual("this limit is not declared").hint("write \"there exists $L$ such that …\""));
+            }
+            terms.extend(if limit.has_relation() { self.conditions(limit)? } else { Vec::new() });
+        }
         for (item, subject) in subjects.items().enumerate() {
             let (whole, subject) = (subject, super::families::sequence_of(subject));
             if subject.len() == 1 {
@@ -32,7 +40,11 @@ impl Elaborator<'_> {
                 Some(words) => {
                     let own = words.iter().map(|word| word.for_item(item, subjects.items().count(), subjects));
                     // Where a sequence starts may matter to a property.
-                    let subject = if words.iter().all(Property::is_of_tails) { subject } else { whole };
+                    let subject = if words.iter().all(Property::is_of_tails) || super::families::is_from_zero(whole) {
+                        subject
+                    } else {
+                        whole
+                    };
                     terms.extend(self.is(subject, &own.collect::<Result<Vec<_>>>()?, not, index)?);
                 }
                 None => {
@@ -162,7 +174,7 @@ impl Elaborator<'_> {
 
 /// The limit of one of the subjects, which after "respectively" is its own.
 fn own_limit<'f>(form: &Form, limits: Run<'f>, item: usize, subjects: Run) -> Result<Run<'f>> {
-    let Some(word) = form.text("respectively") else { return Ok(limits) };
+    let Some(word) = form.text("respectively") else { return Ok(super::words::named_side(limits)) };
     let own = limits.items().nth(item).filter(|_| limits.items().count() == subjects.items().count());
     own.ok_or_else(|| word.error("expected as many limits as sequences"))
 }

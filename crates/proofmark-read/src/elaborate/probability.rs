@@ -12,7 +12,11 @@ use crate::{Edit, Suggestion};
 
 impl Elaborator<'_> {
     pub(super) fn expectation(&mut self, command: Command, run: Run, rest: &mut Run) -> Result<Term> {
-        if !rest.scripts()?.is_empty() {
+        let scripts = rest.scripts()?;
+        let drawn = scripts.lower.filter(|_| scripts.upper.is_none() && command == Command::Expect);
+        if let Some((variable, law)) = drawn.and_then(|lower| lower.cut(|it| it.kind == Kind::DrawnFrom)) {
+            return self.mean_under(variable, law, rest);
+        } else if !scripts.is_empty() {
             return Err(run
                 .up_to(*rest)
                 .error("an expectation or probability takes no script")
@@ -88,6 +92,30 @@ impl Elaborator<'_> {
             (_, [x, y]) => mean(&(centred(x)? * centred(y)?)),
             _ => Err(at.error("a covariance has two arguments")),
         }
+    }
+
+    /// `\mathbb{E}_{a \sim p}[f(a)]` for a distribution on a finite set is the sum of `p(a) f(a)`.
+    fn mean_under(&mut self, variable: Run, law: Run, rest: &mut Run) -> Result<Term> {
+        let p = self.term(law)?;
+        let Some(index) = p.sort().index().filter(|index| index.as_pair().is_none()).cloned() else {
+            return Err(mixed(law.span(), "expected a distribution on a finite set"));
+        };
+        let head = super::names::applied(&p).0.free_vars();
+        let is_law = |said: &Term| super::means::has(said, &[Op::SumAll]) && head.iter().all(|var| said.mentions(var));
+        if !self.assumed.iter().any(is_law) {
+            return Err(law.error("this is not said to be a distribution").hint("declare it as one, or write the sum"));
+        }
+        let inside = brackets(rest).filter(|_| !matches!(rest.kind(), Kind::Caret | Kind::Under));
+        let inside = inside
+            .ok_or_else(|| law.ambiguous("it is not clear what is averaged").hint("put it in square brackets"))?;
+        self.nested(inside, |this| {
+            let x = this.names.push_bound(&super::names::expect_name(variable)?, &index);
+            let value = this.term(inside)?;
+            if super::is_random(&value) {
+                return Err(inside.ambiguous("this is random, so more may be averaged").hint("write the sum"));
+            }
+            Ok(super::bind(&x, &apply(Op::Mul, [p.at(&x), value], inside)?).under(Op::SumAll))
+        })
     }
 
     /// Whether `\mathbb{E}[X - \mu]^2` is the mean of the square.

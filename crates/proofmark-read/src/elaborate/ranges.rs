@@ -70,7 +70,10 @@ impl Elaborator<'_> {
                         let (is_own, group) =
                             (form.get("words").is_some() || form.get("all").is_some(), form.part("group"));
                         let is_plural = words.is_some_and(|words: Node| {
-                            words.run().lexemes().last().is_some_and(|it| it.text.ends_with('s'))
+                            let last = words.run().lexemes().last();
+                            last.is_some_and(|it| {
+                                it.text.ends_with('s') || it.text.ends_with("tive") || it.is_word("real")
+                            })
                         });
                         let is_name = |run: Run| names(run).all(|name| name.as_name().is_some());
                         if is_plural && !is_own && is_name(group.run()) && previous.is_some_and(|(own, _)| is_name(own))
@@ -116,9 +119,7 @@ impl Elaborator<'_> {
         self.refuse_unfit_attribute(&words)?;
         if setting.purpose == Purpose::Quantifier && !self.in_restriction {
             if super::families::families(group, false).is_some() {
-                return Err(group
-                    .unsupported("this quantifier cannot range over a family")
-                    .hint("declare it with `Let`"));
+                return Err(self.beyond_quantifier(group, "this quantifier cannot range over a family"));
             } else if self.is_term_with_set(group) && !setting.exists && !self.in_proof {
                 let (guards, value) = (self.conditions(group)?, self.dummy("x", &Sort::Real));
                 bounds.push(Bound { value, guards, span: group.span() });
@@ -184,12 +185,15 @@ impl Elaborator<'_> {
         Ok(())
     }
 
+    /// Such a "for all" may yet be read as a `Let`.
+    fn beyond_quantifier(&self, at: Run, message: &str) -> crate::Error {
+        let error = if self.usage.is_declaring { at.unusual(message) } else { at.unsupported(message) };
+        error.hint("declare the name with `Let`")
+    }
+
     fn refuse_unfit_attribute(&self, words: &[Property]) -> Result<()> {
         if let Some(word) = words.iter().find(|word| word.makes_random() || word.is_structure()) {
-            return Err(word
-                .run
-                .unsupported("a quantifier cannot range over these")
-                .hint("declare the name with `Let`"));
+            return Err(self.beyond_quantifier(word.run, "a quantifier cannot range over these"));
         }
         let is_deterministic = |word: &&Property| {
             matches!(word.adjective, Adjective::Constant | Adjective::Deterministic | Adjective::Fixed)
@@ -246,7 +250,9 @@ impl Elaborator<'_> {
         let repeats = |name: Run| next.before(name.len()).latex() == name.latex();
         let goes_on = next.items().next().is_some_and(|first| first.sides()[0].0.as_name().is_some())
             && !names(previous).any(repeats);
-        let is_one = joint.kind() == Kind::Comma && ((is_bare && goes_on) || self.shares_bounds(previous, next));
+        let ends_list = previous.lexemes().last().is_some_and(|last| last.kind == Kind::Dots) && !next.has_relation();
+        let is_one =
+            joint.kind() == Kind::Comma && ((is_bare && goes_on) || ends_list || self.shares_bounds(previous, next));
         if is_one { Err(joint.unusual("this comma stands inside one group of names")) } else { Ok(()) }
     }
 

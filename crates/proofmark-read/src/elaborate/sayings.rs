@@ -14,6 +14,7 @@ use super::{Elaborator, Run, for_all};
 use crate::Suggestion;
 use crate::error::Result;
 use crate::grammar::Node;
+use crate::syntax::Kind;
 
 /// What a part of a sentence states.
 pub(super) enum Said<'f> {
@@ -82,10 +83,11 @@ impl Elaborator<'_> {
     }
 
     fn granting(&mut self, form: &Form) -> Result<Vec<Statement>> {
+        self.usage.has_model |= form.meaning == "model";
         if let Some(set) = form.text("states") {
-            self.usage.has_model = true;
             self.set(set, Some(&super::sets::ANY_FINITE))?;
         }
+        form.text("name").map_or(Ok(()), |name| self.pass_name(name))?;
         let premises = match form.meaning {
             "let" => self.declarations(form.part("declarations"), None)?,
             "define" => self.definitions(form.part("definitions")).map(|()| Vec::new())?,
@@ -115,7 +117,10 @@ impl Elaborator<'_> {
             let is_bounded = first.index().is_some() && !first.after.kind().equates();
             is_bounded || (first.scripts.lower.is_some() && clues::has_recursion(run.callout(), run.text()))
         };
-        match self.usage.is_declaring && clues::Mention::at(run).is_some_and(is_term) {
+        match self.usage.is_declaring
+            && clues::Mention::at(run.from(run.find(|it| it.kind == Kind::Name).unwrap_or(0))).is_some_and(is_term)
+            && !run.kind().is_prose()
+        {
             true => Ok(()),
             false => Err(run.unusual("this declares nothing").hint("state it with `Assume`")),
         }
@@ -203,6 +208,13 @@ impl Elaborator<'_> {
             return Err(premise.run().unusual("this declares nothing"));
         }
         let rest = form.part("rest");
+        let is_closing = rest.run().start < premise.run().start;
+        if is_closing && (premise.run().at_word("a") || premise.run().at_word("an")) {
+            return Err(premise
+                .run()
+                .unusual("this may be any such thing, or a suitable one")
+                .hint("write \"for all\""));
+        }
         self.refuse_rebound(&self.names.declarations[known.len()..], premise.run(), rest.run())?;
         said.push(Said::Conditions(conditions, premise.run()));
         self.usage.has_supposed = true;

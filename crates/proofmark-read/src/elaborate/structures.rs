@@ -64,12 +64,11 @@ impl Elaborator<'_> {
     /// Declares the filtration of "a martingale with respect to $(\mathcal{F}_n)$", if it is new. Where the claim names
     /// none at all, it is some $\mathcal{F}$.
     pub(super) fn new_filtration(&mut self, property: &Property) -> Result<Option<Term>> {
+        let is_named = |two: &[crate::syntax::Lexeme]| two[1].text.starts_with("filtration") && !two[0].is_word("same");
         let name = match property.parameter {
             _ if !(property.adjective == Adjective::Adapted || property.is_from("martingale")) => return Ok(None),
             Some(named) => family_name(named).unwrap_or_default(),
-            None if property.run.callout().lexemes().iter().any(|it| it.text.starts_with("filtration")) => {
-                return Ok(None);
-            }
+            None if property.run.callout().lexemes().windows(2).any(is_named) => return Ok(None),
             None if self.filtrations().next().is_some() || property.adjective == Adjective::Adapted => return Ok(None),
             None => "\\mathcal{F}".into(),
         };

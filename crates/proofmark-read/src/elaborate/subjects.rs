@@ -110,7 +110,7 @@ impl Elaborator<'_> {
             if !said.is_empty() && (self.is_concluding || self.embedded || self.in_proof || !is_general) {
                 return Err(kind
                     .run()
-                    .ambiguous("it is not clear whether these words are assumed or claimed")
+                    .unusual("it is not clear whether these words are assumed or claimed")
                     .hint("say them with \"is\""));
             }
             self.usage.granted.extend(steps(said, kind.run()).steps);
@@ -125,8 +125,22 @@ impl Elaborator<'_> {
             (_, Some(pronoun)) => self.antecedent(pronoun).ok_or_else(|| {
                 pronoun.ambiguous("it is not clear what this stands for").hint("write its name in place of these words")
             }),
-            _ => Ok(form.part("subjects").run()),
+            _ => Ok(self.whole_list(form.part("subjects").run())),
         }
+    }
+
+    /// `p_1, \dots, p_n` as the vector `p`, if those are all its entries.
+    fn whole_list<'f>(&self, list: Run<'f>) -> Run<'f> {
+        let (letter, items) = (list.before(1), list.items().collect::<Vec<_>>());
+        let index =
+            |item: &Run<'f>| item.as_name().filter(|(own, _)| *own == letter.text()).and_then(|(_, it)| it.lower);
+        let (first, last) = (items.first().and_then(index), items.last().and_then(index));
+        let size = last.and_then(|last| self.names.index(&last.latex())).map(|index| &index.sort);
+        let is_whole = super::families::families(list, false).is_some_and(|all| all.len() == 1)
+            && first.is_some_and(|first| first.is("1"))
+            && size.is_some()
+            && self.names.sort_of(letter).and_then(Sort::index) == size;
+        if is_whole { letter } else { list }
     }
 
     /// A pronoun stands for the only sequence or function that the claim has named before it.

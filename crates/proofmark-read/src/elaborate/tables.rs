@@ -48,7 +48,6 @@ impl Elaborator<'_> {
             let Some(noun) = noun.filter(|_| rest.at_word("finite")) else { continue };
             let (kind, mut after) = (words.before(noun + 1), rest.from(noun + 1));
             if has_any_word(kind, &["mdp", "decision"]) {
-                self.usage.has_model = true;
                 [STATES, ACTIONS].into_iter().for_each(|names| self.declare_finite(self.usual_set(names, sentence)));
             } else if has_any_word(before, &["on", "over"]) {
                 after = if after.at_word("of") { after.from(2) } else { after };

@@ -25,6 +25,7 @@ const ATTEMPTS: usize = 40;
 const FUNCTIONS: [&str; 14] = ["f", "g", "h", "r", "u", "F", "G", "Q", "V", "T", "\\phi", "\\varphi", "\\psi", "\\Phi"];
 const VECTORS: [&str; 13] = ["a", "b", "d", "e", "g", "p", "q", "u", "v", "w", "x", "y", "z"];
 const RANDOM: [&str; 3] = ["X", "Y", "Z"];
+const VALUE_FUNCTIONS: [&str; 4] = ["J", "Q", "V", "W"];
 /// Beside vectors, any other capital may be a matrix.
 const CONSTANTS: [&str; 10] = ["B", "C", "D", "G", "K", "L", "M", "N", "R", "T"];
 /// These have a meaning of their own, as in `O(n)`.
@@ -180,6 +181,9 @@ impl Elaborator<'_> {
         missed.sort_by_key(|(at, _)| mention(*at).is_some_and(|it| is_variable(&it, run)));
         let mut variables = Vec::new();
         for (at, as_vector) in missed {
+            if mention(at).map_or(Ok(false), |it| self.introduce_algebra(&it))? {
+                continue;
+            }
             let used = mention(at).filter(|it| self.is_concluding || !self.introduce_finite_set(it));
             let Some(used) = used.filter(|it| self.may_introduce(it, run)) else { continue };
             match is_variable(&used, run) && !self.is_concluding && self.is_general(&used, run) {
@@ -250,6 +254,18 @@ impl Elaborator<'_> {
         let names = (0..sentence.len()).filter_map(|at| Mention::at(sentence.from(at))).filter(is_limit);
         let mut starts = names.map(|it| it.name.span().start);
         starts.find(|start| error.kind == ErrorKind::Sorts && (error.span.start..error.span.end).contains(start))
+    }
+
+    /// Declares the `\mathcal{G}` of "$X$ is $\mathcal{G}$-measurable". An `\mathcal{F}` may be all the events.
+    fn introduce_algebra(&mut self, used: &Mention) -> Result<bool> {
+        let is_algebra = ["\\mathcal{G}", "\\mathcal{H}"].iter().any(|letter| used.name.is(letter))
+            && self.names.is_new(used.name)
+            && !self.is_concluding
+            && mentions(used.name.callout(), used.name.text()).any(|it| it.name.kind_before() == Kind::Mid);
+        if is_algebra {
+            self.declare_used(used.name.text(), &Set::all(Sort::Algebra), false, used.name)?;
+        }
+        Ok(is_algebra)
     }
 
     /// Declares the `S` of "a function on $S$, where $S$ is finite", if the run starts with such a name.
@@ -326,7 +342,8 @@ impl Elaborator<'_> {
             || (used.is_in_subscript() && run.lexemes().iter().any(|it| it.kind == Kind::Arrow));
         let is_defining = !sentence.at_word("if") && (is_recursion || (is_running && sentence.at_word("let")));
         let is_used_later = clues::is_free(clues::later(run), letter);
-        if is_defining || clues::is_bound(run, letter) || ((is_running || is_described) && !is_used_later) {
+        let has_each = used.is_in_subscript() && run.has_word("each") && !run.has_word("for");
+        if is_defining || has_each || clues::is_bound(run, letter) || ((is_running || is_described) && !is_used_later) {
             return true;
         }
         let readings = [
@@ -365,7 +382,16 @@ impl Elaborator<'_> {
         let may_be_random = is_averaged && (is_sequence || ["U", "V", "W", "S", "\\xi", "\\zeta"].contains(&letter));
         let may_be_matrix = is_capital && !is_function && has_vectors(callout) && {
             let acts = |it: Mention| it.is_in_norm() || is_like_a_vector(it.after.text());
-            !CONSTANTS.contains(&letter) || mentions(callout, letter).any(acts)
+            let is_value_function = as_vector
+                && VALUE_FUNCTIONS.contains(&letter)
+                && callout.lexemes().iter().all(|it| !it.is_word("matrix"));
+            let multiplies = |it: Mention| {
+                it.after.kind().starts_operand() || it.scripts.upper.is_some_and(|it| it.is("\\top") || it.is("T"))
+            };
+            match is_value_function {
+                true => mentions(callout, letter).any(multiplies),
+                false => !CONSTANTS.contains(&letter) || mentions(callout, letter).any(acts),
+            }
         };
         if (may_be_random && !is_random) || (may_be_matrix && written.is_none()) {
             return Ok(());
@@ -506,7 +532,10 @@ fn has_vectors(callout: Run) -> bool {
 }
 
 fn is_like_a_vector(letter: &str) -> bool {
-    VECTORS.contains(&letter) || RANDOM.contains(&letter) || ["\\theta", "T", "F"].contains(&letter)
+    VECTORS.contains(&letter)
+        || RANDOM.contains(&letter)
+        || VALUE_FUNCTIONS.contains(&letter)
+        || ["\\theta", "T", "F"].contains(&letter)
 }
 
 fn is_applied(used: &Mention) -> bool {

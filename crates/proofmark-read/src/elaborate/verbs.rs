@@ -74,9 +74,11 @@ impl Elaborator<'_> {
 
     /// "Its mean is non-decreasing", "the gradient of $f$ is $L$-Lipschitz".
     pub(super) fn of_quantity(&mut self, form: &Form) -> Result<Links> {
+        let word = form.part("word").run();
+        super::words::expect_quantity(word)?;
         let owner = self.subjects(form)?;
         let x = self.term(owner)?;
-        let quantity = self.quantity_of(&x, form.part("word").run())?;
+        let quantity = self.quantity_of(&x, word)?;
         Ok(steps(self.verb_of_term(&quantity, form.part("verb"))?, form.run))
     }
 
@@ -90,7 +92,11 @@ impl Elaborator<'_> {
                     let own = words.iter().filter(|word| word.adjective != Adjective::Noun(Noun::Any));
                     own.map(|word| this.stated_property(x, word, &words, at)).collect::<Result<Vec<_>>>()?.concat()
                 }
-                "converges" => vec![this.convergence(x.clone(), form.text("limit"), form, at)?],
+                "converges"
+                    if form.text("limit").is_none_or(|it| !it.has_relation() && !has_any_word(at, &["some", "a"])) =>
+                {
+                    vec![this.convergence(x.clone(), form.text("limit"), form, at)?]
+                }
                 "compared" if x.sort().is_number() => {
                     let op = form.get("relation").map_or(Ok(Op::Eq), |it| this.read(it, |_, it| comparison(it)))?;
                     let other = form.text("other").map_or(Ok(Term::int(0)), |other| this.term(other))?;
@@ -107,6 +113,44 @@ impl Elaborator<'_> {
             }
         })?;
         if said.is_empty() { Err(at.unusual("this states nothing")) } else { Ok(said) }
+    }
+
+    /// "$\exp g(x)$ is convex in $x$".
+    pub(super) fn is_in(&mut self, form: &Form) -> Result<Links> {
+        let (subject, variable, words) = (self.subjects(form)?, form.part("variable").run(), form.part("words"));
+        let (name, words) = (variable.sides()[0].0, self.properties(words)?);
+        let written = form.text("apposed").map_or(subject, |rule| rule.sides()[0].0);
+        let own: Vec<_> = words.iter().filter(|word| !matches!(word.adjective, Adjective::Noun(_))).collect();
+        if name.len() != 1 || !written.from(1).mentions(name.text()) || !own.iter().all(|word| word.is_of_functions()) {
+            return Err(variable.unusual("this is no variable of a function"));
+        }
+        // A definition has made a function of its one parameter.
+        let f = if form.get("apposed").is_some() {
+            self.term(subject)?
+        } else {
+            self.nested(subject, |this| this.mapping(variable, subject))?
+        };
+        let has_one = super::arguments::slots(f.sort()).len() == 1;
+        let space = variable.cut(|it| it.kind == Kind::In).map(|(_, set)| set);
+        let x = super::arithmetic::Value::Term(
+            self.dummy("x", f.sort().as_function().map_or(&Sort::Real, |(from, _)| from)),
+        );
+        if !has_one || !space.map_or(Ok(Vec::new()), |space| self.membership(&x, space, space))?.is_empty() {
+            return Err(variable.unsupported("this is not the one variable of a function on a whole space"));
+        }
+        let said = own.iter().map(|word| self.stated_property(&f, word, &words, subject));
+        Ok(steps(said.collect::<Result<Vec<_>>>()?.concat(), form.run))
+    }
+
+    /// "$x_n \to x$ in $\mathbb{R}^d$" says where the terms are.
+    pub(super) fn in_space<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        let (body, space) = (form.part("body"), form.part("space").run());
+        let last = body.run().sides().last().map_or(space, |(side, _)| *side);
+        let (links, x) = (self.statement(body, index)?, self.value(last)?);
+        match space.kind() == Kind::Numbers && self.membership(&x, space, space)?.is_empty() {
+            true => Ok(links),
+            false => Err(space.unusual("this is not the whole space of the terms before it")),
+        }
     }
 
     /// "$u \le v$ componentwise".

@@ -327,10 +327,20 @@ impl<'a> Formula<'_, 'a> {
             }
             text => match symbols::decoration(text) {
                 Some(decoration) => self.decorate(decoration, token, rest)?,
+                None if text == "\\sim" && self.is_under_mean() => self.push(Kind::DrawnFrom, text, span),
                 None => self.push(Kind::Unknown, text, span),
             },
         }
         Ok(())
+    }
+
+    /// Whether this is in the subscript of a mean, after one name.
+    fn is_under_mean(&self) -> bool {
+        let mut before =
+            self.out.iter().rev().map(|it| it.kind).skip_while(|kind| matches!(kind, Kind::Name | Kind::Prime));
+        [Kind::Open(Bracket::Brace), Kind::Under, Kind::Command(super::Command::Expect)]
+            .iter()
+            .all(|kind| before.next() == Some(*kind))
     }
 
     fn delimiter(&mut self, owner: &Token, rest: &mut Tokens<'_, 'a>, side: fn(Bracket) -> Kind) -> Result<()> {

@@ -98,6 +98,8 @@ pub(crate) enum Kind {
     Subset,
     Arrow,
     MapsTo,
+    /// The `\sim` of `\mathbb{E}_{a \sim p}`.
+    DrawnFrom,
     Defines,
     Open(Bracket),
     Close(Bracket),

@@ -119,6 +119,17 @@ impl<'a> Lexer<'a> {
         (counts && after.starts_with(") ") && is_listed && !is_in_proof()).then_some(letters.len() + 2)
     }
 
+    /// The length of the `(ii)` in "Assume that (i) $x > 0$ and (ii) $y > 0$".
+    fn inline_marker(&self) -> Option<usize> {
+        let marker = ["(i) $", "(ii) $", "(iii) $", "(a) $", "(b) $", "(c) $"]
+            .into_iter()
+            .find(|it| self.rest().starts_with(it))?;
+        let last = self.so_far().last()?;
+        let starts_item = last.kind == Kind::Pause || ["that", "and", "then"].iter().any(|word| last.is_word(word));
+        let is_in_proof = self.tree.lexemes.iter().any(|it| it.is_word("proof") || it.is_word("by"));
+        (starts_item && !is_in_proof).then(|| marker.len() - " $".len())
+    }
+
     fn finish(mut self) -> Result<Tree<'a>> {
         self.stop();
         let long = |sentence: &Sentence| {
@@ -237,6 +248,7 @@ impl<'a> Lexer<'a> {
             }
             ',' | ':' | ';' => self.take(Kind::Pause, 1, 0),
             '`' => self.take(Kind::Code, self.through(1, "`")?, 1),
+            '(' if let Some(length) = self.inline_marker() => self.pass(TriviaKind::Label, length),
             '(' if is_label(rest) => self.take(Kind::Label, self.through(1, ")")?, 1),
             '(' if self.open.len() >= limits::NESTING => {
                 return Err(limits::past(self.span(self.at..self.at + 1), "nested brackets", limits::NESTING));

@@ -80,6 +80,11 @@ pub(in crate::elaborate) fn named_side(run: Run) -> Run {
     sides[usize::from(sides.len() > 2 && sides[0].0.as_name().is_none())].0
 }
 
+pub(in crate::elaborate) fn expect_quantity(word: Run) -> Result<()> {
+    let is_quantity = super::apply::meanings_at(word)?.iter().any(|it| it.head.usage == Usage::Quantity);
+    if is_quantity { Ok(()) } else { Err(word.unusual("this is no quantity")) }
+}
+
 impl Elaborator<'_> {
     /// What it says that `x` has a feature, if this meaning fits.
     pub(super) fn had(

@@ -11,4 +11,4 @@ mod instance;
 mod kinds;
 
 pub(crate) use definition::{Meaning, meanings};
-pub(super) use feature::{Feature, named_side};
+pub(super) use feature::{Feature, expect_quantity, named_side};
