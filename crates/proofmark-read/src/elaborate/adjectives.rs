@@ -221,6 +221,8 @@ pub(super) struct Property<'r> {
     pub partner: Option<Run<'r>>,
     /// As in "the unique fixed point of $T$".
     pub is_unique: bool,
+    /// What it is said of, if that is not the subject: the "gradient" of "whose gradient is $L$-Lipschitz".
+    pub owned: Option<Run<'r>>,
     /// As in "minimises $f$".
     pub is_verb: bool,
     /// Whether it follows "a sequence of".
@@ -245,6 +247,7 @@ impl<'r> Property<'r> {
             norm,
             feature,
             is_unique,
+            owned: None,
             is_verb: false,
             is_of_terms,
             has_no_noun,

@@ -420,6 +420,7 @@ impl Elaborator<'_> {
             .iter()
             .any(|lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Transposed))
             || super::clues::mentions(body, name.text()).any(|it| it.scripts.upper.is_some_and(|upper| upper.is("T")));
+        vectors.extend(self.names.indices.iter().filter(|it| it.dimension).map(|it| Sort::vector(it.sort.clone())));
         // A small letter is a vector before it is a matrix.
         let is_small = !name.text().starts_with(char::is_uppercase);
         vectors.sort_by_key(|sort| is_small && sort.index().is_some_and(|index| index.as_pair().is_some()));

@@ -108,7 +108,11 @@ impl Elaborator<'_> {
         let on = form.text("on");
         property.place = between.or(at.filter(|_| property.adjective != Defined).map(Place::At)).or(on.map(Place::On));
         (property.is_unique, property.is_verb) = (form.get("unique").is_some(), form.meaning == "does");
-        if property.is_verb && property.meanings().next().is_none() {
+        property.owned = form.text("owned");
+        property.owned.map_or(Ok(()), super::words::expect_quantity)?;
+        if property.owned.is_some() && !property.is_of_functions() {
+            return Err(word.run().unusual("this is not said of a function"));
+        } else if property.is_verb && property.meanings().next().is_none() {
             return Err(word.run().unusual("this is no verb"));
         }
         if property.adjective == Process {

@@ -9,6 +9,7 @@ use super::form::Form;
 use super::names::at_outcome;
 use super::sayings::Said;
 use super::sets::Set;
+use super::statement::Links;
 use super::surely::surely;
 use super::{Elaborator, Run, all, apply, bind, is_random, is_sequence};
 use crate::error::Result;
@@ -48,7 +49,10 @@ impl Elaborator<'_> {
             (None, Some(_), _) => self.form(premise).and_then(|premise| self.said_of(premise.part("last"), verb)),
             _ => Err(premise.run().unusual("expected two things of one kind here")),
         };
-        let steps = steps.and_then(|steps| self.on_condition(steps, form));
+        let steps = steps.and_then(|steps| self.on_condition(steps, form)).and_then(|steps| {
+            let gloss = form.get("gloss").map_or(Ok(Links::default()), |gloss| self.sentence(gloss))?;
+            Ok([steps, gloss.steps].concat())
+        });
         self.is_concluding = false;
         if is_assumed {
             conditions.extend(self.assume(steps?));

@@ -23,6 +23,17 @@ impl Elaborator<'_> {
             "verbs" => self.two_verbs(form, index),
             "likewise" => self.likewise(form, index),
             "quantity" => self.of_quantity(form),
+            "strictly-between" => {
+                let (low, high) = (self.term(form.part("low").run())?, self.term(form.part("high").run())?);
+                let each = self.subjects(form)?.items().map(|subject| {
+                    let x = self.term(subject)?;
+                    let between = |a: &Term, b: &Term| {
+                        Ok(all(vec![apply(Op::Lt, [a.clone(), x.clone()], subject)?, x.with(Op::Lt, b)]))
+                    };
+                    Ok(Term::op(Op::Or, [between(&low, &high)?, between(&high, &low)?]))
+                });
+                Ok(steps(each.collect::<Result<_>>()?, form.run))
+            }
             "is-in" => self.is_in(form),
             "in-space" => self.in_space(form, index),
             "named" => self.pass_name(form.part("name").run()).and_then(|()| self.statement(form.part("body"), index)),

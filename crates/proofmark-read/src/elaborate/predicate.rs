@@ -77,6 +77,7 @@ impl Elaborator<'_> {
     ) -> Result<Vec<Term>> {
         // Once one word or its brackets make the subject a sequence, it is one for each word.
         let enclosed = subject.within(Bracket::Round).or(subject.within(Bracket::Curly));
+        let subject = enclosed.filter(|_| super::families::families(subject, false).is_some()).unwrap_or(subject);
         let is_sequence =
             enclosed.is_some_and(|inside| inside.as_name().is_some()) || words.iter().any(Property::is_of_sequences);
         let may_run = is_sequence

@@ -139,6 +139,10 @@ impl Elaborator<'_> {
     }
 
     fn property(&mut self, x: &Term, property: &Property, subject: Run) -> Result<Vec<Term>> {
+        if let Some(word) = property.owned {
+            let owned = self.quantity_of(x, word)?;
+            return self.property(&owned, &Property { owned: None, ..*property }, subject);
+        }
         let at = property.run;
         let unfit = || {
             let word = property.word.from(property.word.len() - 1).text().trim_start_matches('-');

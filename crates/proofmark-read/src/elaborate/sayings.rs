@@ -97,6 +97,11 @@ impl Elaborator<'_> {
             "recursion" => {
                 let statement = form.part("statement");
                 self.check_recursion(statement.run())?;
+                if let Some(subject) =
+                    form.text("subject").filter(|it| it.as_name().is_none() || it.text() != statement.run().text())
+                {
+                    return Err(subject.unusual("this is not what the rule defines"));
+                }
                 self.hypothesis(statement)?
             }
             _ => return Err(form.unknown()),

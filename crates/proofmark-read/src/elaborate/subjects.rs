@@ -158,7 +158,11 @@ impl Elaborator<'_> {
         };
         let symbols = self.names.symbols.iter();
         let mut named = symbols.filter(|it| it.value.sort().as_function().is_some() && is_wanted(it.value.sort()));
-        let only = named.next().filter(|_| named.next().is_none())?;
+        let mut random = self.names.symbols.iter().filter(|it| super::is_random(&it.value) && pronoun.at_word("its"));
+        let only = match (named.next(), named.next()) {
+            (None, _) => random.next().filter(|_| random.next().is_none())?,
+            (only, second) => only.filter(|only| second.is_none() && random.all(|it| it.value == only.value))?,
+        };
         let mention = clues::mentions(earlier, &only.name).last()?;
         // After "$\sum a_n$ converges" or "$(a_n^2)$ is bounded", it may be that.
         let has_rival = (0..pronoun.start).any(|at| {

@@ -376,7 +376,8 @@ impl Elaborator<'_> {
         let written = clues::sets_of(callout, letter).find(|(it, _)| is_own(it));
         let written = written.and_then(|(_, set)| self.set(set, None).ok());
         let is_averaged = mentions(callout, letter).any(|it| it.is_under_mean());
-        let has_chance = is_averaged || clues::has_any_word(callout, &["random", "probability", "surely"]);
+        let has_chance = is_averaged
+            || clues::has_any_word(callout, &["random", "probability", "surely", "variance", "expectation"]);
         let is_random = RANDOM.contains(&letter) && has_chance;
         let is_capital = letter.starts_with(char::is_uppercase);
         let may_be_random = is_averaged && (is_sequence || ["U", "V", "W", "S", "\\xi", "\\zeta"].contains(&letter));
