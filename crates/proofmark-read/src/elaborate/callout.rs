@@ -169,6 +169,7 @@ impl Elaborator<'_> {
                             let error = run.ambiguous("it is not clear whether this is assumed or claimed");
                             return Err(error.hint("start it with `Assume` or `Then`"));
                         }
+                        self.follow_premise(&said, run, draft);
                         self.record(said, run, draft)
                     }
                     "heading" => {
@@ -263,6 +264,7 @@ impl Elaborator<'_> {
     /// Adds what a sentence declares, assumes and concludes.
     fn record(&mut self, all: Vec<Said>, whole: Run, draft: &mut Draft) -> Result<()> {
         self.upgrades.append(&mut self.trace.upgrades);
+        self.remote.append(&mut self.trace.weaker);
         self.labels.append(&mut self.trace.labels);
         self.witnessed.append(&mut self.trace.witnessed);
         for said in all {

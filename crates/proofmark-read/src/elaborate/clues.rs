@@ -47,6 +47,27 @@ impl<'r> Mention<'r> {
         self.enclosures().next().is_some_and(|open| open.kind_before() == Kind::Under && !follows_operator(open))
     }
 
+    /// Whether it stands under or over a sum or the like.
+    pub fn is_limit(&self) -> bool {
+        let is_script = |open: Run| matches!(open.kind_before(), Kind::Under | Kind::Caret);
+        self.enclosures().any(|open| {
+            is_script(open)
+                && (follows_operator(open)
+                    || open.callout().kind_at(open.start.max(2) - 2) == Kind::Close(Bracket::Brace))
+        })
+    }
+
+    /// Whether it is a whole term of a sum inside a norm or an inner product, and so is no scalar.
+    pub fn is_measured_alone(&self) -> bool {
+        let is_apart = |kind| matches!(kind, Kind::Comma | Kind::Plus | Kind::Minus);
+        let is_edge = |kind| {
+            matches!(kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Close(Bracket::Norm | Bracket::Angle))
+        };
+        let is_inside = self.enclosures().next().is_some_and(|open| is_edge(open.kind()));
+        is_inside
+            && [self.name.kind_before(), self.after.kind()].into_iter().all(|kind| is_apart(kind) || is_edge(kind))
+    }
+
     /// Whether it is a whole argument of a named function.
     pub fn is_argument(&self) -> bool {
         let is_apart = |kind| matches!(kind, Kind::Comma | Kind::Mid | Kind::Open(_) | Kind::Close(_));
@@ -73,6 +94,10 @@ impl<'r> Mention<'r> {
                 && !inside.has(Kind::Minus)
         };
         self.name.kind_before() == Kind::Slash || self.enclosures().next().is_some_and(is_denominator)
+    }
+
+    pub fn is_enclosed(&self) -> bool {
+        self.enclosures().next().is_some()
     }
 
     pub fn is_in_bars(&self) -> bool {

@@ -371,7 +371,8 @@ impl Elaborator<'_> {
                 || !words.iter().any(Property::is_of_sequences)
                 || !set.sort().as_function().is_some_and(|(_, to)| to.is_number())
         }) {
-            names(group).try_for_each(|name| self.enter(name, &set, group, purpose, bounds))
+            names(group)
+                .try_for_each(|name| self.enter(name, &super::families::started(name, &set), group, purpose, bounds))
         } else if set_of(group).is_some() || group.has(Kind::Dots) || group.has(Kind::Subset) || (is_many && is_local) {
             self.introduce(group, uses, purpose, bounds)
         } else if is_many {

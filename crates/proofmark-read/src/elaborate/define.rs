@@ -159,6 +159,17 @@ impl Elaborator<'_> {
                 vec![Some(Term::binder("n".into(), Sort::Int, Term::int(1).with(Op::Le, &Term::bound(0, Sort::Int))))];
             self.usage.counts_from_one = true;
         }
+        // In "$a_n = n / (n + 1)$ is positive", it matters where the sequence starts.
+        let is_subject = |it: super::clues::Mention| {
+            let mut after = it.name.callout().from(it.name.start);
+            after.take_until(|next| next.kind.is_prose());
+            super::clues::has_any_word(after.before(1), &["is", "has"]) && !it.name.kind_before().ends_operand()
+        };
+        let is_described = self.usage.is_allowed && super::clues::mentions(left.callout(), head.letter).any(is_subject);
+        if let Some(index) = index.filter(|_| is_described && domain == [Some(natural())] && !is_random(&value)) {
+            let sequences = Set::Functions(self.indices_of(left.before(1), index).into(), Set::all(Sort::Real).into());
+            domain = self.domain(&sequences, left)?;
+        }
         if is_random(&value) {
             value = of_outcome(&value);
             domain.insert(0, None);

@@ -17,7 +17,7 @@ type Phrase<'f> = (Option<Property<'f>>, Property<'f>, Option<Property<'f>>);
 fn reach_of(set: Run) -> Doubt {
     let readings =
         ["it may restrict them too: take the comma out", "it may not: state them in a sentence of their own"];
-    let message = "a comma parts this set from the words before it".into();
+    let message = "a comma or a clause parts this set from the words before it".into();
     Doubt { span: set.span(), message, readings: readings.map(|reading| Suggestion::new(reading, [])).into() }
 }
 
@@ -36,11 +36,16 @@ impl Elaborator<'_> {
                     last.place = property.parameter.map(Place::On);
                     continue;
                 }
+                let between = description.run().part(last.run.end.min(property.run.start)..property.run.start);
+                if last.feature.is_some() && is_relative(between) && !between.has_word("and") {
+                    let error = between.ambiguous("this may be said of the last thing named, or of its owner");
+                    return Err(error.hint("give that a name, and state this of it"));
+                }
                 property.feature = property.feature.map(|feature| feature.after(last.feature));
             }
             let is_set_off = found.last().is_some_and(|last| {
                 let between = description.run().part(last.run.end.min(property.run.start)..property.run.start);
-                !between.is_empty() && between.kind() != Kind::Word
+                !between.is_empty() && (between.kind() != Kind::Word || is_relative(between))
             });
             self.check_point(&property, &found)?;
             // "Continuous and convex on $[0, 1]$" says both of the interval, and so does "a convex function on" it.
@@ -149,6 +154,10 @@ fn is_place_of(last: &Property, within: &Property) -> Result<bool> {
             .unusual("this may be where it holds, or where its values lie")
             .hint("write \"on\", or \"with values in\"")),
     }
+}
+
+fn is_relative(words: Run) -> bool {
+    words.has_word("that") || words.has_word("which")
 }
 
 fn whole_word<'f>(form: &Form<'f>) -> Result<Node<'f>> {

@@ -58,7 +58,8 @@ impl Elaborator<'_> {
         };
         let count = leading.len() as i64;
         let agrees = |other: &Pattern| (count..count + TERMS_COMPARED).all(|step| other.at(step) == pattern.at(step));
-        if !patterns.iter().all(agrees) || *pattern.last.sort() != Sort::Int {
+        // `2 + \dots + n` may count in twos.
+        if !patterns.iter().all(agrees) || (count == 1 && pattern.first > 1) || *pattern.last.sort() != Sort::Int {
             return Err(run
                 .ambiguous("these dots may stand for more than one pattern")
                 .hint("write one more term, or `\\sum`"));

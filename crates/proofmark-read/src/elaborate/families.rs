@@ -171,6 +171,19 @@ impl Elaborator<'_> {
         words: &[Property],
         at: Run,
     ) -> Result<Vec<Term>> {
+        let is_of_one = words.iter().any(|it| it.word.at_word("sequence"));
+        let has_plural = words.iter().any(|it| it.word.lexemes().last().is_some_and(|last| last.text.ends_with('s')));
+        let is_unclear = match word.adjective {
+            Adjective::Constant => word.is_of_terms || (has_plural && !words.iter().any(Property::is_of_sequences)),
+            Adjective::Sign(Op::Ne) => is_of_one && !word.is_of_terms,
+            _ => false,
+        };
+        if is_unclear {
+            let error = word.word.ambiguous("this may be said of the whole sequence, or of each term");
+            return Err(error.hint("state it as a formula, with \"for all\""));
+        } else if word.is_from("martingale") && word.word.has_word("difference") && self.usage.counts_from_one {
+            self.may_claim_less(word.word, "with a first term of mean 0", "state the conditional mean of that term");
+        }
         let is_of_terms = match word.adjective {
             _ if word.feature.is_some() => !super::is_sequence(family.sort()),
             Adjective::Noun(Noun::Number | Noun::Vector | Noun::Matrix) | Adjective::Sign(_) => true,
@@ -290,6 +303,19 @@ impl Elaborator<'_> {
         let is_from_one = !from_zero && (from_one || self.takes_second("start", letter, message, readings));
         self.usage.counts_from_one |= is_from_one;
         Set::Between(Sort::Int, Some((Op::Le, Term::int(is_from_one.into()))), None)
+    }
+}
+
+/// A set of sequences, which start at 1 if the claim gives the term `a_1` of this name and has no `a_0`.
+pub(super) fn started(name: Run, set: &Set) -> Set {
+    let terms = || mentions(name.callout(), name.text()).filter_map(|it| Some((it.scripts.lower?, it.after.kind())));
+    let is_from_one =
+        terms().any(|(index, next)| index.is("1") && next.equates()) && !terms().any(|(index, _)| index.is("0"));
+    match set {
+        Set::Functions(_, values) if is_from_one && super::is_sequence(&set.sort()) => {
+            Set::Functions(Set::Between(Sort::Int, Some((Op::Le, Term::int(1))), None).into(), values.clone())
+        }
+        _ => set.clone(),
     }
 }
 

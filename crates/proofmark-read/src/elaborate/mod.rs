@@ -70,6 +70,7 @@ mod tables;
 mod upgrades;
 mod usage;
 mod verbs;
+mod where_clause;
 mod words;
 
 use std::sync::Arc;

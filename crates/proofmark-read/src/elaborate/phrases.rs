@@ -109,7 +109,11 @@ impl Elaborator<'_> {
             return Err(right.run().unusual("a gloss ends a hypothesis or a conclusion"));
         }
         let mut links = self.statement(left, index)?;
-        if links.reach.has_premise || clues::has_any_word(left.run(), &["or", "not"]) {
+        if links.reach.has_premise
+            || self.of_witnesses
+            || clues::has_any_word(left.run(), &["there"])
+            || clues::has_any_word(left.run(), &["or", "not"])
+        {
             let error = right.run().ambiguous("it is not clear how much of the statement this glosses");
             return Err(error.hint("put brackets round the part and its gloss"));
         }

@@ -4,14 +4,17 @@ use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Term};
 
 use super::binders::{Bound, Purpose};
+use super::clues::{has_any_word, mentions};
 use super::form::Form;
 use super::hiding::as_inequality;
 use super::ranges::Setting;
 use super::readings::brackets;
 use super::statement::Links;
+use super::where_clause::is_on_both_sides;
 use super::{Elaborator, Run, all, apply, for_all, implies, is_random, there_is};
 use crate::Suggestion;
 use crate::error::Result;
+use crate::syntax::Kind;
 
 impl Elaborator<'_> {
     pub(super) fn leading_quantifier<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
@@ -53,7 +56,8 @@ impl Elaborator<'_> {
 
     pub(super) fn closing_quantifier<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         let (exists, body, range) = (form.meaning.starts_with("some"), form.part("body"), form.part("range"));
-        let exists = exists || self.is_for_one(form, range.run());
+        let exists =
+            exists || self.is_for_one(form, range.run()) || self.is_bare_witness(form, body.run(), range.run());
         if form.meaning == "every-in-range" {
             self.check_bare_range(form, range.run(), false)?;
         }
@@ -84,17 +88,40 @@ impl Elaborator<'_> {
 
     /// Whether "for a constant $C$" means "for some". So does any closing "for a …" of a hypothesis.
     fn is_for_one(&mut self, form: &Form, range: Run) -> bool {
-        let has = |words: &[&str]| super::clues::has_any_word(range, words);
+        let has = |words: &[&str]| has_any_word(range, words);
         let is_indefinite = (range.at_word("a") || range.at_word("an")) && !has(&["arbitrary"]) && !self.in_proof;
         let readings = [("every", "any"), ("one", "some")]
             .map(|(meaning, word)| Suggestion::new(format!("it may be {meaning}: write \"for {word}\""), []));
         match form.meaning {
-            "every" if is_indefinite && !self.is_concluding => true,
+            "every" if is_indefinite && (!self.is_concluding || self.in_premise) => true,
             "every" | "every-before" if is_indefinite && has(&["constant"]) => {
                 self.takes_second("a constant", range, "this may be any constant, or a suitable one", readings)
             }
             _ => false,
         }
+    }
+
+    /// A closing "for" with no "all" may name a witness: "$n = 2 k$ for an integer $k$", "$|x| \le M$ for $M > 0$".
+    fn is_bare_witness(&mut self, form: &Form, body: Run, range: Run) -> bool {
+        let is_bare = form.meaning == "every"
+            && form.run.part(body.end..range.start).lexemes().last().is_some_and(|it| it.is_word("for"));
+        let first = range.from(range.find(|it| it.kind == Kind::Name).unwrap_or(0)).text();
+        let runs = mentions(body, first).any(|it| it.is_argument() || it.is_in_subscript() || it.is_limit());
+        let is_idle_on_a_side = !runs && !is_on_both_sides(first, body);
+        if !is_bare || self.in_proof {
+            return false;
+        } else if self.is_concluding && !self.in_premise {
+            let is_equation = body.lexemes().iter().any(|it| it.kind.equates());
+            let is_indefinite = has_any_word(range.before(1), &["a", "an"]) && !has_any_word(range, &["arbitrary"]);
+            if is_indefinite || has_any_word(range, &["constants"]) || (is_equation && is_idle_on_a_side) {
+                self.may_claim_less(range, "for some such value", "write \"for all\" or \"for some\"");
+            }
+            return false;
+        }
+        let readings = ["all", "some"].map(|word| Suggestion::new(format!("write \"for {word}\""), []));
+        is_idle_on_a_side
+            && first.starts_with(char::is_uppercase)
+            && self.takes_second("a constant", range, "this may be any constant, or a suitable one", readings)
     }
 
     /// Keeps the variables beside the word "large" above a new one, which it returns.

@@ -69,6 +69,8 @@ pub(super) struct Trace {
     pub statements: Vec<Range<usize>>,
     /// The changes that would give its words the meaning that they had in version 0.1.
     pub upgrades: Vec<Suggestion>,
+    /// Its readings that claim less.
+    pub weaker: Vec<Error>,
     /// The words that only name a formula.
     pub labels: Vec<Span>,
     /// The declared variables that a "there exists" of a hypothesis hides.

@@ -17,7 +17,7 @@ impl Elaborator<'_> {
             return;
         }
         let (message, edits) = (format!("it may be meant as {meaning}"), edits.into());
-        let Some(known) = self.remote.iter_mut().map(|it| &mut it.suggestions[0]).find(|it| it.message == message)
+        let Some(known) = self.remote.iter_mut().flat_map(|it| &mut it.suggestions).find(|it| it.message == message)
         else {
             let error = Error::ambiguous(at.span(), "this is false as it is usually read, but it has another reading");
             return self.remote.push(error.suggest([Suggestion::new(message, edits)]));
@@ -28,6 +28,13 @@ impl Elaborator<'_> {
             known.edits.extend(edits);
             known.edits.sort_by_key(|edit| edit.span.start);
         }
+    }
+
+    /// Notes a reading that claims less and that no edit spells, such as "for some" in place of "for all". What is
+    /// proved holds on it too, but a counterexample may not.
+    pub(super) fn may_claim_less(&mut self, at: Run, meaning: &str, advice: &str) {
+        let error = at.ambiguous(format!("this is false as it is read, but it may be meant {meaning}"));
+        self.trace.weaker.extend((!self.in_proof).then(|| error.hint(advice)));
     }
 
     /// `\log` is natural in this field, unless it is of a numeral, as in `\log 8`, or stands beside a power such as `2^k`.

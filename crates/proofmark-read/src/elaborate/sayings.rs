@@ -132,7 +132,7 @@ impl Elaborator<'_> {
     }
 
     /// What follows "Suppose", "If" or "where": statements, and declarations of new names.
-    fn supposed(&mut self, node: Node) -> Result<Vec<Statement>> {
+    pub(super) fn supposed(&mut self, node: Node) -> Result<Vec<Statement>> {
         self.read(node, |this, form| {
             if form.meaning == "declared" && !this.usage.is_declaring {
                 return Err(form.run.unusual("a declaration starts with `Let`"));
@@ -235,7 +235,12 @@ impl Elaborator<'_> {
     }
 
     /// In "If $x > 0$, then $f(x) > 0$ for all $x$", the quantifier covers the premise too.
-    fn refuse_rebound(&self, new: &[proofmark_term::claim::Declaration], at: Run, statement: Run) -> Result<()> {
+    pub(super) fn refuse_rebound(
+        &self,
+        new: &[proofmark_term::claim::Declaration],
+        at: Run,
+        statement: Run,
+    ) -> Result<()> {
         let quantifiers = [&clues::EXISTENTIAL[..], &["all", "every", "each", "any"]].concat();
         let is_rebound = |var: &Term| {
             !super::is_sequence(super::names::at_outcome(var).sort())
@@ -250,54 +255,19 @@ impl Elaborator<'_> {
         }
     }
 
-    /// A "where" is read before its statement, unless it speaks of what that declares.
-    fn with_where<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
-        let (main, clause) = (form.part("main"), form.part("clause"));
-        let is_conclusion = matches!(self.form(main)?.meaning, "then" | "unmarked" | "supposing" | "generic");
-        let head = main.run().from(main.run().find(|it| !it.kind.is_prose()).unwrap_or(0));
-        let is_equation = clues::formula(head).sides()[0].1.equates();
-        let declares = clues::has_any_word(main.run(), &["be", "is", "are"])
-            || (!is_equation && clause.run().mentions(head.text()) && self.names.find(head.text(), false).is_none());
-        if declares && !is_conclusion {
-            let first = said.len();
-            self.sayings(main, said)?;
-            // A bound such as `L > 0` may be what makes the rest defined.
-            let is_bound = |it: &Statement| it.term.ordered().is_some() && it.term.size() == 3;
-            let (bounds, others) = self.supposed(clause)?.into_iter().partition(is_bound);
-            said.insert(first, Said::Premises(bounds, clause.run(), None));
-            said.push(Said::Premises(others, clause.run(), None));
-            return Ok(());
-        }
-        let known = self.names.declarations.len();
-        let premises = self.supposed(clause)?;
-        let new = &self.names.declarations[known..];
-        self.refuse_rebound(new, clause.run(), main.run())?;
-        let is_chosen = |name: &str| {
-            let relation = main.run().find(|it| it.kind.relates()).unwrap_or(0);
-            let is_on_both_sides =
-                main.run().before(relation).mentions(name) && main.run().from(relation).mentions(name);
-            let is_alone = known == 0 && !["C", "c", "K", "M", "\\xi"].contains(&name);
-            !is_on_both_sides && !is_alone && !main.run().at_word("if")
-        };
-        let mut variables = new.iter().filter(|it| it.definition.is_none()).map(|it| super::hiding::letter(&it.var));
-        if let Some(name) = variables.find(|name| is_conclusion && main.run().mentions(name) && is_chosen(name)) {
-            return Err(clause
-                .run()
-                .ambiguous(format!("it is not clear whether this is claimed for every such `{name}`, or for some"))
-                .hint("write \"for all\" or \"for some\""));
-        }
-        said.push(match is_conclusion {
-            true => Said::Conditions(premises, clause.run()),
-            false => Said::Premises(premises, clause.run(), None),
-        });
-        self.sayings(main, said)
-    }
-
     /// The gloss of a hypothesis may be assumed with it, or be claimed to follow. One that names a bound is assumed.
     fn glossed_premises<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
         self.sayings(form.part("main"), said)?;
         let (gloss, known) = (form.part("gloss"), self.count_of_names());
         let steps = self.hypothesis(gloss)?;
+        if self.count_of_names() > known
+            && gloss.run().lexemes().iter().any(|it| it.kind.equates() || it.kind == Kind::Arrow)
+        {
+            return Err(gloss
+                .run()
+                .ambiguous("this gloss has a new name, and may say more than the words before it")
+                .hint("write \"and\" before it"));
+        }
         let readings = [
             Suggestion::new("it may be assumed too: write \"and\" before it", []),
             Suggestion::new("it may follow from the words before it: claim it with `Then`", []),

@@ -41,7 +41,7 @@ impl Set {
         }
     }
 
-    fn is_all(&self) -> bool {
+    pub fn is_all(&self) -> bool {
         match self {
             Set::Between(_, low, high) => low.is_none() && high.is_none(),
             Set::Functions(_, to) => to.is_all(),

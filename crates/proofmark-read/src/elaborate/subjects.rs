@@ -40,6 +40,20 @@ fn apposition(mut rest: Run) -> Option<Run> {
     }
 }
 
+/// Whether the last mention of a name is what the text then speaks of. It is not in "$f(2)$ equals $1$, and it …", nor
+/// in "$f$ has a root, and it …".
+fn is_topic(last: &clues::Mention, earlier: Run) -> bool {
+    let start = (0..last.name.start).rfind(|at| earlier.kind_at(*at).is_prose()).map_or(0, |at| at + 1);
+    let mut since = earlier.from(start);
+    let formula = since.take_until(|it| it.kind.is_prose());
+    let head = formula.sides()[0].0;
+    let is_itself = head.len() == 1 || formula.has(Kind::Colon) || super::families::families(head, true).is_some();
+    is_itself
+        && last.scripts.upper.is_none()
+        && head.mentions(last.name.text())
+        && !has_any_word(since, &["has", "have", "with", "there", "exists"])
+}
+
 impl Elaborator<'_> {
     /// The equation in "the function $f(x) = x^2$ is convex" defines its name. A recursion there is assumed.
     pub(super) fn define_apposed(&mut self, statement: Run) -> Result<()> {
@@ -173,7 +187,7 @@ impl Elaborator<'_> {
                 subject.is_empty() || subject.has(Kind::Colon) || super::families::families(subject, true).is_some();
             is_verb && !is_itself && !subject.is(mention.name.text())
         });
-        (!has_rival).then(|| mention.name.before(1))
+        (!has_rival && (!pronoun.at_word("it") || is_topic(&mention, earlier))).then(|| mention.name.before(1))
     }
 
     /// What a formula is called is passed over, so it may have no word that states a property.

@@ -144,7 +144,8 @@ impl Elaborator<'_> {
         };
         let name = sentence.run().callout().from(at);
         let is_measured = mentions(name.callout(), name.text()).any(|it| it.is_in_norm());
-        let is_vector = has_vectors(name.callout()) && is_like_a_vector(name.text());
+        let is_alone = mentions(name.callout(), name.text()).any(|it| it.is_measured_alone());
+        let is_vector = has_vectors(name.callout()) && (is_like_a_vector(name.text()) || is_alone);
         for as_vector in [true, false] {
             if *attempts == 0 || (as_vector && !is_vector) || (!as_vector && is_vector && is_measured) {
                 continue;
@@ -340,10 +341,22 @@ impl Elaborator<'_> {
         let is_described = clues::has_any_word(sentence, &["satisfy", "satisfies", "satisfying", "by", "whenever"]);
         let is_running = self.usage.indices.iter().any(|index| index == letter)
             || (used.is_in_subscript() && run.lexemes().iter().any(|it| it.kind == Kind::Arrow));
-        let is_defining = !sentence.at_word("if") && (is_recursion || (is_running && sentence.at_word("let")));
+        // A second rule for one sequence may be about one step.
+        let is_second = run.lexemes().iter().any(|it| {
+            clues::has_recursion(run, &it.text) && clues::has_recursion(callout.before(sentence.start), &it.text)
+        });
+        if mentions(sentence, letter).any(|it| it.after.at_word("satisfies") && it.name.kind_before().is_prose()) {
+            return false;
+        }
+        let is_defining =
+            !sentence.at_word("if") && !is_second && (is_recursion || (is_running && sentence.at_word("let")));
         let is_used_later = clues::is_free(clues::later(run), letter);
         let has_each = used.is_in_subscript() && run.has_word("each") && !run.has_word("for");
-        if is_defining || has_each || clues::is_bound(run, letter) || ((is_running || is_described) && !is_used_later) {
+        if is_defining
+            || has_each
+            || clues::is_bound(run, letter)
+            || ((is_running || is_described) && !is_used_later && !is_second)
+        {
             return true;
         }
         let readings = [
@@ -380,7 +393,8 @@ impl Elaborator<'_> {
             || clues::has_any_word(callout, &["random", "probability", "surely", "variance", "expectation"]);
         let is_random = RANDOM.contains(&letter) && has_chance;
         let is_capital = letter.starts_with(char::is_uppercase);
-        let may_be_random = is_averaged && (is_sequence || ["U", "V", "W", "S", "\\xi", "\\zeta"].contains(&letter));
+        let may_be_random =
+            is_averaged && (is_sequence || is_capital || ["U", "V", "W", "S", "\\xi", "\\zeta"].contains(&letter));
         let may_be_matrix = is_capital && !is_function && has_vectors(callout) && {
             let acts = |it: Mention| it.is_in_norm() || is_like_a_vector(it.after.text());
             let is_value_function = as_vector
@@ -394,6 +408,12 @@ impl Elaborator<'_> {
                 false => !CONSTANTS.contains(&letter) || mentions(callout, letter).any(acts),
             }
         };
+        // So may `A` in `A B = A C`, and `z` in `|z| = 1` may be complex.
+        let is_unsorted = |it: Mention| {
+            (letter == "A" && it.after.text().starts_with(char::is_uppercase))
+                || (letter == "z" && it.is_in_bars() && !as_vector)
+        };
+        let may_be_matrix = may_be_matrix || (!is_sequence && mentions(callout, letter).any(is_unsorted));
         if (may_be_random && !is_random) || (may_be_matrix && written.is_none()) {
             return Ok(());
         }
@@ -458,17 +478,24 @@ impl Elaborator<'_> {
         let may_count = found.is_none() && !is_limit && ["i", "j", "k", "m", "H", "K", "T"].contains(&name);
         let is_open = found.as_ref().is_none_or(|found| found.sort.is_number() && found.domain.is_none());
         let is_limit_of_sum = found.is_some() && !mentions(callout, letter).any(|it| it.is_in_subscript());
-        // Who divides by a constant such as `L` takes it to be positive.
+        // Who divides by a constant takes it not to be 0.
         let is_divisor = may_be_positive && !self.is_concluding && mentions(callout, letter).any(|it| it.is_divisor());
-        let is_narrow = (is_divisor && !may_count)
-            || (((may_be_positive && (is_open || is_limit_of_sum)) || may_count) && self.is_narrow(plain));
+        let is_narrow = ((may_be_positive && (is_open || is_limit_of_sum)) || may_count) && self.is_narrow(plain);
+        if self.is_concluding && !self.names.declarations.is_empty() && is_witness(letter, run) {
+            self.may_claim_less(plain, &format!("for some `{letter}`"), "write \"for all\" or \"for some\"");
+        }
+        // In "If $n^2 = 4$", nothing keeps `n` from being negative.
+        let is_bare_integer = !self.is_concluding && !mentions(callout, letter).any(|it| it.is_enclosed());
         let (sort, domain) = match found {
             Some(found) if found.sort != Sort::Real || !is_integer => (found.sort, found.domain),
-            _ if is_integer || (may_count && is_narrow) => (Sort::Int, (!is_said_whole).then(super::define::natural)),
+            _ if is_integer || (may_count && is_narrow) => {
+                (Sort::Int, (!is_said_whole && !is_bare_integer).then(super::define::natural))
+            }
             _ => (Sort::Real, None),
         };
         let var = self.declare_used(name, &Set::all(sort), false, plain)?;
         let mut said = Vec::from_iter(domain.map(|domain| domain.at(&var)));
+        said.extend((is_divisor && !is_narrow && var.sort().is_number()).then(|| var.with(Op::Ne, &Term::int(0))));
         if is_narrow && may_be_positive && var.sort().is_number() {
             said.push(var.with(Op::Gt, &Term::int(0)));
             said.extend(
@@ -518,6 +545,14 @@ impl Elaborator<'_> {
         self.names.indices.push(Index { name: name.into(), sort: Sort::Index(name.into()), dimension: true });
         Ok(Sort::vector(Sort::Index(name.into())))
     }
+}
+
+/// Whether a letter stands on one side of an equation alone, as `k` does in `n = 2 k`.
+fn is_witness(letter: &str, statement: Run) -> bool {
+    let runs = mentions(statement, letter).any(|it| it.is_in_subscript() || it.is_limit());
+    !runs
+        && statement.find(|it| it.kind.equates()).is_some()
+        && !super::where_clause::is_on_both_sides(letter, statement)
 }
 
 /// Whether it starts like `\mathbb{R}^d`.

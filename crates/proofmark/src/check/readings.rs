@@ -35,8 +35,11 @@ impl Project {
         self.conclude(Report { verdict: Verdict::IllFormed, ..self.blank_report(item) }, vec![ambiguity])
     }
 
-    /// Whether a respelled claim can be read, and has no counterexample.
+    /// Whether a respelled claim can be read, and has no counterexample. A reading without a spelling may stand.
     fn stands_after(&self, item: &Item, respellings: &[Edit]) -> bool {
+        if respellings.is_empty() {
+            return true;
+        }
         let mut claims = respellings.iter().filter_map(|edit| self.read_with(item, edit));
         claims.any(|claim| [Effort::Quick, Effort::Full].into_iter().all(|effort| refute(&claim, effort).is_none()))
     }

@@ -135,7 +135,8 @@ impl Elaborator<'_> {
                 None => match self.slots(meaning, x, property)? {
                     Some(values) => {
                         has_slots = true;
-                        self.said_uniquely(meaning, &values, property, property.is_unique)?
+                        let is_unique = property.is_unique || self.is_the_only(property);
+                        self.said_uniquely(meaning, &values, property, is_unique)?
                     }
                     None => {
                         is_missing |= meaning.head.slots.len() > 1 + property.links().count();
@@ -275,6 +276,19 @@ impl Elaborator<'_> {
             said.push(for_all(&other, &too.unwrap_or_default(), &other.with(Op::Eq, &fit.values[0])));
         }
         Ok(Some(said))
+    }
+
+    /// "The root of $f$" may say that there is no other. A sequence has but one limit anyway.
+    pub(super) fn is_the_only(&mut self, property: &Property) -> bool {
+        let (word, has_owner) =
+            (property.word, property.meanings().any(|it| it.head.slots.iter().any(|(link, _)| *link == Link::Of)));
+        let is_definite = word.start > 0 && word.callout().from(word.start - 1).at_word("the");
+        let readings = ["it may be one of several: write \"a\"", "it may be the only one: write \"the unique\""];
+        let readings = readings.map(|reading| Suggestion::new(reading, []));
+        is_definite
+            && has_owner
+            && !property.is_from("limit")
+            && self.takes_second("the", word, "\"the\" may say that there is only one", readings)
     }
 
     fn is_in_sup_norm(&mut self, meaning: &Meaning, fit: &Fit, property: &Property) -> Result<bool> {

@@ -47,6 +47,10 @@ fn is_overruled(bound: &Term, text: Run) -> bool {
 /// The numerals that stand below and above the name at the start of `rest`, or above a list that it is in.
 fn written_bounds(before: Run, mut rest: Run) -> [Option<f64>; 2] {
     let numeral = |run: Run| run.latex().parse::<f64>().ok();
+    let is_whole_side = |edge: Kind| edge.is_prose() || edge.relates() || matches!(edge, Kind::Comma | Kind::End);
+    if !is_whole_side(rest.kind_before()) {
+        return [None; 2];
+    }
     while rest.eat(Kind::Name) && rest.scripts().is_ok() && rest.eat(Kind::Comma) {}
     let (relation, mut after) = (rest.kind(), rest.from(1));
     let side = after.take_until(|it| it.kind.is_prose() || it.kind.relates() || it.kind == Kind::Comma);

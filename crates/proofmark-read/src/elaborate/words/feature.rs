@@ -179,7 +179,8 @@ impl Elaborator<'_> {
         let named = value.clone().filter(|_| feature.relation == Op::Eq);
         let it = named.clone().unwrap_or(some.clone());
         let values = [Value::Term(it.clone()), owner];
-        let Some(mut said) = self.said_uniquely(meaning, &values, property, feature.is_unique)? else {
+        let is_unique = feature.is_unique || self.is_the_only(property);
+        let Some(mut said) = self.said_uniquely(meaning, &values, property, is_unique)? else {
             return Ok(None);
         };
         if named.is_some() {

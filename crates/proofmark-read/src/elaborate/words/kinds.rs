@@ -71,7 +71,14 @@ impl Elaborator<'_> {
             // An operator on a space maps it to itself, and a function's values are real unless it says.
             let values = match (values, &arguments[..]) {
                 (Some(values), _) => values,
-                (None, [space]) if noun(Noun::Map).is_some() && noun(Noun::Real).is_none() => space.clone(),
+                (None, [space]) if noun(Noun::Map).is_some() && noun(Noun::Real).is_none() => match space.is_all() {
+                    true => space.clone(),
+                    false => {
+                        return Err(domain
+                            .ambiguous("this may map the set to itself, or to the reals")
+                            .hint("write `f : D \\to E`"));
+                    }
+                },
                 _ => Set::all(Sort::Real),
             };
             return Ok(Some(Set::functions(arguments, values)));
