@@ -38,6 +38,8 @@ mod generic;
 mod hiding;
 mod hints;
 mod infinity;
+mod introduced;
+mod letters;
 mod lookalikes;
 mod mapping;
 mod means;

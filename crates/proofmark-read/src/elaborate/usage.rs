@@ -6,32 +6,22 @@
 use std::cell::Cell;
 
 use proofmark_term::claim::Statement;
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Sort, Term};
 
 use super::binders::Bound;
 use super::clues::{self, INDICES, Mention, mentions};
-use super::names::{Index, at_outcome, spell};
+use super::letters::{RANDOM, RESERVED, has_vectors, is_applied, is_like_a_vector};
+use super::names::Index;
 use super::sayings::Said;
-use super::sets::{ANY_FINITE, Set};
+use super::sets::Set;
 use super::{Elaborator, Run};
 use crate::error::Result;
 use crate::grammar::Node;
-use crate::syntax::{Bracket, Command, Kind, Scripts};
+use crate::syntax::Kind;
 use crate::{ErrorKind, Suggestion};
 
 /// How many times one sentence is read in search of its names.
 const ATTEMPTS: usize = 40;
-
-const FUNCTIONS: [&str; 14] = ["f", "g", "h", "r", "u", "F", "G", "Q", "V", "T", "\\phi", "\\varphi", "\\psi", "\\Phi"];
-const VECTORS: [&str; 13] = ["a", "b", "d", "e", "g", "p", "q", "u", "v", "w", "x", "y", "z"];
-const RANDOM: [&str; 3] = ["X", "Y", "Z"];
-const VALUE_FUNCTIONS: [&str; 4] = ["J", "Q", "V", "W"];
-/// Beside vectors, any other capital may be a matrix.
-const CONSTANTS: [&str; 10] = ["B", "C", "D", "G", "K", "L", "M", "N", "R", "T"];
-/// These have a meaning of their own, as in `O(n)`.
-const RESERVED: [&str; 9] = ["E", "O", "o", "\\Theta", "\\Omega", "\\pi", "\\Gamma", "\\Delta", "\\omega"];
-/// Nobody takes these for positive just because of their letter.
-const SIGNED: [&str; 12] = ["a", "b", "u", "v", "w", "x", "y", "z", "\\theta", "\\ell", "f", "g"];
 
 /// What a callout has introduced without a `Let`, and may yet.
 #[derive(Default)]
@@ -365,218 +355,6 @@ impl Elaborator<'_> {
         ];
         !self.takes_second("general", used.name, "nothing says for which values this holds", readings)
     }
-
-    fn introduce_used(&mut self, used: Mention, run: Run, as_vector: bool) -> Result<()> {
-        let (letter, callout) = (used.name.text(), run.callout());
-        let is_new = self.names.find(letter, false).is_none();
-        let index = mentions(callout, letter).find_map(|it| it.index()).filter(|_| used.scripts.lower.is_some());
-        let is_sequence = index.is_some() && used.scripts.lower.is_some_and(|it| !it.text().starts_with('\\'));
-        let star = used.scripts.upper.filter(|upper| upper.is("*"));
-        let is_function = is_applied(&used) && is_new;
-        let name = match is_sequence || is_function {
-            true => letter.into(),
-            false => spell(letter, Scripts { upper: star, ..used.scripts }),
-        };
-        if self.names.find(&name, is_sequence).is_some_and(|it| super::is_sequence(it.value.sort()) == is_sequence) {
-            return Ok(());
-        }
-        let is_own = |it: &Mention| match is_sequence {
-            true => it.scripts.lower.is_some(),
-            false => {
-                is_function || it.name.latex() == name.replace(['{', '}'], "") || spell(letter, it.scripts) == name
-            }
-        };
-        let written = clues::sets_of(callout, letter).find(|(it, _)| is_own(it));
-        let written = written.and_then(|(_, set)| self.set(set, None).ok());
-        let is_averaged = mentions(callout, letter).any(|it| it.is_under_mean());
-        let has_chance = is_averaged
-            || clues::has_any_word(callout, &["random", "probability", "surely", "variance", "expectation"]);
-        let is_random = RANDOM.contains(&letter) && has_chance;
-        let is_capital = letter.starts_with(char::is_uppercase);
-        let may_be_random =
-            is_averaged && (is_sequence || is_capital || ["U", "V", "W", "S", "\\xi", "\\zeta"].contains(&letter));
-        let may_be_matrix = is_capital && !is_function && has_vectors(callout) && {
-            let acts = |it: Mention| it.is_in_norm() || is_like_a_vector(it.after.text());
-            let is_value_function = as_vector
-                && VALUE_FUNCTIONS.contains(&letter)
-                && callout.lexemes().iter().all(|it| !it.is_word("matrix"));
-            let multiplies = |it: Mention| {
-                it.after.kind().starts_operand() || it.scripts.upper.is_some_and(|it| it.is("\\top") || it.is("T"))
-            };
-            match is_value_function {
-                true => mentions(callout, letter).any(multiplies),
-                false => !CONSTANTS.contains(&letter) || mentions(callout, letter).any(acts),
-            }
-        };
-        // So may `A` in `A B = A C`, and `z` in `|z| = 1` may be complex.
-        let is_unsorted = |it: Mention| {
-            (letter == "A" && it.after.text().starts_with(char::is_uppercase))
-                || (letter == "z" && it.is_in_bars() && !as_vector)
-        };
-        let may_be_matrix = may_be_matrix || (!is_sequence && mentions(callout, letter).any(is_unsorted));
-        if (may_be_random && !is_random) || (may_be_matrix && written.is_none()) {
-            return Ok(());
-        }
-        let values = match &written {
-            Some(set) if is_function => return self.declare_used(&name, set, false, used.name).map(drop),
-            Some(set) if !is_sequence && set.sort().as_function().is_some() => set.clone(),
-            Some(set) => Set::all(set.sort()),
-            None if as_vector => Set::all(self.vector_sort(callout)?),
-            None if is_sequence || is_function || is_random => Set::all(Sort::Real),
-            None => return self.introduce_number(&name, used, run),
-        };
-        let set = match used.arguments().filter(|_| is_function) {
-            Some(arguments) => {
-                let sets = arguments.split(Kind::Comma).map(|argument| self.set_of_argument(argument));
-                Set::functions(sets.collect::<Result<_>>()?, values)
-            }
-            None => values,
-        };
-        let set = match index.filter(|_| is_sequence) {
-            Some(index) => Set::Functions(self.indices_of(used.name.before(1), index).into(), set.into()),
-            None => set,
-        };
-        let var = self.declare_used(&name, &set, is_random, used.name)?;
-        if is_random {
-            self.names.merely_random.push(var.clone());
-            let term = self.measurable(&at_outcome(&var), used.name)?;
-            self.usage.granted.push(Statement { term, span: used.name.span() });
-        }
-        Ok(())
-    }
-
-    fn declare_used(&mut self, name: &str, set: &Set, is_random: bool, at: Run) -> Result<Term> {
-        let var = self.declare(name, set, is_random, at)?;
-        self.usage.introduced.push(var.clone());
-        Ok(var)
-    }
-
-    /// That a random number or vector is measurable, or each term of a sequence of them.
-    fn measurable(&mut self, x: &Term, at: Run) -> Result<Term> {
-        if x.sort().is_euclidean() {
-            return super::apply(Op::Measurable, [Term::op(Op::Events, []), super::of_outcome(x)], at);
-        }
-        let (n, guards) = self.argument(x, "", at)?;
-        Ok(super::for_all(&n, &guards, &self.measurable(&x.at(&n), at)?))
-    }
-
-    /// A number, or an argument of a declared function.
-    fn introduce_number(&mut self, name: &str, used: Mention, run: Run) -> Result<()> {
-        let (letter, callout) = (used.name.text(), run.callout());
-        let plain = if name == letter { used.name.before(1) } else { used.name };
-        let found = self.evidence(plain, &[run, clues::later(run)])?;
-        let is_said_whole = mentions(callout, letter).any(|it| {
-            let words = it.after.before(it.after.find(|next| next.kind != Kind::Word).unwrap_or(it.after.len()));
-            clues::has_any_word(words, &["integer", "integers", "natural"])
-        });
-        let is_integer = ["n", "N"].contains(&name) || is_said_whole;
-        let is_bounded = mentions(callout, letter).any(|it| has_numeral_below(&it));
-        let before = callout.part(used.name.start.saturating_sub(3)..used.name.start);
-        let is_limit = used.name.kind_before() == Kind::Arrow
-            || clues::has_any_word(before, &["mean", "means", "expectation", "limit", "limits", "to", "below"]);
-        let may_be_positive = !is_bounded && !is_limit && (self.is_concluding || !SIGNED.contains(&letter));
-        let may_count = found.is_none() && !is_limit && ["i", "j", "k", "m", "H", "K", "T"].contains(&name);
-        let is_open = found.as_ref().is_none_or(|found| found.sort.is_number() && found.domain.is_none());
-        let is_limit_of_sum = found.is_some() && !mentions(callout, letter).any(|it| it.is_in_subscript());
-        // Who divides by a constant takes it not to be 0.
-        let is_divisor = may_be_positive && !self.is_concluding && mentions(callout, letter).any(|it| it.is_divisor());
-        let is_narrow = ((may_be_positive && (is_open || is_limit_of_sum)) || may_count) && self.is_narrow(plain);
-        if self.is_concluding && !self.names.declarations.is_empty() && is_witness(letter, run) {
-            self.may_claim_less(plain, &format!("for some `{letter}`"), "write \"for all\" or \"for some\"");
-        }
-        // In "If $n^2 = 4$", nothing keeps `n` from being negative.
-        let is_bare_integer = !self.is_concluding && !mentions(callout, letter).any(|it| it.is_enclosed());
-        let (sort, domain) = match found {
-            Some(found) if found.sort != Sort::Real || !is_integer => (found.sort, found.domain),
-            _ if is_integer || (may_count && is_narrow) => {
-                (Sort::Int, (!is_said_whole && !is_bare_integer).then(super::define::natural))
-            }
-            _ => (Sort::Real, None),
-        };
-        let var = self.declare_used(name, &Set::all(sort), false, plain)?;
-        let mut said = Vec::from_iter(domain.map(|domain| domain.at(&var)));
-        said.extend((is_divisor && !is_narrow && var.sort().is_number()).then(|| var.with(Op::Ne, &Term::int(0))));
-        if is_narrow && may_be_positive && var.sort().is_number() {
-            said.push(var.with(Op::Gt, &Term::int(0)));
-            said.extend(
-                (["\\gamma", "\\delta", "p"].contains(&name) && self.is_narrow(plain))
-                    .then(|| var.with(Op::Lt, &Term::int(1))),
-            );
-        }
-        self.usage.granted.extend(said.into_iter().map(|term| Statement { term, span: plain.span() }));
-        Ok(())
-    }
-
-    /// Whether this reading gives the constants that nobody declared their usual ranges: positive, and whole if they
-    /// count. All are taken alike, since what holds on the widest ranges or fails on the narrowest does so on all.
-    pub(super) fn is_narrow(&mut self, name: Run) -> bool {
-        let readings = [
-            Suggestion::new(format!("it may be any number: write `{} \\in \\mathbb{{R}}`", name.latex()), []),
-            Suggestion::new(format!("it may have its usual range: state that, as in `{} > 0`", name.latex()), []),
-        ];
-        self.takes_second("range", name, "nothing says what this ranges over", readings)
-    }
-
-    /// The set of one argument of a new function.
-    fn set_of_argument(&mut self, argument: Run) -> Result<Set> {
-        if let Some(sort) = self.term(argument).ok().map(|term| term.sort().clone()) {
-            return Ok(Set::all(if sort.is_number() { Sort::Real } else { sort }));
-        }
-        let written = clues::sets_of(argument.callout(), argument.text()).next();
-        let mut finite = self.names.indices.iter().filter(|index| !index.dimension);
-        let capital = argument.text().to_uppercase();
-        let named = finite.find(|index| index.name.trim_start_matches("\\mathcal").trim_matches(['{', '}']) == capital);
-        Ok(Set::all(match (named.map(|index| index.sort.clone()), written) {
-            (_, Some((_, set))) => self.set(set, Some(&ANY_FINITE))?.sort(),
-            (Some(sort), _) => sort,
-            _ if has_vectors(argument.callout()) => self.vector_sort(argument.callout())?,
-            _ => Sort::Real,
-        }))
-    }
-
-    /// The sort of the callout's vectors. If it names no dimension, they have any.
-    pub(super) fn vector_sort(&mut self, callout: Run) -> Result<Sort> {
-        if let Some(index) = self.names.indices.iter().find(|index| index.dimension) {
-            return Ok(Sort::vector(index.sort.clone()));
-        } else if let Some(at) = (0..callout.len()).find(|at| is_space(callout.from(*at))) {
-            return self.dimension(callout.from(at + 2).take().inside()).map(Sort::vector);
-        }
-        let name = ["d", "p", "D"].into_iter().find(|name| !callout.mentions(name)).unwrap_or("\\dim");
-        self.names.indices.push(Index { name: name.into(), sort: Sort::Index(name.into()), dimension: true });
-        Ok(Sort::vector(Sort::Index(name.into())))
-    }
-}
-
-/// Whether a letter stands on one side of an equation alone, as `k` does in `n = 2 k`.
-fn is_witness(letter: &str, statement: Run) -> bool {
-    let runs = mentions(statement, letter).any(|it| it.is_in_subscript() || it.is_limit());
-    !runs
-        && statement.find(|it| it.kind.equates()).is_some()
-        && !super::where_clause::is_on_both_sides(letter, statement)
-}
-
-/// Whether it starts like `\mathbb{R}^d`.
-fn is_space(run: Run) -> bool {
-    (run.kind(), run.kind_at(1)) == (Kind::Numbers, Kind::Caret) && matches!(run.kind_at(3), Kind::Name | Kind::Number)
-}
-
-fn has_vectors(callout: Run) -> bool {
-    let shows = |kind| {
-        matches!(kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Command(Command::Nabla) | Kind::Transposed)
-    };
-    (0..callout.len()).any(|at| shows(callout.kind_at(at)) || is_space(callout.from(at)))
-}
-
-fn is_like_a_vector(letter: &str) -> bool {
-    VECTORS.contains(&letter)
-        || RANDOM.contains(&letter)
-        || VALUE_FUNCTIONS.contains(&letter)
-        || ["\\theta", "T", "F"].contains(&letter)
-}
-
-fn is_applied(used: &Mention) -> bool {
-    used.arguments().is_some()
-        && (FUNCTIONS.contains(&used.name.text()) || used.after.from(1).kind_at(1) == Kind::Close(Bracket::Round))
 }
 
 /// Whether a plain letter is an index or a whole argument somewhere in the run.
@@ -585,17 +363,4 @@ fn is_variable(used: &Mention, run: Run) -> bool {
     is_plain(used)
         && used.scripts.upper.is_none_or(|upper| !upper.is("*"))
         && mentions(run, used.name.text()).any(|it| is_plain(&it) && (it.is_in_subscript() || it.is_argument()))
-}
-
-/// Whether the text itself bounds the name from below, as in `c \ge -1` or `0 < c`, or makes it negative.
-fn has_numeral_below(name: &Mention) -> bool {
-    let (all, at) = (name.name.callout(), name.name.start);
-    let is_numeral = |run: Run| run.from(usize::from(run.kind() == Kind::Minus)).kind() == Kind::Number;
-    let is_alone = name.name.kind_before().is_prose() || name.name.kind_before() == Kind::Comma;
-    let is_above = matches!(name.after.kind(), Kind::Relation(Op::Ge | Op::Gt)) && is_numeral(name.after.from(1));
-    let is_negative = matches!(name.after.kind(), Kind::Relation(Op::Le | Op::Lt)) && name.after.from(1).text() == "0";
-    let follows =
-        at > 1 && matches!(all.kind_at(at - 1), Kind::Relation(Op::Le | Op::Lt)) && all.kind_at(at - 2) == Kind::Number;
-    (is_alone && (is_above || is_negative))
-        || (follows && (name.after.kind().relates() || name.after.kind().is_prose()))
 }

@@ -20,7 +20,7 @@ const LAYOUT: &[&str] = &[
     "\\,", "\\;", "\\!", "\\ ", "\\quad", "\\qquad", "&", "\\\\", "\\limits", "\\displaystyle", "\\nonumber", "\\big",
     "\\Big", "\\left", "\\right", "\\bigl", "\\bigr", "\\Bigl", "\\Bigr", "\\middle", "\\end", ".", ",", ":", ";", "\\cdot",
     "\\mathbb", "\\mathrm", "and", "all", "with", "a", "an", "function", "sequence", "number", "integer",
-    "variable", "then",
+    "variable", "then", "Then",
 ];
 
 /// Commands whose first argument is a remark.
