@@ -54,6 +54,7 @@ fn sentences() {
         };
         format!("{names} {sentence} Then $1 = 1$.")
     });
+    each_reads("claims", "Ordinary English", 1, |_, statement| statement.to_owned());
     each_reads("claims", "Statements", 1, |_, statement| format!("{NAMES} Then {statement}."));
     each_reads("proofs", "Written proofs", 0, |_, line| format!("{NAMES} Then $1 = 1$.\nProof.\n1. {line}"));
 }
