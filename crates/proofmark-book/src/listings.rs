@@ -13,9 +13,8 @@ use crate::prose::PageWriter;
 pub const VERBS: [&str; 10] =
     ["value", "table", "figure", "graph", "errata", "ledger", "legend", "cited", "library", "playground"];
 
-const PLAYGROUND_EXAMPLE: &str = r"Let $x, y \in \mathbb{R}^d$ and $\epsilon \in \mathbb{R}$.
-Assume $\epsilon \ge 0$.
-Then $\|x + \epsilon y\| \le \|x\| + \epsilon \|y\|$.";
+const PLAYGROUND_EXAMPLE: &str = r"Let $x$ and $y$ be vectors in $\mathbb{R}^d$, and suppose that $\epsilon \ge 0$.
+Show that $\|x + \epsilon y\| \le \|x\| + \epsilon \|y\|$.";
 
 impl PageWriter<'_> {
     /// What `{{#verb name}}` stands for. All but a value must be `alone` on a line of the chapter's own text.

@@ -61,7 +61,7 @@ impl Elaborator<'_> {
         for (at, _) in statement.outermost() {
             let rest = statement.from(at);
             let starts_formula = rest.start >= end && (at == 0 || rest.kind_before().is_prose());
-            let Some(rule) = apposition(rest).filter(|_| starts_formula) else { continue };
+            let Some(rule) = starts_formula.then(|| apposition(rest)).flatten() else { continue };
             let words = (0..at).rev().take_while(|before| statement.kind_at(*before) == Kind::Word).count();
             let words = statement.before(at).from(at - words);
             let (is_named, is_recursion) =
