@@ -280,6 +280,11 @@ impl<'r> Property<'r> {
             || (self.adjective == Integrable && self.place.is_none())
     }
 
+    /// As in "two real numbers $x$ and $y$", which need not differ.
+    pub fn is_count(&self) -> bool {
+        self.word.at_word("two") || self.word.at_word("three")
+    }
+
     pub fn is_structure(&self) -> bool {
         matches!(self.adjective, FiniteSet | Algebra | Filtration)
     }

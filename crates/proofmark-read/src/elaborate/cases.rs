@@ -5,6 +5,7 @@ use proofmark_term::claim::{Span, Statement, unfold};
 use proofmark_term::{Op, Term};
 
 use super::callout::Draft;
+use super::clues::has_any_word;
 use super::readings::Doubt;
 use super::sayings::Said;
 use super::{Elaborator, Run, implies};
@@ -131,11 +132,13 @@ impl Elaborator<'_> {
         }
     }
 
-    /// Those of "If $x > 0$, then …" last through "Moreover, …", and end at another "If".
+    /// Those of "If $x > 0$, then …" last through "Moreover, …", and may end at a sentence with its own.
     pub(super) fn end_conditions(&mut self, next: Run, draft: &mut Draft) {
         const SEQUELS: [&str; 9] =
             ["moreover", "furthermore", "further", "also", "addition", "particular", "hence", "thus", "consequently"];
-        if super::clues::has_any_word(next.before(4), &SEQUELS) && !next.from(2).before(2).has_word("if") {
+        const CONDITIONS: [&str; 6] = ["if", "iff", "when", "whenever", "provided", "implies"];
+        let has_own = has_any_word(next, &CONDITIONS) || next.before(4).has_word("for");
+        if has_any_word(next.before(4), &SEQUELS) && !has_own {
             return;
         }
         let conditions = std::mem::take(&mut draft.suppositions.conditions);
@@ -154,8 +157,8 @@ impl Elaborator<'_> {
     pub(super) fn follow_premise(&mut self, said: &[Said], run: Run, draft: &mut Draft) {
         const OPENERS: [&str; 4] = ["if", "for", "when", "whenever"];
         let is_about_declared = run.at_word("for") && self.names.sort_of(run.from(1).before(1)).is_some();
-        let opens_anew = super::clues::has_any_word(run.before(1), &["then", "let", "assume", "suppose", "define"]);
-        let has_premise = super::clues::has_any_word(run.before(4), &OPENERS)
+        let opens_anew = has_any_word(run.before(1), &["then", "let", "assume", "suppose", "define"]);
+        let has_premise = has_any_word(run.before(4), &OPENERS)
             && matches!(said, [only] if is_about_declared || only.terms().iter().all(|step| step.args_of(Op::Implies).is_some()));
         if draft.suppositions.had_premise && !opens_anew && !has_premise {
             self.may_claim_less(run, "under the premise before it", "repeat the premise, or start with `Then`");

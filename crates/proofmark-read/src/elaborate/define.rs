@@ -162,11 +162,14 @@ impl Elaborator<'_> {
         // In "$a_n = n / (n + 1)$ is positive", it matters where the sequence starts.
         let is_subject = |it: super::clues::Mention| {
             let mut after = it.name.callout().from(it.name.start);
-            after.take_until(|next| next.kind.is_prose());
-            super::clues::has_any_word(after.before(1), &["is", "has"]) && !it.name.kind_before().ends_operand()
+            let starts_formula = matches!(it.name.kind_before(), Kind::Open(_) | Kind::End) || it.name.kind_before().is_prose();
+            starts_formula && {
+                after.take_until(|next| next.kind.is_prose());
+                super::clues::has_any_word(after.before(1), &["is", "has"])
+            }
         };
-        let is_described = self.usage.is_allowed && super::clues::mentions(left.callout(), head.letter).any(is_subject);
-        if let Some(index) = index.filter(|_| is_described && domain == [Some(natural())] && !is_random(&value)) {
+        let is_described = || self.usage.is_allowed && super::clues::mentions(left.callout(), head.letter).any(is_subject);
+        if let Some(index) = index.filter(|_| domain == [Some(natural())] && !is_random(&value) && is_described()) {
             let sequences = Set::Functions(self.indices_of(left.before(1), index).into(), Set::all(Sort::Real).into());
             domain = self.domain(&sequences, left)?;
         }

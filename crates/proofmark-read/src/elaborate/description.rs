@@ -1,5 +1,7 @@
 //! From the words of a description to its properties.
 
+use proofmark_term::Op;
+
 use super::adjectives::Adjective::{self, *};
 use super::adjectives::{Link, Noun, Place, Property, adjective};
 use super::form::Form;
@@ -60,6 +62,7 @@ impl Elaborator<'_> {
             }
             found.extend([property].into_iter().chain(after));
         }
+        refuse_telling_count(&found)?;
         let has_no_noun = found.iter().all(|it| !matches!(it.adjective, Noun(noun) if noun != Noun::Any));
         found.iter_mut().for_each(|property| property.has_no_noun = has_no_noun);
         of_terms(finite_set(found)?)
@@ -112,6 +115,7 @@ impl Elaborator<'_> {
         let between = form.text("from").zip(form.text("until")).map(|(from, to)| Place::Between(from, to));
         let on = form.text("on");
         property.place = between.or(at.filter(|_| property.adjective != Defined).map(Place::At)).or(on.map(Place::On));
+        property.is_of_terms = form.meaning == "entries" && property.adjective == Sign(Op::Ne);
         (property.is_unique, property.is_verb) = (form.get("unique").is_some(), form.meaning == "does");
         property.owned = form.text("owned");
         property.owned.map_or(Ok(()), super::words::expect_quantity)?;
@@ -153,6 +157,17 @@ fn is_place_of(last: &Property, within: &Property) -> Result<bool> {
             .run
             .unusual("this may be where it holds, or where its values lie")
             .hint("write \"on\", or \"with values in\"")),
+    }
+}
+
+/// A count may only repeat how many names there are. "The two roots of $f$" and "a set of two states" say more.
+fn refuse_telling_count(words: &[Property]) -> Result<()> {
+    let is_of_another = words.iter().any(|word| word.links().any(|(link, _)| link == Link::Of));
+    match words.iter().enumerate().find(|(at, word)| word.is_count() && (*at > 0 || is_of_another)) {
+        Some((_, count)) => {
+            Err(count.word.unsupported("this says how many there are").hint("name each, and state that they differ"))
+        }
+        None => Ok(()),
     }
 }
 
@@ -207,7 +222,7 @@ fn of_terms(mut words: Vec<Property>) -> Result<Vec<Property>> {
     let (of, whole) = (words.remove(at), at.checked_sub(1).map(|before| words[before]));
     let is_whole =
         |word: &Property| matches!(word.adjective, Noun(Noun::Sequence | Noun::Vector)) || word.is_from("roles");
-    let is_counted = words.get(at).is_some_and(|next| next.word.at_word("two") || next.adjective == Noun(Noun::Any));
+    let is_counted = words.get(at).is_some_and(|next| next.adjective == Noun(Noun::Any));
     let is_plain = of.parameter.is_none() && of.place.is_none() && !is_counted;
     let Some(whole) =
         whole.filter(|it| is_whole(it) && is_plain && at < words.len() && words.iter().all(|it| it.adjective != Of))

@@ -19,6 +19,12 @@ fn placed(terms: Vec<Term>, at: Run) -> Result<Vec<Statement>> {
     terms.iter().map(|term| Ok(Statement { term: surely(term, at)?, span: at.span() })).collect()
 }
 
+/// "Two convex functions" and "convex functions" are, but not "a null sequence" or "three negative sequences".
+fn is_pair(words: Run) -> bool {
+    let is_plural = has_any_word(words, &["functions", "sequences", "variables", "maps", "matrices", "martingales"]);
+    words.at_word("two") || (is_plural && !words.at_word("three"))
+}
+
 impl Elaborator<'_> {
     /// "A random variable $X$ has mean $0$" is claimed if it is all there is. Before "Show that …", it is assumed.
     pub(super) fn generic<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
@@ -32,6 +38,7 @@ impl Elaborator<'_> {
         let mut conditions = match (form.get("premise"), operation) {
             (Some(_), _) => self.declarations(premise, None)?,
             (None, None) => self.unnamed(premise, 0)?,
+            (None, Some(_)) if !is_pair(premise.run()) => return Err(premise.run().unusual("expected two things here")),
             (None, Some(_)) => [self.unnamed(premise, 0)?, self.unnamed(premise, 1)?].concat(),
         };
         let last = &self.names.declarations[known..];

@@ -114,7 +114,8 @@ impl Elaborator<'_> {
         let found = self.evidence(plain, &[run, clues::later(run)])?;
         let is_said_whole = mentions(callout, letter).any(|it| {
             let words = it.after.before(it.after.find(|next| next.kind != Kind::Word).unwrap_or(it.after.len()));
-            clues::has_any_word(words, &["integer", "integers", "natural"])
+            let is_subject = it.name.kind_before().is_prose() || matches!(it.name.kind_before(), Kind::Comma | Kind::End);
+            is_subject && clues::has_any_word(words, &["integer", "integers", "natural"])
         });
         let is_integer = ["n", "N"].contains(&name) || is_said_whole;
         let is_bounded = mentions(callout, letter).any(|it| has_numeral_below(&it));

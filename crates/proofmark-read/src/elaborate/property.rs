@@ -5,6 +5,7 @@ use proofmark_term::{Op, Rational, Sort, Term};
 use super::adjectives::Adjective::{self, *};
 use super::adjectives::{Manner, Noun, Place, Property, Side, is_function};
 use super::arithmetic::Value;
+use super::clues::{Mention, later};
 use super::define::natural;
 use super::names::applied;
 use super::readings::Doubt;
@@ -31,6 +32,20 @@ pub(super) fn refuse_measure(x: &Term, property: &Property) -> Result<()> {
             )),
         false => Ok(()),
     }
+}
+
+/// Whether the text writes a vector or a table with an index or with arguments.
+fn is_named_by_its_values(x: &Term, subject: Run) -> bool {
+    let at = x.as_var().and_then(|name| subject.find(|it| *it.text == **name));
+    at.and_then(|at| Mention::at(subject.callout().from(subject.start + at)))
+        .is_some_and(|it| it.scripts.lower.is_some() || it.arguments().is_some())
+}
+
+/// The first set of "a map from $[0, 1]$ to $[0, 2]$", or of "continuous on $[0, 1]$ with values in $[0, 2]$".
+fn values_place<'r>(x: &Term, property: &Property, words: &[Property<'r>]) -> Option<Place<'r>> {
+    let is_on_points = x.sort().as_function().is_some_and(|(from, _)| !from.is_countable());
+    let mut places = words.iter().filter_map(|word| word.place).filter(|place| matches!(place, Place::On(_)));
+    places.next().filter(|_| property.adjective == Within && !property.word.at_word("in") && is_on_points)
 }
 
 impl Elaborator<'_> {
@@ -117,6 +132,7 @@ impl Elaborator<'_> {
         subject: Run,
     ) -> Result<Vec<Term>> {
         self.trace.upgrades.extend(super::upgrades::of_word(x, property, words));
+        self.trace.whole_functions.extend(is_function(x).then(|| property.run.span()));
         let is_implied =
             property.adjective == Random && words.iter().any(|word| word.says_measurable() && word.adjective != Random);
         // Beside "symmetric", "definite" has one meaning.
@@ -126,6 +142,10 @@ impl Elaborator<'_> {
             self.strictly(|this| this.property(x, property, subject))?.split_off(1)
         } else if is_implied {
             Vec::new()
+        } else if let Some(place) = values_place(x, property, words) {
+            let (a, inside) = self.argument_on(x, "", &Property { place: Some(place), ..*property }, subject)?;
+            let each = self.within(&x.at(&a), property.parameter.expect("a set"), property.run)?;
+            each.iter().map(|each| for_all(&a, &inside, each)).collect()
         } else if property.is_of_terms && !matches!(property.adjective, Constant | Deterministic | Fixed) {
             let (n, guards) = self.argument(x, "", subject)?;
             self.property(&x.at(&n), property, subject)?.iter().map(|each| for_all(&n, &guards, each)).collect()
@@ -211,6 +231,10 @@ impl Elaborator<'_> {
                     .ambiguous("a positive matrix has two usual meanings")
                     .hint("write \"positive definite\", or `A_{ij} > 0` \"for all $i, j$\""));
             }
+            // So in "$x_1, \dots, x_n$ are non-zero" and "non-zero rewards $r(s, a)$".
+            Sign(Op::Ne) if !x.sort().is_number() && is_named_by_its_values(x, subject) => {
+                self.pointwise(x, |_| false, at, &mut |value| apply(Op::Ne, [value.clone(), Term::int(0)], at))
+            }
             Sign(Op::Ne) if x.sort().is_euclidean() => apply(Op::Ne, [x.clone(), Term::zero(x.sort())], at),
             Integer if *x.sort() == Sort::Int => return Ok(Vec::new()),
             Integer | Natural => self.pointwise(x, |_| false, at, &mut |value| {
@@ -222,7 +246,7 @@ impl Elaborator<'_> {
             Constant | Deterministic | Fixed if is_random(x) => {
                 return Err(at.error("this is declared random").hint("write `X = \\mathbb{E}[X]`"));
             }
-            Deterministic if self.may_be_a_policy(x) => {
+            Deterministic if self.may_be_a_policy(x) || later(at).at_word("distribution") => {
                 return Err(at
                     .ambiguous("this may mean \"not random\", or that each distribution has one value")
                     .hint("write \"fixed\" for the first, and state the second as a formula"));

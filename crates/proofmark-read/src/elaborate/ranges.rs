@@ -128,8 +128,8 @@ impl Elaborator<'_> {
             self.introduce_peer(group, setting, bounds)?;
         }
         let known = bounds.len();
-        if let Some(two) = words.iter().find(|word| word.word.at_word("two")).filter(|_| setting.exists) {
-            let error = two.word.ambiguous("this may mean that they differ");
+        if let Some(count) = words.iter().find(|word| word.is_count()).filter(|_| setting.exists) {
+            let error = count.word.ambiguous("this may mean that they differ");
             return Err(error.hint("leave the word out, and state it if they do"));
         }
         self.described(group, &words, setting.uses, setting.purpose, bounds)?;

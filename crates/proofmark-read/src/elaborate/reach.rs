@@ -1,8 +1,10 @@
 //! Phrases that may reach further than their parse says, or that would restrict nothing where they stand.
 
-use proofmark_term::{Op, Term};
+use proofmark_term::claim::{Declaration, Span, Statement};
+use proofmark_term::{Op, Sort, Term};
 
 use super::binders::Bound;
+use super::clues::has_any_word;
 use super::conventions::is_strong;
 use super::form::Form;
 use super::hiding::{as_inequality, written};
@@ -12,8 +14,14 @@ use crate::error::Result;
 use crate::syntax::Kind;
 use crate::{Edit, Suggestion};
 
+const ON_A_SET: &str = "write the set after the property, as in \"convex on $(0, \\infty)$\"";
+
 fn has_verb(clause: Run) -> bool {
     clause.has_word("is") || clause.has_word("are")
+}
+
+fn is_name_first(clause: Run) -> bool {
+    clause.kind() == Kind::Name && !clause.has_relation()
 }
 
 fn unspelled(readings: [&str; 2]) -> [Suggestion; 2] {
@@ -27,13 +35,55 @@ impl Elaborator<'_> {
             links.steps.iter().any(|step| self.depends_on(&step.term, var))
                 || self.assumed.iter().any(|assumed| assumed.mentions(var) && assumed.free_vars().len() > 1)
         };
-        let is_named_function = body.kind() == Kind::Name && has_verb(body) && !body.has_relation();
-        match variables.first().filter(|_| is_named_function && !self.in_proof && !variables.iter().any(is_used)) {
+        let is_of_whole = self.describes_a_function(body.span()) || (has_verb(body) && is_name_first(body));
+        match variables.first().filter(|_| is_of_whole && !self.in_proof && !variables.iter().any(is_used)) {
             Some(idle) => Err(body
                 .ambiguous(format!("this does not mention `{}`, so nothing in it is restricted", written(idle)))
-                .hint("write the set after the property, as in \"convex on $(0, \\infty)$\"")),
+                .hint(ON_A_SET)),
             None => Ok(()),
         }
+    }
+
+    fn describes_a_function(&self, statement: Span) -> bool {
+        self.trace.whole_functions.iter().any(|it| statement.start <= it.start && it.end <= statement.end)
+    }
+
+    /// The same where that `x` is declared, as in "Let $x \ge 0$. Then the function $f(x) = x^2$ is increasing".
+    pub(super) fn note_idle_bounds(&mut self, steps: &[Statement], statement: Run) {
+        if !self.usage.is_allowed || !self.describes_a_function(statement.span()) {
+            return;
+        }
+        let is_idle = |var: &Term| {
+            let said = || self.assumed.iter().filter(|assumed| assumed.mentions(var));
+            let is_natural = |assumed: &Term| *var.sort() == Sort::Int && *assumed == Term::int(0).with(Op::Le, var);
+            var.sort().is_euclidean()
+                && said().all(|assumed| assumed.free_vars().len() == 1)
+                && !said().all(is_natural)
+                && !steps.iter().any(|step| self.depends_on(&step.term, var))
+        };
+        let idle = self.names.declarations.iter().find(|it| it.definition.is_none() && is_idle(&it.var));
+        if let Some(meaning) = idle.map(|it| format!("only where the bounds on `{}` hold", written(&it.var))) {
+            self.may_claim_less(statement, &meaning, ON_A_SET);
+        }
+    }
+
+    /// A variable that this sentence declares is fixed before all else. But a "constant" does not depend on it, and
+    /// "it is false that …" may deny only that something holds of each.
+    pub(super) fn check_unquantified(&mut self, steps: &[Statement], statement: Run) -> Result<()> {
+        let is_own = |it: &&Declaration| it.span.start >= self.sentence_start.start && it.var.sort().is_euclidean();
+        let own: Vec<Term> = self.names.declarations.iter().filter(is_own).map(|it| it.var.clone()).collect();
+        let under = |op: Op, var: &Term| steps.iter().any(|it| it.term.args_of(op).is_some() && it.term.mentions(var));
+        let is_point = |var: &&Term| ["x", "y", "z", "t", "n", "k"].contains(&written(var));
+        if let Some(var) = own.iter().filter(is_point).find(|var| under(Op::Exists, var))
+            && has_any_word(statement, &["constant", "constants"])
+        {
+            let error = statement.ambiguous(format!("it is not clear whether the constant depends on `{}`", written(var)));
+            return Err(error.hint("write \"there exists … such that … for all …\""));
+        }
+        if statement.at_word("it") && own.iter().any(|var| under(Op::Not, var)) {
+            self.may_claim_less(statement, "to fail for some values only", "write \"there exists … such that …\"");
+        }
+        Ok(())
     }
 
     /// In "$f$ is continuous and $g$ is positive on $[0, 1]$", the set may be that of both clauses.

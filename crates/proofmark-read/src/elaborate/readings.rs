@@ -71,6 +71,8 @@ pub(super) struct Trace {
     pub upgrades: Vec<Suggestion>,
     /// Its readings that claim less.
     pub weaker: Vec<Error>,
+    /// The properties that it states of a whole function, as in "$f$ is convex".
+    pub whole_functions: Vec<Span>,
     /// The words that only name a formula.
     pub labels: Vec<Span>,
     /// The declared variables that a "there exists" of a hypothesis hides.

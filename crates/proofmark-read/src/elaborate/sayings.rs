@@ -7,6 +7,7 @@ use super::callout::empty_conclusion;
 use super::cases::Sequel;
 use super::clues;
 use super::form::Form;
+use super::hiding::letter;
 use super::means::has;
 use super::sets::Set;
 use super::statement::without_idle_quantifiers;
@@ -79,7 +80,10 @@ impl Elaborator<'_> {
         (self.is_concluding, self.is_tolerant) = (true, true);
         let links = self.declare_missed(statement.run()).and_then(|()| self.sentence(statement));
         (self.is_concluding, self.is_tolerant) = (false, false);
-        self.conclusion(links?, form.get("hints"), form.run)
+        let links = links?;
+        self.note_idle_bounds(&links.steps, statement.run());
+        self.check_unquantified(&links.steps, statement.run())?;
+        self.conclusion(links, form.get("hints"), form.run)
     }
 
     fn granting(&mut self, form: &Form) -> Result<Vec<Statement>> {
@@ -91,7 +95,7 @@ impl Elaborator<'_> {
         let premises = match form.meaning {
             "let" => self.declarations(form.part("declarations"), None)?,
             "define" => self.definitions(form.part("definitions")).map(|()| Vec::new())?,
-            "model" => form.get("declarations").map_or(Ok(Vec::new()), |names| self.declarations(names, None))?,
+            "model" => form.get("declarations").map_or(Ok(Vec::new()), |names| self.parts_of_model(names))?,
             "let-each" => self.declarations_for(form.part("declarations"), form.text("aside"), None)?,
             "assume" => return self.supposed(form.part("supposed")),
             "recursion" => {
@@ -220,7 +224,12 @@ impl Elaborator<'_> {
                 .unusual("this may be any such thing, or a suitable one")
                 .hint("write \"for all\""));
         }
-        self.refuse_rebound(&self.names.declarations[known.len()..], premise.run(), rest.run())?;
+        let new = &self.names.declarations[known.len()..];
+        // In "… for all $k$, and $w > 0$", the last part is another statement.
+        if is_closing && new.iter().any(|declared| !rest.run().mentions(letter(&declared.var))) {
+            return Err(premise.run().unusual("this brings in a variable that is not used"));
+        }
+        self.refuse_rebound(new, premise.run(), rest.run())?;
         said.push(Said::Conditions(conditions, premise.run()));
         self.usage.has_supposed = true;
         self.sayings(rest, said)?;

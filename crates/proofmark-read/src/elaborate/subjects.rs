@@ -54,6 +54,21 @@ fn is_topic(last: &clues::Mention, earlier: Run) -> bool {
         && !has_any_word(since, &["has", "have", "with", "there", "exists"])
 }
 
+/// Each term that a word follows which may be its verb.
+fn possible_subjects(text: Run) -> impl Iterator<Item = Run> {
+    #[rustfmt::skip]
+    const NO_VERBS: [&str; 18] = [
+        "and", "or", "be", "then", "for", "with", "such", "if", "where", "to", "on", "in", "as", "let", "suppose", "assume",
+        "show", "prove",
+    ];
+    let is_verb = move |at: &usize| text.kind_at(*at) == Kind::Word && !has_any_word(text.from(*at).before(1), &NO_VERBS);
+    text.outermost().map(|(at, _)| at).filter(is_verb).filter_map(move |at| {
+        let start = (0..at).rfind(|before| text.kind_at(*before).is_prose()).map_or(0, |before| before + 1);
+        let is_suffix = text.from(at).text().starts_with(['-', '–']);
+        Some(text.before(at).from(start)).filter(|term| !term.is_empty() && !is_suffix && !term.sides()[0].1.equates())
+    })
+}
+
 impl Elaborator<'_> {
     /// The equation in "the function $f(x) = x^2$ is convex" defines its name. A recursion there is assumed.
     pub(super) fn define_apposed(&mut self, statement: Run) -> Result<()> {
@@ -178,27 +193,30 @@ impl Elaborator<'_> {
             (only, second) => only.filter(|only| second.is_none() && random.all(|it| it.value == only.value))?,
         };
         let mention = clues::mentions(earlier, &only.name).last()?;
-        // After "$\sum a_n$ converges" or "$(a_n^2)$ is bounded", it may be that.
-        let has_rival = (0..pronoun.start).any(|at| {
-            let is_verb = ["converges", "diverges", "is"].iter().any(|verb| callout.from(at).at_word(verb));
-            let start = (0..at).rfind(|before| callout.kind_at(*before).is_prose()).map_or(0, |before| before + 1);
-            let subject = callout.part(start..at);
-            let is_itself =
-                subject.is_empty() || subject.has(Kind::Colon) || super::families::families(subject, true).is_some();
-            is_verb && !is_itself && !subject.is(mention.name.text())
-        });
+        // After "$\sum a_n$ converges" or "the limit of $(a_n)$ is $0$", it may be that.
+        let is_rival = |subject: Run| {
+            let is_owner = subject.start > 0 && callout.from(subject.start - 1).at_word("of");
+            let is_whole = subject.len() == 1 || subject.has(Kind::Colon) || super::families::families(subject, true).is_some();
+            is_owner || !is_whole || !subject.mentions(mention.name.text())
+        };
+        let first = clues::mentions(earlier, &only.name).next()?.name.start;
+        let has_rival = possible_subjects(earlier).filter(|subject| subject.end > first).any(is_rival);
         (!has_rival && (!pronoun.at_word("it") || is_topic(&mention, earlier))).then(|| mention.name.before(1))
     }
 
     /// What a formula is called is passed over, so it may have no word that states a property.
     pub(super) fn pass_name(&mut self, name: Run) -> Result<()> {
-        const LONGEST: usize = 4;
-        const STATING: [&str; 7] = ["fixed", "root", "solution", "probability", "optimal", "unbiased", "limit"];
-        let states = name.lexemes().iter().filter_map(|it| it.mark.as_ref()).any(|mark| mark.word.states_a_property());
-        if states || name.len() > LONGEST || has_any_word(name, &STATING) {
+        // "The sample mean" is a formula, but "the mean" is that of something else.
+        let is_qualified = has_any_word(name.before(1), &["sample", "empirical", "running", "weighted", "clipped"]);
+        let mut defined = name.lexemes().iter().filter_map(|it| it.mark.as_ref());
+        let states = defined.any(|mark| !(mark.word.is_role() || (is_qualified && mark.word.is_quantity())));
+        let is_owned = name.start > 0 && has_any_word(name.callout().from(name.start - 1).before(1), &["its", "their"]);
+        if states || (is_owned && self.is_concluding) {
             return Err(name
                 .unusual("these words may say more than the formula does")
                 .hint("leave them out, or claim them"));
+        } else if is_owned {
+            self.may_claim_less(name, "with what these words say", "state that as a formula, or leave them out");
         }
         self.trace.labels.push(name.span());
         Ok(())

@@ -11,6 +11,7 @@ use super::names::{Index, at_outcome, spell};
 use super::sets::{ANY_FINITE, Set};
 use super::{Elaborator, Run, apply, for_all};
 use crate::error::Result;
+use crate::grammar::Node;
 use crate::syntax::{Bracket, Kind};
 
 /// The usual names of the states and of the actions.
@@ -62,6 +63,19 @@ impl Elaborator<'_> {
             }
         }
         Ok(())
+    }
+
+    /// What an MDP or a chain comes "with". A `\gamma` or `P` that no noun describes may be meant to have its usual laws.
+    pub(super) fn parts_of_model(&mut self, list: Node) -> Result<Vec<Statement>> {
+        let parts = list.run();
+        let is_described = |at: usize| at > 0 && parts.kind_at(at - 1) == Kind::Word && !parts.from(at - 1).at_word("and");
+        for letter in ["\\gamma", "P", "p", "\\pi"] {
+            if let Some(at) = parts.find(|it| it.text == letter).filter(|at| !is_described(*at)) {
+                let advice = "say what it is, as in \"discount factor $\\gamma$\" or \"transition kernel $P$\"";
+                self.may_claim_less(parts.from(at).before(1), "with the usual laws of this name", advice);
+            }
+        }
+        self.declarations(list, None)
     }
 
     fn declare_finite(&mut self, name: &str) {

@@ -69,7 +69,10 @@ impl Elaborator<'_> {
         };
         let asserts = |it: &&Statement| {
             let variables = it.term.free_vars();
-            variables.iter().any(is_defined)
+            // "Where $b \ne 0$" restricts a name, but "where $1 - b > 0$" may well be an observation.
+            let is_on_a_term = matches!(it.term.as_op(), Some((Op::Le | Op::Lt | Op::Ge | Op::Gt | Op::Eq | Op::Ne, sides))
+                if sides.iter().all(|side| side.as_var().is_none()));
+            (is_on_a_term || variables.iter().any(is_defined))
                 && !variables.iter().any(|var| defines(it, var) || (new.contains(var) && !is_defined(var)))
         };
         if let Some(statement) = premises.iter().find(asserts) {

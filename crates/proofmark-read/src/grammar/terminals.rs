@@ -12,7 +12,7 @@ use crate::syntax::{Bracket, Command, Kind, Lexeme, Run};
 #[rustfmt::skip]
 pub(super) const CLASSES: [&str; 19] = [
     "TERM", "RELATION", "PREDICATE", "DOTS", "NUMBER", "SIGMA", "CODE", "LABEL", "FORMULA_COMMA", "TEXT_COMMA", ",", ":", ";",
-    "(", ")", "DEFINED", "MORE", "OTHER_WORD", "SPACE",
+    "(", ")", "DEFINED", "MORE", "PROPER_NAME", "SPACE",
 ];
 const TERM: u64 = 1;
 const RELATION: u64 = 1 << 1;
@@ -32,8 +32,8 @@ const OPEN: u64 = 1 << 13;
 const CLOSE: u64 = 1 << 14;
 const DEFINED: u64 = 1 << 15;
 const MORE: u64 = 1 << 16;
-/// A word that neither the grammar nor a definition has.
-const OTHER_WORD: u64 = 1 << 17;
+/// A word with a capital that neither the grammar nor a definition has, as in "the Bellman operator".
+const PROPER_NAME: u64 = 1 << 17;
 /// `(\Omega, \mathcal{F}, \mathbb{P})`.
 const SPACE: u64 = 1 << 18;
 
@@ -61,7 +61,7 @@ impl Token {
     }
 
     pub fn is_unknown_word(&self) -> bool {
-        self.classes & !OTHER_WORD == 0 && self.word.is_none()
+        self.classes & !PROPER_NAME == 0 && self.word.is_none()
     }
 }
 
@@ -111,8 +111,8 @@ fn cut(mut rest: Run, found: &mut Vec<Token>) {
                     let mark = first.lexemes()[0].mark.as_ref();
                     phrase_end = mark.map_or(phrase_end, |mark| first.start + mark.length);
                     let defined = if mark.is_some() { DEFINED } else { MORE * u64::from(first.start < phrase_end) };
-                    let other = if number | defined == 0 && word(text).is_none() { OTHER_WORD } else { 0 };
-                    found.push(token(number | defined | other, word(text), first));
+                    let is_proper = defined == 0 && word(text).is_none() && text.starts_with(char::is_uppercase);
+                    found.push(token(number | defined | (PROPER_NAME * u64::from(is_proper)), word(text), first));
                 }
                 (Kind::Code, _) => found.push(token(CODE, None, first)),
                 (Kind::Label, _) => found.push(token(LABEL, None, first)),

@@ -44,10 +44,13 @@ pub(super) fn spelled(words: Run) -> String {
 }
 
 impl crate::vocabulary::Word {
-    /// Whether it cannot be a mere name, as "iterate" and "mean" can.
-    pub(in crate::elaborate) fn states_a_property(&self) -> bool {
-        let names = |it: &Arc<Meaning>| it.head.is_role || matches!(it.head.usage, Usage::Quantity | Usage::Does);
-        !self.meanings.as_ref().is_ok_and(|meanings| meanings.iter().any(names))
+    /// Whether it may only say what a name is for, as "iterate" does.
+    pub(in crate::elaborate) fn is_role(&self) -> bool {
+        self.meanings.as_ref().is_ok_and(|meanings| meanings.iter().any(|it| it.head.is_role))
+    }
+
+    pub(in crate::elaborate) fn is_quantity(&self) -> bool {
+        self.meanings.as_ref().is_ok_and(|meanings| meanings.iter().any(|it| it.head.usage == Usage::Quantity))
     }
 }
 
