@@ -3,7 +3,9 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::binders::{Bound, Purpose, names};
+use super::clues::mentions;
 use super::evidence::{Evidence, is_threshold};
+use super::letters::{is_lowercase_vector, is_written_as_array};
 use super::names::expect_name;
 use super::sets::Set;
 use super::{Elaborator, Run, apply};
@@ -293,7 +295,7 @@ impl Elaborator<'_> {
             (_, Some(sort), _) if !super::is_sequence(sort) && (*sort != Sort::Int || compared.is_some()) => {
                 plain(sort)
             }
-            (_, _, Some(_)) if !counter || bound == Some(&Sort::Real) => plain(&Sort::Real),
+            (_, _, Some(_)) if !counter || bound == Some(&Sort::Real) => plain(&self.number_sort(name, bodies)),
             (_, _, None) if purpose.is_range() => match (sets.next(), sets.next()) {
                 (Some(only), None) => plain(&only.sort),
                 _ => unknown("S"),
@@ -310,10 +312,16 @@ impl Elaborator<'_> {
                 plain(&Sort::Real)
             }
             _ if counter => unknown("\\mathbb{N}"),
+            _ if bodies.iter().any(|body| mentions(*body, name.text()).any(|it| is_written_as_array(&it))) => {
+                match is_lowercase_vector(name.text()) && !self.names.closed {
+                    true => plain(&self.vector_sort(name.callout())?),
+                    false => unknown("\\mathbb{R}^d"),
+                }
+            }
             _ if self.names.indices.is_empty()
                 && self.names.symbols.iter().all(|symbol| symbol.value.sort().index().is_none()) =>
             {
-                plain(&Sort::Real)
+                plain(&self.number_sort(name, bodies))
             }
             _ => unknown("\\mathbb{R}"),
         }

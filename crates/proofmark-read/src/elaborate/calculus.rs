@@ -4,6 +4,7 @@ use proofmark_term::claim::unfold;
 use proofmark_term::{Op, Sort, Term};
 
 use super::call::Derive;
+use super::clues::mentions;
 use super::names::{expect_name, name_of};
 use super::{Elaborator, Run, apply, bind, is_sequence};
 use crate::ErrorKind;
@@ -20,6 +21,21 @@ fn differential(run: Run) -> Option<(Run, Run)> {
         rest.take();
     }
     Some((run.from(1).up_to(rest), rest))
+}
+
+/// The `x` of an equation `f(x) = …` in the function's callout.
+fn parameter_of(f: Run) -> Option<Run> {
+    mentions(f.callout(), f.text()).find_map(|mut it| {
+        let argument = it.after.group(Bracket::Round).filter(|inside| inside.len() == 1 && inside.kind() == Kind::Name);
+        argument.filter(|_| it.scripts.is_empty() && it.after.kind().equates())
+    })
+}
+
+/// As `B_s`, `\mu` and the `F` of `\int_0^1 x \, dF` do, though nothing declares them.
+fn looks_like_an_integrator(variable: Run, integrand: Run) -> bool {
+    let is_process = variable.as_name().and_then(|(_, scripts)| scripts.lower).is_some_and(|it| it.has(Kind::Name));
+    let is_measure = variable.text().starts_with(char::is_uppercase) || ["\\mu", "\\nu"].contains(&variable.text());
+    is_measure && (is_process || !integrand.mentions(variable.text()))
 }
 
 impl Elaborator<'_> {
@@ -43,7 +59,9 @@ impl Elaborator<'_> {
         // The `t` of `dt` may be a sequence too, but the `W` of `dW_t` is the integrator.
         let integrator = self.names.find(variable.text(), false).map(|symbol| symbol.value.sort());
         let is_function = |sort: &Sort| !sort.is_euclidean() && (!is_sequence(sort) || variable.has(Kind::Under));
-        if integrator.is_some_and(|sort| sort.as_function().is_some() && is_function(sort)) {
+        if integrator.is_some_and(|sort| sort.as_function().is_some() && is_function(sort))
+            || looks_like_an_integrator(variable, body)
+        {
             return Err(variable
                 .unsupported("an integral with respect to a function is not supported")
                 .hint("write `F'(s) \\, ds`, or use another letter for the variable"));
@@ -152,6 +170,10 @@ impl Elaborator<'_> {
             if real && argument.is_some_and(|argument| argument.latex() != variable.latex()) {
                 let error = at.ambiguous("this may be the derivative at that point, or one by the chain rule");
                 return Err(error.hint("write `f'(x)`, or `\\frac{d}{dt} f(x)`"));
+            }
+            if parameter_of(above.from(1)).is_some_and(|parameter| parameter.latex() != variable.latex()) {
+                let error = at.ambiguous("this function is written in another variable than the one below the bar");
+                return Err(error.hint("write `f'`"));
             }
             return Derive { order: 1, gradient: false }
                 .of(body)

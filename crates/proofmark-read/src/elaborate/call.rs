@@ -235,7 +235,7 @@ impl Elaborator<'_> {
                 let arguments = self.names.arguments(f.sort(), &mut scripts, rest);
                 self.refuse_stray_script(f, written, &arguments, run, *rest)?;
                 let at = run.up_to(*rest);
-                if !self.names.closed {
+                if !self.in_proof {
                     super::lookalikes::check_scripts(f, written, &arguments, at)?;
                 }
                 let mut result = self.call(f, &arguments, derive, at)?;
@@ -257,7 +257,11 @@ impl Elaborator<'_> {
                         && (arguments.bracketed
                             || raised_first
                             || (!count && self.term(upper).is_ok_and(|power| *power.sort() == Sort::Int)));
-                    if upper.kind() == Kind::Transposed || (arguments.bracketed && !count) || of_matrix {
+                    if upper.kind() == Kind::Transposed
+                        || (arguments.bracketed && !count)
+                        || of_matrix
+                        || derive.gradient
+                    {
                         return Err(at
                             .ambiguous("it is not clear what this superscript applies to")
                             .hint("write `(f(x))^n`, `(A_{i,j})^n` or `(A^2)_{i,j}`"));
@@ -448,7 +452,7 @@ pub(super) fn is_sign(script: Run) -> bool {
     script.is("+") || script.is("-")
 }
 
-fn one_sided(at: Run) -> crate::Error {
+pub(super) fn one_sided(at: Run) -> crate::Error {
     at.unsupported("a one-sided limit is not supported")
         .hint("for the positive or negative part, write `(x)^+` or `(x)^-`")
 }

@@ -146,6 +146,14 @@ pub(super) fn formula(mut run: Run) -> Run {
     run.take_until(|it| it.kind.is_prose() || it.kind == Kind::Comma || matches!(it.kind, Kind::Close(_)))
 }
 
+/// What stands between the words of a text.
+pub(super) fn formulas(mut text: Run) -> impl Iterator<Item = Run> {
+    std::iter::from_fn(move || {
+        text.take_until(|it| !it.kind.is_prose());
+        (!text.is_empty()).then(|| text.take_until(|it| it.kind.is_prose()))
+    })
+}
+
 pub(super) const EXISTENTIAL: [&str; 4] = ["some", "exists", "exist", "there"];
 pub(super) const UNIVERSAL: [&str; 7] = ["for", "all", "every", "each", "any", "whenever", "as"];
 

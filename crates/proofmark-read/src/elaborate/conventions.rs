@@ -22,7 +22,7 @@ fn is_comma(lexeme: &Lexeme) -> bool {
 
 /// Whether a joint is ", and" or has a semicolon, and so is stronger than a comma or an "and" alone.
 pub(super) fn is_strong(joint: Run) -> bool {
-    joint.text() == ";" || (joint.has_word("and") && joint.kind() != Kind::Word)
+    joint.text() == ";" || joint.has_word("but") || (joint.has_word("and") && joint.kind() != Kind::Word)
 }
 
 /// "$x = 0$, $x = 1$ or $x = 2$" lists three cases, since they have one subject.

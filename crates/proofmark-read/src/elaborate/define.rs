@@ -54,6 +54,10 @@ pub(super) fn script_names(script: Run) -> Vec<Run> {
     }
 }
 
+fn from_one() -> Term {
+    Term::binder("n".into(), Sort::Int, Term::int(1).with(Op::Le, &Term::bound(0, Sort::Int)))
+}
+
 fn equates(lexeme: &Lexeme) -> bool {
     lexeme.kind.equates()
 }
@@ -155,20 +159,24 @@ impl Elaborator<'_> {
         // `a_n = 1/n` starts at 1.
         let index = head.scripts.lower.filter(|index| index.len() == 1 && variables.is_none());
         if index.is_some_and(|index| super::families::divides_by(right, index.text())) && domain == [Some(natural())] {
-            domain =
-                vec![Some(Term::binder("n".into(), Sort::Int, Term::int(1).with(Op::Le, &Term::bound(0, Sort::Int))))];
+            domain = vec![Some(from_one())];
             self.usage.counts_from_one = true;
+        }
+        if index.is_some_and(|index| self.looks_back(right, index)) && domain == [Some(natural())] {
+            domain = vec![Some(from_one())];
         }
         // In "$a_n = n / (n + 1)$ is positive", it matters where the sequence starts.
         let is_subject = |it: super::clues::Mention| {
             let mut after = it.name.callout().from(it.name.start);
-            let starts_formula = matches!(it.name.kind_before(), Kind::Open(_) | Kind::End) || it.name.kind_before().is_prose();
+            let starts_formula =
+                matches!(it.name.kind_before(), Kind::Open(_) | Kind::End) || it.name.kind_before().is_prose();
             starts_formula && {
                 after.take_until(|next| next.kind.is_prose());
                 super::clues::has_any_word(after.before(1), &["is", "has"])
             }
         };
-        let is_described = || self.usage.is_allowed && super::clues::mentions(left.callout(), head.letter).any(is_subject);
+        let is_described =
+            || self.usage.is_allowed && super::clues::mentions(left.callout(), head.letter).any(is_subject);
         if let Some(index) = index.filter(|_| domain == [Some(natural())] && !is_random(&value) && is_described()) {
             let sequences = Set::Functions(self.indices_of(left.before(1), index).into(), Set::all(Sort::Real).into());
             domain = self.domain(&sequences, left)?;
@@ -180,6 +188,16 @@ impl Elaborator<'_> {
         let var = Term::var(name, value.sort().clone());
         self.names.add(Declaration { var, domain, definition: Some(value), span: whole.span() });
         Ok(())
+    }
+
+    /// Whether a body reads a sequence from 0 one step back, as `S_n - S_{n-1}` does, and so starts at 1.
+    fn looks_back(&self, body: Run, index: Run) -> bool {
+        let is_previous = |it: Run| it.len() == 3 && it.text() == index.text() && it.from(1).latex() == "-1";
+        let terms = (0..body.len()).filter_map(|at| super::clues::Mention::at(body.from(at)));
+        terms.filter(|term| term.scripts.lower.is_some_and(is_previous)).any(|term| {
+            let sequence = self.names.find(term.name.text(), true);
+            sequence.is_some_and(|it| self.names.domain(&it.value).first() == Some(&Some(natural())))
+        })
     }
 
     /// Makes the equation of "Let $f : S \to T$ be given by $f(x) = x^2$" the definition of the name that was just

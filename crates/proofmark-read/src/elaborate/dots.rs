@@ -111,7 +111,7 @@ impl Elaborator<'_> {
 
 /// The term with its arithmetic of numerals done, and without `x^0`, `x^1` and factors of 1.
 fn evaluated(term: &Term) -> Term {
-    /// A higher power of a numeral is left as it is.
+    /// A higher power or factorial of a numeral is left as it is.
     const HIGHEST_POWER: i64 = 16;
     let Some((op, parts)) = term.as_op() else { return term.clone() };
     let mut parts: Vec<Term> = parts.iter().map(evaluated).collect();
@@ -128,6 +128,13 @@ fn evaluated(term: &Term) -> Term {
         (Op::Pow, Some([base, power])) if base.bits() < 64 => {
             let count = power.to_i64().filter(|count| (0..=HIGHEST_POWER).contains(count));
             count.map(|count| product(&mut (0..count).map(|_| base)))
+        }
+        (Op::Product, _)
+            if let [_, last, _] = &parts[..]
+                && super::factorial(last).children() == parts =>
+        {
+            let last = last.as_number().and_then(Rational::to_i64).filter(|last| *last <= HIGHEST_POWER);
+            last.map(|last| Rational::from((1..=last).product::<i64>()))
         }
         _ => None,
     };

@@ -3,8 +3,10 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::arguments::slots;
+use super::clues::{Mention, formulas};
 use super::names::{expect_name, name_of};
 use super::{Elaborator, Run};
+use crate::Suggestion;
 use crate::error::Result;
 use crate::syntax::{Bracket, Command, Kind};
 
@@ -105,6 +107,24 @@ impl Elaborator<'_> {
             }
         }
         Ok(shifted.then(natural).or(weak))
+    }
+
+    /// A number of which no use tells more is real. In an equation among integers, as `n = 2 q`, it may be one of them.
+    pub(super) fn number_sort(&mut self, name: Run, bodies: &[Run]) -> Sort {
+        let is_among_integers = |formula: Run| {
+            let others = (0..formula.len()).filter_map(|at| Mention::at(formula.from(at)));
+            let sorts: Vec<&Sort> = others.filter_map(|it| self.names.sort_of(it.name.before(1))).collect();
+            formula.mentions(name.text())
+                && formula.find(|it| matches!(it.kind, Kind::Relation(Op::Eq | Op::Ne))).is_some()
+                && !sorts.is_empty()
+                && sorts.iter().all(|sort| **sort == Sort::Int)
+        };
+        let is_open = !self.in_proof && bodies.iter().flat_map(|body| formulas(*body)).any(is_among_integers);
+        let readings = [("a real number", 'R'), ("an integer", 'Z')].map(|(noun, set)| {
+            Suggestion::new(format!("it may be {noun}: write `{} \\in \\mathbb{{{set}}}`", name.latex()), [])
+        });
+        let message = "this stands among integers, but nothing says that it is one";
+        if is_open && self.takes_second("among integers", name, message, readings) { Sort::Int } else { Sort::Real }
     }
 }
 

@@ -38,7 +38,9 @@ impl Elaborator<'_> {
         let mut conditions = match (form.get("premise"), operation) {
             (Some(_), _) => self.declarations(premise, None)?,
             (None, None) => self.unnamed(premise, 0)?,
-            (None, Some(_)) if !is_pair(premise.run()) => return Err(premise.run().unusual("expected two things here")),
+            (None, Some(_)) if !is_pair(premise.run()) => {
+                return Err(premise.run().unusual("expected two things here"));
+            }
             (None, Some(_)) => [self.unnamed(premise, 0)?, self.unnamed(premise, 1)?].concat(),
         };
         let last = &self.names.declarations[known..];

@@ -4,7 +4,10 @@ use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Sort, Term};
 
 use super::clues::{self, Mention, mentions};
-use super::letters::{CONSTANTS, RANDOM, SIGNED, VALUE_FUNCTIONS, has_vectors, is_applied, is_like_a_vector, is_space};
+use super::letters::{
+    CONSTANTS, RANDOM, SIGNED, VALUE_FUNCTIONS, has_vectors, is_applied, is_like_a_vector, is_space,
+    is_written_as_array,
+};
 use super::names::{Index, at_outcome, spell};
 use super::sets::{ANY_FINITE, Set};
 use super::{Elaborator, Run};
@@ -61,7 +64,8 @@ impl Elaborator<'_> {
                 || (letter == "z" && it.is_in_bars() && !as_vector)
         };
         let may_be_matrix = may_be_matrix || (!is_sequence && mentions(callout, letter).any(is_unsorted));
-        if (may_be_random && !is_random) || (may_be_matrix && written.is_none()) {
+        let may_be_array = !as_vector && !is_function && mentions(callout, letter).any(|it| is_written_as_array(&it));
+        if (may_be_random && !is_random) || ((may_be_matrix || may_be_array) && written.is_none()) {
             return Ok(());
         }
         let values = match &written {
@@ -114,7 +118,8 @@ impl Elaborator<'_> {
         let found = self.evidence(plain, &[run, clues::later(run)])?;
         let is_said_whole = mentions(callout, letter).any(|it| {
             let words = it.after.before(it.after.find(|next| next.kind != Kind::Word).unwrap_or(it.after.len()));
-            let is_subject = it.name.kind_before().is_prose() || matches!(it.name.kind_before(), Kind::Comma | Kind::End);
+            let is_subject =
+                it.name.kind_before().is_prose() || matches!(it.name.kind_before(), Kind::Comma | Kind::End);
             is_subject && clues::has_any_word(words, &["integer", "integers", "natural"])
         });
         let is_integer = ["n", "N"].contains(&name) || is_said_whole;

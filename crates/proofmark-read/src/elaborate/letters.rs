@@ -1,12 +1,13 @@
 //! What a letter usually stands for, where nothing declares it.
 
 use super::Run;
-use super::clues::Mention;
+use super::clues::{Mention, has_recursion, mentions};
 use crate::syntax::{Bracket, Command, Kind};
 
 pub(super) const FUNCTIONS: [&str; 14] =
     ["f", "g", "h", "r", "u", "F", "G", "Q", "V", "T", "\\phi", "\\varphi", "\\psi", "\\Phi"];
 pub(super) const VECTORS: [&str; 13] = ["a", "b", "d", "e", "g", "p", "q", "u", "v", "w", "x", "y", "z"];
+const ARRAY_FONTS: [&str; 3] = ["\\mathbf{", "\\boldsymbol{", "\\vec{"];
 pub(super) const RANDOM: [&str; 3] = ["X", "Y", "Z"];
 pub(super) const VALUE_FUNCTIONS: [&str; 4] = ["J", "Q", "V", "W"];
 /// Beside vectors, any other capital may be a matrix.
@@ -33,6 +34,49 @@ pub(super) fn is_like_a_vector(letter: &str) -> bool {
         || RANDOM.contains(&letter)
         || VALUE_FUNCTIONS.contains(&letter)
         || ["\\theta", "T", "F"].contains(&letter)
+}
+
+pub(super) fn is_lowercase_vector(letter: &str) -> bool {
+    let bare =
+        ARRAY_FONTS.iter().find_map(|font| letter.strip_prefix(font)).map_or(letter, |it| it.trim_end_matches('}'));
+    VECTORS.contains(&bare) || bare == "\\theta"
+}
+
+/// Whether nobody would write a number so: `\|v\|`, `\langle u, v \rangle`, `A^\top` or `\mathbf{x}`.
+pub(super) fn is_written_as_array(used: &Mention) -> bool {
+    used.is_measured_alone()
+        || used.scripts.upper.is_some_and(|upper| upper.is("\\top"))
+        || ARRAY_FONTS.iter().any(|font| used.name.text().starts_with(font))
+        || (used.is_in_norm()
+            && is_lowercase_vector(used.name.text())
+            && used.arguments().is_none()
+            && !used.is_argument())
+}
+
+/// Whether readers know the symbol without being told, and so would not take it for an arbitrary one.
+pub(super) fn has_own_meaning(used: &Mention) -> bool {
+    let (letter, callout, lower) = (used.name.text(), used.name.callout(), used.scripts.lower);
+    let is_extreme = lower.is_some_and(|it| ["max", "min"].iter().any(|end| it.latex().contains(end)));
+    let has_other_form = || mentions(callout, letter).any(|it| it.name.latex() != used.name.latex());
+    // `y'` beside `y = x^2`.
+    let is_derivative = used.scripts.primes > 0
+        && mentions(callout, letter).any(|it| it.scripts.is_empty() && it.after.kind().equates());
+    let is_differential = letter == "d" && used.scripts.is_empty() && ["x", "y", "t"].contains(&used.after.text());
+    let is_imaginary = letter == "i" && !mentions(callout, letter).any(|it| it.is_in_subscript() || it.is_argument());
+    let is_unit_vector = letter == "e" && lower.is_some() && has_vectors(callout) && !has_recursion(callout, letter);
+    // `\lambda_{\min}`, and `x_{\max}` beside `x_i`.
+    let is_extreme_value = is_extreme && (["\\lambda", "\\sigma"].contains(&letter) || has_other_form());
+    // `\sigma_X` and `F_X`.
+    let is_of_a_law = lower.is_some_and(|it| RANDOM.contains(&it.text()));
+    // The normal law and the logistic function.
+    let is_known_function = ["\\Phi", "\\sigma"].contains(&letter) && used.arguments().is_some();
+    is_derivative
+        || is_differential
+        || is_imaginary
+        || is_unit_vector
+        || is_extreme_value
+        || is_of_a_law
+        || is_known_function
 }
 
 pub(super) fn is_applied(used: &Mention) -> bool {

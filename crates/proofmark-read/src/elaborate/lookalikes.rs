@@ -5,6 +5,7 @@ use proofmark_term::{Sort, Term};
 use super::Run;
 use super::arguments::{Arguments, slots};
 use super::arithmetic::{Value, is_matrix};
+use super::clues::{Mention, has_any_word, mentions};
 use super::hiding::written;
 use crate::error::Result;
 use crate::syntax::{Bracket, Kind, Scripts};
@@ -39,8 +40,21 @@ pub(super) fn check_scripts(f: &Term, scripts: Scripts, arguments: &Arguments, a
             "the dot may be the derivative of the whole, in time",
             "write `\\frac{d}{dt} V(x(t))` or `V'(x(t))`",
         ),
+        _ if slots.len() == 2 && arguments.bracketed && may_be_conditional_law(at) => refuse(
+            at,
+            "this may be an entry of the table, or a conditional probability under it",
+            "write the entry with a comma, and the conditional probability as a quotient",
+        ),
         _ => Ok(()),
     }
+}
+
+/// `p(x \mid y)`, where `p(x, y)` stands too or the law is called joint.
+fn may_be_conditional_law(call: Run) -> bool {
+    let has = |it: &Mention, kind: Kind| it.arguments().is_some_and(|inside| inside.has(kind));
+    let is_joint = |it: Mention| has(&it, Kind::Comma) && !has(&it, Kind::Mid);
+    Mention::at(call).is_some_and(|it| has(&it, Kind::Mid))
+        && (has_any_word(call.callout(), &["joint"]) || mentions(call.callout(), call.text()).any(is_joint))
 }
 
 fn derivative(at: Run) -> Result<()> {

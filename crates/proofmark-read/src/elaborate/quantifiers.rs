@@ -49,7 +49,8 @@ impl Elaborator<'_> {
         }
         links.steps.extend(unique.map(|term| Statement { term, span: form.run.span() }));
         let mut links = links.map(|term| implies(&outside, term));
-        links.reach.is_conditional = if exists { body.is_none() || form.get("none").is_some() } else { may_be_empty(&bounds) };
+        links.reach.is_conditional =
+            if exists { body.is_none() || form.get("none").is_some() } else { may_be_empty(&bounds) };
         links.reach.hidden.extend(hidden);
         Ok(links)
     }

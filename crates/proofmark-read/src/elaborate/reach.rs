@@ -77,7 +77,8 @@ impl Elaborator<'_> {
         if let Some(var) = own.iter().filter(is_point).find(|var| under(Op::Exists, var))
             && has_any_word(statement, &["constant", "constants"])
         {
-            let error = statement.ambiguous(format!("it is not clear whether the constant depends on `{}`", written(var)));
+            let error =
+                statement.ambiguous(format!("it is not clear whether the constant depends on `{}`", written(var)));
             return Err(error.hint("write \"there exists … such that … for all …\""));
         }
         if statement.at_word("it") && own.iter().any(|var| under(Op::Not, var)) {

@@ -6,6 +6,7 @@ use proofmark_term::{Op, Rational, Sort, Term, obligations};
 use super::arithmetic::{Value, alike};
 use super::binders::leave_no_room;
 use super::calculus::tending;
+use super::call::{is_sign, one_sided};
 use super::form::Form;
 use super::infinity::{infinity, negated};
 use super::means::{MEANS, has};
@@ -252,6 +253,13 @@ impl Elaborator<'_> {
     fn tends<'r>(&mut self, left: Run<'r>, mut right: Run<'r>, index: Option<Run<'r>>) -> Result<Term> {
         let at = left.through(right);
         let index = right.scripts()?.lower.map(tending).transpose()?.or(index);
+        // `a_n \to c^+` is from above, and `a_n^+ \to c^+` has positive parts.
+        let has_sign = |side: Run| {
+            (0..side.len()).any(|at| side.kind_at(at) == Kind::Caret && is_sign(side.from(at + 1).take().inside()))
+        };
+        if right.as_name().is_some() && has_sign(right) && !has_sign(left) {
+            return Err(one_sided(right));
+        }
         if let Some(time) = index.filter(|index| self.runs_over_reals(*index, left).unwrap_or(false)) {
             return self.tends_in_time(left, right, time);
         }

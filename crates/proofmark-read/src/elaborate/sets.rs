@@ -358,6 +358,11 @@ impl Elaborator<'_> {
             }
         }
         let last = after.trimmed();
+        if has_pattern(items[items.len() - 1], last, items.len()) {
+            return Err(run
+                .ambiguous("these dots may follow the pattern of their ends, or count in ones")
+                .hint("write bounds, as in `a \\le k \\le b`"));
+        }
         if descends(items[0], last) && (items.len() == 1 || first.as_number().is_some()) {
             return Err(run
                 .ambiguous("dots count upwards")
@@ -418,6 +423,18 @@ impl Elaborator<'_> {
 
 pub(super) fn infinite_member(at: Run) -> Error {
     at.unsupported("infinite values are not supported").hint("leave this end open, as in `[0, \\infty)` or `< \\infty`")
+}
+
+/// Whether the last item looks like the rule for all, as in `a_1, \dots, a_n`, `2, \dots, 2 n` and `1, 2, \dots, 2^n`.
+fn has_pattern(before: Run, last: Run, given: usize) -> bool {
+    let has_numeral = before.lexemes().iter().any(|it| it.kind == Kind::Number);
+    let shares = |mark: Kind| before.has(mark) && last.has(mark);
+    let is_formula =
+        has_numeral && !before.has(Kind::Plus) && [Kind::Under, Kind::Caret, Kind::Bang].into_iter().any(shares);
+    let repeats = before.kind() == Kind::Number && before.is(last.text());
+    let is_multiple = repeats && given == 1 && last.kind_at(1) == Kind::Name;
+    let is_power = repeats && given <= 2 && last.kind_at(1) == Kind::Caret;
+    is_formula || is_multiple || is_power
 }
 
 /// Whether `first, \dots, last` looks as if it counted down, as `n, \dots, 2`, `-1, \dots, -n` and `n, \dots, n - 3` do.

@@ -61,7 +61,8 @@ fn possible_subjects(text: Run) -> impl Iterator<Item = Run> {
         "and", "or", "be", "then", "for", "with", "such", "if", "where", "to", "on", "in", "as", "let", "suppose", "assume",
         "show", "prove",
     ];
-    let is_verb = move |at: &usize| text.kind_at(*at) == Kind::Word && !has_any_word(text.from(*at).before(1), &NO_VERBS);
+    let is_verb =
+        move |at: &usize| text.kind_at(*at) == Kind::Word && !has_any_word(text.from(*at).before(1), &NO_VERBS);
     text.outermost().map(|(at, _)| at).filter(is_verb).filter_map(move |at| {
         let start = (0..at).rfind(|before| text.kind_at(*before).is_prose()).map_or(0, |before| before + 1);
         let is_suffix = text.from(at).text().starts_with(['-', '–']);
@@ -196,7 +197,10 @@ impl Elaborator<'_> {
         // After "$\sum a_n$ converges" or "the limit of $(a_n)$ is $0$", it may be that.
         let is_rival = |subject: Run| {
             let is_owner = subject.start > 0 && callout.from(subject.start - 1).at_word("of");
-            let is_whole = subject.len() == 1 || subject.has(Kind::Colon) || super::families::families(subject, true).is_some();
+            // `(a_n^2)` is another sequence than `(a_n)`.
+            let is_family = super::families::families(subject, true).is_some()
+                && clues::mentions(subject, mention.name.text()).all(|it| it.scripts.upper.is_none());
+            let is_whole = subject.len() == 1 || subject.has(Kind::Colon) || is_family;
             is_owner || !is_whole || !subject.mentions(mention.name.text())
         };
         let first = clues::mentions(earlier, &only.name).next()?.name.start;

@@ -68,7 +68,8 @@ impl Elaborator<'_> {
     /// What an MDP or a chain comes "with". A `\gamma` or `P` that no noun describes may be meant to have its usual laws.
     pub(super) fn parts_of_model(&mut self, list: Node) -> Result<Vec<Statement>> {
         let parts = list.run();
-        let is_described = |at: usize| at > 0 && parts.kind_at(at - 1) == Kind::Word && !parts.from(at - 1).at_word("and");
+        let is_described =
+            |at: usize| at > 0 && parts.kind_at(at - 1) == Kind::Word && !parts.from(at - 1).at_word("and");
         for letter in ["\\gamma", "P", "p", "\\pi"] {
             if let Some(at) = parts.find(|it| it.text == letter).filter(|at| !is_described(*at)) {
                 let advice = "say what it is, as in \"discount factor $\\gamma$\" or \"transition kernel $P$\"";

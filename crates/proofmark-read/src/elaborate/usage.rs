@@ -10,7 +10,7 @@ use proofmark_term::{Sort, Term};
 
 use super::binders::Bound;
 use super::clues::{self, INDICES, Mention, mentions};
-use super::letters::{RANDOM, RESERVED, has_vectors, is_applied, is_like_a_vector};
+use super::letters::{RANDOM, RESERVED, has_own_meaning, has_vectors, is_applied, is_like_a_vector};
 use super::names::Index;
 use super::sayings::Said;
 use super::sets::Set;
@@ -200,7 +200,9 @@ impl Elaborator<'_> {
     pub(super) fn refuse_as_declaration(&self, name: &str, is_random: bool, at: Run) -> Result<()> {
         let is_power = name.split_once('^').is_some_and(|(_, upper)| !["*", "+", "\\pi"].contains(&upper));
         let is_averaged = RANDOM.contains(&name) && mentions(at.callout(), name).any(|it| it.is_under_mean());
-        match self.usage.is_supposing && (is_power || (is_averaged && !is_random)) {
+        let is_known = Mention::at(at).is_some_and(|it| has_own_meaning(&it))
+            && clues::sets_of(at.callout(), at.text()).next().is_none();
+        match self.usage.is_supposing && (is_power || is_known || (is_averaged && !is_random)) {
             true => Err(at.unusual("this declares nothing")),
             false => self.refuse_term_as_name(name, at),
         }
@@ -289,6 +291,7 @@ impl Elaborator<'_> {
         let is_moment =
             ["\\mu", "\\sigma"].contains(&letter) && (0..callout.len()).any(|at| clues::is_mean(callout.from(at)));
         let is_symbol = RESERVED.contains(&letter)
+            || has_own_meaning(used)
             || ["\\text", "\\math", "\\bar", "\\dot"].iter().any(|font| letter.starts_with(font))
             || (is_starred && is_function)
             || ((is_starred || is_moment) && !is_equated);

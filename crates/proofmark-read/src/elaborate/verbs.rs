@@ -65,7 +65,11 @@ impl Elaborator<'_> {
         let only =
             verbs.next().filter(|verb| verbs.next().is_none() && is_copula(verb.before(1)) == is_copula(form.run));
         let unclear = || form.run.ambiguous("it is not clear what \"so\" repeats").hint("write the words again");
-        let is_next = callout.part(premise.end..form.run.start).lexemes().iter().all(|it| it.kind.is_prose() && !it.is_word("and"));
+        let is_next = callout
+            .part(premise.end..form.run.start)
+            .lexemes()
+            .iter()
+            .all(|it| it.kind.is_prose() && !it.is_word("and"));
         let verb = only.filter(|verb| is_next && !has_any_word(*verb, &["not", "and", "or"])).ok_or_else(unclear)?;
         let forest = Forest::parse("verb", verb).map_err(|_| unclear())?;
         let own = form.shared_with(self.form(forest.root())?, &["subjects", "apposed", "pronoun", "name", "kind"]);

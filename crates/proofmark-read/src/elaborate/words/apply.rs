@@ -163,6 +163,11 @@ impl Elaborator<'_> {
             });
         } else if is_family && !property.may_be_of_sequences() {
             let (n, guards) = self.argument(x, "", subject)?;
+            if property.is_defined_on_a_set() && property.may_be_of_integers() && guards.is_empty() {
+                let error =
+                    property.word.ambiguous(format!("\"{word}\" may be said of the function, or of each value"));
+                return Err(error.hint("state it as a formula"));
+            }
             match self.defined(&x.at(&n), property, subject) {
                 Err(error) if error.kind == ErrorKind::Sorts => {}
                 each => return Ok(each?.iter().map(|each| for_all(&n, &guards, each)).collect()),

@@ -218,7 +218,18 @@ impl Meaning {
         if !meaning.fills_itself() {
             return Err(Error::syntax(span, "a set or dimension here belongs to none of the phrase's names"));
         }
+        if let Some(set) = meaning.lost_set() {
+            let error = Error::unsupported(set, "a use of the word does not tell which set this is");
+            return Err(error.hint("speak only of a function's domain, or name the set in the phrase after \"on\""));
+        }
         meaning.instance(&filling).map(|_| meaning)
+    }
+
+    /// Where the meaning speaks of a set that a use only tells the sort of, as "onto" does of a codomain.
+    fn lost_set(&self) -> Option<Span> {
+        let is_told = |name: &Name| self.head.place.as_ref() == Some(name) || self.is_domain(name);
+        let is_lost = |it: &&Lexeme| self.sets.iter().any(|(name, _)| **name == *it.text && !is_told(name));
+        self.lexemes[self.sentences.last()?.clone()].iter().find(is_lost).map(|it| it.span)
     }
 
     /// The variable of a slot.

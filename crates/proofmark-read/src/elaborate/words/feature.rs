@@ -37,7 +37,9 @@ impl<'r> Feature<'r> {
             return Err(word.unusual("this has only one value"));
         }
         if let Some(common) = form.text("common").filter(|_| value.is_none()) {
-            return Err(common.unsupported("what they have in common needs a name").hint("write \"a common mean $\\mu$\""));
+            return Err(common
+                .unsupported("what they have in common needs a name")
+                .hint("write \"a common mean $\\mu$\""));
         }
         Ok(Feature {
             relation: sign.or(bound).unwrap_or(Op::Eq),

@@ -70,7 +70,10 @@ impl Meaning {
             }
             (Sort::Function(from, to), Sort::Function(own_from, own_to)) => {
                 self.learn(from, own_from, filling);
-                self.learn(to, &own_to.widen(), filling);
+                // A function of two arguments is not one of the first alone.
+                if self.set_of(to).is_none() || own_to.is_euclidean() || own_to.as_function().is_none() {
+                    self.learn(to, &own_to.widen(), filling);
+                }
             }
             (Sort::Pair(first, second), Sort::Pair(own_first, own_second)) => {
                 self.learn(first, own_first, filling);
@@ -101,9 +104,12 @@ impl Meaning {
     pub(super) fn fills_itself(&self) -> bool {
         let mut filling = Filling::default();
         (0..self.head.slots.len()).for_each(|slot| self.learn(&self.sort(slot), &self.sort(slot), &mut filling));
-        let is_domain = |name: &Name| (0..self.head.slots.len()).any(|slot| self.domains(slot).contains(&Some(name)));
-        self.sets.iter().all(|(name, _)| filling.sort(name).is_some() || is_domain(name))
+        self.sets.iter().all(|(name, _)| filling.sort(name).is_some() || self.is_domain(name))
             && self.indices.iter().all(|index| filling.sort(&index.name).is_some())
+    }
+
+    pub(super) fn is_domain(&self, set: &Name) -> bool {
+        (0..self.head.slots.len()).any(|slot| self.domains(slot).contains(&Some(set)))
     }
 
     /// For each argument of a slot's function, the set that it is from, if that is one of the open ones.
