@@ -34,7 +34,7 @@ fn parameter_of(f: Run) -> Option<Run> {
 /// As `B_s`, `\mu` and the `F` of `\int_0^1 x \, dF` do, though nothing declares them.
 fn looks_like_an_integrator(variable: Run, integrand: Run) -> bool {
     let is_process = variable.as_name().and_then(|(_, scripts)| scripts.lower).is_some_and(|it| it.has(Kind::Name));
-    let is_measure = variable.text().starts_with(char::is_uppercase) || ["\\mu", "\\nu"].contains(&variable.text());
+    let is_measure = ["B", "F", "G", "M", "N", "P", "W", "X", "\\mu", "\\nu"].contains(&variable.text());
     is_measure && (is_process || !integrand.mentions(variable.text()))
 }
 

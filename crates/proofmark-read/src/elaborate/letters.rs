@@ -1,7 +1,7 @@
 //! What a letter usually stands for, where nothing declares it.
 
 use super::Run;
-use super::clues::{Mention, has_recursion, mentions};
+use super::clues::{Mention, has_recursion, mentions, sets_of};
 use crate::syntax::{Bracket, Command, Kind};
 
 pub(super) const FUNCTIONS: [&str; 14] =
@@ -70,13 +70,16 @@ pub(super) fn has_own_meaning(used: &Mention) -> bool {
     let is_of_a_law = lower.is_some_and(|it| RANDOM.contains(&it.text()));
     // The normal law and the logistic function.
     let is_known_function = ["\\Phi", "\\sigma"].contains(&letter) && used.arguments().is_some();
-    is_derivative
+    let is_alike = |it: &Mention| it.name.latex() == used.name.latex() || (it.index().is_some() && !is_extreme);
+    let has_set = sets_of(callout, letter).any(|(it, _)| is_alike(&it));
+    let is_known = is_derivative
         || is_differential
         || is_imaginary
         || is_unit_vector
         || is_extreme_value
         || is_of_a_law
-        || is_known_function
+        || is_known_function;
+    is_known && !has_set
 }
 
 pub(super) fn is_applied(used: &Mention) -> bool {

@@ -8,7 +8,7 @@ use super::calculus::tending;
 use super::functions::brackets;
 use super::{Elaborator, Run, all, apply, bind, mixed};
 use crate::error::Result;
-use crate::syntax::{Bracket, Command, Kind};
+use crate::syntax::{Bracket, Command, Kind, Lexeme};
 
 impl Elaborator<'_> {
     pub(super) fn operator<'r>(&mut self, command: Command, run: Run<'r>, rest: &mut Run<'r>) -> Result<Term> {
@@ -111,6 +111,11 @@ impl Elaborator<'_> {
             } else {
                 (this.restricted(right, &[left], Purpose::Quantifier)?, this.term(left)?)
             };
+            // In `\sup\{2 y : x \ge y\}` with both declared, it is not `x` that runs.
+            let is_in_both = |it: &Lexeme| it.kind == Kind::Name && right.mentions(&it.text);
+            if !bounds.iter().any(|bound| body.mentions(&bound.value)) && left.lexemes().iter().any(is_in_both) {
+                return Err(at.ambiguous("it is not clear which variable runs here").hint("give it a new letter"));
+            }
             bounds.iter().rev().try_fold(body, |body, bound| over(command, bound, &body, at))
         })
     }

@@ -200,8 +200,7 @@ impl Elaborator<'_> {
     pub(super) fn refuse_as_declaration(&self, name: &str, is_random: bool, at: Run) -> Result<()> {
         let is_power = name.split_once('^').is_some_and(|(_, upper)| !["*", "+", "\\pi"].contains(&upper));
         let is_averaged = RANDOM.contains(&name) && mentions(at.callout(), name).any(|it| it.is_under_mean());
-        let is_known = Mention::at(at).is_some_and(|it| has_own_meaning(&it))
-            && clues::sets_of(at.callout(), at.text()).next().is_none();
+        let is_known = Mention::at(at).is_some_and(|it| has_own_meaning(&it));
         match self.usage.is_supposing && (is_power || is_known || (is_averaged && !is_random)) {
             true => Err(at.unusual("this declares nothing")),
             false => self.refuse_term_as_name(name, at),
@@ -291,7 +290,6 @@ impl Elaborator<'_> {
         let is_moment =
             ["\\mu", "\\sigma"].contains(&letter) && (0..callout.len()).any(|at| clues::is_mean(callout.from(at)));
         let is_symbol = RESERVED.contains(&letter)
-            || has_own_meaning(used)
             || ["\\text", "\\math", "\\bar", "\\dot"].iter().any(|font| letter.starts_with(font))
             || (is_starred && is_function)
             || ((is_starred || is_moment) && !is_equated);
@@ -301,7 +299,10 @@ impl Elaborator<'_> {
             false
         } else if self.usage.is_described {
             !letter.starts_with("\\math") && letter != "\\pi"
-        } else if (is_symbol && !has_set) || clues::is_quantified(run, letter, &clues::EXISTENTIAL) {
+        } else if (is_symbol && !has_set)
+            || has_own_meaning(used)
+            || clues::is_quantified(run, letter, &clues::EXISTENTIAL)
+        {
             false
         } else if self.is_concluding {
             let is_index = mentions(run, letter).any(|it| it.is_in_subscript())

@@ -69,8 +69,9 @@ impl<'r> Forest<'r> {
                 error(found, format!("expected {openers}, found `{}`", found.text())).hint(REMARK)
             }
             Some(token) if token.is_unknown_word() && self.expects("continuous") && advice(found.text()).is_none() => {
-                error(found, format!("`{}` is not a property that is known", found.text()))
-                    .hint("state it as a formula, or define it in a `[!DEFINITION]`")
+                error(found, format!("`{}` is not a property that is known", found.text())).hint(
+                    "state it as a formula, define it in a `[!DEFINITION]`, or leave it out if it is only a label",
+                )
             }
             Some(token) if token.is_unknown_word() || matches!(found.kind(), Kind::Word | Kind::Label) => {
                 let advice = advice(found.text())

@@ -74,6 +74,10 @@ fn a_faulty_definition_gives_no_meaning() {
         (r"Let $c > 0$. We say that $f$ is **convex** if $f(0) = c$.", "must have this name"),
         (r"We say that $f$ is **convex** if $x = 0$ for all $x \in \mathbb{R}^d$.", "`d` is not declared"),
         ("We say that $f$ is **convex** if $f$ is increasing.", "more than one usual meaning"),
+        (
+            r"Let $B$ be a set. Let $h : \mathbb{R} \to B$. We say that $h$ is **convex** if $h(0) = y$ for all $y \in B$.",
+            "does not tell which set",
+        ),
         ("We say that $f$ is **convex** if $f$ is lovely.", "`lovely` is not a property"),
     ];
     for (sentence, fault) in faults {

@@ -20,19 +20,22 @@ const LAYOUT: &[&str] = &[
     "\\,", "\\;", "\\!", "\\ ", "\\quad", "\\qquad", "&", "\\\\", "\\limits", "\\displaystyle", "\\nonumber", "\\big",
     "\\Big", "\\left", "\\right", "\\bigl", "\\bigr", "\\Bigl", "\\Bigr", "\\middle", "\\end", ".", ",", ":", ";", "\\cdot",
     "\\mathbb", "\\mathrm", "and", "all", "with", "a", "an", "function", "sequence", "number", "integer",
-    "variable", "then", "Then",
+    "variable", "sets", "then", "Then",
 ];
 
 /// Commands whose first argument is a remark.
 const REMARKS: [&str; 5] = ["\\text", "\\tag", "\\label", "\\overset", "\\underbrace"];
 
 /// Whether a change may leave the claim as it is, where `rest` starts with the token.
-fn may_be_idle(token: &str, rest: &str, is_swap: bool) -> bool {
+fn may_be_idle(before: &str, token: &str, rest: &str, is_swap: bool) -> bool {
     match is_swap {
         // A variable may be bound and not used.
         true => rest[token.len()..].starts_with(" \\in"),
         false => {
+            // The last real number of a list is declared by its use too.
+            let is_last_real = before.ends_with(", ") && rest[token.len()..].starts_with(" \\in \\mathbb{R}");
             LAYOUT.contains(&token)
+                || is_last_real
                 || rest.starts_with("0.")
                 || ["-algebra", "-Lipschitz", "-measurable", "-smooth", "-strongly"]
                     .iter()
@@ -97,7 +100,7 @@ fn every_token_counts() {
                 (Some(format!("{token} {token}")), false),
                 (other.map(str::to_owned), true),
             ];
-            for (change, _) in changes.into_iter().filter(|(_, is_swap)| !may_be_idle(token, rest, *is_swap)) {
+            for (change, _) in changes.into_iter().filter(|(_, is_swap)| !may_be_idle(before, token, rest, *is_swap)) {
                 let Some(change) = change else { continue };
                 tried += 1;
                 if meaning(&format!("{before}{change} {}", &body[place.end..]))
