@@ -187,10 +187,9 @@ pub(super) fn is_bound(text: Run, letter: &str) -> bool {
         let before = it.name.callout().from(it.name.start.saturating_sub(1));
         let is_limit =
             it.enclosures().next().is_some_and(|open| open.kind_before() == Kind::Under && follows_operator(open));
-        (is_limit && it.after.kind() != Kind::Close(Bracket::Brace))
-            || (is_limit && before.kind() == Kind::Open(Bracket::Brace))
-            || it.after.kind() == Kind::MapsTo
-            || ["d", "\\mathrm{d}"].contains(&before.text())
+        let is_last_bound =
+            it.after.kind() == Kind::Close(Bracket::Brace) && before.kind() != Kind::Open(Bracket::Brace);
+        (is_limit && !is_last_bound) || it.after.kind() == Kind::MapsTo || ["d", "\\mathrm{d}"].contains(&before.text())
     };
     mentions(text, letter).any(binds)
         || is_quantified(text, letter, &UNIVERSAL)

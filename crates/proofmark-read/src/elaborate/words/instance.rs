@@ -56,17 +56,17 @@ impl Meaning {
 
     /// Fills in the sets that are still open, so that `pattern` comes to be `sort` if it can.
     pub(super) fn learn(&self, pattern: &Sort, sort: &Sort, filling: &mut Filling) {
-        match (pattern, sort) {
-            _ if let Some((name, members)) = self.set_of(pattern).map(|at| &self.sets[at]) => {
-                if members.admit(sort) {
-                    filling.fill(name, sort);
-                }
+        if let Some((name, members)) = self.set_of(pattern).map(|at| &self.sets[at]) {
+            if members.admit(sort) {
+                filling.fill(name, sort);
             }
-            (Sort::Index(name), _) if sort.is_finite() => {
-                // A table is no vector, since its norm is another.
-                if sort.as_pair().is_none() || self.indices.iter().any(|it| it.name == *name && !it.dimension) {
-                    filling.fill(name, sort);
-                }
+            return;
+        }
+        let is_finite_set = |name: &Name| self.indices.iter().any(|it| it.name == *name && !it.dimension);
+        match (pattern, sort) {
+            // A table is no vector, since its norm is another.
+            (Sort::Index(name), _) if sort.is_finite() && (sort.as_pair().is_none() || is_finite_set(name)) => {
+                filling.fill(name, sort);
             }
             (Sort::Function(from, to), Sort::Function(own_from, own_to)) => {
                 self.learn(from, own_from, filling);
