@@ -75,7 +75,7 @@ fn a_faulty_definition_gives_no_meaning() {
         (r"We say that $f$ is **convex** if $x = 0$ for all $x \in \mathbb{R}^d$.", "`d` is not declared"),
         ("We say that $f$ is **convex** if $f$ is increasing.", "more than one usual meaning"),
         (
-            r"Let $B$ be a set. Let $h : \mathbb{R} \to B$. We say that $h$ is **convex** if $h(0) = y$ for all $y \in B$.",
+            r"Let $B$ be a set. Let $h : \mathbb{R} \to B$. We say that $f$ is **convex** with respect to $h$ if $h(0) = y$ for all $y \in B$.",
             "does not tell which set",
         ),
         ("We say that $f$ is **convex** if $f$ is lovely.", "`lovely` is not a property"),

@@ -163,6 +163,8 @@ fn reads_back(scope: &Scope, term: &Term) -> Result<(), String> {
     match if *term.sort() == Sort::Bool { scope.statement(&latex) } else { scope.term(&latex) } {
         Ok(read) if even(&read) == even(term) => Ok(()),
         Ok(read) => Err(format!("{latex}\n  reads as {}\n  {read:?}\n  {term:?}", print::latex(&read))),
+        // "For $x > 0$, $f$ is continuous" is refused on purpose, and random terms have such idle variables.
+        Err(error) if error.message.ends_with("nothing in it is restricted") => Ok(()),
         Err(error) => Err(format!("{latex}\n  {error}: {}", &latex[error.span.start..error.span.end])),
     }
 }
