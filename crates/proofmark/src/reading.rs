@@ -33,7 +33,7 @@ pub fn variables_in_latex(claim: &Claim) -> Vec<String> {
 }
 
 fn kind_of_set(name: &str) -> &'static str {
-    if looks_like_dimension(name) { "a dimension" } else { "a finite set" }
+    if looks_like_dimension(name) { "a dimension" } else { "a non-empty finite set" }
 }
 
 fn name_of(declared: &Declaration) -> &str {

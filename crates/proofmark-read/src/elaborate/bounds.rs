@@ -3,7 +3,7 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::binders::{Bound, Purpose, names};
-use super::clues::mentions;
+use super::clues::{EXISTENTIAL, is_quantified, mentions};
 use super::evidence::{Evidence, is_threshold};
 use super::letters::{is_lowercase_vector, is_written_as_array};
 use super::names::expect_name;
@@ -305,6 +305,10 @@ impl Elaborator<'_> {
                     || (name.is("n") && self.names.is_new(name))
                     || bodies.iter().any(|body| is_threshold(name, *body))) =>
             {
+                let is_witness = name.is("n") && is_quantified(name.callout(), "n", &EXISTENTIAL);
+                if is_witness && compared.is_none() && self.is_concluding {
+                    self.remotely(name, "any integer", [Edit::after(name.span(), " \\in \\mathbb{Z}")]);
+                }
                 Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) })
             }
             // [`Self::counts`] then reads it as an integer too.

@@ -70,6 +70,10 @@ impl Elaborator<'_> {
                 let parts = self.list(inside)?;
                 if parts.len() == 2 && rest.kind() != Kind::Caret {
                     self.doubt_pair(&parts[0], at)?;
+                    let is_whole = |part: &Term| *part.sort() == Sort::Int && part.as_number().is_none();
+                    if parts.iter().all(is_whole) && rest.is_empty() && at.kind_before().equates() {
+                        self.may_claim_less(at, "as a greatest common divisor", "for a pair, equate its entries");
+                    }
                 }
                 let op = if parts.len() == 2 && parts[0].sort().is_finite() { Op::Pair } else { Op::Tuple };
                 Term::try_op(op, parts).map_err(|_| mixed(at.span(), "these entries are of different sorts"))?

@@ -160,6 +160,7 @@ impl Elaborator<'_> {
                         self.usage.is_setup = list.is_none() && is_setup(run, &sentences, draft);
                         if list.is_none() {
                             self.end_conditions(run, draft);
+                            self.doubt_next_case(run, draft);
                         }
                         self.declare_spaces(run)?;
                         let said = self.with_usage(forest.root())?;

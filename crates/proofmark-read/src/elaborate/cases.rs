@@ -5,13 +5,16 @@ use proofmark_term::claim::{Span, Statement, unfold};
 use proofmark_term::{Op, Term};
 
 use super::callout::Draft;
-use super::clues::has_any_word;
+use super::clues::{formula, has_any_word};
+use super::hiding::letter;
 use super::readings::Doubt;
 use super::sayings::Said;
 use super::{Elaborator, Run, implies};
 use crate::error::Result;
 use crate::syntax::Sentence;
 use crate::{Edit, Suggestion};
+
+const PREMISE_OPENERS: [&str; 4] = ["if", "for", "when", "whenever"];
 
 /// The suppositions that are in force.
 #[derive(Default)]
@@ -132,6 +135,20 @@ impl Elaborator<'_> {
         }
     }
 
+    /// After "Suppose $x \ge 0$. Then …", a sentence that opens with "If $x \le 0$" may be the next case.
+    pub(super) fn doubt_next_case(&mut self, next: Run, draft: &mut Draft) {
+        if !has_any_word(next.before(1), &PREMISE_OPENERS) {
+            return;
+        }
+        let (premise, concluded) = (formula(next.from(1)), draft.claim.conclusions.len());
+        let is_about_it = |term: &&Term| term.free_vars().iter().any(|var| premise.mentions(letter(var)));
+        let cases = draft.suppositions.live.iter().filter(|it| it.is_supposed && it.after < concluded);
+        let replaced: Vec<Term> = cases.flat_map(|it| &it.terms).filter(is_about_it).cloned().collect();
+        let readings = ["it may still hold: state it with `Let`", "it may have ended: write \"Suppose instead\" here"];
+        let readings = readings.map(|reading| Suggestion::new(reading, [])).into();
+        self.doubt_end(&replaced, premise.span(), "an earlier supposition is about the same thing", readings, draft);
+    }
+
     /// Those of "If $x > 0$, then …" last through "Moreover, …", and may end at a sentence with its own.
     pub(super) fn end_conditions(&mut self, next: Run, draft: &mut Draft) {
         const SEQUELS: [&str; 9] =
@@ -143,8 +160,7 @@ impl Elaborator<'_> {
         }
         let conditions = std::mem::take(&mut draft.suppositions.conditions);
         let is_case = |term: &Term| term.ordered().is_some() && term.size() == 3;
-        let is_same =
-            |term: &Term| term.free_vars().iter().all(|var| next.from(1).text() == super::hiding::letter(var));
+        let is_same = |term: &Term| term.free_vars().iter().all(|var| next.from(1).text() == letter(var));
         if next.at_word("if") && conditions.iter().all(|term| is_case(term) && is_same(term)) {
             return self.withdraw(&conditions, draft);
         }
@@ -155,10 +171,9 @@ impl Elaborator<'_> {
 
     /// In "If $x > 1$, then $x^2 > 1$. Moreover, $x^3 > 1$", the premise may last.
     pub(super) fn follow_premise(&mut self, said: &[Said], run: Run, draft: &mut Draft) {
-        const OPENERS: [&str; 4] = ["if", "for", "when", "whenever"];
         let is_about_declared = run.at_word("for") && self.names.sort_of(run.from(1).before(1)).is_some();
         let opens_anew = has_any_word(run.before(1), &["then", "let", "assume", "suppose", "define"]);
-        let has_premise = has_any_word(run.before(4), &OPENERS)
+        let has_premise = has_any_word(run.before(4), &PREMISE_OPENERS)
             && matches!(said, [only] if is_about_declared || only.terms().iter().all(|step| step.args_of(Op::Implies).is_some()));
         if draft.suppositions.had_premise && !opens_anew && !has_premise {
             self.may_claim_less(run, "under the premise before it", "repeat the premise, or start with `Then`");

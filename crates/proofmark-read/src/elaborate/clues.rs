@@ -1,6 +1,7 @@
 //! What the text of a callout shows of a letter before it is declared: whether it is bound, indexed or applied.
 
 use super::Run;
+use super::letters::FUNCTIONS;
 use crate::syntax::{Bracket, Command, Kind, Scripts};
 
 /// The letters that usually count the terms of a sequence.
@@ -80,6 +81,12 @@ impl<'r> Mention<'r> {
             && self.enclosures().next().is_some_and(is_call)
     }
 
+    /// Whether it is part of an argument of a function with a usual letter, as both are in `f(a + b)`.
+    pub fn is_in_argument(&self) -> bool {
+        let is_function = |open: Run| FUNCTIONS.contains(&open.callout().from(open.start.max(1) - 1).text());
+        self.enclosures().any(|open| open.kind() == Kind::Open(Bracket::Round) && is_function(open))
+    }
+
     /// Whether it is a denominator, or a factor of one.
     pub fn is_divisor(&self) -> bool {
         let is_denominator = |mut open: Run| {
@@ -96,8 +103,9 @@ impl<'r> Mention<'r> {
         self.name.kind_before() == Kind::Slash || self.enclosures().next().is_some_and(is_denominator)
     }
 
-    pub fn is_enclosed(&self) -> bool {
-        self.enclosures().next().is_some()
+    /// Whether it stands in a script, a fraction or a root.
+    pub fn is_in_braces(&self) -> bool {
+        self.enclosures().any(|open| open.kind() == Kind::Open(Bracket::Brace))
     }
 
     pub fn is_in_bars(&self) -> bool {
@@ -210,17 +218,18 @@ pub(super) fn sets_of<'r>(text: Run<'r>, letter: &str) -> impl Iterator<Item = (
         while rest.eat(Kind::Comma) {
             rest = Mention::at(rest).map_or(rest.from(usize::from(rest.kind() == Kind::Dots)), |next| next.after);
         }
-        let set = formula(rest.from(1));
-        let has_set = rest.kind() == Kind::In || (rest.kind() == Kind::Colon && set.has(Kind::Arrow));
-        (starts && !is_operand && has_set).then_some((mention, set))
+        let set = || formula(rest.from(1));
+        let has_set = rest.kind() == Kind::In || (rest.kind() == Kind::Colon && set().has(Kind::Arrow));
+        (starts && !is_operand && has_set).then(|| (mention, set()))
     })
 }
 
 /// Whether the text gives each term of a sequence from others, as `x_{k+1} = x_k / 2` does.
 pub(super) fn has_recursion(text: Run, letter: &str) -> bool {
     mentions(text, letter).any(|left| {
-        let right = formula(left.after.from(1));
-        left.index().is_some() && left.after.kind().equates() && mentions(right, letter).any(|it| it.index().is_some())
+        left.index().is_some()
+            && left.after.kind().equates()
+            && mentions(formula(left.after.from(1)), letter).any(|it| it.index().is_some())
     })
 }
 

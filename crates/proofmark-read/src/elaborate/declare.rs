@@ -155,6 +155,11 @@ impl Elaborator<'_> {
 
     /// A statement may go on from a declaration after "Suppose", and a recursion after `Let`.
     fn check_resumed_by_statement(&mut self, first: Node, statement: Run) -> Result<()> {
+        // "For $n = 1$ and $n = 2$" lists two cases.
+        let gives_value = |run: Run| run.kind() == Kind::Name && run.kind_at(1).equates();
+        if gives_value(first.run()) && gives_value(statement) && first.run().text() == statement.text() {
+            return Err(statement.ambiguous("this may be a second case").hint("if it is, join the two with \"or\""));
+        }
         match self.usage.is_supposing && (!is_bare(first.run()) || self.form(first)?.get("words").is_some()) {
             true => Ok(()),
             false => self.check_recursion(statement),
@@ -393,6 +398,14 @@ impl Elaborator<'_> {
             let set = Set::all(if is_integer { Sort::Int } else { Sort::Real });
             names(group).try_for_each(|name| self.enter(name, &set, group, purpose, bounds))
         } else if is_integer || has(&[Adjective::Noun(Noun::Real)]) {
+            // "Every integer $n > x$" says nothing of `x`, which must have its own sort.
+            let new: Vec<Run> = group.sides().iter().map(|it| it.0).filter(|side| self.names.is_new(*side)).collect();
+            if let [_, other, ..] = new[..]
+                && is_integer
+                && !words.iter().any(|word| word.word.text().ends_with('s'))
+            {
+                self.term(other)?;
+            }
             self.bounded_as(group, if is_integer { Sort::Int } else { Sort::Real }, purpose, bounds)
         } else {
             self.introduce(group, uses, purpose, bounds)

@@ -6,6 +6,8 @@ use proofmark_term::{Op, Sort, Term};
 use super::arguments::slots;
 use super::arithmetic::Value;
 use super::binders::{Bound, Purpose};
+use super::clues::{INDICES, Mention, mentions};
+use super::letters::ARGUMENTS;
 use super::names::{Index, expect_name, name_of, spell};
 use super::ranges::Setting;
 use super::sets::Set;
@@ -149,7 +151,9 @@ impl Elaborator<'_> {
             }
         })?;
         self.refuse_as_declaration(&name, true, left)?;
-        if self.usage.is_supposing && head.listed.iter().any(|parameter| !right.mentions(parameter.text())) {
+        // "If $f(c) = c$" speaks of one point.
+        let runs = |it: &Run| it.len() == 1 && (ARGUMENTS.contains(&it.text()) || INDICES.contains(&it.text()));
+        if self.usage.is_supposing && !head.listed.iter().all(|it| runs(it) && right.mentions(it.text())) {
             return Err(whole.unusual("this gives one value, and defines no function"));
         }
         self.names.check_free(&name, value.sort(), left)?;
@@ -166,7 +170,7 @@ impl Elaborator<'_> {
             domain = vec![Some(from_one())];
         }
         // In "$a_n = n / (n + 1)$ is positive", it matters where the sequence starts.
-        let is_subject = |it: super::clues::Mention| {
+        let is_subject = |it: Mention| {
             let mut after = it.name.callout().from(it.name.start);
             let starts_formula =
                 matches!(it.name.kind_before(), Kind::Open(_) | Kind::End) || it.name.kind_before().is_prose();
@@ -175,8 +179,7 @@ impl Elaborator<'_> {
                 super::clues::has_any_word(after.before(1), &["is", "has"])
             }
         };
-        let is_described =
-            || self.usage.is_allowed && super::clues::mentions(left.callout(), head.letter).any(is_subject);
+        let is_described = || self.usage.is_allowed && mentions(left.callout(), head.letter).any(is_subject);
         if let Some(index) = index.filter(|_| domain == [Some(natural())] && !is_random(&value) && is_described()) {
             let sequences = Set::Functions(self.indices_of(left.before(1), index).into(), Set::all(Sort::Real).into());
             domain = self.domain(&sequences, left)?;
@@ -193,7 +196,7 @@ impl Elaborator<'_> {
     /// Whether a body reads a sequence from 0 one step back, as `S_n - S_{n-1}` does, and so starts at 1.
     fn looks_back(&self, body: Run, index: Run) -> bool {
         let is_previous = |it: Run| it.len() == 3 && it.text() == index.text() && it.from(1).latex() == "-1";
-        let terms = (0..body.len()).filter_map(|at| super::clues::Mention::at(body.from(at)));
+        let terms = (0..body.len()).filter_map(|at| Mention::at(body.from(at)));
         terms.filter(|term| term.scripts.lower.is_some_and(is_previous)).any(|term| {
             let sequence = self.names.find(term.name.text(), true);
             sequence.is_some_and(|it| self.names.domain(&it.value).first() == Some(&Some(natural())))
@@ -399,75 +402,6 @@ impl Elaborator<'_> {
         }
         let x = self.dummy("x", &set.sort());
         Ok(Value::Term(bind(&x, &all(self.guards(&set, &x, body)?)).under(Op::Choose)))
-    }
-
-    /// Whether every index sort in this sort is in scope.
-    fn knows(&self, sort: &Sort) -> bool {
-        match sort {
-            Sort::Index(_) => self.names.indices.iter().any(|index| index.sort == *sort),
-            Sort::Pair(a, b) | Sort::Function(a, b) => self.knows(a) && self.knows(b),
-            _ => true,
-        }
-    }
-
-    /// The sets that a parameter may range over, the likeliest first.
-    fn parameter_sets(&mut self, name: Run, script: bool, body: Run, wanted: Option<&Sort>) -> Result<Vec<Set>> {
-        if let Some(sort) = wanted.filter(|sort| sort.is_number()) {
-            return Ok(vec![Set::all(sort.clone())]);
-        }
-        let found =
-            self.evidence(name, &[body])?.filter(|found| wanted.is_some() || !script || found.sort.is_countable());
-        let mut sets: Vec<Set> = found
-            .into_iter()
-            .map(|found| Set::Where(Set::all(found.sort).into(), found.domain.into_iter().collect()))
-            .collect();
-        sets.extend(wanted.filter(|sort| self.knows(sort)).cloned().map(Set::all));
-        // A script counts if its letter does, or is a time. That of `f_\lambda` or `A_r` is a real parameter.
-        let counts = name.text().starts_with(['h', 'i', 'j', 'k', 'l', 'm', 'n', 't', 'H', 'K', 'N', 'T']);
-        if script && wanted.is_none() && (counts || name.is("\\ell")) {
-            sets.push(Set::from_zero(Sort::Int, Op::Le));
-        }
-        let is_unsorted = !script && wanted.is_none() && sets.iter().all(|set| set.sort() == Sort::Real);
-        if is_unsorted && self.counts(name, name, &[], Purpose::Quantifier) {
-            sets.insert(0, Set::from_zero(Sort::Int, Op::Le));
-        }
-        let mut sorts: Vec<Sort> = self
-            .names
-            .sort_of(name)
-            .filter(|sort| !super::is_sequence(sort) && wanted.is_none())
-            .cloned()
-            .into_iter()
-            .collect();
-        let finite = self.names.indices.iter().map(|index| index.sort.clone());
-        let mut vectors = Vec::new();
-        for symbol in &self.names.symbols {
-            let mut sort = symbol.value.sort();
-            while let Some((from, to)) = sort.as_function() {
-                vectors.extend([sort, from].into_iter().filter(|sort| sort.index().is_some()).map(Sort::widen));
-                sort = to;
-            }
-        }
-        let measured = body
-            .lexemes()
-            .iter()
-            .any(|lexeme| matches!(lexeme.kind, Kind::Open(Bracket::Norm | Bracket::Angle) | Kind::Transposed))
-            || super::clues::mentions(body, name.text()).any(|it| it.scripts.upper.is_some_and(|upper| upper.is("T")));
-        vectors.extend(self.names.indices.iter().filter(|it| it.dimension).map(|it| Sort::vector(it.sort.clone())));
-        // A small letter is a vector before it is a matrix.
-        let is_small = !name.text().starts_with(char::is_uppercase);
-        vectors.sort_by_key(|sort| is_small && sort.index().is_some_and(|index| index.as_pair().is_some()));
-        match wanted {
-            Some(sort) if sort.is_finite() => sorts.extend(finite),
-            Some(_) => sorts.extend(vectors),
-            None if measured => sorts.extend(vectors.into_iter().chain([Sort::Real]).chain(finite)),
-            None => sorts.extend([Sort::Real].into_iter().chain(vectors).chain(finite)),
-        }
-        for sort in sorts.into_iter().chain(wanted.cloned()) {
-            if sets.len() < 6 && !sets.iter().any(|set| set.sort() == sort) {
-                sets.push(Set::all(sort));
-            }
-        }
-        Ok(sets)
     }
 }
 

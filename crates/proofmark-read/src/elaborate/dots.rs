@@ -109,6 +109,11 @@ impl Elaborator<'_> {
     }
 }
 
+/// Who writes `1 + 2 + \dots + n` may not think of `n = 0`.
+pub(super) fn has_dotted_sum(text: Run) -> bool {
+    text.lexemes().windows(2).any(|two| two[0].kind == Kind::Dots && two[1].kind != Kind::Comma)
+}
+
 /// The term with its arithmetic of numerals done, and without `x^0`, `x^1` and factors of 1.
 fn evaluated(term: &Term) -> Term {
     /// A higher power or factorial of a numeral is left as it is.

@@ -168,6 +168,21 @@ impl Elaborator<'_> {
         })
     }
 
+    /// Refuses to declare `A^T` beside a matrix `A`, or `f'` beside a function `f`: these have a value already.
+    pub(super) fn refuse_derived_name(&self, name: &str, at: Run) -> Result<()> {
+        let sort_of = |base: Option<&str>| Some(self.names.find(base?, false)?.value.sort());
+        let transposed = name.strip_suffix("^T").or(name.strip_suffix("^\\top"));
+        let derived = name.strip_suffix('\'').or(name.strip_prefix("\\dot{").and_then(|it| it.strip_suffix('}')));
+        let has_value = sort_of(transposed).and_then(Sort::index).is_some_and(|index| index.as_pair().is_some())
+            || sort_of(derived).and_then(Sort::as_function).is_some_and(|(from, _)| *from == Sort::Real);
+        match has_value {
+            true => Err(at
+                .unusual(format!("`{name}` has a meaning already, so this declares nothing"))
+                .hint("state it with `Assume`, or use another letter")),
+            false => Ok(()),
+        }
+    }
+
     /// Refuses `u_0` beside a sequence `u` that is not given in terms of it, and `x^2` beside a number `x`.
     pub(super) fn refuse_twins(&self) -> Result<()> {
         let declarations = &self.names.declarations;
@@ -190,7 +205,8 @@ impl Elaborator<'_> {
                 let index = index.trim_matches(['{', '}']);
                 let letters = index.trim_end_matches(|c: char| c.is_ascii_digit() || c == '+' || c == '-');
                 let fits = if letters.is_empty() {
-                    index.parse::<u32>().is_ok() && matches!(from, Sort::Int | Sort::Fin(_))
+                    // Beside `w \in \mathbb{R}^d`, a `w_0` is an offset and no entry.
+                    index.parse::<u32>().is_ok_and(|index| index > 0 || matches!(from, Sort::Int | Sort::Fin(_)))
                 } else {
                     letters.len() == 1 && "ijklmnt".contains(letters)
                 };

@@ -138,7 +138,7 @@ impl Elaborator<'_> {
             self.may_claim_less(plain, &format!("for some `{letter}`"), "write \"for all\" or \"for some\"");
         }
         // In "If $n^2 = 4$", nothing keeps `n` from being negative.
-        let is_bare_integer = !self.is_concluding && !mentions(callout, letter).any(|it| it.is_enclosed());
+        let is_bare_integer = !self.is_concluding && !mentions(callout, letter).any(|it| it.is_in_braces());
         let (sort, domain) = match found {
             Some(found) if found.sort != Sort::Real || !is_integer => (found.sort, found.domain),
             _ if is_integer || (may_count && is_narrow) => {

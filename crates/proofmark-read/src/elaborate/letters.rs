@@ -7,6 +7,8 @@ use crate::syntax::{Bracket, Command, Kind};
 pub(super) const FUNCTIONS: [&str; 14] =
     ["f", "g", "h", "r", "u", "F", "G", "Q", "V", "T", "\\phi", "\\varphi", "\\psi", "\\Phi"];
 pub(super) const VECTORS: [&str; 13] = ["a", "b", "d", "e", "g", "p", "q", "u", "v", "w", "x", "y", "z"];
+/// The usual arguments of a rule. In `f(c) = c` or `f(a) = 0`, the letter may be one point.
+pub(super) const ARGUMENTS: [&str; 9] = ["s", "t", "u", "v", "w", "x", "y", "z", "\\theta"];
 const ARRAY_FONTS: [&str; 3] = ["\\mathbf{", "\\boldsymbol{", "\\vec{"];
 pub(super) const RANDOM: [&str; 3] = ["X", "Y", "Z"];
 pub(super) const VALUE_FUNCTIONS: [&str; 4] = ["J", "Q", "V", "W"];
@@ -71,7 +73,6 @@ pub(super) fn has_own_meaning(used: &Mention) -> bool {
     // The normal law and the logistic function.
     let is_known_function = ["\\Phi", "\\sigma"].contains(&letter) && used.arguments().is_some();
     let is_alike = |it: &Mention| it.name.latex() == used.name.latex() || (it.index().is_some() && !is_extreme);
-    let has_set = sets_of(callout, letter).any(|(it, _)| is_alike(&it));
     let is_known = is_derivative
         || is_differential
         || is_imaginary
@@ -79,7 +80,7 @@ pub(super) fn has_own_meaning(used: &Mention) -> bool {
         || is_extreme_value
         || is_of_a_law
         || is_known_function;
-    is_known && !has_set
+    is_known && !sets_of(callout, letter).any(|(it, _)| is_alike(&it))
 }
 
 pub(super) fn is_applied(used: &Mention) -> bool {

@@ -46,6 +46,7 @@ mod means;
 mod names;
 mod norms;
 mod operators;
+mod parameters;
 mod phrases;
 mod predicate;
 mod probability;

@@ -124,6 +124,7 @@ impl Elaborator<'_> {
     /// "$a \le b$, with equality if and only if …".
     fn case_of_equality<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         let (mut links, case) = (self.statement(form.part("left"), index)?, all(self.premises(form.part("right"))?));
+        self.check_conditions(std::slice::from_ref(&case), form.part("right").run())?;
         let sides = links.steps.first().and_then(|step| step.term.ordered()).filter(|(.., is_strict)| !is_strict);
         let Some((low, high, _)) = sides.filter(|_| links.steps.len() == 1 && !is_random(&case)) else {
             return Err(form.run.ambiguous("it is not clear which equality is meant").hint("state it with \"iff\""));

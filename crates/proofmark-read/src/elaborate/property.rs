@@ -209,7 +209,7 @@ impl Elaborator<'_> {
         }
         let is_value =
             |sort: &Sort| sort.as_function().is_none_or(|(from, to)| from.is_finite() && to.as_function().is_none());
-        if property.adjective == Natural && !self.is_concluding {
+        if property.adjective == Natural && (!self.is_concluding || super::dots::has_dotted_sum(at.callout())) {
             self.remotely(property.word, "a number from 1", [Edit::before(property.word.span(), "positive ")]);
         }
         let events = Term::op(Op::Events, []);

@@ -6,7 +6,7 @@ use proofmark_term::{Op, Term};
 use super::binders::{Bound, Purpose};
 use super::clues::{has_any_word, mentions};
 use super::form::Form;
-use super::hiding::as_inequality;
+use super::hiding::{as_inequality, written};
 use super::ranges::Setting;
 use super::readings::brackets;
 use super::statement::Links;
@@ -129,6 +129,12 @@ impl Elaborator<'_> {
     fn enlarge(&mut self, bounds: &mut [Bound], word: Run, range: Run) -> Result<Term> {
         let beside = &bounds[if word.start < range.start { 0 } else { bounds.len() - 1 }];
         let (group, start) = (beside.span, self.dummy("N", beside.value.sort()));
+        if let Some(other) = bounds.first().filter(|first| first.span != group && !self.in_proof) {
+            let message = format!("it is not clear whether \"large\" may depend on `{}`", written(&other.value));
+            return Err(word
+                .ambiguous(message)
+                .hint("put the quantifiers first, with \"there exists $N$\" in its place"));
+        }
         for bound in bounds.iter_mut().filter(|bound| bound.span == group) {
             bound.guards.push(apply(Op::Ge, [bound.value.clone(), start.clone()], word)?);
         }

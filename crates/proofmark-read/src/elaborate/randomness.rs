@@ -115,7 +115,7 @@ impl Elaborator<'_> {
 
 /// Whether a name has one of the letters that are kept for random variables, as in `\mathbb{E}[X Z]`.
 fn has_random_letter(name: &Term) -> bool {
-    matches!(super::hiding::letter(name), "X" | "Y" | "Z")
+    matches!(super::hiding::letter(name), "X" | "Y" | "Z" | "\\xi" | "\\zeta")
 }
 
 /// How often a random variable stands in a term. One under a sum may stand for many.

@@ -67,18 +67,22 @@ impl Elaborator<'_> {
         }
     }
 
-    /// A variable that this sentence declares is fixed before all else. But a "constant" does not depend on it, and
-    /// "it is false that …" may deny only that something holds of each.
+    /// A variable that this sentence declares is fixed before all else. But a "constant" does not depend on it, nor
+    /// may a witness that comes before it, as in "there is an $M$ with $a_n \le M$". And "it is false that …" may deny only that something holds of each.
     pub(super) fn check_unquantified(&mut self, steps: &[Statement], statement: Run) -> Result<()> {
         let is_own = |it: &&Declaration| it.span.start >= self.sentence_start.start && it.var.sort().is_euclidean();
         let own: Vec<Term> = self.names.declarations.iter().filter(is_own).map(|it| it.var.clone()).collect();
         let under = |op: Op, var: &Term| steps.iter().any(|it| it.term.args_of(op).is_some() && it.term.mentions(var));
         let is_point = |var: &&Term| ["x", "y", "z", "t", "n", "k"].contains(&written(var));
-        if let Some(var) = own.iter().filter(is_point).find(|var| under(Op::Exists, var))
-            && has_any_word(statement, &["constant", "constants"])
-        {
+        let there = statement.lexemes().iter().find(|it| it.is_word("there"));
+        let comes_later = |var: &Term| {
+            let declared = self.names.declarations.iter().find(|it| it.var == *var);
+            there.zip(declared).is_some_and(|(there, declared)| there.span.end < declared.span.start)
+        };
+        let may_be_uniform = |var: &&Term| comes_later(var) || has_any_word(statement, &["constant", "constants"]);
+        if let Some(var) = own.iter().filter(is_point).filter(may_be_uniform).find(|var| under(Op::Exists, var)) {
             let error =
-                statement.ambiguous(format!("it is not clear whether the constant depends on `{}`", written(var)));
+                statement.ambiguous(format!("it is not clear whether the witness depends on `{}`", written(var)));
             return Err(error.hint("write \"there exists … such that … for all …\""));
         }
         if statement.at_word("it") && own.iter().any(|var| under(Op::Not, var)) {

@@ -4,6 +4,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::arithmetic::Value;
 use super::binders::Purpose;
+use super::dots::has_dotted_sum;
 use super::names::{Index, name_of};
 use super::operators::optimiser;
 use super::{Elaborator, Run, all, apply, bind, for_all, is_random};
@@ -219,7 +220,12 @@ impl Elaborator<'_> {
                 self.remotely(at, "the reals above 0", [Edit::replace(at.span(), "\\mathbb{R}_{> 0}")]);
                 return false;
             }
-            ("\\mathbb{N}", None, None) => return self.usage.counts_from_one,
+            ("\\mathbb{N}", None, None) => {
+                if has_dotted_sum(head.callout()) {
+                    self.remotely(head, "the numbers from 1", [Edit::after(head.span(), "^+")]);
+                }
+                return self.usage.counts_from_one;
+            }
             _ => return false,
         };
         let spelled = |script: &str| [Edit::replace(at.span(), format!("{}{script}", head.text()))];

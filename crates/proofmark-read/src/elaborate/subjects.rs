@@ -126,6 +126,9 @@ impl Elaborator<'_> {
 
     /// Reads the words of "the step sizes $\alpha_n$". A hypothesis assumes what they say. Elsewhere they may only name.
     pub(super) fn of_kind<'f>(&mut self, form: &Form<'f>, subjects: Run<'f>) -> Result<Run<'f>> {
+        if form.get("series").is_some() && !subjects.has(Kind::Command(Command::Sum)) {
+            return Err(subjects.ambiguous("this may be the terms of the series, or its sums").hint("write `\\sum`"));
+        }
         let Some(kind) = form.get("kind") else { return Ok(subjects) };
         let words = self.properties(kind)?;
         for subject in subjects.items() {

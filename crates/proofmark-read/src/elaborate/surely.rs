@@ -1,10 +1,11 @@
 //! Where "almost surely" goes in a statement that does not say.
 
-use proofmark_term::claim::Span;
+use proofmark_term::claim::{Span, Statement};
 use proofmark_term::{Kind, Op, Sort, Term};
 
 use super::form::Form;
 use super::hiding::written;
+use super::means::has;
 use super::readings::Doubt;
 use super::statement::Links;
 use super::{Elaborator, Run, implies, is_random, of_outcome};
@@ -22,10 +23,10 @@ impl Elaborator<'_> {
         if !links.steps.iter().any(|step| is_random(&step.term) && has_uncountable_quantifier(&step.term)) {
             return links.surely(form.run);
         }
-        let (first, last) = (&body.lexemes()[0], &body.lexemes()[body.len() - 1]);
+        let last = &body.lexemes()[body.len() - 1];
         let ending = form.run.lexemes().last().and_then(|end| last.room[1].zip(end.room[1])).filter(|_| !self.embedded);
         let removed = ending.map(|(start, end)| Edit::replace(Span { start, end, ..last.span }, ""));
-        let opening = first.room[0].map(|start| Edit::before(Span { start, ..first.span }, "almost surely, "));
+        let opening = said_of_paths(body).pop();
         let readings = vec![
             Suggestion::new("it may hold almost surely for each value", Vec::from_iter(removed.clone())).upgrade(),
             Suggestion::new(
@@ -44,6 +45,24 @@ impl Elaborator<'_> {
         }
     }
 
+    /// "If $X \ge 0$, then $X = 0$" is read path by path. Beside `\mathbb{E}[X] = 0` it may rather assume its premise
+    /// almost surely, which claims less. Where no mean is taken, one path is a counterexample to both.
+    pub(super) fn note_pathwise_premise(&mut self, steps: &[Statement], statement: Run) {
+        let is_pathwise = |part: &Term| {
+            let Some([event]) = part.args_of(Op::AlmostSurely) else { return false };
+            event.at(&Term::outcome()).args_of(Op::Implies).is_some_and(|sides| sides.iter().all(is_random))
+        };
+        let has_mean = |term: &Term| has(term, &[Op::Expect, Op::Probability, Op::Variance, Op::Conditional]);
+        let stated = || steps.iter().map(|step| &step.term);
+        if stated().any(|step| any_part(step, &is_pathwise))
+            && stated().chain(&self.assumed).any(has_mean)
+            && !statement.has_word("surely")
+        {
+            let advice = "write \"if … almost surely, then …\", or start with \"almost surely,\"";
+            self.may_claim_less(statement, "to assume its premise almost surely", advice);
+        }
+    }
+
     /// The other places that "almost surely" may have in a sentence that does not say. A witness may depend on the
     /// outcome unless it is called a constant, and `X \ne Y` may only deny that the two are almost surely equal.
     pub(super) fn other_scopes(&mut self, mut links: Links, at: Run) -> Links {
@@ -51,7 +70,7 @@ impl Elaborator<'_> {
         let by_outcome = |part: &Term| {
             let Kind::Lambda(name, _) = part.args_of(Op::Exists)?[0].kind() else { return None };
             // The assumed bound of a conditional mean is a constant.
-            let is_bound_of_mean = !is_concluding && super::means::has(part, &[Op::Conditional]);
+            let is_bound_of_mean = !is_concluding && has(part, &[Op::Conditional]);
             let is_constant = is_bound_of_mean || constants.iter().any(|constant| written(constant) == &**name);
             (!is_constant).then(|| of_outcome(part).under(Op::AlmostSurely))
         };
@@ -59,10 +78,10 @@ impl Elaborator<'_> {
             let [left, right] = part.args_of(Op::Ne)? else { return None };
             Some(!of_outcome(&left.with(Op::Eq, right)).under(Op::AlmostSurely))
         };
-        let has = |links: &Links, change: &dyn Fn(&Term) -> Option<Term>| {
+        let changes = |links: &Links, change: &dyn Fn(&Term) -> Option<Term>| {
             links.steps.iter().any(|step| in_random_parts(&step.term, change) != step.term)
         };
-        if has(&links, &by_outcome) {
+        if changes(&links, &by_outcome) {
             let readings = [
                 Suggestion::new("it may be the same for all outcomes: call it non-random", called_non_random(at))
                     .upgrade(),
@@ -72,7 +91,7 @@ impl Elaborator<'_> {
                 links = links.map(|term| in_random_parts(term, &by_outcome));
             }
         }
-        if has(&links, &denied) {
+        if changes(&links, &denied) {
             let unequal = links.steps.iter().find(|step| in_random_parts(&step.term, &denied) != step.term);
             let rest = at.lexemes().iter().skip_while(|it| unequal.is_some_and(|step| it.span.end < step.span.end));
             let end = rest.take(1).find_map(|last| last.room[1]);
@@ -85,8 +104,38 @@ impl Elaborator<'_> {
                 links = links.map(|term| in_random_parts(term, &denied));
             }
         }
+        // Inequalities are cases of one path. Equations and adjectives may be said of whole variables.
+        let is_of_variables = !at.lexemes().iter().any(|it| it.kind.relates() && !it.kind.equates());
+        if is_concluding && is_of_variables && !at.has_word("surely") && changes(&links, &one_alternative) {
+            let readings = [
+                Suggestion::new("it may depend on the outcome: start with \"almost surely,\"", said_of_paths(at))
+                    .upgrade(),
+                Suggestion::new("one may hold for all outcomes: end each with \"almost surely\"", []),
+            ];
+            if self.takes_second("alternative", at, "it is not clear whether the case that holds is random", readings) {
+                links = links.map(|term| in_random_parts(term, &one_alternative));
+            }
+        }
         links
     }
+}
+
+/// "$X = 0$ or $Y = 0$" with one of the two for all outcomes, under premises that hold almost surely.
+fn one_alternative(statement: &Term) -> Option<Term> {
+    let each = |part: &Term| if is_random(part) { of_outcome(part).under(Op::AlmostSurely) } else { part.clone() };
+    match statement.as_op()? {
+        (Op::Or, parts) if parts.iter().filter(|part| is_random(part)).count() > 1 => {
+            Some(Term::op(Op::Or, parts.iter().map(each).collect::<Vec<_>>()))
+        }
+        (Op::Implies, [premise, body]) => Some(each(premise).with(Op::Implies, &one_alternative(body)?)),
+        _ => None,
+    }
+}
+
+/// The edit that opens a statement with "almost surely,".
+fn said_of_paths(statement: Run) -> Vec<Edit> {
+    let first = &statement.lexemes()[0];
+    Vec::from_iter(first.room[0].map(|start| Edit::before(Span { start, ..first.span }, "almost surely, ")))
 }
 
 /// The edit that calls the only witness of a sentence non-random.

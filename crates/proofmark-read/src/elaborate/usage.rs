@@ -10,7 +10,7 @@ use proofmark_term::{Sort, Term};
 
 use super::binders::Bound;
 use super::clues::{self, INDICES, Mention, mentions};
-use super::letters::{RANDOM, RESERVED, has_own_meaning, has_vectors, is_applied, is_like_a_vector};
+use super::letters::{ARGUMENTS, RANDOM, RESERVED, has_own_meaning, has_vectors, is_applied, is_like_a_vector};
 use super::names::Index;
 use super::sayings::Said;
 use super::sets::Set;
@@ -199,11 +199,11 @@ impl Elaborator<'_> {
     /// Rules out that "Suppose $x^3 > 1$" declares a name `x^3`, or "Suppose $X \ge 0$" a number whose mean is taken.
     pub(super) fn refuse_as_declaration(&self, name: &str, is_random: bool, at: Run) -> Result<()> {
         let is_power = name.split_once('^').is_some_and(|(_, upper)| !["*", "+", "\\pi"].contains(&upper));
-        let is_averaged = RANDOM.contains(&name) && mentions(at.callout(), name).any(|it| it.is_under_mean());
-        let is_known = Mention::at(at).is_some_and(|it| has_own_meaning(&it));
-        match self.usage.is_supposing && (is_power || is_known || (is_averaged && !is_random)) {
+        let is_averaged = || RANDOM.contains(&name) && mentions(at.callout(), name).any(|it| it.is_under_mean());
+        let is_known = || Mention::at(at).is_some_and(|it| has_own_meaning(&it));
+        match self.usage.is_supposing && (is_power || is_known() || (is_averaged() && !is_random)) {
             true => Err(at.unusual("this declares nothing")),
-            false => self.refuse_term_as_name(name, at),
+            false => self.refuse_derived_name(name, at).and_then(|()| self.refuse_term_as_name(name, at)),
         }
     }
 
@@ -325,7 +325,10 @@ impl Elaborator<'_> {
     /// Whether a hypothesis holds for each value of an index or argument, as in "with $a_n \ge 0$", or for one.
     fn is_general(&mut self, used: &Mention, run: Run) -> bool {
         let (letter, callout) = (used.name.text(), run.callout());
-        if !INDICES.contains(&letter) && !["x", "y", "z", "s", "a", "u", "v", "w"].contains(&letter) {
+        // The `a` of `Q(s, a)` is an action.
+        let usually_runs =
+            INDICES.contains(&letter) || ARGUMENTS.contains(&letter) || (letter == "a" && run.mentions("s"));
+        if !usually_runs && letter != "a" && clues::later(run).mentions(letter) {
             return false;
         }
         let lexemes = callout.lexemes();
@@ -346,11 +349,8 @@ impl Elaborator<'_> {
             !sentence.at_word("if") && !is_second && (is_recursion || (is_running && sentence.at_word("let")));
         let is_used_later = clues::is_free(clues::later(run), letter);
         let has_each = used.is_in_subscript() && run.has_word("each") && !run.has_word("for");
-        if is_defining
-            || has_each
-            || clues::is_bound(run, letter)
-            || ((is_running || is_described) && !is_used_later && !is_second)
-        {
+        let is_rule = is_defining || ((is_running || is_described) && !is_used_later && !is_second);
+        if has_each || clues::is_bound(run, letter) || (usually_runs && is_rule) {
             return true;
         }
         let readings = [
@@ -361,10 +361,13 @@ impl Elaborator<'_> {
     }
 }
 
-/// Whether a plain letter is an index or a whole argument somewhere in the run.
+/// Whether a plain letter is an index or a whole argument somewhere in the run. One that is part of an argument, as in
+/// `f(x + 1) = f(x - 1)`, is so too unless the claim goes on to use it.
 fn is_variable(used: &Mention, run: Run) -> bool {
     let is_plain = |it: &Mention| it.scripts.lower.is_none() && it.scripts.primes == 0;
+    let is_local = || !clues::later(run).mentions(used.name.text());
+    let runs = |it: &Mention| it.is_in_subscript() || it.is_argument() || (it.is_in_argument() && is_local());
     is_plain(used)
         && used.scripts.upper.is_none_or(|upper| !upper.is("*"))
-        && mentions(run, used.name.text()).any(|it| is_plain(&it) && (it.is_in_subscript() || it.is_argument()))
+        && mentions(run, used.name.text()).any(|it| is_plain(&it) && runs(&it))
 }

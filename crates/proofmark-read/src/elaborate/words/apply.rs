@@ -307,10 +307,12 @@ impl Elaborator<'_> {
                 .windows(4)
                 .any(|it| it[0].text == "\\|" && it[1].kind == Kind::Under && it[3].kind == Kind::Infinity)
         };
+        // Tables over a finite set of states are often measured so without a word.
+        let has_states = self.names.indices.iter().any(|index| !index.dimension);
         match (property.norm, meaning.head.norm) {
             (Some((_, run)), None) => Err(run.error(format!("\"{}\" takes no norm", spelled(property.word)))),
             (Some((is_sup, _)), _) => Ok(is_sup),
-            (None, Some(Norm::Unsaid)) if is_of_vectors() && has_sup_norm() => {
+            (None, Some(Norm::Unsaid)) if is_of_vectors() && (has_states || has_sup_norm()) => {
                 let readings = ["Euclidean", "sup"].map(|norm| {
                     let edit = property.run.lexemes().last().and_then(|last| last.room[1]).map(|end| {
                         Edit::after(

@@ -23,6 +23,7 @@ pub(in crate::elaborate) struct Feature<'r> {
     is_finite: bool,
     is_unique: bool,
     has_article: bool,
+    is_plural: bool,
 }
 
 impl<'r> Feature<'r> {
@@ -48,6 +49,7 @@ impl<'r> Feature<'r> {
             is_finite: form.get("finite").is_some(),
             is_unique: form.get("unique").is_some(),
             has_article: form.get("article").is_some(),
+            is_plural,
         })
     }
 
@@ -190,6 +192,10 @@ impl Elaborator<'_> {
         };
         if named.is_some() {
             return Ok(Some(said));
+        }
+        if feature.is_plural && !is_unique {
+            let error = property.run.ambiguous("this may be said of all of them, or of some");
+            return Err(error.hint("write \"has a …\", or \"for every …\""));
         }
         said.extend(value.map(|value| apply(feature.relation, [it, value], property.run)).transpose()?);
         if said.iter().any(is_random) && !self.at_outcome {
