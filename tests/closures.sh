@@ -9,10 +9,10 @@ trap 'rm -f "$mir"' EXIT
 small='bool|char|[iu](8|16|32|64|size)|f64|([a-z_]+::)*(Term|Op|Var|Signs)'
 status=0
 for crate in ${CRATES:-proofmark-term proofmark-kernel proofmark-model proofmark-read}; do
-    # As the tests are built, and as a release is.
+    # As the tests are built, and as a release is. Only the MIR is read, so LLVM need not optimise.
     for flags in '' '-C opt-level=3 -C debug-assertions=off'; do
         # shellcheck disable=SC2086
-        cargo rustc --quiet --profile check -p "$crate" --lib "$@" -- $flags --emit=mir="$mir"
+        cargo rustc --quiet -p "$crate" --lib "$@" -- $flags -C no-prepopulate-passes --emit=mir="$mir"
         grep -qE 'as Fn(Mut|Once)?<\(.*>>::call' "$mir"
         sed -nE 's/.* as Fn(Mut|Once)?<\((.*)\)>>::call(_mut|_once)?\([^,]*, copy .*/\2/p' "$mir" |
             sed -E ':again; s/<[^<>]*>//; t again' | tr ',' '\n' | sed -E 's/^ +//' | sort -u |
