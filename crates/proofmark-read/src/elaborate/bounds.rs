@@ -3,7 +3,7 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::binders::{Bound, Purpose, names};
-use super::clues::{EXISTENTIAL, is_quantified, mentions};
+use super::clues::{EXISTENTIAL, has_any_word, is_quantified, mentions};
 use super::evidence::{Evidence, is_threshold};
 use super::letters::{is_lowercase_vector, is_written_as_array};
 use super::names::expect_name;
@@ -150,6 +150,12 @@ impl Elaborator<'_> {
                 if let Some(domain) =
                     found.domain.filter(|_| found.sort == Sort::Int && !bound.guards.iter().any(from_below))
                 {
+                    // As in "for all $n < 0$", and in `\sum_{k \le 1} \mathbb{P}(X = k)`.
+                    let is_negative = at == 0 && ops == [Op::Lt] && terms[1] == [Term::int(0)];
+                    let is_value = purpose.is_range() && bodies.iter().any(|body| is_compared(name, *body));
+                    if (is_negative || (is_value && at == 0)) && self.evidence(name, bodies)?.is_none() {
+                        return Err(group.ambiguous("this may go below 0").hint("give it a lower bound, or its set"));
+                    }
                     let is_open = purpose.is_range() && at == 0 && ops.last() == Some(&Op::Le);
                     let is_inner =
                         self.names.symbols.iter().any(|it| it.bound && neighbour.as_ref() == Some(&it.value));
@@ -199,6 +205,8 @@ impl Elaborator<'_> {
         // A declared `k > 0` or `m \le L` is often a rate.
         let may_count = match purpose {
             _ if self.names.sort_of(name).is_some() => false,
+            // "A time step $t$" counts, and "a time step $h$" does not.
+            _ if name.is("t") && has_any_word(name.callout(), &["step", "steps", "index", "indices"]) => true,
             Purpose::Declaration { .. } => {
                 ["i", "j", "n"].iter().any(|letter| name.is(letter)) || (is_counter(name) && is_beside_integer)
             }
@@ -288,6 +296,22 @@ impl Elaborator<'_> {
         {
             return Ok(Evidence { sort: Sort::Int, domain: Some(super::define::natural()) });
         }
+        let is_unbounded = purpose == Purpose::Quantifier && compared.is_none() && !self.in_proof;
+        let is_tolerance = ["\\epsilon", "\\varepsilon", "\\delta"].contains(&&*letter) && self.names.is_new(name);
+        if is_unbounded && is_tolerance && found.is_none() && self.is_narrow(name) {
+            let positive = Term::binder("x".into(), Sort::Real, Term::bound(0, Sort::Real).with(Op::Gt, &Term::int(0)));
+            return Ok(Evidence { sort: Sort::Real, domain: Some(positive) });
+        }
+        // Nothing in "Let $a_n = n / (n + 1)$. Then $a_n > 0$ for all $n$" says that the sequence starts at 0.
+        let is_from_zero = found.as_ref().is_some_and(|found| found.domain == Some(super::define::natural()));
+        if is_unbounded
+            && is_from_zero
+            && self.is_concluding
+            && !names_a_first_index(name.callout())
+            && self.usage.is_allowed
+        {
+            self.remotely(name, "an index from 1", [Edit::after(name.span(), " \\ge 1")]);
+        }
         let counter = is_counter(name);
         let mut sets = self.names.indices.iter().filter(|index| !index.dimension);
         match (found, self.names.sort_of(name), compared) {
@@ -350,6 +374,17 @@ fn are_peers(a: Run, b: Run, body: Run) -> bool {
     let is_letter = |name: &Run| name.len() == 1 && name.kind() == Kind::Name;
     let others = takers(&b);
     is_letter(&a) && is_letter(&b) && takers(&a).iter().take(16).any(|taker| others.contains(taker))
+}
+
+/// Whether the name is the whole right side of an equation in an event.
+fn is_compared(name: Run, body: Run) -> bool {
+    mentions(body, name.text()).any(|it| it.name.kind_before().equates() && it.is_under_mean())
+}
+
+/// Whether a text has `\mathbb{N}` or a term such as `x_0`.
+fn names_a_first_index(text: Run) -> bool {
+    let is_first_term = |at: usize| text.kind_at(at) == Kind::Under && text.from(at + 1).take().inside().is("0");
+    text.mentions("\\mathbb{N}") || (0..text.len()).any(is_first_term)
 }
 
 /// Whether the letter is one that usually counts.

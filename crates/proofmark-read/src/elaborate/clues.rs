@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::letters::FUNCTIONS;
-use crate::syntax::{Bracket, Command, Kind, Scripts};
+use crate::syntax::{Bracket, Command, Kind, Lexeme, Scripts};
 
 /// The letters that usually count the terms of a sequence.
 pub(super) const INDICES: [&str; 8] = ["i", "j", "k", "l", "m", "n", "t", "h"];
@@ -237,4 +237,12 @@ pub(super) fn has_recursion(text: Run, letter: &str) -> bool {
 pub(super) fn is_recursive(callout: Run, letter: &str) -> bool {
     let is_start = |it: &Mention| it.scripts.lower.is_some_and(|lower| lower.kind() == Kind::Number);
     has_recursion(callout, letter) && sets_of(callout, letter).all(|(mention, _)| is_start(&mention))
+}
+
+/// Whether two runs are single letters that the callout never compares, as `a` and `b` may be in "on $[a, b]$".
+pub(super) fn are_unordered_names(one: Run, other: Run) -> bool {
+    let is_either = |lexeme: &Lexeme| lexeme.text == one.text() || lexeme.text == other.text();
+    let compares = |three: &[Lexeme]| is_either(&three[0]) && three[1].kind.relates() && is_either(&three[2]);
+    [one, other].iter().all(|end| end.len() == 1 && end.kind() == Kind::Name)
+        && !one.callout().lexemes().windows(3).any(compares)
 }

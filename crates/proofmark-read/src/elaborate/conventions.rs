@@ -80,6 +80,22 @@ impl Elaborator<'_> {
         )
     }
 
+    /// "$x^2 > x$ for $x > 1$ or $x < 0$" has two ranges, and "$A$ when $B$ or $C$ when $D$" claims both cases.
+    pub(super) fn check_alternatives(&mut self, or: &Form) -> Result<()> {
+        let (left, right) = (self.form(or.part("left"))?, self.form(or.part("right"))?);
+        let Some(range) = left.text("range").or(left.text("premise")) else { return Ok(()) };
+        let is_second_range =
+            right.meaning == "chain" && right.run.kind_at(1).relates() && range.mentions(right.run.text());
+        let is_second_case = left.get("premise").is_some() && right.get("premise").is_some();
+        match (is_second_range || is_second_case) && !self.in_proof {
+            true => Err(or
+                .run
+                .unusual("this \"or\" may list cases that are all claimed")
+                .hint("write \"if … or …, then …\"")),
+            false => Ok(()),
+        }
+    }
+
     /// Whether a form with a premise is a usual one.
     pub(super) fn check_condition(&mut self, form: &Form) -> Result<()> {
         let body = self.form(form.part("body"))?;

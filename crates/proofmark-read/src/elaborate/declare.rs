@@ -233,6 +233,7 @@ impl Elaborator<'_> {
         {
             only.adjective = Adjective::FiniteSet;
         }
+        described.iter().try_for_each(|words| super::lookalikes::check_row_vectors(*words, last))?;
         if words.iter().any(Property::is_structure) {
             return groups.into_iter().try_for_each(|group| self.structures(group, &words, form.run.span(), said));
         }

@@ -6,7 +6,7 @@ use proofmark_term::{Op, Sort, Term};
 use super::arguments::slots;
 use super::arithmetic::Value;
 use super::binders::{Bound, Purpose};
-use super::clues::{INDICES, Mention, mentions};
+use super::clues::{INDICES, Mention, later, mentions};
 use super::letters::ARGUMENTS;
 use super::names::{Index, expect_name, name_of, spell};
 use super::ranges::Setting;
@@ -249,9 +249,16 @@ impl Elaborator<'_> {
             let Some(run) = *script else { continue };
             let listed = script_names(run);
             let quantified = |name: Run| self.bound_among(name, bounds).is_some();
-            if listed
-                .iter()
-                .any(|name| quantified(*name) || (self.names.is_new(*name) && self.is_parameter(*name, body)))
+            // After "Let $n \ge 1$ and $S_n = …$", an `S_{n+1}` shows that a sequence was defined.
+            let is_sequence = |name: &Run| {
+                let has_other_index = |it: Mention| it.scripts.lower.is_some_and(|own| own.latex() != run.latex());
+                self.names.sort_of(*name) == Some(&Sort::Int)
+                    && self.names.find(head.letter, true).is_none()
+                    && !body.mentions(head.letter)
+                    && mentions(later(body), head.letter).any(|it| it.index().is_some() && has_other_index(it))
+            };
+            let runs = |name: &Run| (self.names.is_new(*name) || is_sequence(name)) && self.is_parameter(*name, body);
+            if listed.iter().any(|name| quantified(*name) || runs(name))
                 && listed.iter().all(|name| name.as_name().is_some())
             {
                 parameters.extend(listed.into_iter().map(|name| (name, true)));

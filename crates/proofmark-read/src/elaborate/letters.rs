@@ -1,7 +1,7 @@
 //! What a letter usually stands for, where nothing declares it.
 
 use super::Run;
-use super::clues::{Mention, has_recursion, mentions, sets_of};
+use super::clues::{INDICES, Mention, has_recursion, mentions, sets_of};
 use crate::syntax::{Bracket, Command, Kind};
 
 pub(super) const FUNCTIONS: [&str; 14] =
@@ -72,6 +72,11 @@ pub(super) fn has_own_meaning(used: &Mention) -> bool {
     let is_of_a_law = lower.is_some_and(|it| RANDOM.contains(&it.text()));
     // The normal law and the logistic function.
     let is_known_function = ["\\Phi", "\\sigma"].contains(&letter) && used.arguments().is_some();
+    // `x^{k+1} = x^k - 1` gives iterates, and no powers.
+    let is_iterate = mentions(callout, letter).any(|it| {
+        let is_next = it.scripts.upper.is_some_and(|upper| INDICES.contains(&upper.text()) && upper.has(Kind::Plus));
+        is_next && it.name.kind_before().is_prose() && it.after.kind().equates()
+    });
     let is_alike = |it: &Mention| it.name.latex() == used.name.latex() || (it.index().is_some() && !is_extreme);
     let is_known = is_derivative
         || is_differential
@@ -79,7 +84,8 @@ pub(super) fn has_own_meaning(used: &Mention) -> bool {
         || is_unit_vector
         || is_extreme_value
         || is_of_a_law
-        || is_known_function;
+        || is_known_function
+        || is_iterate;
     is_known && !sets_of(callout, letter).any(|(it, _)| is_alike(&it))
 }
 

@@ -115,3 +115,14 @@ pub(super) fn check_arrows(signs: &[Run]) -> Result<()> {
         None => Ok(()),
     }
 }
+
+/// A vector is read as a column, so the transpose of one that is called a row would be read the wrong way round.
+pub(super) fn check_row_vectors(words: Run, group: Run) -> Result<()> {
+    let is_row = words.lexemes().windows(2).any(|two| two[0].is_word("row") && two[1].text.starts_with("vector"));
+    let is_transposed = |it: &Mention| it.scripts.upper.is_some_and(|upper| upper.is("\\top") || upper.is("T"));
+    let names = super::binders::names(group.sides()[0].0).filter(|_| is_row);
+    match names.flat_map(|name| mentions(group.callout(), name.text())).find(is_transposed) {
+        Some(row) => refuse(row.name, "the transpose of a row vector is not read", "declare it as a column vector"),
+        None => Ok(()),
+    }
+}

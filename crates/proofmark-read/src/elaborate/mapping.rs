@@ -6,7 +6,7 @@ use super::binders::{Bound, Purpose, names};
 use super::sets::Set;
 use super::{Elaborator, Run, bind};
 use crate::error::Result;
-use crate::syntax::{Bracket, Kind};
+use crate::syntax::{Bracket, Kind, Lexeme};
 
 impl Elaborator<'_> {
     /// `x \mapsto …`, `x \in \mathbb{R}^d \mapsto …` or `(s, a) \mapsto …`.
@@ -17,7 +17,9 @@ impl Elaborator<'_> {
             self.introduce(parameters, &[body], Purpose::Quantifier, &mut bounds)?;
         } else {
             for name in names(parameters) {
-                let counter = name.text().starts_with(['i', 'j', 'k', 'l', 'm', 'n']);
+                let is_interval = |two: &[Lexeme]| two[0].is_word("on") && two[1].kind == Kind::Open(Bracket::Square);
+                let counter = name.text().starts_with(['i', 'j', 'k', 'l', 'm', 'n'])
+                    && !super::clues::later(body).lexemes().windows(2).any(is_interval);
                 let sort =
                     self.evidence(name, &[body])?.map(|found| found.sort).or_else(|| self.names.sort_of(name).cloned());
                 let is_measured = super::clues::mentions(body, name.text()).any(|it| it.is_in_norm());

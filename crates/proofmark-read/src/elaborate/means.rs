@@ -7,6 +7,7 @@
 use proofmark_term::claim::{Claim, Span, Statement};
 use proofmark_term::{Need, Op, Rational, Sort, Term, obligations};
 
+use super::hiding::as_inequality;
 use super::names::{applied, at_outcome};
 use super::surely::any_part;
 use super::{for_all, implies, is_random, of_outcome};
@@ -26,11 +27,16 @@ pub(super) fn take(claim: &mut Claim, merely_random: &[Term]) {
     };
     let silent = merely_random.iter().filter(|var| !is_spoken_of(var)).cloned().collect();
     let mut taking = Taking { claim, silent, is_termwise: false, taken: Vec::new(), hypotheses: Vec::new() };
+    let is_about_finiteness = claim.steps().any(|step| asserts_finiteness(&claim.unfold(&step.term)));
     for hypothesis in &claim.hypotheses {
-        taking.means_of(&hypothesis.term, hypothesis.span);
+        // An infinite mean meets `\mathbb{E}[X] > 0` too.
+        let is_lower_bound = as_inequality(&hypothesis.term).is_some_and(|(low, _)| !has(low, &MEANS));
+        if !(is_about_finiteness && is_lower_bound) {
+            taking.means_of(&hypothesis.term, hypothesis.span);
+        }
         taking.hypotheses.push(hypothesis.clone());
     }
-    if !claim.steps().any(|step| asserts_finiteness(&claim.unfold(&step.term))) {
+    if !is_about_finiteness {
         taking.is_termwise = true;
         let defined =
             claim.declarations.iter().filter_map(|declared| Some((declared.defined_everywhere()?, declared.span)));

@@ -155,7 +155,12 @@ impl Elaborator<'_> {
     fn chance(&mut self, form: &Form) -> Result<Links> {
         let (body, level) = (form.part("body"), form.part("level").run());
         let op = self.read(form.part("relation"), |_, relation| comparison(relation))?;
-        let event = all(self.premises(body)?);
+        let clauses = self.premises(body)?;
+        if clauses.iter().any(is_random) && !clauses.iter().all(is_random) {
+            let error = body.run().ambiguous("a part of this is not random, and may be a statement of its own");
+            return Err(error.hint("write it as another sentence"));
+        }
+        let event = all(clauses);
         self.refuse_deterministic(&event, body.run().span())?;
         if super::means::has(&event, &[Op::AlmostSurely]) || self.at_outcome {
             return Err(form.run.ambiguous("this has two probabilities").hint("write `\\mathbb{P}(…)`"));

@@ -4,7 +4,8 @@ use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::Adjective::{self, *};
-use super::adjectives::{Noun, Property};
+use super::adjectives::{Link, Noun, Property};
+use super::clues::Mention;
 use super::form::Form;
 use super::property::refuse_measure;
 use super::statement::Links;
@@ -105,7 +106,15 @@ impl Elaborator<'_> {
                 }
                 _ => self.sequence(subject, index)?,
             };
-            if let Some(not) = not.filter(|_| matches!(property.adjective, Sign(_)) && !term.sort().is_number()) {
+            let indices = || (0..subject.len()).filter_map(|at| Mention::at(subject.from(at))?.index());
+            let is_termwise =
+                |(link, bound): &(Link, Run)| *link == Link::By && indices().any(|it| bound.mentions(it.text()));
+            if let Some((_, bound)) = property.links().find(is_termwise).filter(|_| super::is_sequence(term.sort())) {
+                return Err(bound
+                    .ambiguous("this may bound one term, or the whole sequence")
+                    .hint("write the inequality"));
+            } else if let Some(not) = not.filter(|_| matches!(property.adjective, Sign(_)) && !term.sort().is_number())
+            {
                 return Err(not
                     .ambiguous("this may be denied of each value, or of some")
                     .hint("state it as a formula"));

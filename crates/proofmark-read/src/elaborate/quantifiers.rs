@@ -136,6 +136,11 @@ impl Elaborator<'_> {
                 .hint("put the quantifiers first, with \"there exists $N$\" in its place"));
         }
         for bound in bounds.iter_mut().filter(|bound| bound.span == group) {
+            if bound.guards.iter().filter_map(as_inequality).any(|(low, _)| *low == bound.value) {
+                return Err(word
+                    .ambiguous("this is bounded above, so it cannot be large")
+                    .hint("use \"there exists\""));
+            }
             bound.guards.push(apply(Op::Ge, [bound.value.clone(), start.clone()], word)?);
         }
         Ok(start)

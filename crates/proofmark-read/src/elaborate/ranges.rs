@@ -171,7 +171,7 @@ impl Elaborator<'_> {
     fn introduce_peer(&mut self, group: Run, setting: Setting, bounds: &mut Vec<Bound>) -> Result<()> {
         let [.., (own, Kind::Relation(_)), (last, _)] = group.sides()[..] else { return Ok(()) };
         let is_letter =
-            |name: Run| name.len() == 1 && self.names.is_new(name) && name.text().starts_with(char::is_lowercase);
+            |name: &Run| name.len() == 1 && self.names.is_new(*name) && name.text().starts_with(char::is_lowercase);
         let is_used = |name: Run| {
             setting
                 .uses
@@ -179,7 +179,7 @@ impl Elaborator<'_> {
                 .flat_map(|it| mentions(*it, name.text()))
                 .any(|it| it.is_argument() || it.is_in_subscript())
         };
-        if is_letter(own) && is_letter(last) && is_used(own) && is_used(last) {
+        if is_letter(&own) && is_letter(&last) && is_used(own) && is_used(last) {
             self.introduce(last, setting.uses, setting.purpose, bounds)?;
         }
         Ok(())

@@ -9,6 +9,7 @@ use super::clues;
 use super::form::Form;
 use super::hiding::letter;
 use super::means::has;
+use super::readings::Doubt;
 use super::sets::Set;
 use super::statement::without_idle_quantifiers;
 use super::{Elaborator, Run, for_all};
@@ -265,7 +266,7 @@ impl Elaborator<'_> {
         }
     }
 
-    /// The gloss of a hypothesis may be assumed with it, or be claimed to follow. One that names a bound is assumed.
+    /// The gloss of a hypothesis may be assumed with it, be claimed to follow, or take its place. One that names a bound is assumed.
     fn glossed_premises<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
         self.sayings(form.part("main"), said)?;
         let (gloss, known) = (form.part("gloss"), self.count_of_names());
@@ -279,13 +280,24 @@ impl Elaborator<'_> {
                 .hint("write \"and\" before it"));
         }
         let readings = [
-            Suggestion::new("it may be assumed too: write \"and\" before it", []),
-            Suggestion::new("it may follow from the words before it: claim it with `Then`", []),
+            "it may be assumed too: write \"and\" before it",
+            "it may follow from the words before it: claim it with `Then`",
+            "it may be all that they mean: leave them out",
         ];
-        let message = "this gloss may say more than the words before it";
-        said.push(match self.count_of_names() == known && self.takes_second("gloss", gloss.run(), message, readings) {
-            true => Said::Conclusion(Conclusion { steps, ..empty_conclusion(gloss.run().span()) }),
-            false => Said::Premises(self.assume(steps), gloss.run(), None),
+        let doubt = Doubt {
+            span: gloss.run().span(),
+            message: "this gloss may not say the same as the words before it".into(),
+            readings: readings.map(|reading| Suggestion::new(reading, [])).into(),
+        };
+        let reading = if self.count_of_names() == known { self.pick("gloss", doubt) } else { 0 };
+        if let (2, Some(Said::Premises(glossed, ..))) = (reading, said.last_mut()) {
+            let words = glossed.last().map(|last| last.span);
+            let dropped: Vec<Statement> = glossed.extract_if(.., |it| Some(it.span) == words).collect();
+            self.assumed.retain(|term| dropped.iter().all(|it| it.term != *term));
+        }
+        said.push(match reading {
+            1 => Said::Conclusion(Conclusion { steps, ..empty_conclusion(gloss.run().span()) }),
+            _ => Said::Premises(self.assume(steps), gloss.run(), None),
         });
         Ok(())
     }

@@ -4,6 +4,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::arithmetic::Value;
 use super::binders::Purpose;
+use super::clues::are_unordered_names;
 use super::dots::has_dotted_sum;
 use super::names::{Index, name_of};
 use super::operators::optimiser;
@@ -311,6 +312,10 @@ impl Elaborator<'_> {
     fn interval(&mut self, run: Run) -> Result<Set> {
         let (low, mut high) =
             run.inside().cut(|lexeme| lexeme.kind == Kind::Comma).ok_or_else(|| run.expected("an interval"))?;
+        if run.kind_before() != Kind::In && are_unordered_names(low, high) {
+            let order = format!("{} < {}", low.text(), high.text());
+            self.may_claim_less(run, &format!("only for `{order}`"), &format!("assume `{order}`"));
+        }
         let op = |bracket: Kind| {
             if matches!(bracket, Kind::Open(Bracket::Square) | Kind::Close(Bracket::Square)) { Op::Le } else { Op::Lt }
         };
@@ -445,16 +450,16 @@ fn has_pattern(before: Run, last: Run, given: usize) -> bool {
 
 /// Whether `first, \dots, last` looks as if it counted down, as `n, \dots, 2`, `-1, \dots, -n` and `n, \dots, n - 3` do.
 fn descends(first: Run, last: Run) -> bool {
-    let numeral = |end: Run| end.latex().parse::<i64>().ok();
+    let numeral = |end: &Run| end.latex().parse::<i64>().ok();
     let goes_on = |whole: Run, start: Run, sign: Kind| {
         whole.before(start.len()).latex() == start.latex() && whole.kind_at(start.len()) == sign
     };
     let is_negated = |end: Run| end.kind() == Kind::Minus && !end.has(Kind::Plus);
-    match (numeral(first), numeral(last)) {
+    match (numeral(&first), numeral(&last)) {
         _ if last.is_empty() => false,
         (Some(first), Some(last)) => first > last,
         (Some(_), None) => is_negated(last),
-        (None, Some(_)) => !first.has(Kind::Minus) || (first.kind() == Kind::Name && numeral(last) <= Some(2)),
+        (None, Some(_)) => !first.has(Kind::Minus) || (first.kind() == Kind::Name && numeral(&last) <= Some(2)),
         (None, None) => {
             (is_negated(last) && !is_negated(first))
                 || goes_on(last, first, Kind::Minus)

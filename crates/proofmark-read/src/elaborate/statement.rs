@@ -200,11 +200,18 @@ impl Elaborator<'_> {
             let (next, after) = self.read(rest, first)?;
             (links, rest) = (links.and(next), after);
         }
-        Ok(links.and(self.statement(rest, index)?))
+        let links = links.and(self.statement(rest, index)?);
+        // "Then $x = 1$, $x = -1$" lists the solutions.
+        let equations = links.steps.iter().map(|step| &step.term).filter(|term| term.args_of(Op::Eq).is_some());
+        if self.is_concluding && !self.embedded && !form.run.has_word("and") {
+            self.check_conditions(&equations.cloned().collect::<Vec<_>>(), form.run)?;
+        }
+        Ok(links)
     }
 
     fn disjunction<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         conventions::list_of_cases_is_whole(form)?;
+        self.check_alternatives(form)?;
         let (mut cases, mut reach) = (Vec::new(), Reach::default());
         for side in [form.part("left"), form.part("right")] {
             let (is_list, mut links) = (self.form(side)?.meaning == "or", self.statement(side, index)?);

@@ -63,10 +63,10 @@ impl<'a> Tree<'a> {
 
     /// Whether the formulas of a sentence have the letter with which a name starts.
     pub fn has_letter_of(&self, sentence: Span, name: Span) -> bool {
-        let text = |span: Span| &self.text[span.start - self.origin.start..span.end - self.origin.start];
-        let letter = tokens(text(name), 0).next().map_or("", |token| token.text);
-        let mut formulas = text(sentence).split('$').skip(usize::from(text(sentence).contains('$'))).step_by(2);
-        formulas.any(|formula| tokens(formula, 0).any(|token| token.text == letter)) || text(sentence).contains("$$")
+        let text = |span: &Span| &self.text[span.start - self.origin.start..span.end - self.origin.start];
+        let letter = tokens(text(&name), 0).next().map_or("", |token| token.text);
+        let mut formulas = text(&sentence).split('$').skip(usize::from(text(&sentence).contains('$'))).step_by(2);
+        formulas.any(|formula| tokens(formula, 0).any(|token| token.text == letter)) || text(&sentence).contains("$$")
     }
 
     /// The first character of the text that is not blank, and is in no lexeme, no trivia and no faulty sentence. So

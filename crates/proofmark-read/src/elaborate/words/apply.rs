@@ -43,6 +43,19 @@ pub(super) fn spelled(words: Run) -> String {
     words.lexemes().iter().map(|it| it.text.trim_start_matches('-')).collect::<Vec<_>>().join(" ")
 }
 
+/// Whether a word that is defined for a table over `S \times A` is said of one over `A \times S`.
+fn has_sets_swapped(defined: &Sort, used: &Sort) -> bool {
+    let letters = |table: &Sort| match table.index()?.as_pair()? {
+        (Sort::Index(rows), Sort::Index(columns)) => {
+            Some([rows, columns].map(|set| set.chars().find(char::is_ascii_uppercase)))
+        }
+        _ => None,
+    };
+    letters(defined)
+        .zip(letters(used))
+        .is_some_and(|([rows, columns], used)| rows != columns && used == [columns, rows])
+}
+
 impl crate::vocabulary::Word {
     /// Whether it may only say what a name is for, as "iterate" does.
     pub(in crate::elaborate) fn is_role(&self) -> bool {
@@ -247,6 +260,10 @@ impl Elaborator<'_> {
         property: &Property,
     ) -> Result<Option<Vec<Term>>> {
         let Some(fit) = self.fit(meaning, values, property.place, property.run)? else { return Ok(None) };
+        if has_sets_swapped(&meaning.sort(0), fit.values[0].sort()) {
+            let message = format!("the definition of \"{}\" has these sets in the other order", spelled(property.word));
+            return Err(property.run.ambiguous(message).hint("swap them, or state it as a formula"));
+        }
         let is_sup = self.is_in_sup_norm(meaning, &fit, property)?;
         let body = fit.instance.body.iter().map(|term| match is_sup {
             true => in_sup_norm(term),

@@ -4,7 +4,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::apply::Fit;
 use super::definition::{Meaning, Usage};
-use crate::elaborate::adjectives::{Link, Property};
+use crate::elaborate::adjectives::{Link, Property, is_function};
 use crate::elaborate::arithmetic::Value;
 use crate::elaborate::form::Form;
 use crate::elaborate::infinity::{finiteness, infinity};
@@ -127,7 +127,9 @@ impl Elaborator<'_> {
                         _ => finiteness(quantity.clone(), Op::Lt, true, at)?,
                     });
                 }
-                if let Some(value) = value {
+                if feature.relation == Op::Ne && is_function(&quantity) {
+                    return Err(at.ambiguous("this may mean somewhere or everywhere").hint("state it as a formula"));
+                } else if let Some(value) = value {
                     let value = value.expect(&quantity.sort().widen(), at)?;
                     said.push(apply(feature.relation, [quantity, value], at)?);
                 }
