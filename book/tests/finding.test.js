@@ -10,6 +10,8 @@ import { open, PHONE, settled } from "./browser.js";
  */
 async function search(page, query) {
   const bar = page.locator("#mdbook-searchbar");
+  // mdBook slides its menu bar out of sight further down a page.
+  await page.evaluate(() => scrollTo(0, 0));
   if (!(await bar.isVisible())) await page.locator("#mdbook-search-toggle").click();
   await bar.fill(query);
   await bar.press("End");

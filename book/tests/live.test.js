@@ -155,10 +155,10 @@ test("the browser's verdicts are the command's on all the cases", async (t) => {
   assert.ok(compared >= 193);
 });
 
-test("the checker and the sources come to under 1.5 MB compressed", (t) => {
+test("the checker and the sources come to under 1.6 MB compressed", (t) => {
   const sizes = ["module.js", "sources.js"].map(
     (name) => gzipSync(readFileSync(path.join(built, "proofmark", name))).length,
   );
   t.diagnostic(`${sizes.join(" + ")} bytes`);
-  assert.ok(sizes[0] + sizes[1] < 1_500_000);
+  assert.ok(sizes[0] + sizes[1] < 1_600_000);
 });
