@@ -7,6 +7,7 @@ use super::arguments::slots;
 use super::arithmetic::Value;
 use super::binders::{Bound, Purpose};
 use super::clues::{INDICES, Mention, later, mentions};
+use super::hiding::written;
 use super::letters::ARGUMENTS;
 use super::names::{Index, expect_name, name_of, spell};
 use super::ranges::Setting;
@@ -153,7 +154,16 @@ impl Elaborator<'_> {
         self.refuse_as_declaration(&name, true, left)?;
         // "If $f(c) = c$" speaks of one point.
         let runs = |it: &Run| it.len() == 1 && (ARGUMENTS.contains(&it.text()) || INDICES.contains(&it.text()));
-        if self.usage.is_supposing && !head.listed.iter().all(|it| runs(it) && right.mentions(it.text())) {
+        let is_rule = head.listed.iter().all(|it| runs(it) && right.mentions(it.text()));
+        // So does "Let $f(x^*) = 0$", and `f(c) = 0` of a declared `c`.
+        let is_point = |it: &Run| {
+            let declared = self.names.declarations.iter().find(|own| written(&own.var) == it.text());
+            let is_named = it.has(Kind::Under) || it.has(Kind::Caret);
+            !right.mentions(it.text())
+                && (is_named || declared.is_some_and(|own| own.definition.is_some() || !runs(it)))
+        };
+        let is_at_a_point = matches!(&head.listed[..], [only] if is_point(only)) && variables.is_none();
+        if (self.usage.is_supposing && !is_rule) || (is_at_a_point && !self.in_proof) {
             return Err(whole.unusual("this gives one value, and defines no function"));
         }
         self.names.check_free(&name, value.sort(), left)?;

@@ -198,7 +198,9 @@ fn norm<'f>(form: &Form<'f>) -> Result<Option<(bool, Run<'f>)>> {
         Some("\\infty") => Ok(Some((true, bars))),
         Some("2") => Ok(Some((false, bars))),
         _ if latex == "\\infty" => Ok(Some((true, bars))),
-        _ => Err(bars.unusual("only the Euclidean norm and the sup norm can be named").hint("for a set, write \"on\"")),
+        _ => Err(bars
+            .unusual("only the Euclidean norm and the sup norm can be named")
+            .hint("for a set, write \"on\"; for a variable, define the function of it")),
     }
 }
 

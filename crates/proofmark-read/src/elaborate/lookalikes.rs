@@ -5,7 +5,7 @@ use proofmark_term::{Sort, Term};
 use super::Run;
 use super::arguments::{Arguments, slots};
 use super::arithmetic::{Value, is_matrix};
-use super::clues::{Mention, has_any_word, mentions};
+use super::clues::{Mention, formula, has_any_word, mentions};
 use super::hiding::written;
 use crate::error::Result;
 use crate::syntax::{Bracket, Kind, Scripts};
@@ -123,6 +123,18 @@ pub(super) fn check_row_vectors(words: Run, group: Run) -> Result<()> {
     let names = super::binders::names(group.sides()[0].0).filter(|_| is_row);
     match names.flat_map(|name| mentions(group.callout(), name.text())).find(is_transposed) {
         Some(row) => refuse(row.name, "the transpose of a row vector is not read", "declare it as a column vector"),
+        None => Ok(()),
+    }
+}
+
+/// `V := V + 1` updates a variable, and is no equation.
+pub(super) fn check_assignment(statement: Run) -> Result<()> {
+    let is_updated = |left: &Mention| {
+        let is_same = |it: Mention| it.name.latex() == left.name.latex() && it.arguments().is_none();
+        left.after.kind() == Kind::Defines && mentions(formula(left.after.from(1)), left.name.text()).any(is_same)
+    };
+    match (0..statement.len()).filter_map(|at| Mention::at(statement.from(at))).find(is_updated) {
+        Some(left) => refuse(left.name, "this stands on both sides of `:=`", "give the new value a name of its own"),
         None => Ok(()),
     }
 }

@@ -311,9 +311,13 @@ fn apply(op: Op, args: impl Into<Vec<Term>>, at: Run) -> Result<Term> {
     let term = Term::try_op(op, args).map_err(|error| {
         let sums = matches!(op, Op::Add | Op::Sub | Op::Eq | Op::Ne | Op::Le | Op::Lt | Op::Ge | Op::Gt);
         let mut found: Vec<String> = Vec::new();
-        for sort in
-            error.found.iter().map(|sort| if sums && sort.is_number() { "a number".into() } else { describe(sort) })
-        {
+        let described = |sort: &Sort| match sums {
+            true if sort.is_number() => "a number".into(),
+            // The zero of `x \ge 0` has whole entries, which is beside the point.
+            true => describe(&sort.widen()),
+            false => describe(sort),
+        };
+        for sort in error.found.iter().map(described) {
             found.extend((error.found.len() == 2 || !found.contains(&sort)).then_some(sort));
         }
         let (list, last) = (found.join(" and "), found.last().map_or("", String::as_str));
@@ -322,9 +326,8 @@ fn apply(op: Op, args: impl Into<Vec<Term>>, at: Run) -> Result<Term> {
             Op::Add | Op::Sub => fault(format!("cannot add {list}")),
             Op::Mul | Op::MatMul => fault(format!("cannot multiply {list}")),
             Op::Eq | Op::Ne => fault(format!("cannot equate {list}")),
-            Op::Le | Op::Lt | Op::Ge | Op::Gt => {
-                fault(format!("cannot compare {list}")).hint("only numbers are ordered")
-            }
+            Op::Le | Op::Lt | Op::Ge | Op::Gt => fault(format!("cannot compare {list}"))
+                .hint("only numbers are ordered: compare entries or values, with \"for all\""),
             Op::Div => fault(format!("cannot divide {} by {last}", found[0])),
             Op::Abs => fault(format!("`|…|` takes a number, not {last}")).hint("write `\\|…\\|` for a norm"),
             Op::Inner => fault(format!("no inner product of {list}")),

@@ -4,7 +4,7 @@ use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::Adjective::{self, *};
-use super::adjectives::{Link, Noun, Property};
+use super::adjectives::{Link, Noun, Place, Property};
 use super::clues::Mention;
 use super::form::Form;
 use super::property::refuse_measure;
@@ -21,6 +21,7 @@ impl Elaborator<'_> {
             Some(_) => Some(vec![super::description::feature(form)?]),
             None => form.get("words").map(|words| self.properties(words)).transpose()?,
         };
+        words.as_deref().map_or(Ok(()), |words| self.check_description(words, subjects, form.run))?;
         let known = self.names.constants.len();
         let mut terms = Vec::new();
         if let Some(limit) = form.text("limit") {
@@ -67,6 +68,26 @@ impl Elaborator<'_> {
             steps: terms.into_iter().map(|term| Statement { term, span: form.run.span() }).collect(),
             ..Links::default()
         })
+    }
+
+    /// Words that would be read of a whole sequence or space, where the clause may mean a term or a part of it.
+    fn check_description(&mut self, words: &[Property], subjects: Run, clause: Run) -> Result<()> {
+        let is_of_term =
+            clause.at_word("each") || words.iter().any(|it| it.adjective == Adjective::Noun(Noun::Function));
+        let is_indexed = Mention::at(subjects).is_some_and(|it| it.index().is_some() && it.after.is_empty());
+        if let Some(word) = words.iter().find(|it| matches!(it.adjective, Bounded(..) | Constant))
+            && is_of_term
+            && is_indexed
+        {
+            let error = word.word.ambiguous("this is read of a whole sequence, but is said of one term");
+            return Err(error.hint("state it as a formula, with \"for all\""));
+        }
+        // "Continuous on $[0, 1]$ and bounded".
+        let mut later = words.iter().skip_while(|it| !matches!(it.place, Some(Place::On(_))));
+        if let Some(word) = later.find(|it| it.place.is_none() && it.takes_a_set()).filter(|_| self.is_concluding) {
+            self.may_claim_less(word.word, "on the same set", "write its set after each word");
+        }
+        Ok(())
     }
 
     pub(super) fn is<'f>(

@@ -5,8 +5,9 @@ use proofmark_term::{Op, Term};
 
 use super::binders::{Bound, Purpose};
 use super::clues::{has_any_word, mentions};
+use super::conventions::is_strong;
 use super::form::Form;
-use super::hiding::{as_inequality, written};
+use super::hiding::{as_inequality, letter, written};
 use super::ranges::Setting;
 use super::readings::brackets;
 use super::statement::Links;
@@ -29,6 +30,9 @@ impl Elaborator<'_> {
         if let Some(conditions) = conditions {
             let conditions = self.premises(conditions)?;
             bounds.last_mut().expect("a variable").guards.extend(conditions);
+        }
+        if let Some(body) = body.filter(|_| exists && !self.in_proof) {
+            refuse_open_end(&self.form(body)?, &bounds, form.get("unique").is_some())?;
         }
         let hidden = self.hidden_by_all(&bounds, exists);
         let outer = self.of_witnesses;
@@ -121,7 +125,6 @@ impl Elaborator<'_> {
         }
         let readings = ["all", "some"].map(|word| Suggestion::new(format!("write \"for {word}\""), []));
         is_idle_on_a_side
-            && first.starts_with(char::is_uppercase)
             && self.takes_second("a constant", range, "this may be any constant, or a suitable one", readings)
     }
 
@@ -168,6 +171,22 @@ impl Elaborator<'_> {
             quantify(Links { steps: item.to_vec(), ..Links::default() }, bounds, false, body).steps
         });
         Links { steps: steps.collect(), ends: None, reach: links.reach }
+    }
+}
+
+/// Refuses a last clause that may stand outside "there exists": the `B` of "a unique $x$ such that $A$, and $B$", and
+/// of "an $x$ such that $A$ if and only if $B$" where it has no `x`.
+fn refuse_open_end(body: &Form, witnesses: &[Bound], is_unique: bool) -> Result<()> {
+    let Some(last) = body.text("right") else { return Ok(()) };
+    let may_be_outside = match body.meaning {
+        "iff" => !witnesses.iter().any(|witness| last.mentions(letter(&witness.value))),
+        _ => is_unique && body.text("joint").is_some_and(is_strong),
+    };
+    match may_be_outside {
+        true => Err(last
+            .ambiguous("this may stand inside \"there exists\" or outside")
+            .hint("put brackets round the parts that belong together")),
+        false => Ok(()),
     }
 }
 

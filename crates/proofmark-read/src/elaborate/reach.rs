@@ -4,14 +4,14 @@ use proofmark_term::claim::{Declaration, Span, Statement};
 use proofmark_term::{Op, Sort, Term};
 
 use super::binders::Bound;
-use super::clues::has_any_word;
+use super::clues::{Mention, has_any_word, has_recursion, is_bound, mentions};
 use super::conventions::is_strong;
 use super::form::Form;
 use super::hiding::{as_inequality, written};
 use super::statement::Links;
 use super::{Elaborator, Run, all, implies};
 use crate::error::Result;
-use crate::syntax::Kind;
+use crate::syntax::{Bracket, Kind};
 use crate::{Edit, Suggestion};
 
 const ON_A_SET: &str = "write the set after the property, as in \"convex on $(0, \\infty)$\"";
@@ -80,7 +80,10 @@ impl Elaborator<'_> {
             there.zip(declared).is_some_and(|(there, declared)| there.span.end < declared.span.start)
         };
         let may_be_uniform = |var: &&Term| comes_later(var) || has_any_word(statement, &["constant", "constants"]);
-        if let Some(var) = own.iter().filter(is_point).filter(may_be_uniform).find(|var| under(Op::Exists, var)) {
+        // The "constant" of `n^2 \le C n` is meant for every `n`, whichever sentence declares it.
+        let declared = self.names.declarations.iter().map(|it| &it.var);
+        let mut candidates = own.iter().chain(declared.filter(|var| *var.sort() == Sort::Int)).filter(is_point);
+        if let Some(var) = candidates.find(|var| under(Op::Exists, var) && may_be_uniform(var)) {
             let error =
                 statement.ambiguous(format!("it is not clear whether the witness depends on `{}`", written(var)));
             return Err(error.hint("write \"there exists … such that … for all …\""));
@@ -89,6 +92,24 @@ impl Elaborator<'_> {
             self.may_claim_less(statement, "to fail for some values only", "write \"there exists … such that …\"");
         }
         Ok(())
+    }
+
+    /// After "Let $n \in \mathbb{N}$", a recursion is assumed for that one `n`. Beside `(a_n)` it may be meant for all.
+    pub(super) fn note_single_step(&mut self, hypothesis: Run) {
+        let is_listed = |term: &Mention| {
+            let is_enclosed = |it: Mention| {
+                matches!(it.name.kind_before(), Kind::Open(Bracket::Round | Bracket::Curly))
+                    && matches!(it.after.kind(), Kind::Close(_))
+            };
+            let earlier = hypothesis.callout().before(hypothesis.start);
+            mentions(earlier, term.name.text()).filter(|it| it.index().is_some()).any(is_enclosed)
+        };
+        let terms = (0..hypothesis.len()).filter_map(|at| Mention::at(hypothesis.from(at)));
+        let is_fixed = |index: &Run| self.names.sort_of(*index).is_some() && !is_bound(hypothesis, index.text());
+        let mut stepped = terms.filter(|it| it.after.kind().equates() && it.index().as_ref().is_some_and(is_fixed));
+        if let Some(term) = stepped.find(|it| has_recursion(hypothesis, it.name.text()) && is_listed(it)) {
+            self.may_claim_less(term.name, "as a rule for every index", "add \"for all\", with another letter");
+        }
     }
 
     /// In "$f$ is continuous and $g$ is positive on $[0, 1]$", the set may be that of both clauses.

@@ -167,6 +167,8 @@ impl Elaborator<'_> {
 
     /// A statement that is assumed. It holds for each value of an index that it does not declare.
     pub(super) fn hypothesis(&mut self, node: Node) -> Result<Vec<Statement>> {
+        super::lookalikes::check_assignment(node.run())?;
+        self.note_single_step(node.run());
         let general = self.introduce_missed(node.run())?;
         self.usage.general = general.iter().map(|bound| bound.value.clone()).collect();
         let links = self.sentence(node);
