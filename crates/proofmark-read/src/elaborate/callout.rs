@@ -164,7 +164,11 @@ impl Elaborator<'_> {
                         }
                         self.declare_spaces(run)?;
                         let said = self.with_usage(forest.root())?;
-                        if !said.iter().any(|it| matches!(it, Said::Conclusion(_))) && part.role == Role::Then {
+                        let only_assumes = !said.iter().any(|it| matches!(it, Said::Conclusion(_)));
+                        if only_assumes {
+                            self.note_fixed_names(run);
+                        }
+                        if only_assumes && part.role == Role::Then {
                             part.role = Role::Let;
                         } else if self.usage.is_setup && part.role == Role::Then {
                             let error = run.ambiguous("it is not clear whether this is assumed or claimed");

@@ -70,7 +70,11 @@ impl Elaborator<'_> {
                                 is_it(&runs[*at]) || self.names.sort_of(runs[*at]).is_none_or(|sort| sort.fits(slot))
                             })
                         };
-                        if let Some(order) = arguments.orders.iter().find(fits) {
+                        // Of the orders that fit, the first that puts the most letters in sets of their name.
+                        let misplaced = |order: &&Vec<usize>| {
+                            order.iter().zip(&slots).filter(|(at, slot)| !is_named_after(runs[**at], slot)).count()
+                        };
+                        if let Some(order) = arguments.orders.iter().filter(fits).min_by_key(misplaced) {
                             runs = order.iter().map(|at| runs[*at]).collect();
                         }
                         let further =
@@ -126,6 +130,11 @@ impl Elaborator<'_> {
         let message = "this stands among integers, but nothing says that it is one";
         if is_open && self.takes_second("among integers", name, message, readings) { Sort::Int } else { Sort::Real }
     }
+}
+
+/// As `s'` is after `S`, and `a` after `\mathcal{A}`.
+fn is_named_after(element: Run, set: &Sort) -> bool {
+    matches!(set, Sort::Index(name) if name.contains(&element.text().to_uppercase()))
 }
 
 /// Whether an index is compared with the name, as `n` is with `N` in "for all $n \ge N$".

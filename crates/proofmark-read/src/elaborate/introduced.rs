@@ -13,7 +13,7 @@ use super::sets::{ANY_FINITE, Set};
 use super::{Elaborator, Run};
 use crate::Suggestion;
 use crate::error::Result;
-use crate::syntax::{Kind, Scripts};
+use crate::syntax::{Kind, Lexeme, Scripts};
 
 impl Elaborator<'_> {
     pub(super) fn introduce_used(&mut self, used: Mention, run: Run, as_vector: bool) -> Result<()> {
@@ -77,6 +77,9 @@ impl Elaborator<'_> {
             None => return self.introduce_number(&name, used, run),
         };
         let set = match used.arguments().filter(|_| is_function) {
+            Some(_) if is_of_naturals(callout, letter) => {
+                Set::functions(vec![Set::from_zero(Sort::Int, Op::Le)], values)
+            }
             Some(arguments) => {
                 let sets = arguments.split(Kind::Comma).map(|argument| self.set_of_argument(argument));
                 Set::functions(sets.collect::<Result<_>>()?, values)
@@ -198,6 +201,15 @@ impl Elaborator<'_> {
         self.names.indices.push(Index { name: name.into(), sort: Sort::Index(name.into()), dimension: true });
         Ok(Sort::vector(Sort::Index(name.into())))
     }
+}
+
+/// Whether a function is only ever taken at `n`, `n + 1`, `0` and the like, and `n` may be natural.
+fn is_of_naturals(callout: Run, function: &str) -> bool {
+    let arguments = || mentions(callout, function).filter_map(|it| it.arguments());
+    let is_count = |it: &Lexeme| it.text == "n" || it.kind == Kind::Plus || it.text.parse::<u32>().is_ok();
+    arguments().any(|it| it.mentions("n"))
+        && arguments().all(|it| it.lexemes().iter().all(is_count))
+        && clues::sets_of(callout, "n").all(|(_, set)| set.is("\\mathbb{N}"))
 }
 
 /// Whether a letter stands on one side of an equation alone, as `k` does in `n = 2 k`.

@@ -77,6 +77,9 @@ pub(super) fn has_own_meaning(used: &Mention) -> bool {
         let is_next = it.scripts.upper.is_some_and(|upper| INDICES.contains(&upper.text()) && upper.has(Kind::Plus));
         is_next && it.name.kind_before().is_prose() && it.after.kind().equates()
     });
+    // The `\tau` of `\mathbb{E}[M_\tau]`.
+    let is_stopping_time =
+        letter == "\\tau" && mentions(callout, letter).any(|it| it.is_in_subscript() && it.is_under_mean());
     let is_alike = |it: &Mention| it.name.latex() == used.name.latex() || (it.index().is_some() && !is_extreme);
     let is_known = is_derivative
         || is_differential
@@ -85,7 +88,8 @@ pub(super) fn has_own_meaning(used: &Mention) -> bool {
         || is_extreme_value
         || is_of_a_law
         || is_known_function
-        || is_iterate;
+        || is_iterate
+        || is_stopping_time;
     is_known && !sets_of(callout, letter).any(|(it, _)| is_alike(&it))
 }
 

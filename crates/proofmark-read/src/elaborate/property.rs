@@ -256,7 +256,8 @@ impl Elaborator<'_> {
                     && (is_function(x)
                         || x.sort()
                             .index()
-                            .is_some_and(|index| self.is_concluding || !self.names.is_dimension(index))) =>
+                            .is_some_and(|index| self.is_concluding || !self.names.is_dimension(index)))
+                    && !self.means_not_random(property) =>
             {
                 self.names.constants.push(x.clone());
                 let ((a, inside), (b, also)) =
@@ -355,6 +356,15 @@ impl Elaborator<'_> {
             _ => Err(unfit()),
         };
         Ok(vec![fit(term)?])
+    }
+
+    /// Whether this reading takes "a constant matrix" or "a constant vector" only to be not random.
+    fn means_not_random(&mut self, constant: &Property) -> bool {
+        let readings = ["its entries may be equal: state that", "it may be not random: write \"fixed\""];
+        let readings = readings.map(|reading| crate::Suggestion::new(reading, []));
+        !self.is_concluding
+            && super::clues::has_any_word(later(constant.word).before(1), &["matrix", "matrices", "vector", "vectors"])
+            && self.takes_second("constant", constant.word, "\"constant\" has two usual meanings here", readings)
     }
 
     /// Whether its last two arguments are finite, as those of a policy are.

@@ -49,7 +49,9 @@ impl Elaborator<'_> {
             Some((Op::Eq, [left, right])) if is_random(statement) && !has(statement, &[Op::Conditional]) => {
                 // `2 y = X + Z` makes the sum deterministic, and `X + y = 0` makes `X` so.
                 [left, right].into_iter().try_for_each(|side| self.refuse_deterministic(side, at))?;
-                self.refuse_unsettled(statement, at, |_| random_values(statement) == 1)
+                // The undeclared `\epsilon` of `Y = X + \epsilon` is a noise.
+                let is_noise = |name: &Term| written(name).ends_with("epsilon") && self.usage.introduced.contains(name);
+                self.refuse_unsettled(statement, at, |name| random_values(statement) == 1 || is_noise(name))
             }
             Some((Op::Eq, [left, right])) if is_random(left) != is_random(right) => {
                 let plain = if is_random(left) { right } else { left };

@@ -3,11 +3,12 @@
 use proofmark_term::claim::{Declaration, Span, Statement};
 use proofmark_term::{Op, Sort, Term};
 
+use super::adjectives::is_function;
 use super::binders::Bound;
-use super::clues::{Mention, has_any_word, has_recursion, is_bound, mentions};
+use super::clues::{Mention, has_any_word, has_recursion, is_bound, later, mentions};
 use super::conventions::is_strong;
 use super::form::Form;
-use super::hiding::{as_inequality, written};
+use super::hiding::{as_inequality, letter, written};
 use super::statement::Links;
 use super::{Elaborator, Run, all, implies};
 use crate::error::Result;
@@ -92,6 +93,21 @@ impl Elaborator<'_> {
             self.may_claim_less(statement, "to fail for some values only", "write \"there exists … such that …\"");
         }
         Ok(())
+    }
+
+    /// The names that a hypothesis brings in are fixed. But "for all $n$, assume …" says more than that, and so does
+    /// "…, where $\epsilon > 0$ is arbitrary" if nothing later has that name.
+    pub(super) fn note_fixed_names(&mut self, sentence: Run) {
+        const GENERAL: [&str; 7] = ["arbitrary", "any", "given", "implies", "if", "iff", "whenever"];
+        let is_idle = |it: &Declaration| {
+            let is_own = it.span.start >= self.sentence_start.start && it.definition.is_none();
+            is_own && !is_function(&it.var) && !later(sentence).mentions(letter(&it.var))
+        };
+        let is_quantified = sentence.at_word("for") && has_any_word(sentence, &["assume", "suppose", "choose", "pick"]);
+        let is_general = !sentence.at_word("let") && has_any_word(sentence, &GENERAL);
+        if is_quantified || (is_general && self.names.declarations.iter().any(is_idle)) {
+            self.may_claim_less(sentence, "for every value of its names", "write \"Assume … for all …\"");
+        }
     }
 
     /// After "Let $n \in \mathbb{N}$", a recursion is assumed for that one `n`. Beside `(a_n)` it may be meant for all.

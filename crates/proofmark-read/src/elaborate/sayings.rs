@@ -177,6 +177,10 @@ impl Elaborator<'_> {
         let mut said = Vec::new();
         for Statement { term, span } in links?.steps {
             let used = general.iter().rev().filter(|bound| term.mentions(&bound.value));
+            // As in "Suppose there exists $M$ such that $|a_n| \le M$".
+            if term.args_of(Op::Exists).is_some() && used.clone().next().is_some() {
+                self.may_claim_less(node.run(), "with one witness for all values", "write \"for all\" in its place");
+            }
             let term = used.fold(term.clone(), |body, bound| for_all(&bound.value, &bound.guards, &body));
             let terms = self.named_witnesses(without_idle_quantifiers(&term), node.run())?;
             said.extend(terms.into_iter().map(|term| Statement { term, span }));
