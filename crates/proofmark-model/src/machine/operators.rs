@@ -102,7 +102,11 @@ impl<D: Domain> Machine<D> {
 
     /// `Add`, `Sub`, `Mul`, `Min` or `Max`.
     pub fn combine(&mut self, op: Op, a: &Value<D>, b: &Value<D>) -> Run<Value<D>> {
+        /// A longer vector costs fuel entry by entry, since `(x + y)_i` adds all of them for each `i`.
+        const FREE_ENTRIES: usize = 64;
         let domain = &mut self.domain;
+        let length = |value: &Value<D>| value.entries().map_or(0, <[_]>::len);
+        (FREE_ENTRIES..length(a).max(length(b))).try_for_each(|_| domain.tick())?;
         match (op, a, b) {
             (Op::Add, ..) => a.zip(b, &mut |a, b| domain.add(a, b)),
             (Op::Sub, ..) => a.zip(b, &mut |a, b| domain.sub(a, b)),

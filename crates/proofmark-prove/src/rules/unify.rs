@@ -13,6 +13,9 @@ use crate::shape::spine;
 /// Enough for both signs inside `|x - y|`, and both orders of a sum.
 const MOST_MATCHES: usize = 2;
 
+/// A match with more equations waiting is going round in a circle.
+const MOST_PENDING: usize = 32;
+
 /// The variables of a rule, with the values and index sorts that have been found for them.
 #[derive(Clone)]
 pub(super) struct Bindings {
@@ -114,6 +117,7 @@ impl Prover<'_> {
             }
             return Some(());
         };
+        (problem.pending.len() < MOST_PENDING).then_some(())?;
         self.spend(1)?;
         problem.match_sorts(&pattern, &term)?;
         let pattern = problem.found.apply(&pattern);
