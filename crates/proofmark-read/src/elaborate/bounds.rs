@@ -153,16 +153,18 @@ impl Elaborator<'_> {
                     // As in "for all $n < 0$", and in `\sum_{k \le 1} \mathbb{P}(X = k)`.
                     let is_negative = at == 0 && ops == [Op::Lt] && terms[1] == [Term::int(0)];
                     let is_value = purpose.is_range() && bodies.iter().any(|body| is_compared(name, *body));
-                    if (is_negative || (is_value && at == 0)) && self.evidence(name, bodies)?.is_none() {
+                    let is_unindexed =
+                        at == 0 && (purpose.is_range() || is_negative) && self.evidence(name, bodies)?.is_none();
+                    if is_unindexed && (is_negative || is_value) {
                         return Err(group.ambiguous("this may go below 0").hint("give it a lower bound, or its set"));
                     }
                     let is_open = purpose.is_range() && at == 0 && ops.last() == Some(&Op::Le);
                     let is_inner =
                         self.names.symbols.iter().any(|it| it.bound && neighbour.as_ref() == Some(&it.value));
-                    if purpose.is_range() && at == 0 && (is_inner || self.evidence(name, bodies)?.is_none()) {
+                    if purpose.is_range() && at == 0 && (is_inner || is_unindexed) {
                         self.remotely(group, "a range from 1", [Edit::before(group.span(), "1 \\le ")]);
                     }
-                    let from_one = is_open && self.evidence(name, bodies)?.is_none() && self.starts_at_one(group);
+                    let from_one = is_open && is_unindexed && self.starts_at_one(group);
                     bound.guards.insert(0, if from_one { Term::int(1).with(Op::Le, &x) } else { domain.at(&x) });
                 }
                 terms[at].push(x);
@@ -180,7 +182,7 @@ impl Elaborator<'_> {
         purpose: Purpose,
         bounds: &mut Vec<Bound>,
     ) -> Result<()> {
-        let letters = (0..group.len()).filter_map(|at| super::clues::Mention::at(group.from(at)));
+        let letters = super::clues::Mention::all(group);
         let new: Vec<_> = letters.filter(|it| self.names.is_new(it.name)).collect();
         let is_one = |first: &&super::clues::Mention| {
             first.name.len() == 1 && new.iter().all(|it| it.name.is(first.name.text()))

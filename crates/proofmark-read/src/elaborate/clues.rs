@@ -25,6 +25,15 @@ impl<'r> Mention<'r> {
         Some(Mention { name: run.up_to(after), scripts, after })
     }
 
+    /// Those of every letter in a text.
+    pub fn all(text: Run<'r>) -> impl Iterator<Item = Mention<'r>> {
+        (0..text.len()).filter_map(move |at| Mention::at(text.from(at)))
+    }
+
+    pub fn is_transposed(&self) -> bool {
+        self.scripts.upper.is_some_and(|upper| upper.is("\\top") || upper.is("T"))
+    }
+
     /// The letter that runs in its subscript, as `k` does in `x_{k+1}`.
     pub fn index(&self) -> Option<Run<'r>> {
         let lower = self.scripts.lower?;

@@ -6,9 +6,9 @@ use proofmark_term::{Op, Sort, Term};
 use super::arguments::slots;
 use super::arithmetic::Value;
 use super::binders::{Bound, Purpose};
-use super::clues::{INDICES, Mention, later, mentions};
+use super::clues::{Mention, later, mentions};
 use super::hiding::written;
-use super::letters::ARGUMENTS;
+use super::letters::usually_runs;
 use super::names::{Index, expect_name, name_of, spell};
 use super::ranges::Setting;
 use super::sets::Set;
@@ -153,7 +153,7 @@ impl Elaborator<'_> {
         })?;
         self.refuse_as_declaration(&name, true, left)?;
         // "If $f(c) = c$" speaks of one point.
-        let runs = |it: &Run| it.len() == 1 && (ARGUMENTS.contains(&it.text()) || INDICES.contains(&it.text()));
+        let runs = |it: &Run| it.len() == 1 && usually_runs(it.text());
         let is_rule = head.listed.iter().all(|it| runs(it) && right.mentions(it.text()));
         // So does "Let $f(x^*) = 0$", and `f(c) = 0` of a declared `c`.
         let is_point = |it: &Run| {
@@ -206,7 +206,7 @@ impl Elaborator<'_> {
     /// Whether a body reads a sequence from 0 one step back, as `S_n - S_{n-1}` does, and so starts at 1.
     fn looks_back(&self, body: Run, index: Run) -> bool {
         let is_previous = |it: Run| it.len() == 3 && it.text() == index.text() && it.from(1).latex() == "-1";
-        let terms = (0..body.len()).filter_map(|at| Mention::at(body.from(at)));
+        let terms = Mention::all(body);
         terms.filter(|term| term.scripts.lower.is_some_and(is_previous)).any(|term| {
             let sequence = self.names.find(term.name.text(), true);
             sequence.is_some_and(|it| self.names.domain(&it.value).first() == Some(&Some(natural())))

@@ -116,7 +116,7 @@ impl Elaborator<'_> {
     /// A number of which no use tells more is real. In an equation among integers, as `n = 2 q`, it may be one of them.
     pub(super) fn number_sort(&mut self, name: Run, bodies: &[Run]) -> Sort {
         let is_among_integers = |formula: Run| {
-            let others = (0..formula.len()).filter_map(|at| Mention::at(formula.from(at)));
+            let others = Mention::all(formula);
             let sorts: Vec<&Sort> = others.filter_map(|it| self.names.sort_of(it.name.before(1))).collect();
             formula.mentions(name.text())
                 && formula.find(|it| matches!(it.kind, Kind::Relation(Op::Eq | Op::Ne))).is_some()

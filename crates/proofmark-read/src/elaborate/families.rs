@@ -173,13 +173,11 @@ impl Elaborator<'_> {
     ) -> Result<Vec<Term>> {
         let is_of_one = words.iter().any(|it| it.word.at_word("sequence"));
         let has_plural = words.iter().any(|it| it.word.lexemes().last().is_some_and(|last| last.text.ends_with('s')));
+        let is_of_each = word.is_of_terms || (has_plural && !words.iter().any(Property::is_of_sequences));
         let is_unclear = match word.adjective {
-            Adjective::Constant => word.is_of_terms || (has_plural && !words.iter().any(Property::is_of_sequences)),
+            Adjective::Constant => is_of_each,
             // "Bounded random variables" need have no bound in common.
-            Adjective::Bounded(..) => {
-                let is_of_each = word.is_of_terms || (has_plural && !words.iter().any(Property::is_of_sequences));
-                is_of_each && super::is_random(family) && !word.run.has_word("uniformly")
-            }
+            Adjective::Bounded(..) => is_of_each && super::is_random(family) && !word.run.has_word("uniformly"),
             Adjective::Sign(Op::Ne) => is_of_one && !word.is_of_terms,
             _ => false,
         };

@@ -50,9 +50,7 @@ impl Elaborator<'_> {
             let is_value_function = as_vector
                 && VALUE_FUNCTIONS.contains(&letter)
                 && callout.lexemes().iter().all(|it| !it.is_word("matrix"));
-            let multiplies = |it: Mention| {
-                it.after.kind().starts_operand() || it.scripts.upper.is_some_and(|it| it.is("\\top") || it.is("T"))
-            };
+            let multiplies = |it: Mention| it.after.kind().starts_operand() || it.is_transposed();
             match is_value_function {
                 true => mentions(callout, letter).any(multiplies),
                 false => !CONSTANTS.contains(&letter) || mentions(callout, letter).any(acts),

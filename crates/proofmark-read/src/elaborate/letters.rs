@@ -7,8 +7,7 @@ use crate::syntax::{Bracket, Command, Kind};
 pub(super) const FUNCTIONS: [&str; 14] =
     ["f", "g", "h", "r", "u", "F", "G", "Q", "V", "T", "\\phi", "\\varphi", "\\psi", "\\Phi"];
 pub(super) const VECTORS: [&str; 13] = ["a", "b", "d", "e", "g", "p", "q", "u", "v", "w", "x", "y", "z"];
-/// The usual arguments of a rule. In `f(c) = c` or `f(a) = 0`, the letter may be one point.
-pub(super) const ARGUMENTS: [&str; 9] = ["s", "t", "u", "v", "w", "x", "y", "z", "\\theta"];
+const ARGUMENTS: [&str; 9] = ["s", "t", "u", "v", "w", "x", "y", "z", "\\theta"];
 const ARRAY_FONTS: [&str; 3] = ["\\mathbf{", "\\boldsymbol{", "\\vec{"];
 pub(super) const RANDOM: [&str; 3] = ["X", "Y", "Z"];
 pub(super) const VALUE_FUNCTIONS: [&str; 4] = ["J", "Q", "V", "W"];
@@ -18,6 +17,11 @@ pub(super) const CONSTANTS: [&str; 10] = ["B", "C", "D", "G", "K", "L", "M", "N"
 pub(super) const RESERVED: [&str; 9] = ["E", "O", "o", "\\Theta", "\\Omega", "\\pi", "\\Gamma", "\\Delta", "\\omega"];
 /// Nobody takes these for positive just because of their letter.
 pub(super) const SIGNED: [&str; 12] = ["a", "b", "u", "v", "w", "x", "y", "z", "\\theta", "\\ell", "f", "g"];
+
+/// Whether it is a usual index or argument of a rule. In `f(c) = c` or `f(a) = 0`, the letter may be one point.
+pub(super) fn usually_runs(letter: &str) -> bool {
+    INDICES.contains(&letter) || ARGUMENTS.contains(&letter)
+}
 
 /// Whether it starts like `\mathbb{R}^d`.
 pub(super) fn is_space(run: Run) -> bool {

@@ -119,9 +119,11 @@ pub(super) fn check_arrows(signs: &[Run]) -> Result<()> {
 /// A vector is read as a column, so the transpose of one that is called a row would be read the wrong way round.
 pub(super) fn check_row_vectors(words: Run, group: Run) -> Result<()> {
     let is_row = words.lexemes().windows(2).any(|two| two[0].is_word("row") && two[1].text.starts_with("vector"));
-    let is_transposed = |it: &Mention| it.scripts.upper.is_some_and(|upper| upper.is("\\top") || upper.is("T"));
-    let names = super::binders::names(group.sides()[0].0).filter(|_| is_row);
-    match names.flat_map(|name| mentions(group.callout(), name.text())).find(is_transposed) {
+    if !is_row {
+        return Ok(());
+    }
+    let names = super::binders::names(group.sides()[0].0);
+    match names.flat_map(|name| mentions(group.callout(), name.text())).find(Mention::is_transposed) {
         Some(row) => refuse(row.name, "the transpose of a row vector is not read", "declare it as a column vector"),
         None => Ok(()),
     }
@@ -133,7 +135,7 @@ pub(super) fn check_assignment(statement: Run) -> Result<()> {
         let is_same = |it: Mention| it.name.latex() == left.name.latex() && it.arguments().is_none();
         left.after.kind() == Kind::Defines && mentions(formula(left.after.from(1)), left.name.text()).any(is_same)
     };
-    match (0..statement.len()).filter_map(|at| Mention::at(statement.from(at))).find(is_updated) {
+    match Mention::all(statement).find(is_updated) {
         Some(left) => refuse(left.name, "this stands on both sides of `:=`", "give the new value a name of its own"),
         None => Ok(()),
     }

@@ -127,7 +127,7 @@ impl Elaborator<'_> {
                 }
                 _ => self.sequence(subject, index)?,
             };
-            let indices = || (0..subject.len()).filter_map(|at| Mention::at(subject.from(at))?.index());
+            let indices = || Mention::all(subject).filter_map(|it| it.index());
             let is_termwise =
                 |(link, bound): &(Link, Run)| *link == Link::By && indices().any(|it| bound.mentions(it.text()));
             if let Some((_, bound)) = property.links().find(is_termwise).filter(|_| super::is_sequence(term.sort())) {

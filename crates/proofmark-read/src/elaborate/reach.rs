@@ -69,7 +69,8 @@ impl Elaborator<'_> {
     }
 
     /// A variable that this sentence declares is fixed before all else. But a "constant" does not depend on it, nor
-    /// may a witness that comes before it, as in "there is an $M$ with $a_n \le M$". And "it is false that …" may deny only that something holds of each.
+    /// may a witness that comes before it, as in "there is an $M$ with $a_n \le M$". And "it is false that …" may deny
+    /// only that something holds of each.
     pub(super) fn check_unquantified(&mut self, steps: &[Statement], statement: Run) -> Result<()> {
         let is_own = |it: &&Declaration| it.span.start >= self.sentence_start.start && it.var.sort().is_euclidean();
         let own: Vec<Term> = self.names.declarations.iter().filter(is_own).map(|it| it.var.clone()).collect();
@@ -120,7 +121,7 @@ impl Elaborator<'_> {
             let earlier = hypothesis.callout().before(hypothesis.start);
             mentions(earlier, term.name.text()).filter(|it| it.index().is_some()).any(is_enclosed)
         };
-        let terms = (0..hypothesis.len()).filter_map(|at| Mention::at(hypothesis.from(at)));
+        let terms = Mention::all(hypothesis);
         let is_fixed = |index: &Run| self.names.sort_of(*index).is_some() && !is_bound(hypothesis, index.text());
         let mut stepped = terms.filter(|it| it.after.kind().equates() && it.index().as_ref().is_some_and(is_fixed));
         if let Some(term) = stepped.find(|it| has_recursion(hypothesis, it.name.text()) && is_listed(it)) {

@@ -272,7 +272,8 @@ impl Elaborator<'_> {
         }
     }
 
-    /// The gloss of a hypothesis may be assumed with it, be claimed to follow, or take its place. One that names a bound is assumed.
+    /// The gloss of a hypothesis may be assumed with it, be claimed to follow, or take its place. One that names a
+    /// bound is assumed.
     fn glossed_premises<'f>(&mut self, form: &Form<'f>, said: &mut Vec<Said<'f>>) -> Result<()> {
         self.sayings(form.part("main"), said)?;
         let (gloss, known) = (form.part("gloss"), self.count_of_names());

@@ -26,7 +26,7 @@ impl Elaborator<'_> {
         let last = &body.lexemes()[body.len() - 1];
         let ending = form.run.lexemes().last().and_then(|end| last.room[1].zip(end.room[1])).filter(|_| !self.embedded);
         let removed = ending.map(|(start, end)| Edit::replace(Span { start, end, ..last.span }, ""));
-        let opening = said_of_paths(body).pop();
+        let opening = said_of_paths(body);
         let readings = vec![
             Suggestion::new("it may hold almost surely for each value", Vec::from_iter(removed.clone())).upgrade(),
             Suggestion::new(
@@ -108,8 +108,11 @@ impl Elaborator<'_> {
         let is_of_variables = !at.lexemes().iter().any(|it| it.kind.relates() && !it.kind.equates());
         if is_concluding && is_of_variables && !at.has_word("surely") && changes(&links, &one_alternative) {
             let readings = [
-                Suggestion::new("it may depend on the outcome: start with \"almost surely,\"", said_of_paths(at))
-                    .upgrade(),
+                Suggestion::new(
+                    "it may depend on the outcome: start with \"almost surely,\"",
+                    Vec::from_iter(said_of_paths(at)),
+                )
+                .upgrade(),
                 Suggestion::new("one may hold for all outcomes: end each with \"almost surely\"", []),
             ];
             if self.takes_second("alternative", at, "it is not clear whether the case that holds is random", readings) {
@@ -133,9 +136,9 @@ fn one_alternative(statement: &Term) -> Option<Term> {
 }
 
 /// The edit that opens a statement with "almost surely,".
-fn said_of_paths(statement: Run) -> Vec<Edit> {
+fn said_of_paths(statement: Run) -> Option<Edit> {
     let first = &statement.lexemes()[0];
-    Vec::from_iter(first.room[0].map(|start| Edit::before(Span { start, ..first.span }, "almost surely, ")))
+    first.room[0].map(|start| Edit::before(Span { start, ..first.span }, "almost surely, "))
 }
 
 /// The edit that calls the only witness of a sentence non-random.

@@ -10,7 +10,7 @@ use proofmark_term::{Sort, Term};
 
 use super::binders::Bound;
 use super::clues::{self, INDICES, Mention, mentions};
-use super::letters::{ARGUMENTS, RANDOM, RESERVED, has_own_meaning, has_vectors, is_applied, is_like_a_vector};
+use super::letters::{RANDOM, RESERVED, has_own_meaning, has_vectors, is_applied, is_like_a_vector};
 use super::names::Index;
 use super::sayings::Said;
 use super::sets::Set;
@@ -243,7 +243,7 @@ impl Elaborator<'_> {
             let is_bare = it.scripts.is_empty() && matches!(it.name.kind_before(), Kind::Arrow | Kind::Word);
             is_bare && self.names.sort_of(it.name).is_some_and(super::is_sequence)
         };
-        let names = (0..sentence.len()).filter_map(|at| Mention::at(sentence.from(at))).filter(is_limit);
+        let names = Mention::all(sentence).filter(is_limit);
         let mut starts = names.map(|it| it.name.span().start);
         starts.find(|start| error.kind == ErrorKind::Sorts && (error.span.start..error.span.end).contains(start))
     }
@@ -326,8 +326,7 @@ impl Elaborator<'_> {
     fn is_general(&mut self, used: &Mention, run: Run) -> bool {
         let (letter, callout) = (used.name.text(), run.callout());
         // The `a` of `Q(s, a)` is an action.
-        let usually_runs =
-            INDICES.contains(&letter) || ARGUMENTS.contains(&letter) || (letter == "a" && run.mentions("s"));
+        let usually_runs = super::letters::usually_runs(letter) || (letter == "a" && run.mentions("s"));
         if !usually_runs && letter != "a" && clues::later(run).mentions(letter) {
             return false;
         }
