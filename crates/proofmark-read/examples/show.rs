@@ -1,6 +1,7 @@
 //! Prints how the claims of some files are read: `cargo run -p proofmark-read --example show FILE...`.
 
 use proofmark_read::{Error, Reader, Source, print};
+use proofmark_term::claim::Claim;
 
 fn main() -> std::io::Result<()> {
     let paths: Vec<String> = std::env::args().skip(1).collect();
@@ -13,18 +14,31 @@ fn main() -> std::io::Result<()> {
     };
     for document in Reader::default().read(&sources) {
         document.errors.iter().chain(&document.warnings).for_each(report);
-        let settings = document.settings.iter().map(|setting| (&setting.name, &setting.claim));
-        for (name, claim) in settings.chain(document.entries.iter().map(|entry| (&entry.name, &entry.claim))) {
-            println!("{name}");
-            let Ok(claim) = claim.as_ref().inspect_err(|error| report(error)) else { continue };
-            for declared in &claim.declarations {
-                if let Some(value) = &declared.definition {
-                    println!("  define {} = {}", print::text(&declared.var), print::text(value));
-                }
+        for setting in &document.settings {
+            println!("{}", setting.name);
+            setting.claim.as_deref().map_or_else(report, show);
+        }
+        for entry in &document.entries {
+            println!("{}", entry.name);
+            entry.claim.as_deref().map_or_else(report, show);
+            for rival in &entry.rivals {
+                println!("  or, since {}:", rival.ambiguity);
+                show(&rival.claim);
             }
-            claim.hypotheses.iter().for_each(|hypothesis| println!("  assume {}", print::text(&hypothesis.term)));
-            claim.steps().for_each(|step| println!("  then {}", print::text(&step.term)));
+            entry.outline.remote.iter().for_each(|remote| println!("  if refuted: {remote}"));
         }
     }
     Ok(())
+}
+
+fn show(claim: &Claim) {
+    for declared in &claim.declarations {
+        let name = print::text(&declared.var);
+        match &declared.definition {
+            Some(value) => println!("  define {name} = {}", print::text(value)),
+            None => println!("  let {name} in {}", print::sort_text(declared.var.sort())),
+        }
+    }
+    claim.hypotheses.iter().for_each(|hypothesis| println!("  assume {}", print::text(&hypothesis.term)));
+    claim.steps().for_each(|step| println!("  then {}", print::text(&step.term)));
 }

@@ -11,6 +11,11 @@ use crate::syntax::{Bracket, Command, Kind};
 /// The words of a claim in which a vector may stand before a matrix.
 const ROWS: [&str; 4] = ["row", "distribution", "distributions", "probability"];
 
+/// Whether a claim speaks of columns, as "column-stochastic" does, so that a distribution may be one.
+pub(super) fn is_by_columns(callout: Run) -> bool {
+    callout.lexemes().iter().any(|it| it.kind == Kind::Word && it.text.to_lowercase().starts_with("column"))
+}
+
 /// What a formula stands for. Only the first kind is a term by itself.
 #[derive(Clone)]
 pub(super) enum Value {

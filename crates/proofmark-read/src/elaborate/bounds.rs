@@ -3,10 +3,10 @@
 use proofmark_term::{Op, Sort, Term};
 
 use super::binders::{Bound, Purpose, names};
-use super::clues::{EXISTENTIAL, has_any_word, is_quantified, mentions};
+use super::clues::{EXISTENTIAL, Mention, is_quantified, mentions};
 use super::evidence::{Evidence, is_threshold};
 use super::letters::{is_lowercase_vector, is_written_as_array};
-use super::names::expect_name;
+use super::names::{Symbol, expect_name};
 use super::sets::Set;
 use super::{Elaborator, Run, apply};
 use crate::error::Result;
@@ -150,22 +150,17 @@ impl Elaborator<'_> {
                 if let Some(domain) =
                     found.domain.filter(|_| found.sort == Sort::Int && !bound.guards.iter().any(from_below))
                 {
-                    // As in "for all $n < 0$", and in `\sum_{k \le 1} \mathbb{P}(X = k)`.
-                    let is_negative = at == 0 && ops == [Op::Lt] && terms[1] == [Term::int(0)];
-                    let is_value = purpose.is_range() && bodies.iter().any(|body| is_compared(name, *body));
-                    let is_unindexed =
-                        at == 0 && (purpose.is_range() || is_negative) && self.evidence(name, bodies)?.is_none();
-                    if is_unindexed && (is_negative || is_value) {
-                        return Err(group.ambiguous("this may go below 0").hint("give it a lower bound, or its set"));
-                    }
-                    let is_open = purpose.is_range() && at == 0 && ops.last() == Some(&Op::Le);
-                    let is_inner =
-                        self.names.symbols.iter().any(|it| it.bound && neighbour.as_ref() == Some(&it.value));
-                    if purpose.is_range() && at == 0 && (is_inner || is_unindexed) {
-                        self.remotely(group, "a range from 1", [Edit::before(group.span(), "1 \\le ")]);
-                    }
-                    let from_one = is_open && is_unindexed && self.starts_at_one(group);
-                    bound.guards.insert(0, if from_one { Term::int(1).with(Op::Le, &x) } else { domain.at(&x) });
+                    let start = match self.evidence(name, bodies)? {
+                        Some(_) => {
+                            let is_inner = |it: &Symbol| it.bound && neighbour.as_ref() == Some(&it.value);
+                            if purpose.is_range() && at == 0 && self.names.symbols.iter().any(is_inner) {
+                                self.remotely_from_one(group);
+                            }
+                            Some(domain.at(&x))
+                        }
+                        None => self.first_value(name, group, bodies, purpose)?.map(|first| first.with(Op::Le, &x)),
+                    };
+                    bound.guards.splice(..0, start);
                 }
                 terms[at].push(x);
             }
@@ -182,12 +177,10 @@ impl Elaborator<'_> {
         purpose: Purpose,
         bounds: &mut Vec<Bound>,
     ) -> Result<()> {
-        let letters = super::clues::Mention::all(group);
+        let letters = Mention::all(group);
         let new: Vec<_> = letters.filter(|it| self.names.is_new(it.name)).collect();
-        let is_one = |first: &&super::clues::Mention| {
-            first.name.len() == 1 && new.iter().all(|it| it.name.is(first.name.text()))
-        };
-        let is_plain = |only: &&super::clues::Mention| only.is_in_bars() && !is_counter(only.name);
+        let is_one = |first: &&Mention| first.name.len() == 1 && new.iter().all(|it| it.name.is(first.name.text()));
+        let is_plain = |only: &&Mention| only.is_in_bars() && !is_counter(only.name);
         let only = new.first().filter(is_one).filter(is_plain).filter(|_| purpose == Purpose::Quantifier);
         let only = only.ok_or_else(|| group.error("expected a variable and its bounds here"))?;
         let used = self.evidence(only.name, bodies)?.map(|found| found.sort);
@@ -207,8 +200,6 @@ impl Elaborator<'_> {
         // A declared `k > 0` or `m \le L` is often a rate.
         let may_count = match purpose {
             _ if self.names.sort_of(name).is_some() => false,
-            // "A time step $t$" counts, and "a time step $h$" does not.
-            _ if name.is("t") && has_any_word(name.callout(), &["step", "steps", "index", "indices"]) => true,
             Purpose::Declaration { .. } => {
                 ["i", "j", "n"].iter().any(|letter| name.is(letter)) || (is_counter(name) && is_beside_integer)
             }
@@ -223,12 +214,36 @@ impl Elaborator<'_> {
         may_count && self.takes_second(&format!("counts {}", name.latex()), name, message, readings)
     }
 
-    /// Whether `\sum_{i \le n}` starts at 1, where no sequence says where it starts.
-    fn starts_at_one(&mut self, group: Run) -> bool {
+    /// Where this reading starts an integer that has no lower bound and is no index of a sequence. After "for all" it
+    /// may have no start, and `\sum_{i \le n}` may start at 0 or at 1.
+    fn first_value(&mut self, name: Run, group: Run, bodies: &[Run], purpose: Purpose) -> Result<Option<Term>> {
+        if !purpose.is_range() {
+            let spelled = |set| [Edit::before(group.span(), format!("{} \\in \\mathbb{{{set}}}, ", name.latex()))];
+            let readings = [
+                Suggestion::new("it may be a natural number", spelled('N')).upgrade(),
+                Suggestion::new("it may be any integer", spelled('Z')),
+            ];
+            let is_any = self.takes_second("below 0", group, "nothing says whether this may be negative", readings);
+            return Ok((!is_any).then(|| Term::int(0)));
+        }
+        // `\sum_{k \le 1} \mathbb{P}(X = k)` runs over the values of `X`.
+        let is_value = |it: Mention| it.is_under_mean() && !it.is_in_braces();
+        if bodies.iter().any(|body| mentions(*body, name.text()).any(is_value)) {
+            return Err(group.ambiguous("this may go below 0").hint("give it a lower bound, or its set"));
+        } else if name.start > group.start {
+            return Ok(Some(Term::int(0)));
+        }
+        self.remotely_from_one(group);
         let from = |first: u8| {
             Suggestion::new(format!("it may be {first}"), [Edit::before(group.span(), format!("{first} \\le "))])
         };
-        self.takes_second("first index", group, "this range has no first index", [from(0).upgrade(), from(1)])
+        let is_from_one = group.sides()[0].1 == Kind::Relation(Op::Le)
+            && self.takes_second("first index", group, "this range has no first index", [from(0).upgrade(), from(1)]);
+        Ok(Some(Term::int(is_from_one.into())))
+    }
+
+    fn remotely_from_one(&mut self, group: Run) {
+        self.remotely(group, "a range from 1", [Edit::before(group.span(), "1 \\le ")]);
     }
 
     /// A chain of inequalities where a noun gives the sort, as in "every integer $n \ge 1$".
@@ -376,11 +391,6 @@ fn are_peers(a: Run, b: Run, body: Run) -> bool {
     let is_letter = |name: &Run| name.len() == 1 && name.kind() == Kind::Name;
     let others = takers(&b);
     is_letter(&a) && is_letter(&b) && takers(&a).iter().take(16).any(|taker| others.contains(taker))
-}
-
-/// Whether the name is the whole right side of an equation in an event.
-fn is_compared(name: Run, body: Run) -> bool {
-    mentions(body, name.text()).any(|it| it.name.kind_before().equates() && it.is_under_mean())
 }
 
 /// Whether a text has `\mathbb{N}` or a term such as `x_0`.

@@ -160,7 +160,6 @@ impl Elaborator<'_> {
                         self.usage.is_setup = list.is_none() && is_setup(run, &sentences, draft);
                         if list.is_none() {
                             self.end_conditions(run, draft);
-                            self.doubt_next_case(run, draft);
                         }
                         self.declare_spaces(run)?;
                         let said = self.with_usage(forest.root())?;
@@ -173,6 +172,9 @@ impl Elaborator<'_> {
                         } else if self.usage.is_setup && part.role == Role::Then {
                             let error = run.ambiguous("it is not clear whether this is assumed or claimed");
                             return Err(error.hint("start it with `Assume` or `Then`"));
+                        }
+                        if list.is_none() {
+                            self.doubt_next_case(&said, run, draft);
                         }
                         self.follow_premise(&said, run, draft);
                         self.record(said, run, draft)

@@ -5,8 +5,9 @@ use proofmark_term::claim::{Span, Statement, unfold};
 use proofmark_term::{Op, Term};
 
 use super::callout::Draft;
-use super::clues::{formula, has_any_word};
+use super::clues::has_any_word;
 use super::hiding::letter;
+use super::means::premises_of;
 use super::readings::Doubt;
 use super::sayings::Said;
 use super::{Elaborator, Run, implies};
@@ -135,18 +136,20 @@ impl Elaborator<'_> {
         }
     }
 
-    /// After "Suppose $x \ge 0$. Then …", a sentence that opens with "If $x \le 0$" may be the next case.
-    pub(super) fn doubt_next_case(&mut self, next: Run, draft: &mut Draft) {
-        if !has_any_word(next.before(1), &PREMISE_OPENERS) {
-            return;
-        }
-        let (premise, concluded) = (formula(next.from(1)), draft.claim.conclusions.len());
-        let is_about_it = |term: &&Term| term.free_vars().iter().any(|var| premise.mentions(letter(var)));
+    /// After "Suppose $x \ge 0$. Then …", a sentence with a premise such as "if $x \le 0$" may be the next case.
+    pub(super) fn doubt_next_case(&mut self, said: &[Said], next: Run, draft: &mut Draft) {
+        let premises = said.iter().flat_map(|it| match it {
+            Said::Conclusion(_) => it.terms().iter().flat_map(premises_of).cloned().collect(),
+            Said::Conditions(..) => it.terms(),
+            Said::Premises(..) => Vec::new(),
+        });
+        let (premises, concluded) = (premises.collect::<Vec<Term>>(), draft.claim.conclusions.len());
+        let is_about_it = |term: &&Term| term.free_vars().iter().any(|var| premises.iter().any(|it| it.mentions(var)));
         let cases = draft.suppositions.live.iter().filter(|it| it.is_supposed && it.after < concluded);
         let replaced: Vec<Term> = cases.flat_map(|it| &it.terms).filter(is_about_it).cloned().collect();
         let readings = ["it may still hold: state it with `Let`", "it may have ended: write \"Suppose instead\" here"];
         let readings = readings.map(|reading| Suggestion::new(reading, [])).into();
-        self.doubt_end(&replaced, premise.span(), "an earlier supposition is about the same thing", readings, draft);
+        self.doubt_end(&replaced, next.span(), "an earlier supposition is about the same thing", readings, draft);
     }
 
     /// Those of "If $x > 0$, then …" last through "Moreover, …", and may end at a sentence with its own.

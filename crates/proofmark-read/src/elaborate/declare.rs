@@ -362,7 +362,7 @@ impl Elaborator<'_> {
         let has = |wanted: &[Adjective]| words.iter().any(|word| wanted.contains(&word.adjective));
         let is_many =
             has(&[Noun::Function, Noun::Map, Noun::Sequence, Noun::Vector, Noun::Matrix].map(Adjective::Noun));
-        let is_counted = !is_bare(group) && words.iter().any(Property::may_be_of_integers);
+        let is_counted = set_of(group).is_none() && self.is_counted(group, words, uses)?;
         let is_integer = (has(&[Adjective::Integer, Adjective::Natural]) || is_counted) && !is_many;
         let is_real = has(&[Noun::Real, Noun::Number, Noun::Variable].map(Adjective::Noun))
             || words.iter().any(|word| word.word.at_word("constant") || word.word.at_word("constants"));

@@ -13,6 +13,9 @@ pub(super) const RANDOM: [&str; 3] = ["X", "Y", "Z"];
 pub(super) const VALUE_FUNCTIONS: [&str; 4] = ["J", "Q", "V", "W"];
 /// Beside vectors, any other capital may be a matrix.
 pub(super) const CONSTANTS: [&str; 10] = ["B", "C", "D", "G", "K", "L", "M", "N", "R", "T"];
+/// Beside a random term, as in `Y = a X + b`, any other letter may be a noise.
+pub(super) const COEFFICIENTS: [&str; 13] =
+    ["a", "b", "c", "k", "m", "n", "t", "\\alpha", "\\beta", "\\gamma", "\\lambda", "\\mu", "\\sigma"];
 /// These have a meaning of their own, as in `O(n)`.
 pub(super) const RESERVED: [&str; 9] = ["E", "O", "o", "\\Theta", "\\Omega", "\\pi", "\\Gamma", "\\Delta", "\\omega"];
 /// Nobody takes these for positive just because of their letter.
@@ -81,9 +84,9 @@ pub(super) fn has_own_meaning(used: &Mention) -> bool {
         let is_next = it.scripts.upper.is_some_and(|upper| INDICES.contains(&upper.text()) && upper.has(Kind::Plus));
         is_next && it.name.kind_before().is_prose() && it.after.kind().equates()
     });
-    // The `\tau` of `\mathbb{E}[M_\tau]`.
-    let is_stopping_time =
-        letter == "\\tau" && mentions(callout, letter).any(|it| it.is_in_subscript() && it.is_under_mean());
+    // Only a small Latin letter in the place of the `T` of `\mathbb{E}[M_T]` is plainly not random.
+    let is_stopping_time = !letter.starts_with(|first: char| first.is_ascii_lowercase())
+        && mentions(callout, letter).any(|it| it.is_in_subscript() && it.is_under_mean());
     let is_alike = |it: &Mention| it.name.latex() == used.name.latex() || (it.index().is_some() && !is_extreme);
     let is_known = is_derivative
         || is_differential

@@ -22,15 +22,21 @@ impl Elaborator<'_> {
     }
 
     /// Whether this reading takes the `h` of `D_h` or the `t` of `z_t` for a real number. It may be one if the claim
-    /// goes on to bound it as such, in `h > 0` or `t \le 1`.
+    /// goes on to bound it, as in `h > 0`, by anything but the first value of a count.
     fn is_real_script(&mut self, name: Run) -> bool {
-        let is_bounded = |it: Mention| matches!(it.after.kind(), Kind::Relation(Op::Gt | Op::Lt | Op::Le));
-        let is_by_numeral = |it: &Mention| it.after.kind_at(1) == Kind::Number && !it.is_in_subscript();
+        let is_bounded = |it: Mention| {
+            let (before, after) = (it.name.kind_before(), it.after.kind());
+            let is_count = after == Kind::Relation(Op::Ge) && !it.after.from(1).text().starts_with('0');
+            let orders = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt | Op::Ge | Op::Gt));
+            let is_alone = [before, after].iter().all(|kind| orders(*kind) || kind.is_prose() || *kind == Kind::End);
+            let is_in_interval = after == Kind::In && matches!(it.after.kind_at(1), Kind::Open(Bracket::Round));
+            is_in_interval || (is_alone && (orders(before) || orders(after)) && !is_count)
+        };
         let readings = [("an integer", 'N'), ("a real number", 'R')].map(|(noun, set)| {
             Suggestion::new(format!("it may be {noun}: add \"for all ${} \\in \\mathbb{{{set}}}$\"", name.text()), [])
         });
         ["h", "t"].contains(&name.text())
-            && mentions(later(name), name.text()).filter(is_by_numeral).any(is_bounded)
+            && mentions(later(name), name.text()).any(is_bounded)
             && self.takes_second("real script", name, "nothing says whether this index is an integer", readings)
     }
 

@@ -4,7 +4,8 @@
 use proofmark_term::claim::{Span, Statement, unfold};
 use proofmark_term::{Op, Sort, Term};
 
-use super::hiding::written;
+use super::hiding::{letter, written};
+use super::letters::COEFFICIENTS;
 use super::means::has;
 use super::names::applied;
 use super::surely::{any_part, is_random_variable};
@@ -49,9 +50,9 @@ impl Elaborator<'_> {
             Some((Op::Eq, [left, right])) if is_random(statement) && !has(statement, &[Op::Conditional]) => {
                 // `2 y = X + Z` makes the sum deterministic, and `X + y = 0` makes `X` so.
                 [left, right].into_iter().try_for_each(|side| self.refuse_deterministic(side, at))?;
-                // The undeclared `\epsilon` of `Y = X + \epsilon` is a noise.
-                let is_noise = |name: &Term| written(name).ends_with("epsilon") && self.usage.introduced.contains(name);
-                self.refuse_unsettled(statement, at, |name| random_values(statement) == 1 || is_noise(name))
+                let may_be_noise =
+                    |name: &Term| self.usage.introduced.contains(name) && !COEFFICIENTS.contains(&letter(name));
+                self.refuse_unsettled(statement, at, |name| random_values(statement) == 1 || may_be_noise(name))
             }
             Some((Op::Eq, [left, right])) if is_random(left) != is_random(right) => {
                 let plain = if is_random(left) { right } else { left };
@@ -117,7 +118,7 @@ impl Elaborator<'_> {
 
 /// Whether a name has one of the letters that are kept for random variables, as in `\mathbb{E}[X Z]`.
 fn has_random_letter(name: &Term) -> bool {
-    matches!(super::hiding::letter(name), "X" | "Y" | "Z" | "\\xi" | "\\zeta")
+    matches!(letter(name), "X" | "Y" | "Z" | "\\xi" | "\\zeta")
 }
 
 /// How often a random variable stands in a term. One under a sum may stand for many.

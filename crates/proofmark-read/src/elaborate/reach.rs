@@ -5,11 +5,14 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::is_function;
 use super::binders::Bound;
-use super::clues::{Mention, has_any_word, has_recursion, is_bound, later, mentions};
+use super::clues::{Mention, has_any_word, has_recursion, is_bound, later, mentions, sets_of};
 use super::conventions::is_strong;
 use super::form::Form;
 use super::hiding::{as_inequality, letter, written};
+use super::letters::usually_runs;
+use super::means::has;
 use super::statement::Links;
+use super::surely::any_part;
 use super::{Elaborator, Run, all, implies};
 use crate::error::Result;
 use crate::syntax::{Bracket, Kind};
@@ -68,6 +71,21 @@ impl Elaborator<'_> {
         }
     }
 
+    /// A function that its use declares has no domain, so "$T$ is bounded" may speak only of where it is used.
+    pub(super) fn note_unknown_domain(&mut self, steps: &[Statement], statement: Run) {
+        let has_domain = |f: &Term| sets_of(statement.callout(), letter(f)).any(|(_, set)| set.has(Kind::Arrow));
+        let is_open = |f: &&Term| is_function(f) && self.names.domain(f).iter().all(Option::is_none);
+        let mut open = self.usage.introduced.iter().filter(is_open);
+        let is_restricted = |f: &Term| {
+            let has_guard = |it: &Term| it.args_of(Op::Forall).is_some() && has(it, &[Op::Implies]);
+            self.assumed.iter().any(|it| it.mentions(f) && has_guard(it))
+        };
+        let found = open.find(|f| !has_domain(f) && is_restricted(f) && steps.iter().any(|it| it.term.mentions(f)));
+        if found.is_some() && self.describes_a_function(statement.span()) {
+            self.may_claim_less(statement, "only where the function is used", "declare it with its domain");
+        }
+    }
+
     /// A variable that this sentence declares is fixed before all else. But a "constant" does not depend on it, nor
     /// may a witness that comes before it, as in "there is an $M$ with $a_n \le M$". And "it is false that …" may deny
     /// only that something holds of each.
@@ -75,17 +93,29 @@ impl Elaborator<'_> {
         let is_own = |it: &&Declaration| it.span.start >= self.sentence_start.start && it.var.sort().is_euclidean();
         let own: Vec<Term> = self.names.declarations.iter().filter(is_own).map(|it| it.var.clone()).collect();
         let under = |op: Op, var: &Term| steps.iter().any(|it| it.term.args_of(op).is_some() && it.term.mentions(var));
-        let is_point = |var: &&Term| ["x", "y", "z", "t", "n", "k"].contains(&written(var));
         let there = statement.lexemes().iter().find(|it| it.is_word("there"));
         let comes_later = |var: &Term| {
             let declared = self.names.declarations.iter().find(|it| it.var == *var);
             there.zip(declared).is_some_and(|(there, declared)| there.span.end < declared.span.start)
         };
-        let may_be_uniform = |var: &&Term| comes_later(var) || has_any_word(statement, &["constant", "constants"]);
-        // The "constant" of `n^2 \le C n` is meant for every `n`, whichever sentence declares it.
-        let declared = self.names.declarations.iter().map(|it| &it.var);
-        let mut candidates = own.iter().chain(declared.filter(|var| *var.sort() == Sort::Int)).filter(is_point);
-        if let Some(var) = candidates.find(|var| under(Op::Exists, var) && may_be_uniform(var)) {
+        // The "constant" of `m^2 \le C m` is one for every `m`. Only where something else varies, as in "for all $x$",
+        // may it depend on a real parameter.
+        let has_own_variable = |step: &Statement| {
+            let mut body = &step.term;
+            while let Some([f]) = body.args_of(Op::Exists) {
+                body = &f.children()[0];
+            }
+            any_part(body, &|part| matches!(part.as_op(), Some((Op::Forall | Op::BoundedAbove | Op::Sup, _))))
+        };
+        let is_parameter = |var: &Term| {
+            let is_point = *var.sort() == Sort::Int || (own.contains(var) && usually_runs(written(var)));
+            self.names.constants.contains(var) || (!is_point && steps.iter().all(has_own_variable))
+        };
+        let has_constant = has_any_word(statement, &["constant", "constants"]);
+        let may_be_uniform =
+            |var: &Term| (own.contains(var) && comes_later(var)) || (has_constant && !is_parameter(var));
+        let mut declared = self.names.declarations.iter().map(|it| &it.var).filter(|var| var.sort().is_euclidean());
+        if let Some(var) = declared.find(|var| under(Op::Exists, var) && may_be_uniform(var)) {
             let error =
                 statement.ambiguous(format!("it is not clear whether the witness depends on `{}`", written(var)));
             return Err(error.hint("write \"there exists … such that … for all …\""));

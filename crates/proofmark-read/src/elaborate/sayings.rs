@@ -83,6 +83,7 @@ impl Elaborator<'_> {
         (self.is_concluding, self.is_tolerant) = (false, false);
         let links = links?;
         self.note_idle_bounds(&links.steps, statement.run());
+        self.note_unknown_domain(&links.steps, statement.run());
         self.note_pathwise_premise(&links.steps, statement.run());
         self.check_unquantified(&links.steps, statement.run())?;
         self.conclusion(links, form.get("hints"), form.run)

@@ -7,7 +7,7 @@ use proofmark_term::{Name, Op, Sort, Term};
 use super::definition::{Meaning, Members, Norm, Usage};
 use super::instance::{Filling, Instance};
 use crate::elaborate::adjectives::{Adjective, Link, Place, Property};
-use crate::elaborate::arithmetic::Value;
+use crate::elaborate::arithmetic::{Value, is_by_columns};
 use crate::elaborate::functions::brackets;
 use crate::elaborate::means::has;
 use crate::elaborate::names::at_outcome;
@@ -43,7 +43,7 @@ pub(super) fn spelled(words: Run) -> String {
     words.lexemes().iter().map(|it| it.text.trim_start_matches('-')).collect::<Vec<_>>().join(" ")
 }
 
-/// Whether a word that is defined for a table over `S \times A` is said of one over `A \times S`.
+/// Whether a word that is defined for a table over `S \times A` is said of one that has `S` last or `A` first.
 fn has_sets_swapped(defined: &Sort, used: &Sort) -> bool {
     let letters = |table: &Sort| match table.index()?.as_pair()? {
         (Sort::Index(rows), Sort::Index(columns)) => {
@@ -51,9 +51,9 @@ fn has_sets_swapped(defined: &Sort, used: &Sort) -> bool {
         }
         _ => None,
     };
-    letters(defined)
-        .zip(letters(used))
-        .is_some_and(|([rows, columns], used)| rows != columns && used == [columns, rows])
+    letters(defined).zip(letters(used)).is_some_and(|([rows, columns], used)| {
+        rows != columns && used[0] != used[1] && (used[0] == columns || used[1] == rows)
+    })
 }
 
 impl crate::vocabulary::Word {
@@ -112,6 +112,13 @@ impl<'r> Property<'r> {
 
     pub(in crate::elaborate) fn may_be_of_integers(&self) -> bool {
         self.feature.is_none() && self.meanings().any(|meaning| meaning.sort(0) == Sort::Int)
+    }
+
+    /// Whether it may name a member of any set, as "index" may.
+    pub(in crate::elaborate) fn is_for_anything(&self) -> bool {
+        let is_any =
+            |meaning: &Meaning| matches!(meaning.sets[..], [(_, Members::Any)]) && meaning.arguments().is_none();
+        self.meanings().any(|meaning| meaning.head.is_role && is_any(meaning))
     }
 
     pub(in crate::elaborate) fn is_defined_for_functions(&self) -> bool {
@@ -263,6 +270,10 @@ impl Elaborator<'_> {
         if has_sets_swapped(&meaning.sort(0), fit.values[0].sort()) {
             let message = format!("the definition of \"{}\" has these sets in the other order", spelled(property.word));
             return Err(property.run.ambiguous(message).hint("swap them, or state it as a formula"));
+        }
+        if property.is_from("stationary-distribution") && is_by_columns(property.run.callout()) {
+            let error = property.run.ambiguous("this is a row, but beside such a matrix it may be a column");
+            return Err(error.hint("state it as a formula"));
         }
         let is_sup = self.is_in_sup_norm(meaning, &fit, property)?;
         let body = fit.instance.body.iter().map(|term| match is_sup {

@@ -4,6 +4,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::definition::Meaning;
 use super::instance::Filling;
+use crate::Suggestion;
 use crate::elaborate::adjectives::{Adjective, Link, Noun, Place, Property};
 use crate::elaborate::arithmetic::Value;
 use crate::elaborate::names::Index;
@@ -96,6 +97,20 @@ impl Elaborator<'_> {
         Ok(values.or(has_a_mean.then(|| Set::all(Sort::Real))))
     }
 
+    /// Whether this reading takes a name with these words for an integer. "A horizon" is one, and "a time step" may be.
+    pub(in crate::elaborate) fn is_counted(&mut self, group: Run, words: &[Property], uses: &[Run]) -> Result<bool> {
+        let Some(word) = words.iter().find(|word| word.may_be_of_integers()) else { return Ok(false) };
+        let name = group.from(group.find(|it| it.kind == Kind::Name).unwrap_or(0)).before(1);
+        if !word.is_for_anything() {
+            return Ok(group.has_relation());
+        } else if group.has(Kind::Dots) || self.evidence(name, uses)?.is_some() {
+            return Ok(false);
+        }
+        let readings = [("a real number", 'R'), ("an integer", 'Z')]
+            .map(|(noun, set)| Suggestion::new(format!("it may be {noun}: write `\\in \\mathbb{{{set}}}`"), []));
+        Ok(self.takes_second("counted", word.word, "nothing says whether this is an integer", readings))
+    }
+
     /// The set that the first meaning to fit a word's other terms gives its subject.
     fn set_of_defined(&mut self, word: &Property) -> Result<Option<Set>> {
         if let Some((value, _)) = self.quantity(word)? {
@@ -126,6 +141,7 @@ impl Elaborator<'_> {
                 (Some(Sort::Function(from, to)), Some(domain)) if *from == domain.sort() => {
                     return Ok(Some(Set::Functions(domain.into(), whole(&to).into())));
                 }
+                (Some(Sort::Int), None) if word.is_for_anything() => {}
                 // A number may be bounded or even, but so may a function.
                 (Some(sort), None) if sort.is_number() && !meaning.head.is_role && word.takes_a_set() => {}
                 (Some(sort), None) if sort.as_function().is_none_or(|(from, _)| from.is_finite()) => {
