@@ -219,6 +219,8 @@ pub(super) struct Property<'r> {
     pub feature: Option<Feature<'r>>,
     /// The other one of two subjects.
     pub partner: Option<Run<'r>>,
+    /// Which of two subjects it is said of, before "respectively".
+    pub item: Option<usize>,
     /// As in "the unique fixed point of $T$".
     pub is_unique: bool,
     /// What it is said of, if that is not the subject: the "gradient" of "whose gradient is $L$-Lipschitz".
@@ -241,6 +243,7 @@ impl<'r> Property<'r> {
         Property {
             adjective,
             partner,
+            item: None,
             parameter,
             linked,
             place,

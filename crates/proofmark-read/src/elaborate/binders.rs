@@ -3,6 +3,7 @@
 use proofmark_term::claim::Span;
 use proofmark_term::{Op, Sort, Term};
 
+use super::clues::Mention;
 use super::evidence::Evidence;
 use super::names::{at_outcome, expect_name};
 use super::sets::{ANY_FINITE, Set};
@@ -66,6 +67,12 @@ impl Elaborator<'_> {
         let sides = group.sides();
         let named = if sides[0].1 == Kind::In || sides.len() == 1 { &sides[..1] } else { &sides[..] };
         named.iter().any(|(side, _)| names(*side).all(|name| self.names.is_new(name)))
+    }
+
+    /// The same, or whether it bounds such a name as `|x - a| < \delta` does.
+    pub(super) fn has_new_variable(&self, group: Run) -> bool {
+        self.is_new_group(group)
+            || Mention::all(group).any(|it| it.is_in_bars() && it.name.len() == 1 && self.names.is_new(it.name))
     }
 
     /// Names with a word between them are one group only if all or none are new, and two relations only if they

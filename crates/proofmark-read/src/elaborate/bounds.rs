@@ -36,7 +36,7 @@ impl Elaborator<'_> {
             links if declares => (0..=links).filter(is_new).collect(),
             links => (1..links).filter(is_new).collect(),
         };
-        if fresh.is_empty() {
+        if fresh.is_empty() && (purpose != Purpose::Quantifier || !self.has_new_variable(group)) {
             if let [(a, _), (b, _)] = sides.as_slice()
                 && (purpose == Purpose::Quantifier || (purpose.is_range() && ops == [Op::Ne]))
                 && !self.names.closed

@@ -172,7 +172,8 @@ pub(super) fn formulas(mut text: Run) -> impl Iterator<Item = Run> {
 }
 
 pub(super) const EXISTENTIAL: [&str; 4] = ["some", "exists", "exist", "there"];
-pub(super) const UNIVERSAL: [&str; 7] = ["for", "all", "every", "each", "any", "whenever", "as"];
+pub(super) const UNIVERSAL: [&str; 9] =
+    ["for", "all", "every", "each", "any", "whenever", "as", "whatever", "regardless"];
 
 /// Whether the letter is among the variables after one of these words.
 pub(super) fn is_quantified(text: Run, letter: &str, quantifiers: &[&str]) -> bool {

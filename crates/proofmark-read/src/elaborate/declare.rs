@@ -3,12 +3,13 @@
 use proofmark_term::claim::{Declaration, Span, Statement};
 use proofmark_term::{Op, Sort, Term};
 
-use super::adjectives::{Adjective, Link, Noun, Property};
+use super::adjectives::{Adjective, Link, Noun, Place, Property};
 use super::binders::{Bound, Purpose, names};
 use super::conventions::is_strong;
 use super::families::families;
 use super::form::Form;
 use super::hiding::letter;
+use super::names::name_of;
 use super::property::refuse_measure;
 use super::sets::Set;
 use super::surely::surely;
@@ -127,6 +128,14 @@ impl Elaborator<'_> {
         {
             return Err(joint.unusual("the range at the end covers this too"));
         }
+        // In "constants $a, b > 0$", the plural is for both.
+        if let Some((words, group)) =
+            first.text("words").zip(first.text("last")).filter(|(words, group)| words.end == group.start)
+            && words.lexemes().last().is_some_and(|last| last.text.ends_with('s'))
+            && names(group).count() == 1
+        {
+            self.check_comma(group, joint, next.run)?;
+        }
         let (Some(group), None, Some(last)) = (first.text("last"), first.get("words"), next.text("last")) else {
             return Ok(());
         };
@@ -170,7 +179,9 @@ impl Elaborator<'_> {
     fn check_resumed(&mut self, form: &Form) -> Result<()> {
         let Some(rest) = form.text("rest") else { return Ok(()) };
         let first = rest.before(rest.find(|lexeme| lexeme.kind == Kind::Word).unwrap_or(rest.len()));
-        match self.is_new_group(first) && !first.has(Kind::Relation(Op::Eq)) {
+        let is_set_off = rest.start > 1 && is_strong(rest.part(rest.start - 2..rest.start));
+        let defines = is_set_off && self.names.is_new(first.sides()[0].0);
+        match if first.has(Kind::Relation(Op::Eq)) { defines } else { self.is_new_group(first) } {
             true => Ok(()),
             false => Err(first.unusual("this declares nothing")),
         }
@@ -201,6 +212,15 @@ impl Elaborator<'_> {
     }
 
     fn items<'f>(&mut self, form: &Form<'f>, declaring: Declaring<'_, 'f>, said: &mut Vec<Statement>) -> Result<()> {
+        let sets = form.text("sets").or(form.get("known").and(form.text("last")));
+        // These have been declared by the words "a finite MDP", or "with $S$ finite".
+        let is_finite_set =
+            |name: Run| name_of(name).is_some_and(|it| self.usage.finite_sets.iter().any(|set| *set == it));
+        if let Some(other) = sets.and_then(|sets| sets.items().find(|it| !is_finite_set(*it))) {
+            return Err(other.unusual("this is not declared as a finite set"));
+        } else if form.get("known").is_some() {
+            return Ok(());
+        }
         let (groups, description) = (self.covered(form)?, form.get("words").or(form.get("does")));
         if let Some(verb) = form.text("is").filter(|_| !self.usage.is_supposing) {
             return Err(verb.unusual("a `Let` says \"be\""));
@@ -209,7 +229,8 @@ impl Elaborator<'_> {
         // Only a later item may leave out its verb: "Let $f$ be convex and $X$ a random variable".
         if form.get("words").is_some_and(|words| words.run().start == last.end) {
             let words = description.map_or(last, Node::run);
-            let is_clear = is_singular(words) || words.at_word("finite") || words.at_word("have");
+            let follows_verb = declaring.whole.up_to(last).has_word("be") && !is_bare(last);
+            let is_clear = is_singular(words) || words.at_word("finite") || words.at_word("have") || follows_verb;
             if !words.at_word("have")
                 && (!is_clear || (form.run.start == declaring.whole.start && !self.usage.is_supposing))
             {
@@ -221,6 +242,9 @@ impl Elaborator<'_> {
         described.iter().try_for_each(|words| self.declare_described(*words, &groups))?;
         let mut words = description.map_or(Ok(Vec::new()), |words| self.properties(words))?;
         words.extend(form.get("after").map_or(Ok(Vec::new()), |after| self.properties(after))?);
+        if let Some(set) = form.text("on") {
+            self.place_after_name(&mut words, last, set)?;
+        }
         let of_terms = form.get("terms").map_or(Ok(Vec::new()), |terms| self.properties(terms))?;
         if !of_terms.is_empty() && !words.iter().any(Property::is_of_sequences) {
             return Err(last.unusual("only a sequence has terms"));
@@ -237,7 +261,13 @@ impl Elaborator<'_> {
         if words.iter().any(Property::is_structure) {
             return groups.into_iter().try_for_each(|group| self.structures(group, &words, form.run.span(), said));
         }
-        let (mut groups, mut aside) = (groups, form.text("aside").or(declaring.each));
+        let each = form.text("each").or(declaring.each);
+        let (mut groups, mut aside) = (groups, form.text("aside").or(each));
+        if let Some(aside) =
+            form.text("aside").filter(|it| description.is_some_and(|words| words.run().mentions(it.text())))
+        {
+            self.declare_described(aside, &groups)?;
+        }
         if let Some((process, filtration)) = super::families::filtered(last) {
             let martingale = words.iter_mut().find(|word| word.is_from("martingale") && word.parameter.is_none());
             let martingale =
@@ -255,15 +285,23 @@ impl Elaborator<'_> {
             let is_later = group.start > declaring.whole.start;
             let is_sequence = words.iter().any(Property::is_of_sequences) || self.shows_a_sequence(group, aside);
             let families = families(group, is_sequence).filter(|_| declaring.uses.is_none() && !relation.equates());
-            if let Some(mut families) = families {
+            if let Some((name, entries)) = super::families::listed_vector(group) {
+                self.declare_listed_vector((name, entries), group, purpose, &mut bounds)?;
+            } else if let Some(mut families) = families {
                 if aside.is_some_and(|range| families.iter_mut().all(|family| family.take_range(range))) {
                     is_aside_read = true;
                 }
                 self.declare_families((group, &families), &words, &mut bounds, said)?;
                 listed.extend(bounds[known..].iter().map(|bound| bound.value.clone()));
             } else if declaring.uses.is_none() && self.is_table(group) {
-                is_aside_read |=
-                    aside.is_some_and(|range| range.kind_at(1) == Kind::In && group.mentions(range.text()));
+                let is_of_arguments = |range: Run| {
+                    let (listed, relation) = range.sides()[0];
+                    let is_finite = |it: Run| self.names.index(it.text()).is_some();
+                    let is_whole =
+                        relation == Kind::End || set_of(range).is_some_and(|set| set.split(Kind::Times).all(is_finite));
+                    is_whole && names(listed).all(|name| group.mentions(name.text()))
+                };
+                is_aside_read |= aside.is_some_and(is_of_arguments);
                 self.declare_tables(group, &words, &mut bounds, said)?;
                 if bounds.len() == known && groups.len() == 1 && (is_aside_read || aside.is_none()) {
                     return Ok(());
@@ -300,7 +338,7 @@ impl Elaborator<'_> {
             }
         }
         if let Some(aside) = aside.filter(|_| !is_aside_read) {
-            if declaring.each.is_some() {
+            if each.is_some() {
                 return Err(aside.unusual("this is no index of what is declared"));
             }
             said.extend(self.conditions(aside)?.into_iter().map(|term| Statement { term, span: aside.span() }));
@@ -350,6 +388,21 @@ impl Elaborator<'_> {
         Ok(())
     }
 
+    /// Reads the set of "a distribution $p$ on $S$". After `f : S \to \mathbb{R}` it may only repeat the domain.
+    fn place_after_name<'f>(&mut self, words: &mut [Property<'f>], group: Run, set: Run<'f>) -> Result<()> {
+        let domain = group.cut(|it| it.kind == Kind::Colon).and_then(|(_, sets)| sets.cut(|it| it.kind == Kind::Arrow));
+        let is_repeated = domain.is_some_and(|(domain, _)| domain.latex() == set.latex());
+        match words {
+            _ if is_repeated => Ok(()),
+            [earlier @ .., noun] if is_bare(group) && noun.place.is_none() => {
+                noun.place = Some(Place::On(set));
+                earlier.iter_mut().filter(|it| it.takes_a_set()).for_each(|it| it.place = noun.place);
+                Ok(())
+            }
+            _ => Err(set.unusual("it is not clear what is on this set")),
+        }
+    }
+
     /// Brings in the names of a group. A noun gives them their set if the group does not.
     pub(super) fn described(
         &mut self,
@@ -368,7 +421,13 @@ impl Elaborator<'_> {
             || words.iter().any(|word| word.word.at_word("constant") || word.word.at_word("constants"));
         let is_local = !matches!(purpose, Purpose::Declaration { .. });
         let given = match is_bare(group) && !group.has(Kind::Dots) {
-            true => self.set_of_words(words).or_else(|error| if is_local { Ok(None) } else { Err(error) })?,
+            true => match (self.set_of_words(words), self.table_in_use(group, super::clues::later(group))) {
+                (Ok(None) | Err(_), Some(table)) if !words.is_empty() && !words.iter().any(Property::makes_random) => {
+                    Some(table)
+                }
+                (Err(_), _) if is_local => None,
+                (set, _) => set?,
+            },
             false => None,
         };
         // Where nothing else tells, the use of a bound name says whether it is a number or a sequence.

@@ -30,6 +30,16 @@ pub(super) struct Head<'r> {
 }
 
 pub(super) fn head(mut run: Run) -> Result<Head> {
+    // `(T V)(s)` is `T(V)(s)`.
+    if let Some(mut operator) = run.clone().group(Bracket::Round).and_then(Mention::at) {
+        let operand = operator.after.take_until(|it| it.kind != Kind::Name && it.kind != Kind::Prime);
+        operand.as_name().ok_or_else(|| operand.expected("the name of an argument"))?;
+        operator.after.finish()?;
+        run.take();
+        let arguments = run.within(Bracket::Round).ok_or_else(|| run.expected("arguments"))?;
+        let listed = [operand].into_iter().chain(arguments.split(Kind::Comma)).collect();
+        return Ok(Head { letter: operator.name.text(), scripts: operator.scripts, listed });
+    }
     let letter = run.take();
     if letter.kind() != Kind::Name {
         return Err(letter.expected("the name that is defined"));

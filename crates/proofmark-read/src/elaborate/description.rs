@@ -3,7 +3,8 @@
 use proofmark_term::Op;
 
 use super::adjectives::Adjective::{self, *};
-use super::adjectives::{Link, Noun, Place, Property, adjective};
+use super::adjectives::{Link, Noun, Place, Property, adjective, is_function};
+use super::clues::mentions;
 use super::form::Form;
 use super::readings::Doubt;
 use super::words::{Feature, named_side};
@@ -30,7 +31,14 @@ impl Elaborator<'_> {
         while let Some(node) = next {
             let (before, mut property, after) = self.read(node, |this, list| {
                 next = list.get("rest");
-                this.read(list.part("first"), Self::one_property)
+                let first = this.read(list.part("first"), Self::one_property)?;
+                let Some(second) = list.get("second") else { return Ok(first) };
+                match (first, this.read(second, Self::one_property)?) {
+                    ((None, first, None), (None, second, None)) => {
+                        Ok((None, Property { item: Some(0), ..first }, Some(Property { item: Some(1), ..second })))
+                    }
+                    _ => Err(list.run.unusual("expected one word for each name")),
+                }
             })?;
             found.extend(before);
             if let Some(last) = found.last_mut() {
@@ -115,7 +123,15 @@ impl Elaborator<'_> {
         let between = form.text("from").zip(form.text("until")).map(|(from, to)| Place::Between(from, to));
         let on = form.text("on");
         property.place = between.or(at.filter(|_| property.adjective != Defined).map(Place::At)).or(on.map(Place::On));
-        property.is_of_terms = form.meaning == "entries" && property.adjective == Sign(Op::Ne);
+        property.is_of_terms = form.meaning == "entries" && matches!(property.adjective, Sign(Op::Ne | Op::Gt));
+        if let Some(everywhere) = form.text("everywhere") {
+            // "Not continuous everywhere" may mean nowhere.
+            let is_local = matches!(property.adjective, Continuous | Differentiable(..) | Sign(_));
+            if !is_local || word.run().callout().from(word.run().start.saturating_sub(1)).at_word("not") {
+                return Err(everywhere.unusual("this property is not stated at each point"));
+            }
+        }
+        self.supply_owner(&mut property, form.text("owner"))?;
         (property.is_unique, property.is_verb) = (form.get("unique").is_some(), form.meaning == "does");
         property.owned = form.text("owned");
         property.owned.map_or(Ok(()), super::words::expect_quantity)?;
@@ -129,6 +145,19 @@ impl Elaborator<'_> {
             return Ok((Some(random), Property { adjective: Noun(Noun::Sequence), ..property }, shape));
         }
         Ok((shape, property, form.text("values").or(form.get("itself").and(on)).map(within)))
+    }
+
+    /// "A minimiser" and "its minimiser" are of the one function that the claim has named.
+    fn supply_owner<'f>(&self, property: &mut Property<'f>, pronoun: Option<Run>) -> Result<()> {
+        let earlier = property.word.callout().before(property.word.start);
+        let mut functions = self.names.symbols.iter().filter(|it| is_function(&it.value) && !it.bound);
+        let only = functions.next().filter(|only| functions.next().is_none() && !super::is_sequence(only.value.sort()));
+        let owner = only.and_then(|only| mentions(earlier, &only.name).next()).map(|it| it.name.before(1));
+        match owner.filter(|_| property.lacks_an_owner()) {
+            Some(owner) => (property.linked[1], property.parameter) = (Some((Link::Of, owner)), Some(owner)),
+            None => pronoun.map_or(Ok(()), |it| Err(it.unusual("it is not clear what this stands for")))?,
+        }
+        Ok(())
     }
 
     /// A user's definition takes the place of a built-in word.
@@ -183,9 +212,12 @@ fn whole_word<'f>(form: &Form<'f>) -> Result<Node<'f>> {
 pub(super) fn feature<'f>(form: &Form<'f>) -> Result<Property<'f>> {
     let property = Property::new(Defined, whole_word(form)?.run(), form.run);
     let between = form.text("from").zip(form.text("until")).map(|(from, to)| Place::Between(from, to));
-    let place = between.or(form.text("at").map(Place::At)).or(form.text("on").map(Place::On));
+    let (place, at) = (between.or(form.text("on").map(Place::On)), form.text("at").map(|at| (Link::At, at)));
     let [before, after] = Link::all(form);
-    Ok(Property { feature: Some(Feature::of(form)?), place, linked: [before, after, None], ..property })
+    if let Some(everywhere) = form.text("everywhere") {
+        return Err(everywhere.unusual("this is not had at each point"));
+    }
+    Ok(Property { feature: Some(Feature::of(form)?), place, linked: [before, after, at], ..property })
 }
 
 /// The norm that a phrase names, with whether it is the sup norm.

@@ -65,6 +65,10 @@ impl Elaborator<'_> {
                         let sort = symbol.value.sort();
                         let arguments = self.names.arguments(sort, &mut scripts, &mut rest);
                         let (slots, mut runs) = (slots(sort), arguments.runs);
+                        // An operator needs no brackets, as in `T v`.
+                        if runs.is_empty() && !sort.is_euclidean() && slots[0].index().is_some() {
+                            runs.extend(Some(rest.before(variable.len())).filter(is_it));
+                        }
                         let fits = |order: &&Vec<usize>| {
                             order.iter().zip(&slots).all(|(at, slot)| {
                                 is_it(&runs[*at]) || self.names.sort_of(runs[*at]).is_none_or(|sort| sort.fits(slot))

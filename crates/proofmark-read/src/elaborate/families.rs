@@ -4,7 +4,7 @@ use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::{Adjective, Noun, Property};
-use super::binders::Bound;
+use super::binders::{Bound, Purpose};
 use super::clues::{self, Mention, mentions};
 use super::names::{at_outcome, spell};
 use super::sets::{ANY_FINITE, Set};
@@ -86,6 +86,22 @@ pub(super) fn sequence_of(item: Run) -> Run {
     term.filter(|_| rest.scripts().is_ok_and(is_endless) && rest.is_empty()).unwrap_or(item)
 }
 
+/// The `x` and the `n` of `x = (x_1, \dots, x_n)` or `(x_1, \dots, x_n)`, with or without a set after it.
+pub(super) fn listed_vector(group: Run) -> Option<(Run, Run)> {
+    let vector = group.cut(|it| it.kind == Kind::In).map_or(group, |(vector, _)| vector);
+    let (name, mut tuple) =
+        vector.cut(|it| it.kind.equates()).map_or((None, vector), |(name, tuple)| (Some(name), tuple));
+    let entries = tuple.group(Bracket::Round)?;
+    let is_column =
+        tuple.scripts().ok()?.upper.is_none_or(|upper| upper.is("\\top") || upper.is("T")) && tuple.is_empty();
+    let [Family { term, indices: Indices::Listed(first, last), .. }] = families(entries, false)?[..] else {
+        return None;
+    };
+    let is_plain =
+        is_column && first.is("1") && last.len() == 1 && term.scripts.upper.is_none() && !entries.has_relation();
+    (is_plain && name.is_none_or(|name| name.is(entries.text()))).then(|| (entries.before(1), last))
+}
+
 /// The families of a group, if it has nothing else before its relation.
 pub(super) fn families<'r>(group: Run<'r>, is_named: bool) -> Option<Vec<Family<'r>>> {
     let head = group.before(group.find(|it| it.kind.relates()).unwrap_or(group.len()));
@@ -161,6 +177,22 @@ impl Elaborator<'_> {
             bounds.push(Bound { value, guards, span: family.run.span() });
         }
         Ok(())
+    }
+
+    /// Declares a [`listed_vector`].
+    pub(super) fn declare_listed_vector(
+        &mut self,
+        (name, count): (Run, Run),
+        group: Run,
+        purpose: Purpose,
+        bounds: &mut Vec<Bound>,
+    ) -> Result<()> {
+        let vectors = Set::functions(vec![Set::all(self.dimension(count)?)], Set::all(Sort::Real));
+        let set = group.cut(|it| it.kind == Kind::In).map_or(Ok(vectors.clone()), |(_, set)| self.set(set, None))?;
+        if set.sort().widen() != vectors.sort() {
+            return Err(super::mixed(group.span(), "this set has vectors of another size"));
+        }
+        self.enter(name, &set, group, purpose, bounds)
     }
 
     /// What a word says of a family: of the whole if it is a word for sequences, and else of each term.

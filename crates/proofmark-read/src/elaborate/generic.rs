@@ -67,6 +67,7 @@ impl Elaborator<'_> {
             conditions.extend(self.assume(steps?));
             said.push(Said::Premises(conditions, form.run, None));
         } else {
+            conditions.extend(self.assume(Vec::new()));
             said.push(Said::Conditions(conditions, premise.run()));
             said.push(Said::Conclusion(Conclusion { steps: steps?, ..empty_conclusion(form.run.span()) }));
         }

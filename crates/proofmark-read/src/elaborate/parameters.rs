@@ -51,6 +51,9 @@ impl Elaborator<'_> {
         if let Some(sort) = wanted.filter(|sort| sort.is_number()) {
             return Ok(vec![Set::all(sort.clone())]);
         }
+        if let Some(table) = self.table_in_use(name, body).filter(|_| wanted.is_none() && self.names.is_new(name)) {
+            return Ok(vec![table]);
+        }
         let found =
             self.evidence(name, &[body])?.filter(|found| wanted.is_some() || !script || found.sort.is_countable());
         let mut sets: Vec<Set> = found

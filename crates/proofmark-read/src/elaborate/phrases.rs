@@ -7,6 +7,7 @@ use super::arithmetic::{Value, alike};
 use super::binders::{Bound, Purpose};
 use super::clues;
 use super::form::Form;
+use super::sets::Set;
 use super::statement::Links;
 use super::{Elaborator, Run, all, apply, for_all, is_random, of_outcome, there_is};
 use crate::error::Result;
@@ -23,6 +24,9 @@ impl Elaborator<'_> {
             "verbs" => self.two_verbs(form, index),
             "likewise" => self.likewise(form, index),
             "quantity" => self.of_quantity(form),
+            "valued" => self.value_of_quantity(form, index),
+            "parts" => self.of_parts(form),
+            "solvable" => self.solvable(form),
             "strictly-between" => {
                 let (low, high) = (self.term(form.part("low").run())?, self.term(form.part("high").run())?);
                 let each = self.subjects(form)?.items().map(|subject| {
@@ -62,13 +66,13 @@ impl Elaborator<'_> {
             }
             "satisfies" => {
                 let body = form.part("body");
-                let first = body.run().lexemes().iter().position(|it| it.kind == Kind::Name).unwrap_or(0);
+                let is_main = |it: &clues::Mention| !it.is_limit() && !it.is_in_subscript();
+                let first = clues::Mention::all(body.run()).find(is_main).map_or(body.run(), |it| it.name);
                 let is_named = ["subjects", "apposed", "pronoun"].iter().any(|part| form.get(part).is_some());
                 if !is_named && self.is_concluding && !self.embedded && !form.run.at_word("the") {
                     return Err(form.run.unusual("the subject of this needs a name"));
                 }
-                let subjects =
-                    if is_named { self.subjects(form)? } else { self.of_kind(form, body.run().from(first).before(1))? };
+                let subjects = if is_named { self.subjects(form)? } else { self.of_kind(form, first.before(1))? };
                 let subjects = subjects.before(subjects.find(|it| it.kind == Kind::Colon).unwrap_or(subjects.len()));
                 let subjects = super::words::named_side(subjects);
                 let letter = |subject: Run<'f>| {
@@ -197,6 +201,37 @@ impl Elaborator<'_> {
                 (None, _) => term,
             });
         }
+        Ok(steps(terms, form.run))
+    }
+
+    /// "The equation $x^3 = 2$ has a solution in $(1, 2)$", of the one letter that is not declared.
+    fn solvable(&mut self, form: &Form) -> Result<Links> {
+        form.text("name").map_or(Ok(()), |name| self.pass_name(name))?;
+        let (equation, mut bounds) = (form.part("equation").run(), Vec::new());
+        let unknown =
+            clues::Mention::all(equation).find(|it| it.scripts.lower.is_none() && self.names.is_new(it.name.before(1)));
+        let unclear =
+            || equation.ambiguous("it is not clear what is solved for").hint("write \"there exists … such that\"");
+        match (form.text("binder"), form.text("set"), unknown.map(|it| it.name.before(1))) {
+            (Some(group), ..) => self.introduce(group, &[equation], Purpose::Quantifier, &mut bounds)?,
+            (_, Some(set), Some(name)) => {
+                let members = self.set(set, None)?;
+                self.enter(name, &members, set, Purpose::Quantifier, &mut bounds)?;
+            }
+            // Without "real", a solution may be complex.
+            (.., Some(name)) if form.run.has_word("real") => {
+                self.enter(name, &Set::all(Sort::Real), name, Purpose::Quantifier, &mut bounds)?;
+            }
+            _ => return Err(unclear()),
+        }
+        let said = self.strictly(|this| this.chain(equation, None, None))?.steps;
+        let whole = all(said.iter().map(|it| it.term.clone()).collect());
+        if is_random(&whole) || !bounds.iter().all(|bound| whole.mentions(&bound.value)) {
+            return Err(unclear());
+        }
+        let exists = bounds.iter().rfold(whole, |body, bound| there_is(&bound.value, &bound.guards, &body));
+        let mut terms = vec![if form.get("none").is_some() { !exists } else { exists }];
+        terms.extend(form.text("unique").map(|word| self.uniqueness(&bounds, &said, word)).transpose()?);
         Ok(steps(terms, form.run))
     }
 

@@ -21,6 +21,12 @@ impl Elaborator<'_> {
             Some(_) => Some(vec![super::description::feature(form)?]),
             None => form.get("words").map(|words| self.properties(words)).transpose()?,
         };
+        let is_finite_set = |name: Run| self.usage.finite_sets.iter().any(|set| name.is(set));
+        if matches!(words.as_deref(), Some([only]) if matches!(only.adjective, Finite | FiniteSet))
+            && (subjects.items().all(is_finite_set) && not.is_none() && !self.is_concluding && !self.embedded)
+        {
+            return Ok(Links::default());
+        }
         words.as_deref().map_or(Ok(()), |words| self.check_description(words, subjects, form.run))?;
         let known = self.names.constants.len();
         let mut terms = Vec::new();

@@ -131,6 +131,9 @@ impl Elaborator<'_> {
         words: &[Property],
         subject: Run,
     ) -> Result<Vec<Term>> {
+        if property.item.is_some() {
+            return Err(property.run.unusual("\"respectively\" needs two names"));
+        }
         self.trace.upgrades.extend(super::upgrades::of_word(x, property, words));
         self.trace.whole_functions.extend(is_function(x).then(|| property.run.span()));
         let is_implied =
@@ -146,7 +149,10 @@ impl Elaborator<'_> {
             let (a, inside) = self.argument_on(x, "", &Property { place: Some(place), ..*property }, subject)?;
             let each = self.within(&x.at(&a), property.parameter.expect("a set"), property.run)?;
             each.iter().map(|each| for_all(&a, &inside, each)).collect()
-        } else if property.is_of_terms && !matches!(property.adjective, Constant | Deterministic | Fixed) {
+        } else if property.is_of_terms
+            && !x.sort().is_number()
+            && !matches!(property.adjective, Constant | Deterministic | Fixed)
+        {
             let (n, guards) = self.argument(x, "", subject)?;
             self.property(&x.at(&n), property, subject)?.iter().map(|each| for_all(&n, &guards, each)).collect()
         } else {

@@ -4,7 +4,7 @@ use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Term};
 
 use super::binders::{Bound, Purpose};
-use super::clues::{has_any_word, mentions};
+use super::clues::{has_any_word, is_free, later, mentions};
 use super::conventions::is_strong;
 use super::form::Form;
 use super::hiding::{as_inequality, letter, written};
@@ -115,6 +115,8 @@ impl Elaborator<'_> {
         let is_idle_on_a_side = !runs && !is_on_both_sides(first, body);
         if !is_bare || self.in_proof {
             return false;
+        } else if !self.is_concluding && !runs && range.kind() == Kind::Word && is_free(later(range), first) {
+            return true;
         } else if self.is_concluding && !self.in_premise {
             let is_equation = body.lexemes().iter().any(|it| it.kind.equates());
             let is_indefinite = has_any_word(range.before(1), &["a", "an"]) && !has_any_word(range, &["arbitrary"]);

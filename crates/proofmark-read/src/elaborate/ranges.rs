@@ -1,6 +1,6 @@
 //! The list of variables after "for all" or under `\sum`, with the conditions on them.
 
-use proofmark_term::{Sort, Term};
+use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::{Adjective, Property};
 use super::binders::{Bound, Purpose, names};
@@ -121,7 +121,12 @@ impl Elaborator<'_> {
             if super::families::families(group, false).is_some() {
                 return Err(self.beyond_quantifier(group, "this quantifier cannot range over a family"));
             } else if self.is_term_with_set(group) && !setting.exists && !self.in_proof {
-                let (guards, value) = (self.conditions(group)?, self.dummy("x", &Sort::Real));
+                let (term, value) = (self.term(group.sides()[0].0)?, self.dummy("x", &Sort::Real));
+                if self.assumed.iter().any(|it| it.args_of(Op::Eq).is_some_and(|sides| sides.contains(&term))) {
+                    return Err(group.ambiguous("this term has been given its value").hint("leave one of the two out"));
+                }
+                let guards = if group.has_relation() { self.conditions(group)? } else { Vec::new() };
+                self.trace.free_terms.push(value.clone());
                 bounds.push(Bound { value, guards, span: group.span() });
                 return Ok(group);
             }
@@ -162,9 +167,11 @@ impl Elaborator<'_> {
         Ok(group)
     }
 
-    /// Whether a group like `x_0 \in [0, 1]` restricts a term of a sequence, and so binds no name.
+    /// Whether a group like `x_0` or `x_0 \in [0, 1]` is about the first term of a sequence, and so binds no name.
     fn is_term_with_set(&self, group: Run) -> bool {
-        matches!(group.sides()[..], [(term, Kind::In), _] if term.as_name().is_some() && !self.names.can_name(term))
+        let is_first =
+            |term: Run| term.as_name().is_some_and(|(_, it)| it.lower.is_some_and(|it| it.kind() == Kind::Number));
+        matches!(group.sides()[..], [(term, Kind::In), _] | [(term, _)] if is_first(term) && !self.names.can_name(term))
     }
 
     /// In "$f(x) \le f(y)$ for all $x < y$", the last name is a variable too, since it is used as the first is.

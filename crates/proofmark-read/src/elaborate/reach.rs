@@ -37,6 +37,7 @@ impl Elaborator<'_> {
     pub(super) fn refuse_idle(&self, variables: &[Term], links: &Links, body: Run) -> Result<()> {
         let is_used = |var: &Term| {
             links.steps.iter().any(|step| self.depends_on(&step.term, var))
+                || self.trace.free_terms.contains(var)
                 || self.assumed.iter().any(|assumed| assumed.mentions(var) && assumed.free_vars().len() > 1)
         };
         let is_of_whole = self.describes_a_function(body.span()) || (has_verb(body) && is_name_first(body));

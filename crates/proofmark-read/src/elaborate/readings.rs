@@ -73,6 +73,8 @@ pub(super) struct Trace {
     pub weaker: Vec<Error>,
     /// The properties that it states of a whole function, as in "$f$ is convex".
     pub whole_functions: Vec<Span>,
+    /// The variables that stand in for a term which is free anyway, as in "for any $x_0$".
+    pub free_terms: Vec<Term>,
     /// The words that only name a formula.
     pub labels: Vec<Span>,
     /// The declared variables that a "there exists" of a hypothesis hides.

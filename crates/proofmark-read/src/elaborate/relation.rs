@@ -7,6 +7,7 @@ use super::arithmetic::{Value, alike};
 use super::binders::leave_no_room;
 use super::calculus::tending;
 use super::call::{is_sign, one_sided};
+use super::clues::Mention;
 use super::form::Form;
 use super::infinity::{infinity, negated};
 use super::means::{MEANS, has};
@@ -15,7 +16,8 @@ use super::sets::usual_name;
 use super::statement::Links;
 use super::{Elaborator, Run, all, apply, for_all, of_outcome, there_is};
 use crate::error::Result;
-use crate::syntax::{ALMOST_SURE, Command, Kind};
+use crate::grammar::events_of;
+use crate::syntax::{ALMOST_SURE, Bracket, Command, Kind};
 use crate::{ErrorKind, Suggestion};
 
 /// One side of a link. It is read once, though it may stand in two links.
@@ -225,7 +227,9 @@ impl Elaborator<'_> {
 
     /// The `p` of `L^p` or `\mathcal{L}^p`.
     pub(super) fn lebesgue_space<'r>(&self, set: Run<'r>) -> Option<Run<'r>> {
-        let (letter, scripts) = set.as_name()?;
+        let Mention { name, scripts, after } = Mention::at(set)?;
+        let is_of_outcomes = after.within(Bracket::Round).is_some_and(|it| it.is("\\Omega") || it.is("\\mathbb{P}"));
+        let letter = (after.is_empty() || is_of_outcomes || events_of(after).is_some()).then(|| name.text())?;
         let is_space = letter == "\\mathcal{L}" || (letter == "L" && self.names.index(letter).is_none());
         scripts.upper.filter(|_| is_space)
     }

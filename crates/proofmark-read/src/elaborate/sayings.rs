@@ -1,6 +1,6 @@
 //! What one sentence declares, assumes and concludes, in the order in which these are to be read.
 
-use proofmark_term::claim::{Conclusion, Statement};
+use proofmark_term::claim::{Conclusion, Declaration, Statement};
 use proofmark_term::{Op, Term};
 
 use super::callout::empty_conclusion;
@@ -144,7 +144,8 @@ impl Elaborator<'_> {
             if form.meaning == "declared" && !this.usage.is_declaring {
                 return Err(form.run.unusual("a declaration starts with `Let`"));
             }
-            let mut said = form.get("statement").map_or(Ok(Vec::new()), |statement| this.hypothesis(statement))?;
+            let mut said = form.get("before").map_or(Ok(Vec::new()), |names| this.declared_afterwards(names, form))?;
+            said.extend(form.get("statement").map_or(Ok(Vec::new()), |statement| this.hypothesis(statement))?);
             if let Some(declarations) = form.get("declarations") {
                 let (run, known) = (declarations.run(), this.count_of_names());
                 let first = run.from(run.find(|it| !it.kind.is_prose()).unwrap_or(0));
@@ -160,6 +161,25 @@ impl Elaborator<'_> {
             }
             Ok(this.assume(said))
         })
+    }
+
+    /// The names of "if $a \le X \le b$ for constants $a$ and $b$, then …", which the claim goes on to speak of.
+    fn declared_afterwards(&mut self, names: Node, form: &Form) -> Result<Vec<Statement>> {
+        let (run, statement, known) = (names.run(), form.part("statement").run(), self.names.declarations.len());
+        let said = self.declarations(names, None)?;
+        let is_one = |declared: &Declaration| {
+            let name = letter(&declared.var);
+            let runs = clues::mentions(statement, name).any(|it| it.is_in_subscript() || it.is_argument());
+            statement.mentions(name) && !runs && clues::is_free(clues::later(run), name)
+        };
+        let (new, has_noun) = (&self.names.declarations[known..], run.kind() == Kind::Word && !run.at_word("any"));
+        match !new.is_empty()
+            && new.iter().all(is_one)
+            && (has_noun || run.callout().from(run.start - 1).at_word("some"))
+        {
+            true => Ok(said),
+            false => Err(run.unusual("this declares nothing")),
+        }
     }
 
     fn count_of_names(&self) -> usize {
@@ -253,12 +273,7 @@ impl Elaborator<'_> {
     }
 
     /// In "If $x > 0$, then $f(x) > 0$ for all $x$", the quantifier covers the premise too.
-    pub(super) fn refuse_rebound(
-        &self,
-        new: &[proofmark_term::claim::Declaration],
-        at: Run,
-        statement: Run,
-    ) -> Result<()> {
+    pub(super) fn refuse_rebound(&self, new: &[Declaration], at: Run, statement: Run) -> Result<()> {
         let quantifiers = [&clues::EXISTENTIAL[..], &["all", "every", "each", "any"]].concat();
         let is_rebound = |var: &Term| {
             !super::is_sequence(super::names::at_outcome(var).sort())

@@ -147,7 +147,7 @@ impl Elaborator<'_> {
             }
             "every-before" | "some-before" => self.leading_quantifier(form, index),
             "some-for-any" if !self.in_premise => Err(form.run.unusual("only after \"if\" can \"any\" mean \"some\"")),
-            "every-new" if !self.is_new_group(super::clues::formula(form.part("range").run())) => {
+            "every-new" if !self.has_new_variable(super::clues::formula(form.part("range").run())) => {
                 Err(form.run.unusual("this brings in no variable"))
             }
             "every" | "every-new" | "some" | "some-for-any" | "every-in-range" => self.closing_quantifier(form, index),

@@ -1,20 +1,23 @@
 //! What a verb is said of: formulas, an equation that defines its own name, or a pronoun.
 
-use proofmark_term::Sort;
+use proofmark_term::claim::Declaration;
+use proofmark_term::{Op, Sort, Term};
 
 use super::clues::{self, has_any_word};
 use super::form::Form;
+use super::hiding::letter;
 use super::phrases::steps;
 use super::{Elaborator, Run};
 use crate::error::Result;
-use crate::grammar::Forest;
+use crate::grammar::{Forest, Node, is_naming};
 use crate::syntax::{Command, Kind};
+use crate::vocabulary::{Mark, Word};
 
 /// The verbs that an equation may be the subject of.
 #[rustfmt::skip]
-const VERBS: [&str; 20] = [
+const VERBS: [&str; 25] = [
     "is", "are", "satisfies", "satisfy", "converges", "converge", "lies", "lie", "remains", "remain", "stays", "stay", "has",
-    "have", "diverges", "tends", "tend", "defines", "obeys", "obey",
+    "have", "diverges", "tends", "tend", "defines", "obeys", "obey", "meets", "meet", "equals", "follows", "solves",
 ];
 const ADVERBS: [&str; 3] = ["also", "again", "still"];
 /// After "is", these say that the equation holds.
@@ -52,6 +55,20 @@ fn is_topic(last: &clues::Mention, earlier: Run) -> bool {
         && last.scripts.upper.is_none()
         && head.mentions(last.name.text())
         && !has_any_word(since, &["has", "have", "with", "there", "exists"])
+}
+
+/// The names of a group such as `f : S \to T`, `x, y \in S` or `0 < x < 1`. Any other subject is itself.
+fn without_set(group: Run) -> Run {
+    if let Some((name, _)) = super::families::listed_vector(group) {
+        return name;
+    }
+    let has_name = |side: &Run| side.lexemes().iter().any(|it| it.kind == Kind::Name);
+    let mut named = group.sides().into_iter().map(|(side, _)| side).filter(has_name);
+    match group.cut(|it| matches!(it.kind, Kind::Colon | Kind::In)) {
+        _ if group.has(Kind::MapsTo) => group,
+        Some((names, _)) => names,
+        None => named.next().filter(|_| named.next().is_none()).unwrap_or(group),
+    }
 }
 
 /// Each term that a word follows which may be its verb.
@@ -116,12 +133,37 @@ impl Elaborator<'_> {
             // The words before a mere name may be all that is assumed of it, as in "the unbiased estimator $X$".
             let is_determined = form.get("apposed").is_some() || super::families::families(subjects, true).is_none();
             let is_name = subjects.as_name().is_some_and(|(_, it)| it.upper.is_none_or(|upper| !upper.is("2")));
-            if form.get("apposed").is_none() && (is_name || !is_determined) {
+            let is_defined = |it: &Declaration| it.definition.is_some() && subjects.mentions(letter(&it.var));
+            let has_formula = form.get("apposed").is_some() || self.names.declarations.iter().any(is_defined);
+            if !has_formula && (is_name || !is_determined) {
                 return Err(name.unusual("these words are not known").hint("leave them out, or state what they mean"));
             }
             self.pass_name(name)?;
         }
+        if let Some(word) = form.get("operation") {
+            self.check_operation(word, subjects)?;
+        }
         self.of_kind(form, subjects)
+    }
+
+    /// The formula of "their product $f g$" is a product.
+    fn check_operation(&mut self, word: Node, formula: Run) -> Result<()> {
+        let operators: &[Op] = match self.read(word, |_, form| Ok(form.meaning))? {
+            "sum" => &[Op::Add],
+            "difference" => &[Op::Sub],
+            "product" => &[Op::Mul, Op::MatMul],
+            "maximum" => &[Op::Max],
+            _ => &[Op::Min],
+        };
+        let is_it =
+            |(op, parts): (Op, &[Term])| operators.contains(&op) && parts.iter().all(|it| it.as_number().is_none());
+        let term = self.loose_index(formula, |this| this.term(formula))?.err();
+        match term.as_ref().and_then(Term::as_op).is_some_and(is_it) {
+            true => Ok(()),
+            false => {
+                Err(word.run().unusual("the formula after this is not what it says").hint("leave these words out"))
+            }
+        }
     }
 
     /// Reads the words of "the step sizes $\alpha_n$". A hypothesis assumes what they say. Elsewhere they may only name.
@@ -132,6 +174,10 @@ impl Elaborator<'_> {
         let Some(kind) = form.get("kind") else { return Ok(subjects) };
         let words = self.properties(kind)?;
         for subject in subjects.items() {
+            if subject.len() == 1 {
+                // A letter by itself is a name, and no running index.
+                self.term(subject)?;
+            }
             let said = match self.is(subject, &words, None, None) {
                 Err(error) if error.kind == crate::ErrorKind::Sorts && subject.len() > 1 => {
                     self.is(subject.before(1), &words, None, None).map_err(|_| error)?
@@ -158,7 +204,7 @@ impl Elaborator<'_> {
             (_, Some(pronoun)) => self.antecedent(pronoun).ok_or_else(|| {
                 pronoun.ambiguous("it is not clear what this stands for").hint("write its name in place of these words")
             }),
-            _ => Ok(self.whole_list(form.part("subjects").run())),
+            _ => Ok(self.whole_list(without_set(form.part("subjects").run()))),
         }
     }
 
@@ -214,9 +260,12 @@ impl Elaborator<'_> {
     /// What a formula is called is passed over, so it may have no word that states a property.
     pub(super) fn pass_name(&mut self, name: Run) -> Result<()> {
         // "The sample mean" is a formula, but "the mean" is that of something else.
-        let is_qualified = has_any_word(name.before(1), &["sample", "empirical", "running", "weighted", "clipped"]);
-        let mut defined = name.lexemes().iter().filter_map(|it| it.mark.as_ref());
-        let states = defined.any(|mark| !(mark.word.is_role() || (is_qualified && mark.word.is_quantity())));
+        let is_qualified = |at: usize| at > 0 && is_naming(name.from(at - 1).text());
+        let states = name.lexemes().iter().enumerate().any(|(at, lexeme)| {
+            let is_label = |word: &Word| word.is_role() || (word.is_quantity() && is_qualified(at));
+            let is_listed = |mark: &Mark| mark.length == 1 && name.len() > 1 && is_naming(&lexeme.text);
+            lexeme.mark.as_ref().is_some_and(|mark| !is_label(&mark.word) && !is_listed(mark))
+        });
         let is_owned = name.start > 0 && has_any_word(name.callout().from(name.start - 1).before(1), &["its", "their"]);
         if states || (is_owned && self.is_concluding) {
             return Err(name

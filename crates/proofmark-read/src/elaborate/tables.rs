@@ -7,6 +7,7 @@ use proofmark_term::{Op, Sort, Term};
 use super::adjectives::{Place, Property};
 use super::binders::Bound;
 use super::clues::{self, Mention, has_any_word};
+use super::letters::RANDOM;
 use super::names::{Index, at_outcome, spell};
 use super::sets::{ANY_FINITE, Set};
 use super::{Elaborator, Run, apply, for_all};
@@ -43,6 +44,9 @@ impl Elaborator<'_> {
                     span,
                 });
             }
+            if has_any_word(rest.before(1), &["with", "where"]) {
+                self.declare_called_finite(rest.from(1));
+            }
             let words = rest.clone().take_until(|it| it.kind != Kind::Word && it.text != ",");
             let noun = words.find(|it| ["set", "space", "mdp", "process"].iter().any(|noun| it.is_word(noun)));
             let before = sentence.part(rest.start.saturating_sub(3).max(sentence.start)..rest.start);
@@ -77,6 +81,19 @@ impl Elaborator<'_> {
             }
         }
         self.declarations(list, None)
+    }
+
+    /// Declares the `S` of "with $S$ finite", if the sentence has used it as a set before.
+    fn declare_called_finite(&mut self, mut rest: Run) {
+        let names = rest.take_until(|it| it.kind.is_prose() && !it.is_word("and"));
+        rest.eat_word(&["is", "are"]);
+        let is_set =
+            |name: &Run| name.len() == 1 && name.text().contains(char::is_uppercase) && !RANDOM.contains(&name.text());
+        if rest.at_word("finite")
+            && names.items().all(|name| is_set(&name) && name.callout().before(name.start).mentions(name.text()))
+        {
+            names.items().for_each(|name| self.declare_finite(name.text()));
+        }
     }
 
     fn declare_finite(&mut self, name: &str) {
@@ -154,6 +171,15 @@ impl Elaborator<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The tables that a name is one of, if a text first uses it as in `r(s, a)`, with arguments from finite sets.
+    pub(super) fn table_in_use(&mut self, name: Run, text: Run) -> Option<Set> {
+        let is_it = |it: &Mention| it.name.latex() == name.latex() && it.arguments().is_some();
+        let mut used = clues::mentions(text, name.text()).find(is_it)?;
+        let listed = arguments(used.name.through(used.after.take()))?;
+        let sets = listed.iter().map(|it| self.set_of_slot(*it, &[]).ok().filter(|set| set.sort().is_finite()));
+        Some(Set::functions(sets.collect::<Option<_>>()?, Set::all(Sort::Real)))
     }
 
     /// The set of an argument: its own, or the finite set of its letter, or that after "on", or the only one.

@@ -290,7 +290,8 @@ impl Elaborator<'_> {
         let is_moment =
             ["\\mu", "\\sigma"].contains(&letter) && (0..callout.len()).any(|at| clues::is_mean(callout.from(at)));
         let is_symbol = RESERVED.contains(&letter)
-            || ["\\text", "\\math", "\\bar", "\\dot"].iter().any(|font| letter.starts_with(font))
+            || ["\\text", "\\math", "\\dot"].iter().any(|font| letter.starts_with(font))
+            || (letter.starts_with("\\bar") && used.name.kind_before() != Kind::Arrow)
             || (is_starred && is_function)
             || ((is_starred || is_moment) && !is_equated);
         let has_set = clues::sets_of(callout, letter).any(|(it, _)| it.scripts.upper.is_some() == is_starred);
@@ -311,7 +312,12 @@ impl Elaborator<'_> {
                 letter.starts_with(char::is_lowercase) && letter != "i" && (letter != "c" || run.mentions("b"));
             let is_variable =
                 (is_plain || RANDOM.contains(&letter)) && used.scripts.lower.is_none() && !is_applied(used);
-            (is_index || (self.usage.is_bare && is_variable)) && !clues::is_quantified(run, letter, &["all", "every"])
+            // After "$f(x) = x^2$", the `x` of "$f'(x) = 2 x$" is any argument.
+            let defines = |it: Mention| it.is_argument() && it.after.kind_at(1).equates() && it.name.start < run.start;
+            let is_parameter =
+                mentions(callout, letter).any(defines) && mentions(run, letter).any(|it| it.is_argument());
+            (is_index || ((self.usage.is_bare || is_parameter) && is_variable))
+                && !clues::is_quantified(run, letter, &["all", "every"])
         } else {
             used.name.kind_before() == Kind::Arrow || !self.may_be_misprint(used.name)
         }

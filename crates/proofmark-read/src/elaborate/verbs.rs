@@ -8,17 +8,18 @@ use super::clues::has_any_word;
 use super::form::Form;
 use super::phrases::{comparison, steps};
 use super::statement::Links;
-use super::{Elaborator, Run, all, apply};
+use super::{Elaborator, Run, all, apply, bind, for_all};
 use crate::error::Result;
 use crate::grammar::{Forest, Node};
 use crate::syntax::Kind;
 
+/// The parts that the grammar's `subject` may have.
+const SUBJECT_PARTS: [&str; 6] = ["subjects", "apposed", "pronoun", "name", "kind", "operation"];
+
 impl Elaborator<'_> {
     /// What a verb says of the names that were just declared.
     pub(super) fn said_of<'f>(&mut self, subjects: Node<'f>, verb: Node<'f>) -> Result<Vec<Statement>> {
-        if !self.is_concluding {
-            self.declare_missed(verb.run())?;
-        }
+        self.declare_missed(verb.run())?;
         let links = self.verb(subjects, verb, None)?;
         Ok(self.whole(links, verb)?.steps)
     }
@@ -33,7 +34,7 @@ impl Elaborator<'_> {
     pub(super) fn two_verbs<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         let mut links = Links::default();
         for verb in [form.part("first"), form.part("second")] {
-            let own = form.shared_with(self.form(verb)?, &["subjects", "apposed", "pronoun", "name", "kind"]);
+            let own = form.shared_with(self.form(verb)?, &SUBJECT_PARTS);
             links.steps.extend(self.nested(verb.run(), |this| this.connective(&own, index))?.steps);
             own.finish()?;
         }
@@ -72,7 +73,7 @@ impl Elaborator<'_> {
             .all(|it| it.kind.is_prose() && !it.is_word("and"));
         let verb = only.filter(|verb| is_next && !has_any_word(*verb, &["not", "and", "or"])).ok_or_else(unclear)?;
         let forest = Forest::parse("verb", verb).map_err(|_| unclear())?;
-        let own = form.shared_with(self.form(forest.root())?, &["subjects", "apposed", "pronoun", "name", "kind"]);
+        let own = form.shared_with(self.form(forest.root())?, &SUBJECT_PARTS);
         let links = self.connective(&own, index)?;
         own.finish().map(|()| steps(links.terms(), form.run))
     }
@@ -85,6 +86,54 @@ impl Elaborator<'_> {
         let x = self.term(owner)?;
         let quantity = self.quantity_of(&x, word)?;
         Ok(steps(self.verb_of_term(&quantity, form.part("verb"))?, form.run))
+    }
+
+    /// "Its gradient is $\nabla f(x) = x$" claims the chain, and that its first side is that quantity or a value of it.
+    pub(super) fn value_of_quantity<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
+        let (word, chain, owner) = (form.part("word").run(), form.part("chain").run(), self.subjects(form)?);
+        super::words::expect_quantity(word)?;
+        let (x, first) = (self.term(owner)?, self.term(chain.sides()[0].0)?);
+        let quantity = self.quantity_of(&x, word)?;
+        let is_value_at = |point: &Term| {
+            quantity.sort().as_function().is_some_and(|(from, _)| point.sort().fits(from))
+                && quantity.at(point) == first
+        };
+        let mut links = self.chain(chain, None, index)?;
+        if quantity != first && !first.children().last().is_some_and(is_value_at) {
+            links.steps.splice(..0, steps(vec![apply(Op::Eq, [quantity, first], form.run)?], form.run).steps);
+        }
+        Ok(Links { ends: None, ..links })
+    }
+
+    /// "All entries of $v$ are positive", "every row of $P$ sums to one".
+    pub(super) fn of_parts(&mut self, form: &Form) -> Result<Links> {
+        let (owner, verb) = (form.part("subjects").run(), form.part("verb"));
+        let (x, part) = (self.term(owner)?, self.read(form.part("part"), |_, it| Ok(it.meaning))?);
+        if let Some(not) = self.form(verb)?.text("not") {
+            return Err(not.ambiguous("this may be denied of each, or of some").hint("state it as a formula"));
+        }
+        // Any other word for them all together, such as "sum to one", does not fit one entry.
+        if has_any_word(verb.run(), &["constant", "orthogonal"]) {
+            return Err(verb
+                .run()
+                .ambiguous("this may be said of each, or of all together")
+                .hint("state it as a formula"));
+        }
+        let (i, guards, each) = match (part, x.sort().index().and_then(Sort::as_pair)) {
+            ("entries", _) => self.argument(&x, "", owner).map(|(i, guards)| (i.clone(), guards, x.at(&i)))?,
+            (_, Some((rows, columns))) => {
+                let (i, j) = (self.dummy("i", rows), self.dummy("j", columns));
+                let entry = x.at(&i.with(Op::Pair, &j));
+                match part {
+                    "rows" => (i, Vec::new(), bind(&j, &entry)),
+                    "columns" => (j, Vec::new(), bind(&i, &entry)),
+                    _ => (i.clone(), Vec::new(), apply(Op::Apply, [x.clone(), i.with(Op::Pair, &i)], owner)?),
+                }
+            }
+            _ => return Err(owner.unusual("this is no matrix")),
+        };
+        let said = self.verb_of_term(&each, verb)?;
+        Ok(steps(said.iter().map(|term| for_all(&i, &guards, term)).collect(), form.run))
     }
 
     /// What a verb says of a term that no formula spells.
@@ -174,7 +223,7 @@ impl Elaborator<'_> {
                 true => Ok(side.clone()),
                 false => apply(Op::Apply, [side.clone(), i.clone()], chain),
             };
-            terms.push(super::for_all(&i, &[], &apply(op, [entry(&sides[0])?, entry(&sides[1])?], chain)?));
+            terms.push(for_all(&i, &[], &apply(op, [entry(&sides[0])?, entry(&sides[1])?], chain)?));
         }
         Ok(steps(terms, form.run))
     }

@@ -3,12 +3,13 @@
 use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Term};
 
-use super::clues::{self, mentions};
+use super::clues::{self, Mention, mentions};
 use super::form::Form;
 use super::hiding::letter;
 use super::sayings::Said;
 use super::{Elaborator, Run};
 use crate::error::Result;
+use crate::syntax::Kind;
 
 impl Elaborator<'_> {
     /// A "where" is read before its statement, unless it speaks of what that declares.
@@ -19,6 +20,17 @@ impl Elaborator<'_> {
         let is_equation = clues::formula(head).sides()[0].1.equates();
         let declares = clues::has_any_word(main.run(), &["be", "is", "are"])
             || (!is_equation && clause.run().mentions(head.text()) && self.names.find(head.text(), false).is_none());
+        // Any other "with" is a condition of a declaration or of a quantifier.
+        let is_bound = |it: Mention| clues::is_bound(main.run(), it.name.text());
+        let ends_in_statement =
+            clues::formulas(main.run()).last().is_some_and(|last| last.has_relation() && !last.has(Kind::In))
+                || clues::has_any_word(main.run(), &["for"]);
+        let states = clues::has_any_word(main.run(), &["satisfy", "satisfies", "follow", "assume", "suppose", "by"]);
+        if let Some(with) =
+            form.text("with").filter(|_| !states || !ends_in_statement || Mention::all(clause.run()).any(is_bound))
+        {
+            return Err(with.unusual("this is a condition of what stands just before it"));
+        }
         let first = said.len();
         if declares && !is_conclusion {
             self.sayings(main, said)?;

@@ -120,7 +120,7 @@ fn describe(terminal: u16) -> String {
     match CLAIMS.terminals[usize::from(terminal)] {
         "CODE" => "a name in backticks".into(),
         "LABEL" => "a label in brackets".into(),
-        "PROPER_NAME" => "a name".into(),
+        "PROPER_NAME" | "NAMING" => "a name".into(),
         "NUMBER" => "a numeral".into(),
         "DEFINED" | "MORE" => "a defined word".into(),
         "FORMULA_COMMA" | "TEXT_COMMA" => "\",\"".into(),

@@ -2,17 +2,19 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use proofmark_term::Op;
+use rustc_hash::FxHashSet;
 
 use super::rules::{CLAIMS, Terminals};
 use crate::syntax::{Bracket, Command, Kind, Lexeme, Run};
 
 /// The terminals that are no words. One token may be of several.
 #[rustfmt::skip]
-pub(super) const CLASSES: [&str; 19] = [
+pub(super) const CLASSES: [&str; 20] = [
     "TERM", "RELATION", "PREDICATE", "DOTS", "NUMBER", "SIGMA", "CODE", "LABEL", "FORMULA_COMMA", "TEXT_COMMA", ",", ":", ";",
-    "(", ")", "DEFINED", "MORE", "PROPER_NAME", "SPACE",
+    "(", ")", "DEFINED", "MORE", "PROPER_NAME", "SPACE", "NAMING",
 ];
 const TERM: u64 = 1;
 const RELATION: u64 = 1 << 1;
@@ -36,6 +38,8 @@ const MORE: u64 = 1 << 16;
 const PROPER_NAME: u64 = 1 << 17;
 /// `(\Omega, \mathcal{F}, \mathbb{P})`.
 const SPACE: u64 = 1 << 18;
+/// A word of `names.words`.
+const NAMING: u64 = 1 << 19;
 
 const HYPHENS: [char; 3] = ['-', '‑', '–'];
 
@@ -61,7 +65,7 @@ impl Token {
     }
 
     pub fn is_unknown_word(&self) -> bool {
-        self.classes & !PROPER_NAME == 0 && self.word.is_none()
+        self.classes & !(PROPER_NAME | NAMING) == 0 && self.word.is_none()
     }
 }
 
@@ -81,6 +85,18 @@ pub(super) fn tokens(run: Run) -> Vec<Token> {
 
 fn word(text: &str) -> Option<u16> {
     CLAIMS.words.get(&*normalised(text)).copied()
+}
+
+/// Whether a word may be part of the name of a formula.
+pub(crate) fn is_naming(word: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        super::NAMING_WORDS.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).collect()
+    });
+    let word = word.to_lowercase().replace(HYPHENS, "-");
+    [Some(word.as_str()), word.strip_suffix('s'), word.strip_suffix("es")]
+        .into_iter()
+        .flatten()
+        .any(|it| WORDS.contains(it))
 }
 
 fn ends_formula(lexeme: &Lexeme) -> bool {
@@ -112,7 +128,8 @@ fn cut(mut rest: Run, found: &mut Vec<Token>) {
                     phrase_end = mark.map_or(phrase_end, |mark| first.start + mark.length);
                     let defined = if mark.is_some() { DEFINED } else { MORE * u64::from(first.start < phrase_end) };
                     let is_proper = defined == 0 && word(text).is_none() && text.starts_with(char::is_uppercase);
-                    found.push(token(number | defined | (PROPER_NAME * u64::from(is_proper)), word(text), first));
+                    let naming = (PROPER_NAME * u64::from(is_proper)) | (NAMING * u64::from(is_naming(text)));
+                    found.push(token(number | defined | naming, word(text), first));
                 }
                 (Kind::Code, _) => found.push(token(CODE, None, first)),
                 (Kind::Label, _) => found.push(token(LABEL, None, first)),

@@ -8,6 +8,7 @@ use super::definition::{Meaning, Members, Norm, Usage};
 use super::instance::{Filling, Instance};
 use crate::elaborate::adjectives::{Adjective, Link, Place, Property};
 use crate::elaborate::arithmetic::{Value, is_by_columns};
+use crate::elaborate::clues::has_any_word;
 use crate::elaborate::functions::brackets;
 use crate::elaborate::means::has;
 use crate::elaborate::names::at_outcome;
@@ -114,6 +115,13 @@ impl<'r> Property<'r> {
         self.feature.is_none() && self.meanings().any(|meaning| meaning.sort(0) == Sort::Int)
     }
 
+    /// Whether it is always said of something, as "minimiser" is of a function, and this use does not say of what.
+    pub(in crate::elaborate) fn lacks_an_owner(&self) -> bool {
+        let has_owner = |meaning: &Meaning| matches!(meaning.head.slots[..], [_, (Link::Of, _)]);
+        let is_said = self.word.callout().from(self.word.end).at_word("of");
+        self.feature.is_none() && self.links().next().is_none() && !is_said && self.always(has_owner)
+    }
+
     /// Whether it may name a member of any set, as "index" may.
     pub(in crate::elaborate) fn is_for_anything(&self) -> bool {
         let is_any =
@@ -175,7 +183,8 @@ impl Elaborator<'_> {
             return Ok(self.one_of(readings, property.word));
         }
         let word = spelled(property.word);
-        let is_family = x.sort().as_function().is_some_and(|(from, _)| from.is_countable()) && !x.sort().is_euclidean();
+        let is_family = x.sort().as_function().is_some_and(|(from, _)| from.is_countable())
+            && (!x.sort().is_euclidean() || (word.ends_with('s') && property.meanings().all(|it| it.head.is_role)));
         if property.feature.is_none() && !has_slots {
             return Err(match property.links().next() {
                 Some((_, given)) if !is_missing => given.error(format!("\"{word}\" does not take this")),
@@ -318,7 +327,8 @@ impl Elaborator<'_> {
     pub(super) fn is_the_only(&mut self, property: &Property) -> bool {
         let (word, has_owner) =
             (property.word, property.meanings().any(|it| it.head.slots.iter().any(|(link, _)| *link == Link::Of)));
-        let is_definite = word.start > 0 && word.callout().from(word.start - 1).at_word("the");
+        let is_definite =
+            word.start > 0 && has_any_word(word.callout().from(word.start - 1).before(1), &["the", "its"]);
         let readings = ["it may be one of several: write \"a\"", "it may be the only one: write \"the unique\""];
         let readings = readings.map(|reading| Suggestion::new(reading, []));
         is_definite

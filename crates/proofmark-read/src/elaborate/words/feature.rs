@@ -4,11 +4,11 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::apply::Fit;
 use super::definition::{Meaning, Usage};
-use crate::elaborate::adjectives::{Link, Property, is_function};
+use crate::elaborate::adjectives::{Adjective, Link, Noun, Property, is_function};
 use crate::elaborate::arithmetic::Value;
 use crate::elaborate::form::Form;
 use crate::elaborate::infinity::{finiteness, infinity};
-use crate::elaborate::{Elaborator, Run, all, apply, bind, is_random, is_sequence, there_is};
+use crate::elaborate::{Elaborator, Run, all, apply, bind, for_all, is_random, is_sequence, there_is};
 use crate::error::Result;
 use crate::syntax::Kind;
 
@@ -22,6 +22,9 @@ pub(in crate::elaborate) struct Feature<'r> {
     numeral: Option<i64>,
     is_finite: bool,
     is_unique: bool,
+    is_at_most_one: bool,
+    /// As in "$X$ and $Y$ have the same mean".
+    is_shared: bool,
     has_article: bool,
     is_plural: bool,
 }
@@ -37,24 +40,23 @@ impl<'r> Feature<'r> {
         if form.get("respectively").is_none() && !is_plural && value.is_some_and(|it| it.items().count() > 1) {
             return Err(word.unusual("this has only one value"));
         }
-        if let Some(common) = form.text("common").filter(|_| value.is_none()) {
-            return Err(common
-                .unsupported("what they have in common needs a name")
-                .hint("write \"a common mean $\\mu$\""));
-        }
         Ok(Feature {
             relation: sign.or(bound).unwrap_or(Op::Eq),
             value,
             numeral: form.get("zero").map(|_| 0).or(form.get("one").map(|_| 1)).or(sign.map(|_| 0)),
             is_finite: form.get("finite").is_some(),
             is_unique: form.get("unique").is_some(),
+            is_at_most_one: form.get("at-most-one").is_some(),
+            is_shared: form.get("common").is_some() && value.is_none(),
             has_article: form.get("article").is_some(),
             is_plural,
         })
     }
 
     fn is_bare(&self) -> bool {
-        self.value.is_none() && self.numeral.is_none() && !self.is_finite && !self.is_unique
+        self.value.is_none()
+            && self.numeral.is_none()
+            && !(self.is_finite || self.is_unique || self.is_at_most_one || self.is_shared)
     }
 
     /// In "finite mean and variance", both are finite.
@@ -68,6 +70,11 @@ impl<'r> Property<'r> {
     /// What it says of one of several subjects. In "with limits $x$ and $y$", each has its own value. Of
     /// two that are "orthogonal", each is so to the other.
     pub(in crate::elaborate) fn for_item(mut self, item: usize, count: usize, subjects: Run<'r>) -> Result<Self> {
+        match self.item.take() {
+            Some(_) if count != 2 => return Err(self.run.unusual("expected one word for each name")),
+            Some(own) if own != item => return Ok(Property::new(Adjective::Noun(Noun::Any), self.word, self.run)),
+            _ => {}
+        }
         let is_pair = count == 2 && subjects.items().count() == 2;
         self.partner = subjects.items().nth(1 - item.min(1)).filter(|_| is_pair).map(|it| it.sides()[0].0);
         if let Some(Feature { value: Some(value), .. }) = &mut self.feature {
@@ -109,14 +116,27 @@ impl Elaborator<'_> {
             }
             value = Some(self.value(named_side(run))?);
         }
+        if feature.is_shared {
+            let unnamed =
+                || at.unsupported("what they have in common needs a name").hint("write \"a common mean $\\mu$\"");
+            let other = property.partner.filter(|_| meaning.head.usage == Usage::Quantity).ok_or_else(unnamed)?;
+            let other = self.term(other).map_err(|_| unnamed())?;
+            value = Some(Value::Term(self.quantity_of(&other, property.word)?));
+        }
         let (is_bare, has_links) = (feature.is_bare(), property.links().next().is_some());
         match (meaning.head.usage, &meaning.head.slots[1..]) {
             (Usage::Has, _) if is_bare => match self.slots(meaning, x, property)? {
                 Some(values) => self.said(meaning, &values, property),
                 None => Ok(None),
             },
+            // "$f$ has a root at $0$".
+            (Usage::Is, [(Link::Of, _)]) if let [(Link::At, point)] = property.links().collect::<Vec<_>>()[..] => {
+                let point = self.value(point)?;
+                let is_plain = value.is_none() && !feature.is_finite && !feature.is_at_most_one;
+                if is_plain { self.owned(subject, meaning, feature, Some(point), property) } else { Ok(None) }
+            }
             _ if has_links => Ok(None),
-            (Usage::Quantity, []) if !is_bare && !feature.is_unique => {
+            (Usage::Quantity, []) if !is_bare && !feature.is_unique && !feature.is_at_most_one => {
                 let Some(fit) = self.fit(meaning, &[subject], property.place, at)? else { return Ok(None) };
                 let (quantity, mut said) =
                     (fit.terms(&fit.instance.body).remove(0), fit.terms(&fit.instance.conditions));
@@ -188,14 +208,16 @@ impl Elaborator<'_> {
         let named = value.clone().filter(|_| feature.relation == Op::Eq);
         let it = named.clone().unwrap_or(some.clone());
         let values = [Value::Term(it.clone()), owner];
-        let is_unique = feature.is_unique || self.is_the_only(property);
+        let is_unique = feature.is_unique || feature.is_at_most_one || self.is_the_only(property);
         let Some(mut said) = self.said_uniquely(meaning, &values, property, is_unique)? else {
             return Ok(None);
         };
         if named.is_some() {
             return Ok(Some(said));
         }
-        if feature.is_plural && !is_unique {
+        if let Some(no_other) = said.pop_if(|_| feature.is_at_most_one) {
+            return Ok(Some(vec![for_all(&some, &said, &no_other)]));
+        } else if feature.is_plural && !is_unique {
             let error = property.run.ambiguous("this may be said of all of them, or of some");
             return Err(error.hint("write \"has a …\", or \"for every …\""));
         }
