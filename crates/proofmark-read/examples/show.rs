@@ -21,7 +21,7 @@ fn main() -> std::io::Result<()> {
         for entry in &document.entries {
             println!("{}", entry.name);
             entry.claim.as_deref().map_or_else(report, show);
-            for rival in &entry.rivals {
+            for rival in entry.rivals.iter().chain(&entry.outline.weaker).chain(&entry.outline.left_out) {
                 println!("  or, since {}:", rival.ambiguity);
                 show(&rival.claim);
             }

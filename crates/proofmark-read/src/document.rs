@@ -108,6 +108,10 @@ pub struct Outline {
     pub upgrades: Vec<Suggestion>,
     /// Readings that few writers have, each with one suggestion that spells it. A refuted claim must fail on them too.
     pub remote: Vec<Error>,
+    /// A reading that claims less. The claim is refuted only if this is too.
+    pub weaker: Option<Rival>,
+    /// A special case that the claim leaves out. The claim is proved only if this is not refuted.
+    pub left_out: Option<Rival>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -266,7 +266,7 @@ impl<'a> Batch<'a> {
             Err(error) => (Err(error.clone()), vec![error], None),
             Ok((draft, others)) => {
                 (outline.parts, outline.upgrades, outline.remote) = (draft.parts, draft.upgrades, draft.remote);
-                outline.words = draft.words;
+                (outline.words, outline.weaker, outline.left_out) = (draft.words, draft.weaker, draft.left_out);
                 outline.passed_over =
                     draft.labels.iter().map(|&span| crate::Trivia { kind: TriviaKind::Label, span }).collect();
                 let is_sound = draft.errors.is_empty();

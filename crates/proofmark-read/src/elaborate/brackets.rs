@@ -174,7 +174,7 @@ impl Elaborator<'_> {
                 condition.finish()?;
             } else {
                 condition.eat_word(&["if", "for", "when"]);
-                conditions.push(self.condition(condition)?);
+                conditions.push(self.as_premise(|this| this.condition(condition))?);
             }
         }
         conditions.iter().try_for_each(|condition| self.check_conditions(std::slice::from_ref(condition), at))?;

@@ -12,11 +12,11 @@ use super::names::{Index, at_outcome};
 use super::proof::outer_variables;
 use super::sayings::Said;
 use super::settings::Context;
-use super::{Elaborator, Run, implies};
+use super::{Elaborator, Run, implies, variants};
 use crate::error::Result;
 use crate::grammar::{Forest, Node};
 use crate::syntax::{Sentence, Tree};
-use crate::{Error, ErrorKind, Part, Role, Suggestion};
+use crate::{Error, ErrorKind, Part, Rival, Role, Suggestion};
 
 /// What is known of a callout before its sentences are read.
 pub(crate) struct Opened<'o> {
@@ -36,6 +36,8 @@ pub(crate) struct Draft {
     pub parts: Vec<Part>,
     pub upgrades: Vec<Suggestion>,
     pub remote: Vec<Error>,
+    pub weaker: Option<Rival>,
+    pub left_out: Option<Rival>,
     pub labels: Vec<Span>,
     pub words: Vec<crate::WordUse>,
     /// The size of its terms.
@@ -98,6 +100,8 @@ impl Elaborator<'_> {
             parts,
             upgrades,
             remote: Vec::new(),
+            weaker: None,
+            left_out: None,
             labels: Vec::new(),
             words: Vec::new(),
             symbols: 0,
@@ -131,6 +135,13 @@ impl Elaborator<'_> {
         super::means::take(&mut draft.claim, &self.names.merely_random);
         crate::regularity::continue_past_the_ends(&mut draft.claim);
         (draft.symbols, draft.errors) = (self.symbols, std::mem::take(&mut self.errors));
+        if draft.errors.is_empty() && opened.callout.is_some() {
+            let callout = Run::new(&opened.tree.lexemes, 0..opened.tree.lexemes.len());
+            draft.weaker = variants::under_neighbours(&draft.claim, opened.tree);
+            draft.left_out = variants::on_an_empty_set(&draft.claim, callout);
+            self.upgrades.extend(draft.left_out.iter().flat_map(|it| it.ambiguity.suggestions.clone()));
+            self.note_idle_premises(&draft.claim, callout);
+        }
         (draft.upgrades, draft.remote) = (std::mem::take(&mut self.upgrades), std::mem::take(&mut self.remote));
         draft
     }
@@ -176,7 +187,6 @@ impl Elaborator<'_> {
                         if list.is_none() {
                             self.doubt_next_case(&said, run, draft);
                         }
-                        self.follow_premise(&said, run, draft);
                         self.record(said, run, draft)
                     }
                     "heading" => {
@@ -395,15 +405,22 @@ fn opening<'f>(sentence: &Form<'f>) -> Result<Form<'f>> {
 /// Whether a statement may be meant as a hypothesis: it comes first, does not say that it is claimed, and leads to one
 /// that does.
 fn is_setup(sentence: Run, later: &Sentences, draft: &Draft) -> bool {
-    const CLAIMING: [&str; 6] = ["then", "show", "prove", "verify", "deduce", "conclude"];
+    const CLAIMING: [&str; 7] = ["then", "show", "prove", "verify", "check", "deduce", "conclude"];
     let opens_with = |run: Run, words: &[&str]| words.iter().any(|word| run.at_word(word));
-    let leads_to = |words: &[&str]| later.rest.iter().any(|it| opens_with(later.tree.run(it), words));
+    let sequels = || later.rest.iter().map(|it| later.tree.run(it));
+    let leads_to = |words: &[&str]| sequels().any(|it| opens_with(it, words));
+    // As in "A number $x$ satisfies $x > 2$. Clearly $x^2 > 4$."
+    let is_indefinite = opens_with(sentence, &["a", "an", "two"]);
+    let has_sequel =
+        sequels().any(|it| !opens_with(it, &["by", "proof", "a", "an", "moreover", "furthermore", "also"]));
     let is_claimed = opens_with(sentence, &CLAIMING) || sentence.before(3).has_word("claim");
     let is_background =
         sentence.kind() != crate::syntax::Kind::Word || opens_with(sentence, &["recall", "a", "an", "the"]);
     draft.claim.conclusions.is_empty()
         && !is_claimed
-        && (leads_to(&CLAIMING) || (is_background && leads_to(&["hence", "thus", "it", "therefore"])))
+        && (leads_to(&CLAIMING)
+            || (is_indefinite && has_sequel)
+            || (is_background && leads_to(&["hence", "thus", "it", "therefore"])))
 }
 
 fn role(form: &Form, is_listed: bool) -> Role {

@@ -15,8 +15,6 @@ use crate::error::Result;
 use crate::syntax::Sentence;
 use crate::{Edit, Suggestion};
 
-const PREMISE_OPENERS: [&str; 4] = ["if", "for", "when", "whenever"];
-
 /// The suppositions that are in force.
 #[derive(Default)]
 pub(super) struct Suppositions {
@@ -24,8 +22,6 @@ pub(super) struct Suppositions {
     item: Option<Item>,
     /// The premises that the last sentence opened with, after "If" or "For all".
     pub conditions: Vec<Term>,
-    /// Whether the last sentence opened with a premise about declared names.
-    had_premise: bool,
 }
 
 /// The current item of the outermost list.
@@ -170,19 +166,6 @@ impl Elaborator<'_> {
         let readings = ["they may still hold: state them with `Let`", "they may have ended: use other letters here"];
         let readings = readings.map(|reading| Suggestion::new(reading, [])).into();
         self.doubt_end(&conditions, next.span(), "the sentence before this has conditions of its own", readings, draft);
-    }
-
-    /// In "If $x > 1$, then $x^2 > 1$. Moreover, $x^3 > 1$", the premise may last.
-    pub(super) fn follow_premise(&mut self, said: &[Said], run: Run, draft: &mut Draft) {
-        let is_about_declared = run.at_word("for") && self.names.sort_of(run.from(1).before(1)).is_some();
-        let opens_anew = has_any_word(run.before(1), &["then", "let", "assume", "suppose", "define"]);
-        let has_premise = has_any_word(run.before(4), &PREMISE_OPENERS)
-            && matches!(said, [only] if is_about_declared || only.terms().iter().all(|step| step.args_of(Op::Implies).is_some()));
-        if draft.suppositions.had_premise && !opens_anew && !has_premise {
-            self.may_claim_less(run, "under the premise before it", "repeat the premise, or start with `Then`");
-        } else {
-            draft.suppositions.had_premise = has_premise;
-        }
     }
 
     fn doubt_end(&mut self, terms: &[Term], span: Span, why: &str, readings: Vec<Suggestion>, draft: &mut Draft) {

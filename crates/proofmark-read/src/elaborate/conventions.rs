@@ -4,6 +4,7 @@
 use proofmark_term::Op;
 
 use super::binders::{Bound, names};
+use super::clues::{has_any_word, mentions};
 use super::form::Form;
 use super::hiding::{letter, written};
 use super::statement::Links;
@@ -93,6 +94,17 @@ impl Elaborator<'_> {
                 .unusual("this \"or\" may list cases that are all claimed")
                 .hint("write \"if … or …, then …\"")),
             false => Ok(()),
+        }
+    }
+
+    /// In "$a_n \ge 0$, and $a_n \le 1$ eventually", the first part may hold from the start.
+    pub(super) fn check_late_reach(&mut self, body: Node) -> Result<()> {
+        let form = self.form(body)?;
+        match form.text("joint").filter(|joint| is_strong(*joint) && !self.in_proof) {
+            Some(joint) => Err(joint
+                .ambiguous("what stands before this may hold for every index, or only for large ones")
+                .hint("write two sentences, or take the comma out")),
+            None => Ok(()),
         }
     }
 
@@ -194,6 +206,26 @@ impl Elaborator<'_> {
         is_plain && names().next().is_some() && !self.embedded && !self.in_proof && (self.is_concluding || is_range)
     }
 
+    /// Whether a closing quantifier may stand outside "there exists". One witness serves "for all" values, and for
+    /// every argument or index. But "there is a $y$ with $x y = 1$ whenever $x \ne 0$" has one for each `x`.
+    fn check_outside_witness(&mut self, there: &Form, bounds: &[Bound], quantifier: Run) -> Result<()> {
+        let body = there.part("body").run();
+        let is_plain = |bound: &Bound| {
+            mentions(body, letter(&bound.value))
+                .all(|it| !it.is_argument() && !it.is_in_subscript() && !it.is_in_bars())
+        };
+        let is_solution = body.lexemes().iter().any(|it| it.kind.equates()) || !there.run.has_word("such");
+        let is_usual = match there.get("none") {
+            Some(_) => !quantifier.has_word("every"),
+            None => is_solution && bounds.iter().all(is_plain),
+        };
+        unless(
+            is_usual && !self.in_proof && !has_any_word(quantifier, &["all", "some"]),
+            quantifier,
+            "this stands inside \"there exists\"",
+        )
+    }
+
     /// A closing quantifier reaches back over an "or", a premise or another closing phrase only if the first part
     /// uses its variables. So in "$x = 0$ iff $x y = 0$ for all $y$" it belongs to the right side.
     pub(super) fn check_reach(&mut self, body: Node, bounds: &[Bound], quantifier: Run) -> Result<()> {
@@ -206,19 +238,20 @@ impl Elaborator<'_> {
             "given" | "for-given" | "given-range" => form.part("body"),
             "every" | "every-new" | "some" | "some-for-any" | "every-in-range" => body,
             "surely-after" | "as" | "holds" => return self.check_reach(form.part("body"), bounds, quantifier),
-            "is" if is_for_all && let Some(not) = form.text("not") => {
+            "some-before" => return self.check_outside_witness(&form, bounds, quantifier),
+            _ if is_for_all && let Some(not) = form.text("not") => {
                 let error = not.ambiguous("with \"for all\", this may mean \"never\" or \"not always\"");
                 return Err(error.hint("write \"for any\" or \"for some\", or put the quantifier first"));
             }
             _ => return Ok(()),
         };
-        let mentions = |run: Run| bounds.iter().any(|bound| run.mentions(letter(&bound.value)));
-        let uses = mentions(first.run())
+        let has_variable = |run: Run| bounds.iter().any(|bound| run.mentions(letter(&bound.value)));
+        let uses = has_variable(first.run())
             && self
                 .premises(first)
                 .map_or(true, |terms| terms.iter().any(|term| bounds.iter().any(|bound| term.mentions(&bound.value))));
         unless(uses, first.run(), "the quantifier at the end does not reach back to this")?;
-        if form.meaning.starts_with("some") && !exists && !mentions(form.part("range").run()) {
+        if form.meaning.starts_with("some") && !exists && !has_variable(form.part("range").run()) {
             return Err(body
                 .run()
                 .ambiguous("it is not clear whether the witness may depend on the \"for all\" after it")

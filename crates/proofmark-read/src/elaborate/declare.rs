@@ -415,11 +415,13 @@ impl Elaborator<'_> {
         let has = |wanted: &[Adjective]| words.iter().any(|word| wanted.contains(&word.adjective));
         let is_many =
             has(&[Noun::Function, Noun::Map, Noun::Sequence, Noun::Vector, Noun::Matrix].map(Adjective::Noun));
-        let is_counted = set_of(group).is_none() && self.is_counted(group, words, uses)?;
+        let is_local = !matches!(purpose, Purpose::Declaration { .. });
+        let is_counted = set_of(group).is_none() && self.is_counted(group, words, if is_local { uses } else { &[] })?;
         let is_integer = (has(&[Adjective::Integer, Adjective::Natural]) || is_counted) && !is_many;
         let is_real = has(&[Noun::Real, Noun::Number, Noun::Variable].map(Adjective::Noun))
             || words.iter().any(|word| word.word.at_word("constant") || word.word.at_word("constants"));
-        let is_local = !matches!(purpose, Purpose::Declaration { .. });
+        // A "time" that does not count is real.
+        let is_real = is_real || (!is_local && words.iter().any(|it| it.may_be_of_integers() && it.is_for_anything()));
         let given = match is_bare(group) && !group.has(Kind::Dots) {
             true => match (self.set_of_words(words), self.table_in_use(group, super::clues::later(group))) {
                 (Ok(None) | Err(_), Some(table)) if !words.is_empty() && !words.iter().any(Property::makes_random) => {

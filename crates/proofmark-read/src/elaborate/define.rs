@@ -71,6 +71,11 @@ fn from_one() -> Term {
     Term::binder("n".into(), Sort::Int, Term::int(1).with(Op::Le, &Term::bound(0, Sort::Int)))
 }
 
+/// `λn. n ≥ first`.
+fn at_least(first: i64) -> Term {
+    Term::binder("n".into(), Sort::Int, Term::bound(0, Sort::Int).with(Op::Ge, &Term::int(first)))
+}
+
 fn equates(lexeme: &Lexeme) -> bool {
     lexeme.kind.equates()
 }
@@ -164,7 +169,10 @@ impl Elaborator<'_> {
         self.refuse_as_declaration(&name, true, left)?;
         // "If $f(c) = c$" speaks of one point.
         let runs = |it: &Run| it.len() == 1 && usually_runs(it.text());
-        let is_rule = head.listed.iter().all(|it| runs(it) && right.mentions(it.text()));
+        // "Suppose $T(x) = x$" may too, and "if $a_n = 0$ for $n \ge 5$" leaves the first terms open.
+        let is_whole = |set: &Term| [natural(), from_one()].contains(set) || *set == at_least(0) || *set == at_least(1);
+        let is_rule = head.listed.iter().all(|it| runs(it) && right.mentions(it.text()) && right.len() > 1)
+            && domain.iter().flatten().all(is_whole);
         // So does "Let $f(x^*) = 0$", and `f(c) = 0` of a declared `c`.
         let is_point = |it: &Run| {
             let declared = self.names.declarations.iter().find(|own| written(&own.var) == it.text());

@@ -71,6 +71,7 @@ impl Elaborator<'_> {
             found.extend([property].into_iter().chain(after));
         }
         refuse_telling_count(&found)?;
+        super::compounds::check(&found)?;
         let has_no_noun = found.iter().all(|it| !matches!(it.adjective, Noun(noun) if noun != Noun::Any));
         found.iter_mut().for_each(|property| property.has_no_noun = has_no_noun);
         of_terms(finite_set(found)?)

@@ -50,6 +50,11 @@ impl Elaborator<'_> {
             let more = self.hypothesis(node)?;
             conditions.extend(self.assume(more));
         }
+        if operation.is_some_and(|it| it.run().at_word("product"))
+            && has_any_word(premise.run(), &["operators", "maps"])
+        {
+            return Err(form.run.ambiguous("this product may be a composition").hint("name the two, and write it out"));
+        }
         let is_assumed = self.usage.is_setup && !is_quantified && operation.is_none();
         self.is_concluding = !is_assumed;
         let steps = match (operation, form.get("premise"), &things[..]) {

@@ -22,6 +22,7 @@ mod call;
 mod callout;
 mod cases;
 mod clues;
+mod compounds;
 mod conventions;
 mod declare;
 mod define;
@@ -72,6 +73,7 @@ mod surely;
 mod tables;
 mod upgrades;
 mod usage;
+mod variants;
 mod verbs;
 mod where_clause;
 mod words;
@@ -148,7 +150,7 @@ pub(crate) struct Elaborator<'a> {
     is_almost_sure: bool,
     /// Whether it stands in a premise or a term, and is not itself stated.
     embedded: bool,
-    /// Whether it stands after an "if".
+    /// Whether it stands after an "if" or a "not".
     in_premise: bool,
     /// Whether it stands under a sum or in a set, where whatever follows the variables is a condition.
     in_restriction: bool,

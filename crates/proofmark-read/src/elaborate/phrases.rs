@@ -143,6 +143,9 @@ impl Elaborator<'_> {
     /// "For all large $n$", of the one index that is not declared.
     fn eventually(&mut self, form: &Form) -> Result<Links> {
         let body = form.part("body");
+        if body.run().start == form.run.start {
+            self.check_late_reach(body)?;
+        }
         let unnamed = || form.run.ambiguous("it is not clear which index grows").hint("write \"for all large $n$\"");
         let index = self.loose_index(body.run(), |this| this.premises(body))?.map_err(|_| unnamed())?;
         let mut bounds = Vec::new();

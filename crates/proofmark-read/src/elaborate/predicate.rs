@@ -1,6 +1,6 @@
 //! Clauses with a verb: "is", "converges", "exists".
 
-use proofmark_term::claim::Statement;
+use proofmark_term::claim::{Declaration, Statement};
 use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::Adjective::{self, *};
@@ -10,6 +10,7 @@ use super::form::Form;
 use super::property::refuse_measure;
 use super::statement::Links;
 use super::{Elaborator, Run, apply, is_random};
+use crate::Suggestion;
 use crate::error::Result;
 use crate::syntax::Bracket;
 
@@ -125,6 +126,7 @@ impl Elaborator<'_> {
                         .hint("write \"essentially bounded\", or \"a bounded sequence\""));
                 }
                 Err(term) if !property.is_of_sequences() && !has_index(&term) => term,
+                Err(term) if !is_sequence && self.is_one_term(&term, property, subject)? => term,
                 Ok(_) if !may_run => self.term(subject)?,
                 Err(ref term)
                     if let Some([first, f]) = term.args_of(Op::Series).filter(|_| property.is_from("convergent")) =>
@@ -154,6 +156,21 @@ impl Elaborator<'_> {
             terms.extend(self.stated_property(&term, property, words, subject)?);
         }
         Ok(terms)
+    }
+
+    /// Whether this reading takes "$a_N$ is bounded by $1$" to be about one term, since `Let` has fixed its index.
+    fn is_one_term(&mut self, term: &Term, property: &Property, subject: Run) -> Result<bool> {
+        let is_fixed = |it: &Declaration| {
+            *it.var.sort() == Sort::Int && term.mentions(&it.var) && !self.usage.introduced.contains(&it.var)
+        };
+        let message = "this may be said of one term, or of the sequence";
+        let readings = ["for the sequence, use a letter that is not declared", "for one term, write the inequality"];
+        match property.adjective {
+            _ if self.in_proof || !self.names.declarations.iter().any(is_fixed) => Ok(false),
+            Constant => Err(subject.ambiguous(message).hint("state it as a formula")),
+            Defined => Ok(self.takes_second("one term", subject, message, readings.map(|it| Suggestion::new(it, [])))),
+            _ => Ok(false),
+        }
     }
 
     fn limit_verb<'f>(

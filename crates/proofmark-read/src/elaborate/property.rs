@@ -257,12 +257,14 @@ impl Elaborator<'_> {
                     .ambiguous("this may mean \"not random\", or that each distribution has one value")
                     .hint("write \"fixed\" for the first, and state the second as a formula"));
             }
+            Constant if self.is_concluding && x.sort().index().is_some_and(|index| self.names.is_dimension(index)) => {
+                return Err(at
+                    .ambiguous("this may say that it does not vary, or that its entries are equal")
+                    .hint("state it as a formula"));
+            }
             Constant
                 if !property.is_of_terms
-                    && (is_function(x)
-                        || x.sort()
-                            .index()
-                            .is_some_and(|index| self.is_concluding || !self.names.is_dimension(index)))
+                    && (is_function(x) || x.sort().index().is_some_and(|index| !self.names.is_dimension(index)))
                     && !self.means_not_random(property) =>
             {
                 self.names.constants.push(x.clone());

@@ -12,7 +12,7 @@ use super::ranges::Setting;
 use super::readings::brackets;
 use super::statement::Links;
 use super::where_clause::is_on_both_sides;
-use super::{Elaborator, Run, all, apply, for_all, implies, is_random, there_is};
+use super::{Elaborator, Run, all, apply, for_all, is_random, there_is};
 use crate::Suggestion;
 use crate::error::Result;
 use crate::syntax::Kind;
@@ -39,11 +39,9 @@ impl Elaborator<'_> {
         self.of_witnesses |= exists;
         let links = body.map_or(Ok(Links::default()), |body| self.statement(body, index));
         self.of_witnesses = outer;
-        let (links, mut outside) = (links?, Vec::new());
-        match body.map(|body| body.run()) {
-            Some(body) if !exists => self.refuse_idle(&variables(&bounds), &links, body)?,
-            Some(body) if may_be_empty(&bounds) => outside = self.outer_conditions(&links, &bounds, body),
-            _ => {}
+        let links = links?;
+        if let Some(body) = body.filter(|_| !exists) {
+            self.refuse_idle(&variables(&bounds), &links, body.run())?;
         }
         let unique = form.text("unique").map(|word| self.uniqueness(&bounds, &links.steps, word)).transpose()?;
         let mut links = quantify(links, &bounds, exists, form.run);
@@ -52,7 +50,6 @@ impl Elaborator<'_> {
             links = links.map(|term| !term);
         }
         links.steps.extend(unique.map(|term| Statement { term, span: form.run.span() }));
-        let mut links = links.map(|term| implies(&outside, term));
         links.reach.is_conditional =
             if exists { body.is_none() || form.get("none").is_some() } else { may_be_empty(&bounds) };
         links.reach.hidden.extend(hidden);
@@ -70,6 +67,7 @@ impl Elaborator<'_> {
         let mut bounds = self.strictly(|this| this.range(range, setting))?;
         self.check_reach(body, &bounds, form.run.part(body.run().end..range.run().start))?;
         let hidden = self.hidden_by_all(&bounds, exists);
+        form.get("large").map_or(Ok(()), |_| self.check_late_reach(body))?;
         let start = form.text("large").map(|word| self.enlarge(&mut bounds, word, range.run())).transpose()?;
         let (is_grouped, links) = (self.form(body)?.meaning == "brackets", self.statement(body, index)?);
         if !exists {
@@ -181,7 +179,7 @@ impl Elaborator<'_> {
 fn refuse_open_end(body: &Form, witnesses: &[Bound], is_unique: bool) -> Result<()> {
     let Some(last) = body.text("right") else { return Ok(()) };
     let may_be_outside = match body.meaning {
-        "iff" => !witnesses.iter().any(|witness| last.mentions(letter(&witness.value))),
+        "iff" | "or" => !witnesses.iter().any(|witness| last.mentions(letter(&witness.value))),
         _ => is_unique && body.text("joint").is_some_and(is_strong),
     };
     match may_be_outside {

@@ -1,6 +1,6 @@
 //! Phrases that may reach further than their parse says, or that would restrict nothing where they stand.
 
-use proofmark_term::claim::{Declaration, Span, Statement};
+use proofmark_term::claim::{Claim, Declaration, Span, Statement};
 use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::is_function;
@@ -16,7 +16,7 @@ use super::surely::any_part;
 use super::{Elaborator, Run, all, implies};
 use crate::error::Result;
 use crate::syntax::{Bracket, Kind};
-use crate::{Edit, Suggestion};
+use crate::{Edit, Error, Suggestion};
 
 const ON_A_SET: &str = "write the set after the property, as in \"convex on $(0, \\infty)$\"";
 
@@ -34,7 +34,7 @@ fn unspelled(readings: [&str; 2]) -> [Suggestion; 2] {
 
 impl Elaborator<'_> {
     /// In "$f$ is convex for $x > 0$" the `x` is meant as the argument of `f`, though the statement has none.
-    pub(super) fn refuse_idle(&self, variables: &[Term], links: &Links, body: Run) -> Result<()> {
+    pub(super) fn refuse_idle(&mut self, variables: &[Term], links: &Links, body: Run) -> Result<()> {
         let is_used = |var: &Term| {
             links.steps.iter().any(|step| self.depends_on(&step.term, var))
                 || self.trace.free_terms.contains(var)
@@ -45,7 +45,18 @@ impl Elaborator<'_> {
             Some(idle) => Err(body
                 .ambiguous(format!("this does not mention `{}`, so nothing in it is restricted", written(idle)))
                 .hint(ON_A_SET)),
-            None => Ok(()),
+            None => {
+                let is_idle = |step: &Statement| {
+                    let mut points =
+                        variables.iter().filter(|var| var.sort().is_euclidean() && *var.sort() != Sort::Int);
+                    self.describes_a_function(step.span)
+                        && points.any(|var| usually_runs(written(var)) && !self.depends_on(&step.term, var))
+                };
+                if links.steps.iter().any(is_idle) {
+                    self.may_claim_less(body, "only on this range", ON_A_SET);
+                }
+                Ok(())
+            }
         }
     }
 
@@ -62,13 +73,36 @@ impl Elaborator<'_> {
             let said = || self.assumed.iter().filter(|assumed| assumed.mentions(var));
             let is_natural = |assumed: &Term| *var.sort() == Sort::Int && *assumed == Term::int(0).with(Op::Le, var);
             var.sort().is_euclidean()
-                && said().all(|assumed| assumed.free_vars().len() == 1)
+                && said()
+                    .all(|it| it.free_vars().len() == 1 || as_inequality(it).is_some_and(|(a, b)| a == var || b == var))
                 && !said().all(is_natural)
                 && !steps.iter().any(|step| self.depends_on(&step.term, var))
         };
         let idle = self.names.declarations.iter().find(|it| it.definition.is_none() && is_idle(&it.var));
         if let Some(meaning) = idle.map(|it| format!("only where the bounds on `{}` hold", written(&it.var))) {
             self.may_claim_less(statement, &meaning, ON_A_SET);
+        }
+    }
+
+    /// "Suppose $f(x) > 0$ whenever $x > 0$" may be meant of every `x`, if nothing else speaks of the declared one.
+    /// And "$\mu = 0$" may be about a mean, if nothing else has that letter.
+    pub(super) fn note_idle_premises(&mut self, claim: &Claim, callout: Run) {
+        let is_lone =
+            |it: &&Declaration| it.definition.is_some() && mentions(callout, letter(&it.var)).nth(1).is_none();
+        if let Some(lone) =
+            claim.declarations.iter().filter(|it| it.var.sort().is_number() && self.usage.is_bare).find(is_lone)
+        {
+            let error =
+                Error::ambiguous(lone.span, "the claim is false as it is read, but nothing else uses this letter");
+            self.remote.push(error.hint("state what it stands for, or leave it out"));
+        }
+        for rule in claim.hypotheses.iter().filter(|it| it.term.args_of(Op::Implies).is_some()) {
+            let mut variables = rule.term.children()[0].free_vars().into_iter().filter(|var| var.sort().is_euclidean());
+            if variables.any(|var| !claim.steps().any(|step| claim.unfold(&step.term).mentions(&var))) {
+                let error =
+                    Error::ambiguous(rule.span, "the claim is false as it is read, but this may be meant as a rule");
+                self.remote.push(error.hint("add \"for all\", with another letter"));
+            }
         }
     }
 
@@ -178,21 +212,6 @@ impl Elaborator<'_> {
             .ambiguous("the place at the end may be that of both clauses")
             .hint("if it is, write it twice")
             .suggest([Suggestion::new("if not, part them with a comma", [Edit::after(left.span(), ",")]).upgrade()]))
-    }
-
-    /// In "there exists $y \in (0, x)$ such that $2 y = x$ if $x > 0$", the condition may be that of the whole. It
-    /// gives the conditions that this reading takes out of the quantifier.
-    pub(super) fn outer_conditions(&mut self, links: &Links, bounds: &[Bound], body: Run) -> Vec<Term> {
-        let mut shared = Vec::new();
-        let mut rest = links.steps.last().map(|step| &step.term);
-        while let Some([premise, inner]) = rest.and_then(|term| term.args_of(Op::Implies)) {
-            shared.extend(bounds.iter().all(|bound| !premise.mentions(&bound.value)).then(|| premise.clone()));
-            rest = Some(inner);
-        }
-        let readings = unspelled(["it may be inside: write \"such that if\"", "it may be outside: put it first"]);
-        let is_closing = !shared.is_empty() && !body.at_word("if") && !body.has_word("implies");
-        let why = "this condition may stand inside \"there exists\" or outside";
-        if is_closing && self.takes_second("outer condition", body, why, readings) { shared } else { Vec::new() }
     }
 
     /// In `A \implies B \implies C`, a name of `C` that `A` has and `B` lacks may keep what `A` says of it.

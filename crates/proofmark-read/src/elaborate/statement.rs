@@ -103,7 +103,15 @@ impl Elaborator<'_> {
         self.strictly(|this| this.statement(node, None)).map(Links::terms)
     }
 
-    /// The same within a term, as in `\mathbb{P}(X > 0 \text{ or } Y > 0)`.
+    /// Reads what stands after "if" or "not", where "any" may mean "some".
+    pub(super) fn as_premise<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.in_premise, true);
+        let result = read(self);
+        self.in_premise = outer;
+        result
+    }
+
+    /// A statement within a term, as in `\mathbb{P}(X > 0 \text{ or } Y > 0)`.
     pub(super) fn conditions(&mut self, run: Run) -> Result<Vec<Term>> {
         self.premises(Forest::parse("statement", run)?.root())
     }
@@ -141,7 +149,7 @@ impl Elaborator<'_> {
                 self.conditional(form.part("premise"), form.part("body"), index, ErrorKind::Ambiguous)
             }
             "not" => {
-                let denied = all(self.premises(form.part("body"))?);
+                let denied = all(self.as_premise(|this| this.premises(form.part("body")))?);
                 self.refuse_random_denial(&denied, form.run)?;
                 Ok(Links::one(!denied, form.run))
             }
@@ -229,10 +237,7 @@ impl Elaborator<'_> {
         index: Option<Run<'f>>,
         if_exclusive: ErrorKind,
     ) -> Result<Links> {
-        let outer = std::mem::replace(&mut self.in_premise, true);
-        let premises = self.premises(premise);
-        self.in_premise = outer;
-        let premises = premises?;
+        let premises = self.as_premise(|this| this.premises(premise))?;
         self.check_conditions(&premises, premise.run()).map_err(|error| Error { kind: if_exclusive, ..error })?;
         let links = self.statement(body, index)?;
         self.refuse_idle(&all(premises.clone()).free_vars(), &links, body.run())?;

@@ -286,9 +286,11 @@ impl Elaborator<'_> {
         let (letter, callout) = (used.name.text(), run.callout());
         let is_starred = used.scripts.upper.is_some_and(|upper| upper.is("*"));
         let is_function = self.names.find(letter, false).is_some_and(|it| it.value.sort().as_function().is_some());
-        let is_equated = run.lexemes().iter().any(|it| it.kind.equates());
-        let is_moment =
-            ["\\mu", "\\sigma"].contains(&letter) && (0..callout.len()).any(|at| clues::is_mean(callout.from(at)));
+        // `\mu = 0` does not say whose mean that is.
+        let has_other_name = Mention::all(run).any(|it| it.name.text() != letter);
+        let is_equated = run.lexemes().iter().any(|it| it.kind.equates()) && has_other_name;
+        let is_moment = ["\\mu", "\\sigma", "\\rho"].contains(&letter)
+            && (0..callout.len()).any(|at| clues::is_mean(callout.from(at)));
         let is_symbol = RESERVED.contains(&letter)
             || ["\\text", "\\math", "\\dot"].iter().any(|font| letter.starts_with(font))
             || (letter.starts_with("\\bar") && used.name.kind_before() != Kind::Arrow)

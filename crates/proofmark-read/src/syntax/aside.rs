@@ -4,10 +4,10 @@
 use super::{Bracket, Kind, Lexeme, TriviaKind};
 
 /// Whatever follows one of these is a reason.
-const BECAUSE: [&str; 7] = ["by", "since", "because", "using", "see", "cf.", "due"];
+const BECAUSE: [&str; 6] = ["by", "since", "because", "see", "cf.", "due"];
 
 /// These open a reason only before a known result, a label or a relation: "from (3)" is one, and "from below" is not.
-const WEAKLY_BECAUSE: [&str; 5] = ["from", "as", "use", "via", "apply"];
+const WEAKLY_BECAUSE: [&str; 6] = ["from", "as", "use", "using", "via", "apply"];
 
 /// The words that join clauses. With one, a reason goes on to restrict the statement or to add to it, as in "by
 /// convexity if $x > 0$".
@@ -57,6 +57,7 @@ const RESULTS: &[&str] = &[
     "tonelli", "fatou", "pythagoras", "am", "gm", "tower", "union", "linearity", "convexity", "concavity", "smoothness",
     "monotonicity", "lipschitzness", "telescoping", "induction", "inductive", "algebra", "def", "expand", "expanding",
     "rearrange", "rearranging", "simplify", "simplifying", "binomial", "descent", "reverse", "squeeze", "sandwich",
+    "boundedness", "continuity", "independence", "symmetry", "optimality", "contraction", "lipschitz", "update", "recursion",
 ];
 
 #[rustfmt::skip]
@@ -225,7 +226,8 @@ fn is_one_reason(words: &[&str]) -> bool {
         words.contains(&RELATION) && words.first().is_some_and(|first| *first == SYMBOL || is_count(first))
     };
     if WEAKLY_BECAUSE.contains(first) {
-        return is_result(rest) || (*first == "as" && opens_with_relation(rest));
+        let is_fact = opens_with_relation(rest) || (*first == "using" && rest.len() > 2 && rest.contains(&"that"));
+        return is_result(rest) || (["as", "using"].contains(first) && is_fact);
     } else if !BECAUSE.contains(first) {
         return is_result(words);
     } else if opens_with_relation(rest) || is_result(rest) {

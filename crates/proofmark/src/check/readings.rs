@@ -1,7 +1,7 @@
 //! What the reading of a claim adds to its report: the verdicts of its rivals, and the means that it takes to exist.
 
 use proofmark_read::print::text;
-use proofmark_read::{Trivia, TriviaKind};
+use proofmark_read::{Rival, Trivia, TriviaKind};
 use proofmark_refute::{Effort, refute};
 use proofmark_term::claim::Claim;
 
@@ -24,7 +24,16 @@ impl Project {
         }
         // An erratum says itself how its formula is to be taken.
         let is_false = likeliest.verdict == Verdict::Refuted && likeliest.kind != Kind::Erratum;
-        let remote = item.entry().outline.remote.iter().filter(|_| is_false && item.is_as_read());
+        let outline = &item.entry().outline;
+        let weaker = outline.weaker.iter().filter(|it| is_false && item.is_as_read() && !has_counterexample(&it.claim));
+        let is_refuted = |case: &&Rival| {
+            self.check_in_place_of(item, case.claim.clone(), Options::default()).verdict == Verdict::Refuted
+        };
+        let left_out = outline.left_out.iter().filter(|_| likeliest.verdict == Verdict::Proved && item.is_as_read());
+        if let Some(rival) = weaker.chain(left_out.filter(is_refuted)).next() {
+            return self.refuse(item, self.message_of(Level::Error, &rival.ambiguity));
+        }
+        let remote = outline.remote.iter().filter(|_| is_false && item.is_as_read());
         match remote.map(|it| self.message_of(Level::Error, it)).find(|it| self.stands_after(item, &it.suggestions)) {
             Some(ambiguity) => self.refuse(item, ambiguity),
             None => likeliest,
@@ -41,7 +50,7 @@ impl Project {
             return true;
         }
         let mut claims = respellings.iter().filter_map(|edit| self.read_with(item, edit));
-        claims.any(|claim| [Effort::Quick, Effort::Full].into_iter().all(|effort| refute(&claim, effort).is_none()))
+        claims.any(|claim| !has_counterexample(&claim))
     }
 
     pub(super) fn passed_over(&self, trivia: &Trivia) -> PassedOver {
@@ -54,6 +63,10 @@ impl Project {
         };
         PassedOver { kind: kind.into(), text: self.text(trivia.span).into(), place: self.place(trivia.span) }
     }
+}
+
+fn has_counterexample(claim: &Claim) -> bool {
+    [Effort::Quick, Effort::Full].into_iter().any(|effort| refute(claim, effort).is_some())
 }
 
 /// The hypotheses that a proved claim has without stating them.

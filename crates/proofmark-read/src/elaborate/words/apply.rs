@@ -69,6 +69,10 @@ impl crate::vocabulary::Word {
 }
 
 impl Meaning {
+    pub(in crate::elaborate) fn is_role(&self) -> bool {
+        self.head.is_role
+    }
+
     /// What the first argument of its subject may be, if that is a function and no vector.
     fn arguments(&self) -> Option<Members> {
         let (sort, domains) = (self.sort(0), self.domains(0));
