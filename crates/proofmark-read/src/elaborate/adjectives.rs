@@ -219,6 +219,8 @@ pub(super) struct Property<'r> {
     pub feature: Option<Feature<'r>>,
     /// The other one of two subjects.
     pub partner: Option<Run<'r>>,
+    /// As in "that is not bounded".
+    pub is_denied: bool,
     /// Which of two subjects it is said of, before "respectively".
     pub item: Option<usize>,
     /// As in "the unique fixed point of $T$".
@@ -244,6 +246,7 @@ impl<'r> Property<'r> {
             adjective,
             partner,
             item: None,
+            is_denied: false,
             parameter,
             linked,
             place,

@@ -307,7 +307,9 @@ impl Elaborator<'_> {
             if let Some((outer, inner)) = run.cut(|lexeme| lexeme.text == "\\circ") {
                 return this.composition(outer, inner).map(Value::Term);
             }
-            if let Some(term) = this.dotted(run)? {
+            if let Some(term) =
+                this.dotted(run)?.map_or_else(|| this.product_of_functions(run), |term| Ok(Some(term)))?
+            {
                 return Ok(Value::Term(term));
             }
             let mut rest = run;

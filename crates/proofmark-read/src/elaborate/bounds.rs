@@ -4,7 +4,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::binders::{Bound, Purpose, names};
 use super::clues::{EXISTENTIAL, Mention, is_quantified, mentions};
-use super::evidence::{Evidence, is_threshold};
+use super::evidence::{Evidence, is_named_after, is_threshold};
 use super::letters::{is_lowercase_vector, is_written_as_array};
 use super::names::{Symbol, expect_name};
 use super::sets::Set;
@@ -36,7 +36,7 @@ impl Elaborator<'_> {
             links if declares => (0..=links).filter(is_new).collect(),
             links => (1..links).filter(is_new).collect(),
         };
-        if fresh.is_empty() && (purpose != Purpose::Quantifier || !self.has_new_variable(group)) {
+        if fresh.is_empty() && (purpose.is_range() || !self.has_new_variable(group)) {
             if let [(a, _), (b, _)] = sides.as_slice()
                 && (purpose == Purpose::Quantifier || (purpose.is_range() && ops == [Op::Ne]))
                 && !self.names.closed
@@ -181,7 +181,11 @@ impl Elaborator<'_> {
         let new: Vec<_> = letters.filter(|it| self.names.is_new(it.name)).collect();
         let is_one = |first: &&Mention| first.name.len() == 1 && new.iter().all(|it| it.name.is(first.name.text()));
         let is_plain = |only: &&Mention| only.is_in_bars() && !is_counter(only.name);
-        let only = new.first().filter(is_one).filter(is_plain).filter(|_| purpose == Purpose::Quantifier);
+        let is_fixed = |only: &&Mention| {
+            !purpose.is_range() && !mentions(group.callout(), only.name.text()).any(|it| it.is_under_mean())
+        };
+        let only =
+            new.first().filter(is_one).filter(is_plain).filter(|it| purpose == Purpose::Quantifier || is_fixed(it));
         let only = only.ok_or_else(|| group.error("expected a variable and its bounds here"))?;
         let used = self.evidence(only.name, bodies)?.map(|found| found.sort);
         let sort = match used {
@@ -293,7 +297,19 @@ impl Elaborator<'_> {
     ) -> Result<Evidence> {
         let plain = |sort: &Sort| Ok(Evidence { sort: sort.clone(), domain: None });
         let letter = expect_name(name)?;
+        // Its set may be that of a function which is yet to be introduced.
+        let takes_it = |it: &Mention| {
+            let taken = it.arguments().or(it.scripts.lower);
+            taken.is_some_and(|taken| taken.mentions(name.text())) && self.names.find(it.name.text(), true).is_none()
+        };
+        let taker = bodies
+            .iter()
+            .flat_map(|body| Mention::all(*body))
+            .find(takes_it)
+            .filter(|_| self.usage.is_allowed && !self.in_proof);
+        let undeclared = taker.map(|it| self.names.undeclared(it.name.text(), Default::default(), it.name.before(1)));
         let unknown = |hint: &str| {
+            undeclared.clone().map_or(Ok(()), Err)?;
             Err(name
                 .error(format!("it is not clear what `{letter}` ranges over"))
                 .hint(format!("write `{letter} \\in {hint}`")))
@@ -337,6 +353,9 @@ impl Elaborator<'_> {
                 plain(sort)
             }
             (_, _, Some(_)) if !counter || bound == Some(&Sort::Real) => plain(&self.number_sort(name, bodies)),
+            (_, None, None) if let Some(set) = sets.clone().find(|set| is_named_after(name, &set.sort)) => {
+                plain(&set.sort)
+            }
             (_, _, None) if purpose.is_range() => match (sets.next(), sets.next()) {
                 (Some(only), None) => plain(&only.sort),
                 _ => unknown("S"),

@@ -38,7 +38,7 @@ impl Elaborator<'_> {
                 None => match name_of(inside).and_then(|name| self.names.index(&name)).filter(|index| !index.dimension)
                 {
                     Some(set) => size(&set.sort),
-                    None => apply(Op::Abs, [self.term(inside)?], at)?,
+                    None => self.term(inside).and_then(|x| self.apply_pointwise(Op::Abs, vec![x], at))?,
                 },
             },
             Bracket::Norm => self.norm(inside, at, rest)?,

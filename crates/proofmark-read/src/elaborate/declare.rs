@@ -12,6 +12,7 @@ use super::hiding::letter;
 use super::names::name_of;
 use super::property::refuse_measure;
 use super::sets::Set;
+use super::subjects::without_set;
 use super::surely::surely;
 use super::{Elaborator, Run};
 use crate::error::Result;
@@ -116,7 +117,8 @@ impl Elaborator<'_> {
         let has_noun = next.text("words").zip(next.text("last")).is_some_and(|(words, last)| {
             words.start == last.end || (words.end == last.start && families(last, false).is_some())
         });
-        if joint.has_word("with") && !has_noun {
+        let is_named = next.meaning == "defined" && next.run.kind() == Kind::Word;
+        if joint.has_word("with") && !has_noun && !is_named {
             return Err(joint.unusual("a condition follows \"with\""));
         }
         let is_ranged = |left: Run| {
@@ -261,10 +263,14 @@ impl Elaborator<'_> {
         if words.iter().any(Property::is_structure) {
             return groups.into_iter().try_for_each(|group| self.structures(group, &words, form.run.span(), said));
         }
+        if let Some(range) = form.text("each").filter(|_| self.usage.is_supposing) {
+            return Err(range.unusual("this is the range of a hypothesis, and no index set"));
+        }
         let each = form.text("each").or(declaring.each);
         let (mut groups, mut aside) = (groups, form.text("aside").or(each));
-        if let Some(aside) =
-            form.text("aside").filter(|it| description.is_some_and(|words| words.run().mentions(it.text())))
+        if let Some(aside) = form
+            .text("aside")
+            .filter(|it| description.is_some_and(|words| words.run().mentions(without_set(*it).text())))
         {
             self.declare_described(aside, &groups)?;
         }
@@ -287,6 +293,10 @@ impl Elaborator<'_> {
             let families = families(group, is_sequence).filter(|_| declaring.uses.is_none() && !relation.equates());
             if let Some((name, entries)) = super::families::listed_vector(group) {
                 self.declare_listed_vector((name, entries), group, purpose, &mut bounds)?;
+            } else if declaring.uses.is_none() && self.is_first_term(group) {
+                let value = self.term(without_set(group))?;
+                let guards = if is_bare(group) { Vec::new() } else { self.conditions(group)? };
+                bounds.push(Bound { value, guards, span: group.span() });
             } else if let Some(mut families) = families {
                 if aside.is_some_and(|range| families.iter_mut().all(|family| family.take_range(range))) {
                     is_aside_read = true;
@@ -469,9 +479,33 @@ impl Elaborator<'_> {
                 self.term(other)?;
             }
             self.bounded_as(group, if is_integer { Sort::Int } else { Sort::Real }, purpose, bounds)
+        } else if is_bare(group) && !is_local && self.usage.is_allowed && uses.iter().any(|it| it.has_relation()) {
+            // In "Let $v$ solve $v = r + P v$", the use of the name tells its set.
+            let values = names(group).map(|name| self.introduced_name(name)).collect::<Result<Vec<_>>>()?;
+            bounds.extend(values.into_iter().map(|value| Bound { value, guards: Vec::new(), span: group.span() }));
+            Ok(())
         } else {
             self.introduce(group, uses, purpose, bounds)
         }
+    }
+
+    fn introduced_name(&mut self, name: Run) -> Result<Term> {
+        let is_new = |var: &Term| {
+            self.names.declarations.iter().any(|it| it.var == *var && it.span.start >= self.sentence_start.start)
+        };
+        let own: Vec<Term> =
+            self.usage.introduced.iter().filter(|var| is_new(var)).map(super::names::at_outcome).collect();
+        Some(self.term(name)?).filter(|term| own.contains(term)).ok_or_else(|| name.error("this is declared already"))
+    }
+
+    /// Whether a group is like `x_0 \in \mathbb{R}` or `0 < x_1 < 1`, where a recursion gives the other terms of `x`.
+    fn is_first_term(&self, group: Run) -> bool {
+        let term = without_set(group);
+        let is_numbered = term.as_name().is_some_and(|(_, it)| it.lower.is_some_and(|it| it.kind() == Kind::Number));
+        self.usage.is_allowed
+            && is_numbered
+            && !group.sides()[0].1.equates()
+            && super::clues::is_recursive(group.callout(), term.text())
     }
 
     /// Whether a group is like `X, Y \in L^2`.

@@ -1,7 +1,7 @@
 //! `Define`: the name on the left of an equation, its parameters and their sorts.
 
 use proofmark_term::claim::Declaration;
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Op, Sort, Term, obligations};
 
 use super::arguments::slots;
 use super::arithmetic::Value;
@@ -12,6 +12,7 @@ use super::letters::usually_runs;
 use super::names::{Index, expect_name, name_of, spell};
 use super::ranges::Setting;
 use super::sets::Set;
+use super::surely::any_part;
 use super::{Elaborator, Run, all, bind, is_random, of_outcome};
 use crate::error::Result;
 use crate::grammar::Node;
@@ -74,6 +75,13 @@ fn from_one() -> Term {
 /// `λn. n ≥ first`.
 fn at_least(first: i64) -> Term {
     Term::binder("n".into(), Sort::Int, Term::bound(0, Sort::Int).with(Op::Ge, &Term::int(first)))
+}
+
+/// As `1 + x > 0` and `x \ne 0` are.
+fn is_affine_bound(condition: &Term) -> bool {
+    let is_sum =
+        |term: &Term| !any_part(term, &|part| !matches!(part.as_op(), None | Some((Op::Add | Op::Sub | Op::Neg, _))));
+    matches!(condition.as_op(), Some((Op::Le | Op::Lt | Op::Ge | Op::Gt | Op::Ne, sides)) if sides.iter().all(is_sum))
 }
 
 fn equates(lexeme: &Lexeme) -> bool {
@@ -167,12 +175,15 @@ impl Elaborator<'_> {
             }
         })?;
         self.refuse_as_declaration(&name, true, left)?;
+        if variables.is_none() && domain == [None] && !self.in_proof && !self.is_after_define(left) {
+            domain = vec![self.natural_domain(&value)];
+        }
         // "If $f(c) = c$" speaks of one point.
         let runs = |it: &Run| it.len() == 1 && usually_runs(it.text());
         // "Suppose $T(x) = x$" may too, and "if $a_n = 0$ for $n \ge 5$" leaves the first terms open.
         let is_whole = |set: &Term| [natural(), from_one()].contains(set) || *set == at_least(0) || *set == at_least(1);
         let is_rule = head.listed.iter().all(|it| runs(it) && right.mentions(it.text()) && right.len() > 1)
-            && domain.iter().flatten().all(is_whole);
+            && (variables.is_none() || domain.iter().flatten().all(is_whole));
         // So does "Let $f(x^*) = 0$", and `f(c) = 0` of a declared `c`.
         let is_point = |it: &Run| {
             let declared = self.names.declarations.iter().find(|own| written(&own.var) == it.text());
@@ -213,12 +224,30 @@ impl Elaborator<'_> {
             domain = self.domain(&sequences, left)?;
         }
         if is_random(&value) {
+            self.refuse_noise(&value, whole.span())?;
             value = of_outcome(&value);
             domain.insert(0, None);
         }
         let var = Term::var(name, value.sort().clone());
         self.names.add(Declaration { var, domain, definition: Some(value), span: whole.span() });
         Ok(())
+    }
+
+    fn is_after_define(&self, left: Run) -> bool {
+        left.callout()
+            .before(left.start)
+            .lexemes()
+            .iter()
+            .any(|it| it.is_word("define") && it.span.start >= self.sentence_start.start)
+    }
+
+    /// Where a function such as `f(x) = \log x` has values, if that depends on its argument alone.
+    fn natural_domain(&mut self, f: &Term) -> Option<Term> {
+        let x = self.dummy("x", f.sort().as_function().map(|(from, _)| from).filter(|from| **from == Sort::Real)?);
+        let duties = obligations(&f.at(&x), &self.names.declarations).into_iter().map(|duty| duty.condition);
+        // `1 + x^2 \ne 0` restricts nothing.
+        let bounds: Vec<Term> = duties.filter(|it| it.free_vars() == [x.clone()] && is_affine_bound(it)).collect();
+        (!bounds.is_empty()).then(|| bind(&x, &all(bounds)))
     }
 
     /// Whether a body reads a sequence from 0 one step back, as `S_n - S_{n-1}` does, and so starts at 1.

@@ -31,6 +31,14 @@ impl Elaborator<'_> {
         while let Some(node) = next {
             let (before, mut property, after) = self.read(node, |this, list| {
                 next = list.get("rest");
+                if let Some(denied) = list.get("denied") {
+                    return match this.read(denied, Self::one_property)? {
+                        (None, word, None) if word.takes_a_set() || word.adjective == Defined => {
+                            Ok((None, Property { is_denied: true, ..word }, None))
+                        }
+                        _ => Err(denied.run().unusual("this cannot be denied")),
+                    };
+                }
                 let first = this.read(list.part("first"), Self::one_property)?;
                 let Some(second) = list.get("second") else { return Ok(first) };
                 match (first, this.read(second, Self::one_property)?) {

@@ -83,7 +83,11 @@ pub(super) fn sequence_of(item: Run) -> Run {
         |scripts: Scripts| scripts.lower.is_some() && scripts.upper.is_none_or(|last| last.has(Kind::Infinity));
     let mut rest = item;
     let term = rest.group(Bracket::Round).or_else(|| rest.group(Bracket::Curly));
-    term.filter(|_| rest.scripts().is_ok_and(is_endless) && rest.is_empty()).unwrap_or(item)
+    let is_indexed = |inside: &Run| {
+        !inside.has(Kind::Colon) && !inside.has(Kind::Comma) && Mention::all(*inside).any(|it| it.index().is_some())
+    };
+    let in_braces = item.within(Bracket::Curly).filter(is_indexed);
+    in_braces.or(term.filter(|_| rest.scripts().is_ok_and(is_endless) && rest.is_empty())).unwrap_or(item)
 }
 
 /// The `x` and the `n` of `x = (x_1, \dots, x_n)` or `(x_1, \dots, x_n)`, with or without a set after it.
@@ -335,10 +339,43 @@ impl Elaborator<'_> {
         let readings =
             [0, 1].map(|first| Suggestion::new(format!("it may start at {first}: write `{}`", spelled(first)), []));
         let message = "nothing says where this sequence starts";
-        let is_from_one = !from_zero && (from_one || self.takes_second("start", letter, message, readings));
+        let is_from_one = !from_zero
+            && (from_one || (!is_shift_invariant(callout) && self.takes_second("start", letter, message, readings)));
         self.usage.counts_from_one |= is_from_one;
         Set::Between(Sort::Int, Some((Op::Le, Term::int(is_from_one.into()))), None)
     }
+}
+
+/// Whether it makes no difference where a claim's sequences start: each index is like `n` or `n + 1`, and its letter is
+/// neither bounded nor used as a number.
+fn is_shift_invariant(callout: Run) -> bool {
+    let mut letters = Vec::new();
+    for lower in
+        Mention::all(callout).filter_map(|it| it.scripts.lower.filter(|_| it.index().is_some() || is_term(&it)))
+    {
+        let is_plain = lower.len() == 1
+            || (lower.len() == 3 && lower.kind_at(1) == Kind::Plus && lower.kind_at(2) == Kind::Number);
+        if !is_plain || lower.kind() != Kind::Name {
+            return false;
+        }
+        letters.push(lower.text());
+    }
+    let is_idle = |it: Mention| {
+        let is_alone = |kind: Kind| kind.is_prose() || kind == Kind::End;
+        let is_bare_limit = it.is_limit()
+            && it.name.callout().kind_at(it.name.start - 2) == Kind::Under
+            && it.after.kind() == Kind::Close(Bracket::Brace);
+        it.is_in_subscript()
+            || is_bare_limit
+            || it.after.kind() == Kind::Arrow
+            || (is_alone(it.name.kind_before()) && is_alone(it.after.kind()))
+    };
+    !callout.mentions("\\mathbb{N}") && letters.into_iter().all(|letter| mentions(callout, letter).all(is_idle))
+}
+
+/// Whether it has the letter of a sequence, as `a_0` has beside `a_n`.
+fn is_term(mention: &Mention) -> bool {
+    mentions(mention.name.callout(), mention.name.text()).any(|it| it.index().is_some())
 }
 
 /// A set of sequences, which start at 1 if the claim gives the term `a_1` of this name and has no `a_0`.
@@ -354,12 +391,13 @@ pub(super) fn started(name: Run, set: &Set) -> Set {
     }
 }
 
-/// Whether a formula has no value where the index is 0, as `1/n` and `\frac{1}{n^2}` have none.
+/// Whether a formula has no value where the index is 0, as `1/n`, `\frac{1}{n^2}` and `n^{-p}` have none.
 pub(super) fn divides_by(formula: Run, index: &str) -> bool {
     (0..formula.len()).any(|at| {
         let mut rest = formula.from(at + 1);
         match formula.kind_at(at) {
             Kind::Slash if rest.kind() == Kind::Command(crate::syntax::Command::Root) => rest.from(2).text() == index,
+            Kind::Caret => at > 0 && formula.from(at - 1).text() == index && rest.take().inside().kind() == Kind::Minus,
             Kind::Slash => rest.text() == index && rest.kind_at(1) != Kind::Bang,
             Kind::Command(crate::syntax::Command::Fraction) => {
                 rest.take();

@@ -120,6 +120,9 @@ impl Elaborator<'_> {
     /// The sum, product or the like. That of two functions is taken point by point.
     fn combined(&mut self, a: &Term, b: &Term, operation: Node) -> Result<Term> {
         let at = operation.run();
+        if at.at_word("composition") {
+            return self.composed(a, b, at);
+        }
         if a.sort().as_function().is_some() && !a.sort().is_euclidean() {
             let (x, inside) = self.argument(a, "", at)?;
             if !inside.is_empty() && !is_sequence(a.sort()) {

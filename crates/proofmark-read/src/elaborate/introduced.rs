@@ -10,13 +10,15 @@ use super::letters::{
 };
 use super::names::{Index, at_outcome, spell};
 use super::sets::{ANY_FINITE, Set};
+use super::usage::Shape;
 use super::{Elaborator, Run};
 use crate::Suggestion;
 use crate::error::Result;
 use crate::syntax::{Kind, Lexeme, Scripts};
 
 impl Elaborator<'_> {
-    pub(super) fn introduce_used(&mut self, used: Mention, run: Run, as_vector: bool) -> Result<()> {
+    pub(super) fn introduce_used(&mut self, used: Mention, run: Run, shape: Shape) -> Result<()> {
+        let as_vector = shape != Shape::Number;
         let (letter, callout) = (used.name.text(), run.callout());
         let is_new = self.names.find(letter, false).is_none();
         let index = mentions(callout, letter).find_map(|it| it.index()).filter(|_| used.scripts.lower.is_some());
@@ -45,11 +47,19 @@ impl Elaborator<'_> {
         let is_capital = letter.starts_with(char::is_uppercase);
         let may_be_random =
             is_averaged && (is_sequence || is_capital || ["U", "V", "W", "S", "\\xi", "\\zeta"].contains(&letter));
-        let may_be_matrix = is_capital && !is_function && has_vectors(callout) && {
+        // Only a number is a whole side of an inequality.
+        let orders = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt | Op::Ge | Op::Gt));
+        let is_upper_bound =
+            |it: Mention| orders(it.name.kind_before()) && (it.after.kind().is_prose() || it.after.is_empty());
+        let is_number = !as_vector && mentions(callout, letter).any(is_upper_bound);
+        let may_be_matrix = is_capital && !is_function && !is_number && has_vectors(callout) && {
             let acts = |it: Mention| it.is_in_norm() || is_like_a_vector(it.after.text());
+            let is_acted_on = |it: Mention| {
+                self.names.sort_of(callout.from(it.name.start.max(1) - 1).before(1)).and_then(Sort::index).is_some()
+            };
             let is_value_function = as_vector
                 && VALUE_FUNCTIONS.contains(&letter)
-                && callout.lexemes().iter().all(|it| !it.is_word("matrix"));
+                && (!clues::has_any_word(callout, &["matrix"]) || mentions(callout, letter).any(is_acted_on));
             let multiplies = |it: Mention| it.after.kind().starts_operand() || it.is_transposed();
             match is_value_function {
                 true => mentions(callout, letter).any(multiplies),
@@ -70,7 +80,7 @@ impl Elaborator<'_> {
             Some(set) if is_function => return self.declare_used(&name, set, false, used.name).map(drop),
             Some(set) if !is_sequence && set.sort().as_function().is_some() => set.clone(),
             Some(set) => Set::all(set.sort()),
-            None if as_vector => Set::all(self.vector_sort(callout)?),
+            None if let Shape::Vector(at) = shape => Set::all(self.vector_sort_at(at, callout)?),
             None if is_sequence || is_function || is_random => Set::all(Sort::Real),
             None => return self.introduce_number(&name, used, run),
         };
@@ -186,6 +196,16 @@ impl Elaborator<'_> {
             _ if has_vectors(argument.callout()) => self.vector_sort(argument.callout())?,
             _ => Sort::Real,
         }))
+    }
+
+    /// The sort of the vectors over one of the claim's index sets, of which the dimensions come first.
+    fn vector_sort_at(&mut self, at: usize, callout: Run) -> Result<Sort> {
+        let (dimensions, sets): (Vec<&Index>, Vec<&Index>) = self.names.indices.iter().partition(|it| it.dimension);
+        let is_written = dimensions.is_empty() && (0..callout.len()).any(|at| is_space(callout.from(at)));
+        match dimensions.into_iter().chain(sets).nth(at).filter(|_| !is_written) {
+            Some(index) => Ok(Sort::vector(index.sort.clone())),
+            None => self.vector_sort(callout),
+        }
     }
 
     /// The sort of the callout's vectors. If it names no dimension, they have any.

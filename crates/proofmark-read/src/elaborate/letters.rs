@@ -12,7 +12,7 @@ pub(super) const VECTORS: [&str; 13] = ["a", "b", "d", "e", "g", "p", "q", "u", 
 const ARGUMENTS: [&str; 9] = ["s", "t", "u", "v", "w", "x", "y", "z", "\\theta"];
 const ARRAY_FONTS: [&str; 3] = ["\\mathbf{", "\\boldsymbol{", "\\vec{"];
 pub(super) const RANDOM: [&str; 3] = ["X", "Y", "Z"];
-pub(super) const VALUE_FUNCTIONS: [&str; 4] = ["J", "Q", "V", "W"];
+pub(super) const VALUE_FUNCTIONS: [&str; 6] = ["J", "Q", "R", "U", "V", "W"];
 /// Beside vectors, any other capital may be a matrix.
 pub(super) const CONSTANTS: [&str; 10] = ["B", "C", "D", "G", "K", "L", "M", "N", "R", "T"];
 /// Beside a random term, as in `Y = a X + b`, any other letter may be a noise.
@@ -41,7 +41,13 @@ pub(super) fn has_vectors(callout: Run) -> bool {
     (0..callout.len()).any(|at| shows(callout.kind_at(at)) || is_space(callout.from(at)))
 }
 
+/// The `x` of `\hat{x}` or `\mathbf{x}`.
+pub(super) fn unaccented(letter: &str) -> &str {
+    letter.strip_suffix('}').and_then(|it| it.split_once('{')).map_or(letter, |(_, inside)| inside)
+}
+
 pub(super) fn is_like_a_vector(letter: &str) -> bool {
+    let letter = unaccented(letter);
     VECTORS.contains(&letter)
         || RANDOM.contains(&letter)
         || VALUE_FUNCTIONS.contains(&letter)
@@ -49,9 +55,7 @@ pub(super) fn is_like_a_vector(letter: &str) -> bool {
 }
 
 pub(super) fn is_lowercase_vector(letter: &str) -> bool {
-    let bare =
-        ARRAY_FONTS.iter().find_map(|font| letter.strip_prefix(font)).map_or(letter, |it| it.trim_end_matches('}'));
-    VECTORS.contains(&bare) || bare == "\\theta"
+    VECTORS.contains(&unaccented(letter)) || unaccented(letter) == "\\theta"
 }
 
 /// Whether nobody would write a number so: `\|v\|`, `\langle u, v \rangle`, `A^\top` or `\mathbf{x}`.

@@ -4,7 +4,7 @@ use proofmark_term::{Op, Sort, Term};
 
 use super::binders::{Bound, Purpose, names};
 use super::sets::Set;
-use super::{Elaborator, Run, bind};
+use super::{Elaborator, Run, apply, bind};
 use crate::error::Result;
 use crate::syntax::{Bracket, Kind, Lexeme};
 
@@ -60,11 +60,48 @@ impl Elaborator<'_> {
             return Err(at.unsupported("only two names are composed").hint("write `f(g(x))`"));
         }
         let (f, g) = (self.term(outer)?, self.term(inner)?);
-        let (x, inside) = self.argument(&g, "", inner)?;
-        if !inside.is_empty() || g.sort().is_euclidean() {
-            return Err(at.unsupported("this function is not on a whole space").hint("define the new one by name"));
+        self.composed(&f, &g, at)
+    }
+
+    pub(super) fn composed(&mut self, f: &Term, g: &Term, at: Run) -> Result<Term> {
+        let x = self.any_argument(g, at)?;
+        Ok(bind(&x, &apply(Op::Apply, [f.clone(), g.at(&x)], at)?))
+    }
+
+    fn any_argument(&mut self, f: &Term, at: Run) -> Result<Term> {
+        match self.argument(f, "", at)? {
+            (x, inside) if inside.is_empty() && !f.sort().is_euclidean() => Ok(x),
+            _ => Err(at.unsupported("this function is not on a whole space").hint("define the new one by name")),
         }
-        Ok(bind(&x, &super::apply(Op::Apply, [f, g.at(&x)], at)?))
+    }
+
+    /// Applies an operator, point by point if its operands are real functions, as in `|f|` and `\max(f, g)`.
+    pub(super) fn apply_pointwise(&mut self, op: Op, operands: Vec<Term>, at: Run) -> Result<Term> {
+        let Some(f) = operands.iter().find(|it| is_real_function(it.sort())) else { return apply(op, operands, at) };
+        let x = self.any_argument(f, at)?;
+        let mut values = Vec::new();
+        for operand in &operands {
+            values.push(match is_real_function(operand.sort()) {
+                true => {
+                    self.any_argument(operand, at).and_then(|_| apply(Op::Apply, [operand.clone(), x.clone()], at))?
+                }
+                false => operand.clone(),
+            });
+        }
+        Ok(bind(&x, &apply(op, values, at)?))
+    }
+
+    /// `f g` or `f \cdot g`, if the run is two real functions with small letters. Capitals may be composed.
+    pub(super) fn product_of_functions(&mut self, run: Run) -> Result<Option<Term>> {
+        let factors = [run.before(1), run.from(run.len().max(1) - 1)];
+        let is_factor = |it: &Run| {
+            !it.text().starts_with(char::is_uppercase) && self.names.sort_of(*it).is_some_and(is_real_function)
+        };
+        if !(run.len() == 2 || (run.len() == 3 && run.kind_at(1) == Kind::Cdot)) || !factors.iter().all(is_factor) {
+            return Ok(None);
+        }
+        let operands = factors.into_iter().map(|it| self.term(it)).collect::<Result<_>>()?;
+        self.apply_pointwise(Op::Mul, operands, run).map(Some)
     }
 
     /// The function of these variables. If the last two are finite, they form a pair.
@@ -81,4 +118,8 @@ impl Elaborator<'_> {
         }
         variables.iter().rev().fold(body, |body, var| bind(var, &body))
     }
+}
+
+fn is_real_function(sort: &Sort) -> bool {
+    sort.as_function().is_some_and(|(from, to)| !from.is_countable() && from.is_euclidean() && *to == Sort::Real)
 }

@@ -2,7 +2,9 @@
 
 use proofmark_term::{Op, Rational, Sort, Term};
 
+use super::adjectives::is_function;
 use super::arithmetic::{Value, divide, is_matrix, sum_over};
+use super::names::Names;
 use super::readings::Doubt;
 use super::{Elaborator, Run, apply, bind, describe, is_random, mixed};
 use crate::error::Result;
@@ -71,7 +73,7 @@ impl Elaborator<'_> {
         };
         let dimensions = [rows, columns].into_iter().filter(|sort| self.names.is_dimension(sort)).count();
         let (entrywise, induced) = match which {
-            _ if dimensions == 0 && rows != columns && !is_used_as_matrix(bars, which) => return which,
+            _ if dimensions == 0 && rows != columns && !is_used_as_matrix(bars, which, &self.names) => return which,
             "" | "2" if dimensions == 2 => return "op",
             "" | "2" => (("F", "the root of the sum of squares"), ("op", "the operator norm")),
             "\\infty" => (("\\max", "the largest entry"), ("\\infty\\to\\infty", "the largest sum of a row")),
@@ -117,8 +119,10 @@ impl Elaborator<'_> {
 }
 
 /// Whether a table between these bars is multiplied or transposed in the callout, or has a norm that is for matrices.
-fn is_used_as_matrix(bars: Run, which: &str) -> bool {
-    let tables = || bars.lexemes().iter().filter(|it| it.kind == Kind::Name && it.text.contains(char::is_uppercase));
+fn is_used_as_matrix(bars: Run, which: &str, names: &Names) -> bool {
+    let is_operator = |it: &Lexeme| names.find(&it.text, false).is_some_and(|it| is_function(&it.value));
+    let is_table = |it: &&Lexeme| it.kind == Kind::Name && it.text.contains(char::is_uppercase) && !is_operator(it);
+    let tables = || bars.lexemes().iter().filter(is_table);
     let is_operated = |four: &[Lexeme]| {
         let is_transposed = four[1].kind == Kind::Caret && four[3].kind == Kind::Transposed;
         let is_applied = four[1].kind == Kind::Open(Bracket::Round) && matches!(four[3].kind, Kind::Plus | Kind::Minus);

@@ -38,7 +38,7 @@ impl Elaborator<'_> {
                 }
                 *rest = after;
                 let op = if matches!(command, Command::Min | Command::Inf) { Op::Min } else { Op::Max };
-                return apply(op, self.list(list)?, run.up_to(after));
+                return self.list(list).and_then(|operands| self.apply_pointwise(op, operands, run.up_to(after)));
             }
         }
         let signs = rest.outermost().skip(1).find(|(_, lexeme)| matches!(lexeme.kind, Kind::Plus | Kind::Minus));

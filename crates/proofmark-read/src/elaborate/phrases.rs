@@ -108,7 +108,8 @@ impl Elaborator<'_> {
     /// A conclusion and its gloss are both claimed.
     fn gloss<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
         let (left, right) = (form.part("left"), form.part("right"));
-        let is_after_formula = left.run().has_relation() && form.run.part(left.run().end..right.run().start).is(":");
+        let joint = form.run.part(left.run().end..right.run().start);
+        let is_after_formula = left.run().has_relation() && !joint.kind_before().is_prose() && joint.is(":");
         if !self.is_concluding || self.embedded || is_after_formula {
             return Err(right.run().unusual("a gloss ends a hypothesis or a conclusion"));
         }
@@ -116,7 +117,7 @@ impl Elaborator<'_> {
         if links.reach.has_premise
             || self.of_witnesses
             || clues::has_any_word(left.run(), &["there"])
-            || clues::has_any_word(left.run(), &["or", "not"])
+            || (clues::has_any_word(left.run(), &["or", "not"]) && !joint.is(":"))
         {
             let error = right.run().ambiguous("it is not clear how much of the statement this glosses");
             return Err(error.hint("put brackets round the part and its gloss"));

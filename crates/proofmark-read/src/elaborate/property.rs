@@ -133,6 +133,12 @@ impl Elaborator<'_> {
     ) -> Result<Vec<Term>> {
         if property.item.is_some() {
             return Err(property.run.unusual("\"respectively\" needs two names"));
+        } else if property.is_denied {
+            let is_of_values = property.is_of_terms || (matches!(property.adjective, Sign(_)) && !x.sort().is_number());
+            return match &self.stated_property(x, &Property { is_denied: false, ..*property }, words, subject)?[..] {
+                [only] if !is_random(only) && !is_of_values => Ok(vec![!only]),
+                _ => Err(property.run.ambiguous("it is not clear how far the \"not\" before this reaches")),
+            };
         }
         self.trace.upgrades.extend(super::upgrades::of_word(x, property, words));
         self.trace.whole_functions.extend(is_function(x).then(|| property.run.span()));

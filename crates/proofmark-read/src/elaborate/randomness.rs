@@ -41,6 +41,12 @@ impl Elaborator<'_> {
         }
     }
 
+    /// Checks a random term for a name that nothing declares, as the `\eta` of `X + \eta`.
+    pub(super) fn refuse_noise(&self, term: &Term, at: Span) -> Result<()> {
+        let may_be_noise = |name: &Term| self.usage.introduced.contains(name) && !COEFFICIENTS.contains(&letter(name));
+        self.refuse_unsettled(term, at, may_be_noise)
+    }
+
     fn check_equations(&self, statement: &Term, at: Span) -> Result<()> {
         match statement.as_op() {
             Some((Op::Forall | Op::Exists, [f])) => self.check_equations(&f.at(&Term::var("", f.domain().clone())), at),
@@ -50,9 +56,8 @@ impl Elaborator<'_> {
             Some((Op::Eq, [left, right])) if is_random(statement) && !has(statement, &[Op::Conditional]) => {
                 // `2 y = X + Z` makes the sum deterministic, and `X + y = 0` makes `X` so.
                 [left, right].into_iter().try_for_each(|side| self.refuse_deterministic(side, at))?;
-                let may_be_noise =
-                    |name: &Term| self.usage.introduced.contains(name) && !COEFFICIENTS.contains(&letter(name));
-                self.refuse_unsettled(statement, at, |name| random_values(statement) == 1 || may_be_noise(name))
+                self.refuse_unsettled(statement, at, |_| random_values(statement) == 1)?;
+                self.refuse_noise(statement, at)
             }
             Some((Op::Eq, [left, right])) if is_random(left) != is_random(right) => {
                 let plain = if is_random(left) { right } else { left };

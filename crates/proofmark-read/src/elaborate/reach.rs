@@ -50,6 +50,7 @@ impl Elaborator<'_> {
                     let mut points =
                         variables.iter().filter(|var| var.sort().is_euclidean() && *var.sort() != Sort::Int);
                     self.describes_a_function(step.span)
+                        && self.trace.free_terms.is_empty()
                         && points.any(|var| usually_runs(written(var)) && !self.depends_on(&step.term, var))
                 };
                 if links.steps.iter().any(is_idle) {

@@ -1,7 +1,7 @@
 //! What one sentence declares, assumes and concludes, in the order in which these are to be read.
 
 use proofmark_term::claim::{Conclusion, Declaration, Statement};
-use proofmark_term::{Op, Term};
+use proofmark_term::{Op, Sort, Term};
 
 use super::callout::empty_conclusion;
 use super::cases::Sequel;
@@ -127,7 +127,12 @@ impl Elaborator<'_> {
     pub(super) fn check_recursion(&self, run: Run) -> Result<()> {
         let is_term = |first: clues::Mention| {
             let is_bounded = first.index().is_some() && !first.after.kind().equates();
-            is_bounded || (first.scripts.lower.is_some() && clues::has_recursion(run.callout(), run.text()))
+            // "Put $p(b) = 0$ and $p(a) = 1$ for $a \ne b$".
+            let values = clues::mentions(run, first.name.text())
+                .filter(|it| it.arguments().is_some() && it.after.from(it.after.clone().take().len()).kind().equates());
+            is_bounded
+                || values.count() > 1
+                || (first.scripts.lower.is_some() && clues::has_recursion(run.callout(), run.text()))
         };
         match self.usage.is_declaring
             && clues::Mention::at(run.from(run.find(|it| it.kind == Kind::Name).unwrap_or(0))).is_some_and(is_term)
@@ -145,7 +150,20 @@ impl Elaborator<'_> {
                 return Err(form.run.unusual("a declaration starts with `Let`"));
             }
             let mut said = form.get("before").map_or(Ok(Vec::new()), |names| this.declared_afterwards(names, form))?;
+            if let Some(clause) = form.get("clause") {
+                said.extend(this.where_of_premise(clause, form.part("statement").run())?);
+            }
             said.extend(form.get("statement").map_or(Ok(Vec::new()), |statement| this.hypothesis(statement))?);
+            if let Some(also) = form.get("also") {
+                let main = form.part("statement").run();
+                let is_range = |it: clues::Mention| {
+                    clues::is_bound(main, it.name.text()) && !clues::is_bound(also.run(), it.name.text())
+                };
+                if clues::Mention::all(also.run()).any(is_range) {
+                    return Err(also.run().unusual("this is a condition of the quantifier before it"));
+                }
+                said.extend(this.hypothesis(also)?);
+            }
             if let Some(declarations) = form.get("declarations") {
                 let (run, known) = (declarations.run(), this.count_of_names());
                 let first = run.from(run.find(|it| !it.kind.is_prose()).unwrap_or(0));
@@ -170,13 +188,12 @@ impl Elaborator<'_> {
         let is_one = |declared: &Declaration| {
             let name = letter(&declared.var);
             let runs = clues::mentions(statement, name).any(|it| it.is_in_subscript() || it.is_argument());
-            statement.mentions(name) && !runs && clues::is_free(clues::later(run), name)
+            let is_structure = *declared.var.sort() == Sort::Algebra;
+            statement.mentions(name) && (is_structure || (!runs && clues::is_free(clues::later(run), name)))
         };
         let (new, has_noun) = (&self.names.declarations[known..], run.kind() == Kind::Word && !run.at_word("any"));
-        match !new.is_empty()
-            && new.iter().all(is_one)
-            && (has_noun || run.callout().from(run.start - 1).at_word("some"))
-        {
+        let is_witness = run.callout().from(run.start - 1).at_word("some");
+        match if is_witness { new.iter().any(is_one) } else { has_noun && !new.is_empty() && new.iter().all(is_one) } {
             true => Ok(said),
             false => Err(run.unusual("this declares nothing")),
         }

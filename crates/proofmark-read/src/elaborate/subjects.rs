@@ -15,9 +15,9 @@ use crate::vocabulary::{Mark, Word};
 
 /// The verbs that an equation may be the subject of.
 #[rustfmt::skip]
-const VERBS: [&str; 25] = [
+const VERBS: [&str; 28] = [
     "is", "are", "satisfies", "satisfy", "converges", "converge", "lies", "lie", "remains", "remain", "stays", "stay", "has",
-    "have", "diverges", "tends", "tend", "defines", "obeys", "obey", "meets", "meet", "equals", "follows", "solves",
+    "have", "diverges", "tends", "tend", "defines", "obeys", "obey", "meets", "meet", "equals", "follows", "solves", "does", "do", "fails",
 ];
 const ADVERBS: [&str; 3] = ["also", "again", "still"];
 /// After "is", these say that the equation holds.
@@ -36,11 +36,23 @@ fn apposition(mut rest: Run) -> Option<Run> {
         rest.eat_word(&ADVERBS);
         if is_empty || has_any_word(rest.from(1).before(1), &TRUTHS) {
             return None;
-        } else if rest.eat_word(&VERBS) {
+        } else if rest.eat_word(&VERBS) || (rest.is_empty() && follows_so(whole)) {
             return Some(found);
         }
         while rest.eat_word(&["and", "for", "all", "every", "each"]) {}
     }
+}
+
+/// As in "then so is $h(x) = …$".
+fn follows_so(subject: Run) -> bool {
+    let before = subject.callout().before(subject.start);
+    let mut words = before
+        .lexemes()
+        .iter()
+        .rev()
+        .take_while(|it| it.kind == Kind::Word)
+        .skip_while(|it| !VERBS.contains(&&*it.text));
+    words.nth(1).is_some_and(|it| it.is_word("so"))
 }
 
 /// Whether the last mention of a name is what the text then speaks of. It is not in "$f(2)$ equals $1$, and it …", nor
@@ -58,7 +70,7 @@ fn is_topic(last: &clues::Mention, earlier: Run) -> bool {
 }
 
 /// The names of a group such as `f : S \to T`, `x, y \in S` or `0 < x < 1`. Any other subject is itself.
-fn without_set(group: Run) -> Run {
+pub(super) fn without_set(group: Run) -> Run {
     if let Some((name, _)) = super::families::listed_vector(group) {
         return name;
     }
@@ -153,11 +165,14 @@ impl Elaborator<'_> {
             "difference" => &[Op::Sub],
             "product" => &[Op::Mul, Op::MatMul],
             "maximum" => &[Op::Max],
-            _ => &[Op::Min],
+            "minimum" => &[Op::Min],
+            _ => &[Op::Apply],
         };
         let is_it =
             |(op, parts): (Op, &[Term])| operators.contains(&op) && parts.iter().all(|it| it.as_number().is_none());
         let term = self.loose_index(formula, |this| this.term(formula))?.err();
+        let term =
+            term.map(|it| if let proofmark_term::Kind::Lambda(_, value) = it.kind() { value.clone() } else { it });
         match term.as_ref().and_then(Term::as_op).is_some_and(is_it) {
             true => Ok(()),
             false => {
@@ -267,11 +282,12 @@ impl Elaborator<'_> {
             lexeme.mark.as_ref().is_some_and(|mark| !is_label(&mark.word) && !is_listed(mark))
         });
         let is_owned = name.start > 0 && has_any_word(name.callout().from(name.start - 1).before(1), &["its", "their"]);
-        if states || (is_owned && self.is_concluding) {
+        // "Their sum" claims what a formula is, where "its lazy version" only names it.
+        if states || (is_owned && self.is_concluding && name.len() == 1) {
             return Err(name
                 .unusual("these words may say more than the formula does")
                 .hint("leave them out, or claim them"));
-        } else if is_owned {
+        } else if is_owned && !self.is_concluding {
             self.may_claim_less(name, "with what these words say", "state that as a formula, or leave them out");
         }
         self.trace.labels.push(name.span());

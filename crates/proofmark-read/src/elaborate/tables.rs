@@ -48,13 +48,16 @@ impl Elaborator<'_> {
                 self.declare_called_finite(rest.from(1));
             }
             let words = rest.clone().take_until(|it| it.kind != Kind::Word && it.text != ",");
-            let noun = words.find(|it| ["set", "space", "mdp", "process"].iter().any(|noun| it.is_word(noun)));
+            let noun = words
+                .find(|it| ["set", "space", "sets", "spaces", "mdp", "process"].iter().any(|noun| it.is_word(noun)));
             let before = sentence.part(rest.start.saturating_sub(3).max(sentence.start)..rest.start);
             let Some(noun) = noun.filter(|_| rest.at_word("finite")) else { continue };
             let (kind, mut after) = (words.before(noun + 1), rest.from(noun + 1));
-            if has_any_word(kind, &["mdp", "decision"]) {
+            if has_any_word(kind, &["mdp", "decision"])
+                || (kind.has_word("state") && kind.has_word("action") && after.kind().is_prose())
+            {
                 [STATES, ACTIONS].into_iter().for_each(|names| self.declare_finite(self.usual_set(names, sentence)));
-            } else if has_any_word(before, &["on", "over"]) {
+            } else if has_any_word(before, &["on", "over"]) && !has_any_word(kind, &["sets", "spaces"]) {
                 after = if after.at_word("of") { after.from(2) } else { after };
                 let named = after.take_until(|it| it.kind.is_prose() || it.kind == Kind::Comma);
                 if named.is_empty() {

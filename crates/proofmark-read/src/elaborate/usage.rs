@@ -3,14 +3,15 @@
 //! A sentence is first read with the names that are declared. Only if that fails is it read again, with each name that
 //! was missed. A name whose sort or range its use leaves open has rival readings.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::cmp::Reverse;
 
 use proofmark_term::claim::Statement;
 use proofmark_term::{Sort, Term};
 
 use super::binders::Bound;
 use super::clues::{self, INDICES, Mention, mentions};
-use super::letters::{RANDOM, RESERVED, has_own_meaning, has_vectors, is_applied, is_like_a_vector};
+use super::letters::{RANDOM, RESERVED, has_own_meaning, has_vectors, is_applied, is_like_a_vector, unaccented};
 use super::names::Index;
 use super::sayings::Said;
 use super::sets::Set;
@@ -22,6 +23,15 @@ use crate::{ErrorKind, Suggestion};
 
 /// How many times one sentence is read in search of its names.
 const ATTEMPTS: usize = 40;
+/// How many of the names that its parses miss are each tried next.
+const NAMES_TRIED: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    Number,
+    /// Over the claim's dimension or finite set of this number.
+    Vector(usize),
+}
 
 /// What a callout has introduced without a `Let`, and may yet.
 #[derive(Default)]
@@ -46,8 +56,8 @@ pub(super) struct Usage {
     pub is_setup: bool,
     /// Whether the claim names an MDP or a chain. Then a `P` or `V` has a meaning that its use does not show.
     pub has_model: bool,
-    /// The lexemes of the names that the sentence has missed, each with whether it is tried as a vector.
-    missed: Vec<(usize, bool)>,
+    /// The lexemes of the names that the sentence has missed, each with the shape that it is tried in.
+    missed: Vec<(usize, Shape)>,
     /// The variables that their use has declared. A later "where" or `Let` may still give them a set.
     pub introduced: Vec<Term>,
     /// The letters that index a family such as `(a_n)`, or a recursion.
@@ -63,18 +73,18 @@ pub(super) struct Usage {
 impl Elaborator<'_> {
     /// Reads a sentence as it stands; or else as a `Let`; or else with the names that it uses.
     pub(super) fn with_usage<'f>(&mut self, sentence: Node<'f>) -> Result<Vec<Said<'f>>> {
-        let (mut attempts, mut missed) = (ATTEMPTS, None);
+        let (mut attempts, mut missed) = (ATTEMPTS, Vec::new());
         let before = self.snapshot();
         let plain = self.attempt(sentence, &mut missed);
         let is_final = |result: &Result<Vec<Said>>| {
             result.as_ref().is_err_and(|error| matches!(error.kind, ErrorKind::Ambiguous | ErrorKind::Limit))
         };
-        if (plain.is_ok() && missed.is_none()) || is_final(&plain) || !self.usage.is_allowed {
+        if (plain.is_ok() && missed.is_empty()) || is_final(&plain) || !self.usage.is_allowed {
             return plain;
         }
         let (mut error, read) = (plain.as_ref().err().cloned(), self.snapshot());
         let trace = std::mem::take(&mut self.trace);
-        for is_declaring in [true, false].into_iter().filter(|is_declaring| *is_declaring || missed.is_some()) {
+        for is_declaring in [true, false].into_iter().filter(|is_declaring| *is_declaring || !missed.is_empty()) {
             self.restore(&before);
             self.usage.is_declaring = is_declaring;
             let result = self.search(sentence, &mut attempts);
@@ -98,9 +108,9 @@ impl Elaborator<'_> {
         error.map_or(plain, Err)
     }
 
-    /// One reading. If it has a fault, `missed` is the undeclared name at which a parse got furthest.
-    fn attempt<'f>(&mut self, sentence: Node<'f>, missed: &mut Option<usize>) -> Result<Vec<Said<'f>>> {
-        let furthest = Cell::new(None);
+    /// One reading. If it has a fault, `missed` has the undeclared names at which parses stopped, the furthest first.
+    fn attempt<'f>(&mut self, sentence: Node<'f>, missed: &mut Vec<usize>) -> Result<Vec<Said<'f>>> {
+        let stops = RefCell::new(Vec::new());
         let read = |this: &mut Self| {
             let (work, mut said) = (this.work, Vec::new());
             (this.usage.granted, this.usage.apposed, this.usage.has_supposed) = (Vec::new(), Vec::new(), false);
@@ -110,43 +120,75 @@ impl Elaborator<'_> {
             if let Err(error) = &result {
                 let start = Some(error.span.start).filter(|_| error.kind == ErrorKind::Undeclared);
                 let start = start.or_else(|| this.limit_in(sentence.run(), error));
-                furthest.set(furthest.get().max(start.map(|start| (this.work - work, start))));
+                stops.borrow_mut().extend(start.map(|start| Reverse((this.work - work, start))));
             }
             result.map(|()| said)
         };
         let result = self.settle(sentence.run(), read, |said| said.iter().flat_map(Said::terms).collect());
-        let start = match result {
-            Ok(_) => self.trace.faults.iter().find(|it| it.kind == ErrorKind::Undeclared).map(|it| it.span.start),
-            Err(_) => furthest.get().map(|(_, start)| start),
+        let mut stops = stops.into_inner();
+        stops.sort();
+        let starts: Vec<usize> = match result {
+            Ok(_) => Vec::from_iter(
+                self.trace.faults.iter().find(|it| it.kind == ErrorKind::Undeclared).map(|it| it.span.start),
+            ),
+            Err(_) => stops.into_iter().map(|Reverse((_, start))| start).collect(),
         };
         let run = sentence.run();
-        let at = run.lexemes().iter().position(|it| it.kind == Kind::Name && Some(it.span.start) == start);
-        *missed = at.map(|at| run.start + at);
+        for start in starts {
+            let at = run.lexemes().iter().position(|it| it.kind == Kind::Name && it.span.start == start);
+            missed.extend(at.map(|at| run.start + at).filter(|at| !missed.contains(at)));
+        }
         result
     }
 
-    /// Reads again with each name that is missed, as a vector where it may be one and then as a number.
+    /// Reads again with a name that is missed. If that leads to no reading, another parse may have missed the right one.
     fn search<'f>(&mut self, sentence: Node<'f>, attempts: &mut usize) -> Result<Vec<Said<'f>>> {
-        let (before, mut missed) = (self.snapshot(), None);
-        let mut result = self.attempt(sentence, &mut missed);
-        let Some(at) = missed.filter(|at| self.usage.missed.iter().all(|(known, _)| known != at)) else {
+        let (before, mut missed) = (self.snapshot(), Vec::new());
+        let result = self.attempt(sentence, &mut missed);
+        missed.retain(|at| self.usage.missed.iter().all(|(known, _)| known != at));
+        if missed.is_empty() || *attempts == 0 {
             return result;
-        };
+        }
+        let mut first = None;
+        for at in missed.into_iter().take(NAMES_TRIED) {
+            self.restore(&before);
+            match self.search_with(at, sentence, attempts) {
+                Some(Err(error)) if error.kind.rules_out() => first = first.or(Some(error)),
+                Some(result) => return result,
+                None => break,
+            }
+        }
+        Err(first.expect("an attempt"))
+    }
+
+    /// The same with the name at this lexeme: as a vector where it may be one, and then as a number. It gives nothing if
+    /// no attempt is left.
+    fn search_with<'f>(
+        &mut self,
+        at: usize,
+        sentence: Node<'f>,
+        attempts: &mut usize,
+    ) -> Option<Result<Vec<Said<'f>>>> {
+        let (before, mut result) = (self.snapshot(), None);
         let name = sentence.run().callout().from(at);
         let is_measured = mentions(name.callout(), name.text()).any(|it| it.is_in_norm());
         let is_alone = mentions(name.callout(), name.text()).any(|it| it.is_measured_alone());
-        let is_vector = has_vectors(name.callout()) && (is_like_a_vector(name.text()) || is_alone);
-        for as_vector in [true, false] {
-            if *attempts == 0 || (as_vector && !is_vector) || (!as_vector && is_vector && is_measured) {
-                continue;
+        let has_matrix = self.names.symbols.iter().any(|it| super::arithmetic::is_matrix(&it.value));
+        let is_vector = (has_vectors(name.callout()) || has_matrix) && (is_like_a_vector(name.text()) || is_alone);
+        let vectors = (0..(self.names.indices.len() + 2 * usize::from(sentence.run().has(Kind::Numbers))).max(1))
+            .filter(|_| is_vector)
+            .map(Shape::Vector);
+        for shape in vectors.chain((!is_vector || !is_measured).then_some(Shape::Number)) {
+            if *attempts == 0 {
+                break;
             }
             *attempts -= 1;
             self.restore(&before);
-            self.usage.missed.push((at, as_vector));
-            result = self.search(sentence, attempts);
+            self.usage.missed.push((at, shape));
+            let read = result.insert(self.search(sentence, attempts));
             self.usage.missed.pop();
             let mixes = |error: &crate::Error| error.kind == ErrorKind::Sorts;
-            if !result.as_ref().map_or_else(mixes, |_| self.trace.faults.iter().any(mixes)) {
+            if !read.as_ref().map_or_else(mixes, |_| self.trace.faults.iter().any(mixes)) {
                 break;
             }
         }
@@ -171,15 +213,18 @@ impl Elaborator<'_> {
         // A function comes before its arguments, whose sorts it tells.
         missed.sort_by_key(|(at, _)| mention(*at).is_some_and(|it| is_variable(&it, run)));
         let mut variables = Vec::new();
-        for (at, as_vector) in missed {
+        for (at, shape) in missed {
             if mention(at).map_or(Ok(false), |it| self.introduce_algebra(&it))? {
                 continue;
             }
             let used = mention(at).filter(|it| self.is_concluding || !self.introduce_finite_set(it));
             let Some(used) = used.filter(|it| self.may_introduce(it, run)) else { continue };
+            if self.usage.has_model && !INDICES.contains(&used.name.text()) && !["s", "a"].contains(&used.name.text()) {
+                self.may_claim_less(used.name, "with the usual laws of this name", "declare it with `Let`");
+            }
             match is_variable(&used, run) && !self.is_concluding && self.is_general(&used, run) {
                 true => variables.push(used.name.before(1)),
-                false => self.introduce_used(used, run, as_vector)?,
+                false => self.introduce_used(used, run, shape)?,
             }
         }
         for name in variables {
@@ -291,14 +336,20 @@ impl Elaborator<'_> {
         let is_equated = run.lexemes().iter().any(|it| it.kind.equates()) && has_other_name;
         let is_moment = ["\\mu", "\\sigma", "\\rho"].contains(&letter)
             && (0..callout.len()).any(|at| clues::is_mean(callout.from(at)));
-        let is_symbol = RESERVED.contains(&letter)
+        let is_limit = used.name.kind_before() == Kind::Arrow;
+        let is_policy = letter == "\\pi"
+            && !self.names.indices.is_empty()
+            && mentions(callout, letter).all(|it| it.arguments().is_some());
+        // The `\Delta` of `\Delta x` is an operator.
+        let is_gap = letter == "\\Delta"
+            && mentions(callout, letter).all(|it| !it.after.kind().starts_operand() && it.scripts.is_empty());
+        let is_symbol = (RESERVED.contains(&letter) && !is_gap && !is_policy)
             || ["\\text", "\\math", "\\dot"].iter().any(|font| letter.starts_with(font))
-            || (letter.starts_with("\\bar") && used.name.kind_before() != Kind::Arrow)
-            || (is_starred && is_function)
-            || ((is_starred || is_moment) && !is_equated);
+            || (letter.starts_with("\\bar") && !is_limit && callout.mentions(unaccented(letter)))
+            || (is_starred && is_function && !is_limit)
+            || ((is_starred || is_moment) && !is_equated && !is_limit);
         let has_set = clues::sets_of(callout, letter).any(|(it, _)| it.scripts.upper.is_some() == is_starred);
-        let is_of_model = self.usage.has_model && !INDICES.contains(&letter) && !["s", "a"].contains(&letter);
-        if is_of_model || (self.names.index(letter).is_some() && used.scripts.is_empty()) {
+        if self.names.index(letter).is_some() && used.scripts.is_empty() {
             false
         } else if self.usage.is_described {
             !letter.starts_with("\\math") && letter != "\\pi"
@@ -315,13 +366,14 @@ impl Elaborator<'_> {
             let is_variable =
                 (is_plain || RANDOM.contains(&letter)) && used.scripts.lower.is_none() && !is_applied(used);
             // After "$f(x) = x^2$", the `x` of "$f'(x) = 2 x$" is any argument.
-            let defines = |it: Mention| it.is_argument() && it.after.kind_at(1).equates() && it.name.start < run.start;
+            let defines =
+                |it: Mention| it.is_argument() && it.after.kind_at(1).equates() && it.name.start < used.name.start;
             let is_parameter =
                 mentions(callout, letter).any(defines) && mentions(run, letter).any(|it| it.is_argument());
             (is_index || ((self.usage.is_bare || is_parameter) && is_variable))
                 && !clues::is_quantified(run, letter, &["all", "every"])
         } else {
-            used.name.kind_before() == Kind::Arrow || !self.may_be_misprint(used.name)
+            is_limit || !self.may_be_misprint(used.name)
         }
     }
 

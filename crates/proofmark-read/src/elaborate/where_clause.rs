@@ -9,6 +9,7 @@ use super::hiding::letter;
 use super::sayings::Said;
 use super::{Elaborator, Run};
 use crate::error::Result;
+use crate::grammar::Node;
 use crate::syntax::Kind;
 
 impl Elaborator<'_> {
@@ -25,7 +26,8 @@ impl Elaborator<'_> {
         let ends_in_statement =
             clues::formulas(main.run()).last().is_some_and(|last| last.has_relation() && !last.has(Kind::In))
                 || clues::has_any_word(main.run(), &["for"]);
-        let states = clues::has_any_word(main.run(), &["satisfy", "satisfies", "follow", "assume", "suppose", "by"]);
+        let states = clues::has_any_word(main.run(), &["satisfy", "satisfies", "follow", "assume", "suppose", "by"])
+            || Mention::all(main.run()).any(|it| clues::has_recursion(main.run(), it.name.text()));
         if let Some(with) =
             form.text("with").filter(|_| !states || !ends_in_statement || Mention::all(clause.run()).any(is_bound))
         {
@@ -41,11 +43,8 @@ impl Elaborator<'_> {
         let new: Vec<Term> = free.map(|it| it.var.clone()).collect();
         if is_conclusion {
             self.check_claimed_where(&new, &premises, main.run(), clause.run(), known)?;
-        } else if let Some(var) = new.iter().find(|var| is_range(var, main.run(), clause.run()))
-            && !(is_equation && premises.is_empty() && main.run().at_word("let"))
-        {
-            let error = clause.run().ambiguous(format!("this may be one `{}`, or the range of each", letter(var)));
-            return Err(error.hint("write \"for all\" in place of \"where\", or declare it first"));
+        } else if !(is_equation && premises.is_empty() && main.run().at_word("let")) {
+            refuse_range(&new, main.run(), clause.run())?;
         }
         if declares && !is_conclusion {
             // A bound such as `L > 0` may be what makes the rest defined.
@@ -61,6 +60,15 @@ impl Elaborator<'_> {
             false => Said::Premises(premises, clause.run(), None),
         });
         self.sayings(main, said)
+    }
+
+    /// The "where" of "If …, where $X$ is random, then …".
+    pub(super) fn where_of_premise(&mut self, clause: Node, premise: Run) -> Result<Vec<Statement>> {
+        let known = self.names.declarations.len();
+        let said = self.supposed(clause)?;
+        let new = &self.names.declarations[known..];
+        self.refuse_rebound(new, clause.run(), premise)?;
+        refuse_range(&new.iter().map(|it| it.var.clone()).collect::<Vec<_>>(), premise, clause.run()).map(|()| said)
     }
 
     /// After a conclusion, "where $k$ is an integer" may name a witness, and "where $\rho < 1$" may be claimed.
@@ -109,6 +117,12 @@ impl Elaborator<'_> {
 pub(super) fn is_on_both_sides(name: &str, statement: Run) -> bool {
     let relation = statement.outermost().filter(|(_, it)| it.kind.relates()).last().map_or(0, |(at, _)| at);
     statement.before(relation).mentions(name) && statement.from(relation).mentions(name)
+}
+
+fn refuse_range(new: &[Term], main: Run, clause: Run) -> Result<()> {
+    let Some(var) = new.iter().find(|var| is_range(var, main, clause)) else { return Ok(()) };
+    let error = clause.ambiguous(format!("this may be one `{}`, or the range of each", letter(var)));
+    Err(error.hint("write \"for all\" in place of \"where\", or declare it first"))
 }
 
 /// Whether a number or vector is an argument or index of the statement, and of no later one.

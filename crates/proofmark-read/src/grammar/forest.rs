@@ -1,11 +1,13 @@
 //! All the parses of one sentence, and the message when it has none.
 
+use proofmark_term::claim::Span;
+
 use super::earley::{Chart, ITEMS};
 use super::rules::{CLAIMS, Symbol};
 use super::terminals::{CLASSES, Token, tokens};
 use crate::error::Result;
 use crate::syntax::{Kind, Run};
-use crate::{Error, ErrorKind, limits};
+use crate::{Edit, Error, ErrorKind, Suggestion, limits};
 
 pub(crate) struct Forest<'r> {
     run: Run<'r>,
@@ -61,6 +63,14 @@ impl<'r> Forest<'r> {
         let is_term = |run: Run| !run.is_empty() && !run.kind().is_prose() && !run.has_relation();
         let expected = self.expected();
         let error = |run: Run, message: String| Error::new(ErrorKind::Grammar, run.span(), message);
+        if let Some(slogan) = self.slogan(rule, found) {
+            let colon = self.run.from(slogan.len()).before(1).span();
+            let next = self.run.from(slogan.len() + 1).lexemes()[0].room[0].map(|start| Span { start, ..colon });
+            let then = next.map(|next| Edit::replace(Span { end: next.start, ..colon }, ".* Then "));
+            let edits = then.map_or(Vec::new(), |then| vec![Edit::before(slogan.span(), "*"), then]);
+            return error(slogan, "these words cannot be checked".into())
+                .suggest([Suggestion::new("make them a remark, if the formulas say it all", edits)]);
+        }
         match self.tokens.get(at) {
             Some(_)
                 if at == 0
@@ -88,6 +98,14 @@ impl<'r> Forest<'r> {
             },
             None => error(before, format!("expected {} after this", expected.unwrap_or("more".into()))),
         }
+    }
+
+    /// The words before a colon, as in "Limits are unique: if …", if there the parse fails and after it there is one.
+    fn slogan(&self, rule: &str, failure: Run) -> Option<Run<'r>> {
+        let (words, rest) = self.run.cut(|it| it.kind != Kind::Word).filter(|_| rule == "sentence")?;
+        let is_before_colon =
+            self.run.from(words.len()).text() == ":" && failure.start <= words.end && !words.is_empty();
+        (is_before_colon && !rest.is_empty() && Forest::parse("unmarked", rest).is_ok()).then_some(words)
     }
 
     fn expects(&self, word: &str) -> bool {

@@ -12,9 +12,9 @@ use crate::syntax::{Bracket, Command, Kind, Lexeme, Run};
 
 /// The terminals that are no words. One token may be of several.
 #[rustfmt::skip]
-pub(super) const CLASSES: [&str; 20] = [
+pub(super) const CLASSES: [&str; 21] = [
     "TERM", "RELATION", "PREDICATE", "DOTS", "NUMBER", "SIGMA", "CODE", "LABEL", "FORMULA_COMMA", "TEXT_COMMA", ",", ":", ";",
-    "(", ")", "DEFINED", "MORE", "PROPER_NAME", "SPACE", "NAMING",
+    "(", ")", "DEFINED", "MORE", "PROPER_NAME", "SPACE", "NAMING", "SIZE",
 ];
 const TERM: u64 = 1;
 const RELATION: u64 = 1 << 1;
@@ -40,6 +40,8 @@ const PROPER_NAME: u64 = 1 << 17;
 const SPACE: u64 = 1 << 18;
 /// A word of `names.words`.
 const NAMING: u64 = 1 << 19;
+/// `m \times n`.
+const SIZE: u64 = 1 << 20;
 
 const HYPHENS: [char; 3] = ['-', '‑', '–'];
 
@@ -61,7 +63,8 @@ impl Token {
 
     /// Whether it says something that the grammar cannot, so that the elaborator must read it.
     pub fn has_content(&self, terminal: u16) -> bool {
-        self.word != Some(terminal) && 1 << terminal & (TERM | RELATION | PREDICATE | DOTS | NUMBER | CODE | LABEL) != 0
+        self.word != Some(terminal)
+            && 1 << terminal & (TERM | RELATION | PREDICATE | DOTS | NUMBER | SIZE | CODE | LABEL) != 0
     }
 
     pub fn is_unknown_word(&self) -> bool {
@@ -177,6 +180,7 @@ fn classes(formula: Run) -> u64 {
         (PREDICATE, formula.kind() == Kind::Name || is_typical),
         (DOTS, formula.has(Kind::Dots)),
         (NUMBER, formula.len() == 1 && formula.kind() == Kind::Number),
+        (SIZE, formula.has(Kind::Times)),
         (SIGMA, formula.is("\\sigma")),
     ];
     subclasses.into_iter().filter(|(_, holds)| *holds).fold(TERM, |all, (class, _)| all | class)

@@ -203,7 +203,10 @@ impl Elaborator<'_> {
     ) -> Result<Option<Vec<Term>>> {
         let filling = Self::filling(meaning, &[None, Some(&owner)]);
         let Some(sort) = meaning.filled(&meaning.sort(0), &filling) else { return Ok(None) };
-        let value = value.map(|value| value.expect(&sort, property.run)).transpose()?;
+        let value = match value.map(|value| value.fit(&sort)) {
+            Some(None) => return Ok(None),
+            fitted => fitted.flatten(),
+        };
         let some = self.dummy("x", &sort);
         let named = value.clone().filter(|_| feature.relation == Op::Eq);
         let it = named.clone().unwrap_or(some.clone());
