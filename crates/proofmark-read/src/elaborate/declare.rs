@@ -231,7 +231,9 @@ impl Elaborator<'_> {
         // Only a later item may leave out its verb: "Let $f$ be convex and $X$ a random variable".
         if form.get("words").is_some_and(|words| words.run().start == last.end) {
             let words = description.map_or(last, Node::run);
-            let follows_verb = declaring.whole.up_to(last).has_word("be") && !is_bare(last);
+            // After a "be", a name with no set needs a noun: "and $a, b$ real constants".
+            let has_plural = words.lexemes().last().is_some_and(|it| it.kind == Kind::Word && it.text.ends_with('s'));
+            let follows_verb = declaring.whole.up_to(last).has_word("be") && (!is_bare(last) || has_plural);
             let is_clear = is_singular(words) || words.at_word("finite") || words.at_word("have") || follows_verb;
             if !words.at_word("have")
                 && (!is_clear || (form.run.start == declaring.whole.start && !self.usage.is_supposing))

@@ -99,7 +99,12 @@ impl Elaborator<'_> {
     fn one_property<'f>(&mut self, form: &Form<'f>) -> Result<Phrase<'f>> {
         let within = |set| Property { parameter: Some(set), ..Property::new(Within, form.run, form.run) };
         if let Some(set) = form.text("set") {
-            return Ok((None, within(set), None));
+            let class = match self.lebesgue_space(set).map(Run::latex).as_deref() {
+                Some("1") => Some(Integrable),
+                Some("2") => Some(SquareIntegrable),
+                _ => None,
+            };
+            return Ok((None, class.map_or(within(set), |class| Property::new(class, form.run, form.run)), None));
         } else if form.meaning == "feature" {
             return Ok((None, feature(form)?, None));
         }
@@ -226,7 +231,13 @@ pub(super) fn feature<'f>(form: &Form<'f>) -> Result<Property<'f>> {
     if let Some(everywhere) = form.text("everywhere") {
         return Err(everywhere.unusual("this is not had at each point"));
     }
-    Ok(Property { feature: Some(Feature::of(form)?), place, linked: [before, after, at], ..property })
+    Ok(Property {
+        feature: Some(Feature::of(form)?),
+        partner: form.text("partner"),
+        place,
+        linked: [before, after, at],
+        ..property
+    })
 }
 
 /// The norm that a phrase names, with whether it is the sup norm.

@@ -32,6 +32,9 @@ impl Elaborator<'_> {
         let Some((before, after)) = run.cut(|it| it.kind == Kind::Dots).filter(|_| !run.has(Kind::Comma)) else {
             return Ok(None);
         };
+        if before.is_empty() {
+            return Err(run.unusual("no term stands before these dots").hint("write `\\sum`, or \"for all\""));
+        }
         let is_sum = before.lexemes().last().is_some_and(|last| last.kind == Kind::Plus);
         let unread = |why: &str| run.unsupported(why).hint("write `\\sum` or `\\prod`");
         let (leading, last) = if is_sum {

@@ -404,7 +404,8 @@ pub(super) fn divides_by(formula: Run, index: &str) -> bool {
                 let below = rest.take().inside();
                 let is_root = below.kind() == Kind::Command(crate::syntax::Command::Root);
                 let below = if is_root { below.from(1).take().inside() } else { below };
-                below.text() == index && !below.has(Kind::Plus) && !below.has(Kind::Bang)
+                let is_product = ![Kind::Plus, Kind::Minus, Kind::Bang].into_iter().any(|sign| below.has(sign));
+                is_product && below.find(|it| it.text == index).is_some()
             }
             _ => false,
         }

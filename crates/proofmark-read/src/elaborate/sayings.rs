@@ -166,7 +166,9 @@ impl Elaborator<'_> {
             }
             if let Some(declarations) = form.get("declarations") {
                 let (run, known) = (declarations.run(), this.count_of_names());
-                let first = run.from(run.find(|it| !it.kind.is_prose()).unwrap_or(0));
+                // The `\sigma` of "a $\sigma$-algebra" is no name.
+                let is_name = |it: &clues::Mention| !it.after.text().starts_with('-') || it.after.kind() != Kind::Word;
+                let first = clues::Mention::all(run).find(is_name).map_or(run, |it| it.name);
                 this.usage.is_supposing = true;
                 let declared = this.declarations(declarations, None);
                 this.usage.is_supposing = false;

@@ -135,6 +135,11 @@ impl Elaborator<'_> {
                 |it: &clues::Mention| it.index().is_some() && it.scripts.lower.is_some_and(|it| it.len() == 1);
             return terms.find(is_general).map_or(left, |it| it.name);
         }
+        // "$a_k = 1/k$ is positive for all $k \ge 1$" speaks of each term.
+        let is_running = |index: Run| self.names.find(index.text(), false).is_some_and(|it| it.bound);
+        if clues::Mention::at(left).and_then(|it| it.index()).is_some_and(is_running) {
+            return left;
+        }
         let mut names = (1..=left.len()).rev().map(|end| left.before(end));
         names.find(|name| self.names.sort_of(*name).is_some()).unwrap_or(left)
     }

@@ -57,7 +57,7 @@ impl Elaborator<'_> {
                 || (kind.has_word("state") && kind.has_word("action") && after.kind().is_prose())
             {
                 [STATES, ACTIONS].into_iter().for_each(|names| self.declare_finite(self.usual_set(names, sentence)));
-            } else if has_any_word(before, &["on", "over"]) && !has_any_word(kind, &["sets", "spaces"]) {
+            } else if has_any_word(before, &["on", "over", "from"]) && !has_any_word(kind, &["sets", "spaces"]) {
                 after = if after.at_word("of") { after.from(2) } else { after };
                 let named = after.take_until(|it| it.kind.is_prose() || it.kind == Kind::Comma);
                 if named.is_empty() {

@@ -76,7 +76,8 @@ impl<'r> Property<'r> {
             _ => {}
         }
         let is_pair = count == 2 && subjects.items().count() == 2;
-        self.partner = subjects.items().nth(1 - item.min(1)).filter(|_| is_pair).map(|it| it.sides()[0].0);
+        let other = subjects.items().nth(1 - item.min(1)).filter(|_| is_pair);
+        self.partner = self.partner.or(other.map(|it| it.sides()[0].0));
         if let Some(Feature { value: Some(value), .. }) = &mut self.feature {
             match value.items().count() {
                 1 => {}

@@ -188,6 +188,11 @@ impl Elaborator<'_> {
             Some((first, others)) if others.iter().all(|it| it.latex() == first.latex()) && !first.has(Kind::Times) => {
                 self.dimension(*first)
             }
+            None if let [only] = &self.names.indices[..]
+                && only.dimension =>
+            {
+                Ok(only.sort.clone())
+            }
             None if !callout.mentions("d")
                 && !self.names.closed
                 && self.names.indices.iter().all(|it| &*it.name == "d") =>
