@@ -40,6 +40,8 @@ mod hiding;
 mod hints;
 mod infinity;
 mod introduced;
+mod items;
+mod known_symbols;
 mod letters;
 mod lookalikes;
 mod mapping;

@@ -11,7 +11,8 @@ use proofmark_term::{Sort, Term};
 
 use super::binders::Bound;
 use super::clues::{self, INDICES, Mention, mentions};
-use super::letters::{RANDOM, RESERVED, has_own_meaning, has_vectors, is_applied, is_like_a_vector, unaccented};
+use super::known_symbols::has_own_meaning;
+use super::letters::{RANDOM, RESERVED, has_vectors, is_applied, is_like_a_vector, unaccented};
 use super::names::Index;
 use super::sayings::Said;
 use super::sets::Set;

@@ -9,6 +9,7 @@ mod definition;
 mod feature;
 mod instance;
 mod kinds;
+mod uses;
 
 pub(crate) use definition::{Meaning, meanings};
 pub(super) use feature::{Feature, expect_quantity, named_side};
