@@ -112,6 +112,8 @@ pub struct Outline {
     pub weaker: Option<Rival>,
     /// A special case that the claim leaves out. The claim is proved only if this is not refuted.
     pub left_out: Option<Rival>,
+    /// Why the claim is refused if its hypotheses contradict each other, as they may only for real numbers.
+    pub if_vacuous: Option<Error>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -267,6 +267,7 @@ impl<'a> Batch<'a> {
             Ok((draft, others)) => {
                 (outline.parts, outline.upgrades, outline.remote) = (draft.parts, draft.upgrades, draft.remote);
                 (outline.words, outline.weaker, outline.left_out) = (draft.words, draft.weaker, draft.left_out);
+                outline.if_vacuous = draft.if_vacuous;
                 outline.passed_over =
                     draft.labels.iter().map(|&span| crate::Trivia { kind: TriviaKind::Label, span }).collect();
                 let is_sound = draft.errors.is_empty();

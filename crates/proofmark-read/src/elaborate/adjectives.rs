@@ -219,6 +219,8 @@ pub(super) struct Property<'r> {
     pub feature: Option<Feature<'r>>,
     /// The other one of two subjects.
     pub partner: Option<Run<'r>>,
+    /// As in "continuous everywhere" and "a global minimiser".
+    pub is_global: bool,
     /// As in "that is not bounded".
     pub is_denied: bool,
     /// Which of two subjects it is said of, before "respectively".
@@ -247,6 +249,7 @@ impl<'r> Property<'r> {
             partner,
             item: None,
             is_denied: false,
+            is_global: false,
             parameter,
             linked,
             place,

@@ -7,6 +7,7 @@ use proofmark_term::proof::Example;
 use proofmark_term::{Op, Sort, Term};
 
 use super::cases::Suppositions;
+use super::clues::has_any_word;
 use super::form::Form;
 use super::names::{Index, at_outcome};
 use super::proof::outer_variables;
@@ -38,6 +39,7 @@ pub(crate) struct Draft {
     pub remote: Vec<Error>,
     pub weaker: Option<Rival>,
     pub left_out: Option<Rival>,
+    pub if_vacuous: Option<Error>,
     pub labels: Vec<Span>,
     pub words: Vec<crate::WordUse>,
     /// The size of its terms.
@@ -102,6 +104,7 @@ impl Elaborator<'_> {
             remote: Vec::new(),
             weaker: None,
             left_out: None,
+            if_vacuous: None,
             labels: Vec::new(),
             words: Vec::new(),
             symbols: 0,
@@ -119,7 +122,7 @@ impl Elaborator<'_> {
         let (inherited, shared) = (self.names.clone(), draft.claim.hypotheses.len());
         self.usage.is_allowed = opened.callout != Some(Callout::Erratum) && opened.settings.is_empty();
         self.usage.is_bare = matches!(&opened.tree.sentences[..], [only] if {
-            !super::clues::has_any_word(opened.tree.run(only), &["let"]) && !opened.tree.run(only).at_word("then")
+            !has_any_word(opened.tree.run(only), &["let"]) && !opened.tree.run(only).at_word("then")
         });
         self.sentences(opened, &mut draft);
         self.check_whole(opened, &mut draft);
@@ -141,6 +144,7 @@ impl Elaborator<'_> {
             draft.left_out = variants::on_an_empty_set(&draft.claim, callout);
             self.upgrades.extend(draft.left_out.iter().flat_map(|it| it.ambiguity.suggestions.clone()));
             self.note_idle_premises(&draft.claim, callout);
+            draft.if_vacuous = variants::complex_root(&draft.claim, &self.usage.introduced);
         }
         (draft.upgrades, draft.remote) = (std::mem::take(&mut self.upgrades), std::mem::take(&mut self.remote));
         draft
@@ -410,7 +414,8 @@ fn is_setup(sentence: Run, later: &Sentences, draft: &Draft) -> bool {
     let sequels = || later.rest.iter().map(|it| later.tree.run(it));
     let leads_to = |words: &[&str]| sequels().any(|it| opens_with(it, words));
     // As in "A number $x$ satisfies $x > 2$. Clearly $x^2 > 4$."
-    let is_indefinite = opens_with(sentence, &["a", "an", "two"]);
+    let is_indefinite =
+        opens_with(sentence, &["a", "an", "two", "the"]) && has_any_word(sentence, &["satisfy", "satisfies"]);
     let has_sequel =
         sequels().any(|it| !opens_with(it, &["by", "proof", "a", "an", "moreover", "furthermore", "also"]));
     let is_claimed = opens_with(sentence, &CLAIMING) || sentence.before(3).has_word("claim");

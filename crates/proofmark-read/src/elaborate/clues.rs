@@ -201,10 +201,11 @@ pub(super) fn is_quantified(text: Run, letter: &str, quantifiers: &[&str]) -> bo
 
 /// Whether a quantifier, a sum, an integral or a `\mapsto` in the text binds the letter.
 pub(super) fn is_bound(text: Run, letter: &str) -> bool {
+    let has_scripts = text.callout().lexemes().iter().any(|it| it.kind == Kind::Under);
     let binds = |it: Mention| {
         let before = it.name.callout().from(it.name.start.saturating_sub(1));
-        let is_limit =
-            it.enclosures().next().is_some_and(|open| open.kind_before() == Kind::Under && follows_operator(open));
+        let is_limit = has_scripts
+            && it.enclosures().next().is_some_and(|open| open.kind_before() == Kind::Under && follows_operator(open));
         let is_last_bound =
             it.after.kind() == Kind::Close(Bracket::Brace) && before.kind() != Kind::Open(Bracket::Brace);
         (is_limit && !is_last_bound) || it.after.kind() == Kind::MapsTo || ["d", "\\mathrm{d}"].contains(&before.text())

@@ -1,5 +1,7 @@
 //! Words that together mean something else than they do one by one, as in "step function". They are refused.
 
+use proofmark_term::Op;
+
 use super::adjectives::Adjective::{Bounded, Defined, Natural, Sign};
 use super::adjectives::{Adjective, Noun, Property};
 use super::clues::has_any_word;
@@ -26,11 +28,19 @@ pub(super) fn check(words: &[Property]) -> Result<()> {
                 .ambiguous("together, these words may have a meaning of their own")
                 .hint("state it as a formula"));
         }
+        if first.word.at_word("eventually") && !second.word.at_word("eventually") && both.has_word("and") {
+            return Err(both
+                .ambiguous("\"eventually\" may cover both words, or the first")
+                .hint("repeat it, or put that word last"));
+        }
         // "Even and odd functions $f$ and $g$" may give one word to each.
-        let are_alike = matches!((first.adjective, second.adjective), (Sign(_), Sign(_)) | (Defined, Defined));
         let is_plural = |it: &Property| it.word.lexemes().last().is_some_and(|last| last.text.ends_with('s'));
-        let has_plural = words[at + 2..].iter().any(|it| matches!(it.adjective, Adjective::Noun(_)) && is_plural(it));
-        if are_alike && has_plural && both.has_word("and") && first.item.is_none() {
+        let are_rivals = match (first.adjective, second.adjective) {
+            (Sign(one), Sign(other)) => one != Op::Ne && other != Op::Ne,
+            (Defined, Defined) => words[at + 2..].iter().any(is_plural),
+            _ => false,
+        };
+        if are_rivals && both.has_word("and") && first.item.is_none() && first.place.is_none() {
             return Err(both
                 .ambiguous("each name may have both of these, or one")
                 .hint("join them with a comma, or add \"respectively\""));
@@ -52,7 +62,9 @@ fn is_compound(first: &Property, second: &Property) -> bool {
         }
         // "The natural parameter", and "the negative reward" for minus the reward.
         (Natural, Defined) => is_role(second),
-        (Sign(_), Defined) => is_role(second) && follows_the && first.word.at_word("negative"),
+        // "The positive root of $f$" says that there is no other.
+        (Sign(_), Defined) if !is_role(second) => follows_the && second.run.has_word("of"),
+        (Sign(_), Defined) => follows_the && first.word.at_word("negative"),
         _ => false,
     }
 }

@@ -217,7 +217,7 @@ impl Elaborator<'_> {
         let is_solution = body.lexemes().iter().any(|it| it.kind.equates()) || !there.run.has_word("such");
         let is_usual = match there.get("none") {
             Some(_) => !quantifier.has_word("every"),
-            None => is_solution && bounds.iter().all(is_plain),
+            None => is_solution && (!quantifier.has_word("for") || bounds.iter().all(is_plain)),
         };
         unless(
             is_usual && !self.in_proof && !has_any_word(quantifier, &["all", "some"]),

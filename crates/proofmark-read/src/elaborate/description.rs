@@ -42,7 +42,7 @@ impl Elaborator<'_> {
                 let first = this.read(list.part("first"), Self::one_property)?;
                 let Some(second) = list.get("second") else { return Ok(first) };
                 match (first, this.read(second, Self::one_property)?) {
-                    ((None, first, None), (None, second, None)) => {
+                    ((None, first, None), (None, second, None)) if first.place.is_some() || second.place.is_none() => {
                         Ok((None, Property { item: Some(0), ..first }, Some(Property { item: Some(1), ..second })))
                     }
                     _ => Err(list.run.unusual("expected one word for each name")),
@@ -70,19 +70,47 @@ impl Elaborator<'_> {
             let is_restriction =
                 property.takes_a_set() || matches!(property.adjective, Noun(Noun::Function | Noun::Map));
             if let Some(Place::On(set)) = property.place.filter(|_| is_restriction) {
+                // In "a bounded function increasing on $[0, 1]$", it may stop at the noun.
+                let is_set_off = is_set_off
+                    || (property.takes_a_set() && found.last().is_some_and(|it| it.adjective == Noun(Noun::Function)));
                 let earlier = found.iter_mut().rev().take_while(|earlier| earlier.place.is_none());
-                let reached: Vec<&mut Property> = earlier.filter(|earlier| earlier.takes_a_set()).collect();
+                let reached: Vec<&mut Property> =
+                    earlier.filter(|earlier| earlier.takes_a_set() && !earlier.is_global).collect();
                 if !is_set_off || reached.is_empty() || self.pick("on", reach_of(set)) == 0 {
                     reached.into_iter().for_each(|earlier| earlier.place = property.place);
                 }
             }
             found.extend([property].into_iter().chain(after));
         }
+        self.share_place(&mut found);
         refuse_telling_count(&found)?;
         super::compounds::check(&found)?;
         let has_no_noun = found.iter().all(|it| !matches!(it.adjective, Noun(noun) if noun != Noun::Any));
         found.iter_mut().for_each(|property| property.has_no_noun = has_no_noun);
         of_terms(finite_set(found)?)
+    }
+
+    /// The set of one word may be that of each other that has none: "continuous on $[0, 1]$ with minimum value $0$".
+    fn share_place(&mut self, words: &mut [Property<'_>]) {
+        let Some(Place::On(set)) = words.iter().find_map(|word| word.place) else { return };
+        let is_placed = |word: &Property| word.place.is_some() && (word.takes_a_set() || word.is_had_on_a_set());
+        let has_placed = words.iter().any(is_placed);
+        let first = words.iter().position(is_placed).unwrap_or(0);
+        let is_open = |at: usize, word: &Property| {
+            word.place.is_none()
+                && !word.is_global
+                && (word.is_had_on_a_set() || (word.takes_a_set() && (at > first || words[first].feature.is_some())))
+        };
+        let open: Vec<usize> =
+            words.iter().enumerate().filter(|(at, word)| is_open(*at, word)).map(|(at, _)| at).collect();
+        let readings = ["it may not: state them in a sentence of their own", "it may: write it after each"];
+        let why = "this set may be that of the other words too";
+        if has_placed
+            && !open.is_empty()
+            && self.takes_second("shared set", set, why, readings.map(|it| Suggestion::new(it, [])))
+        {
+            open.into_iter().for_each(|at| words[at].place = Some(Place::On(set)));
+        }
     }
 
     /// In "positive and continuous at $0$", the point may be that of both words.
@@ -137,6 +165,12 @@ impl Elaborator<'_> {
         let between = form.text("from").zip(form.text("until")).map(|(from, to)| Place::Between(from, to));
         let on = form.text("on");
         property.place = between.or(at.filter(|_| property.adjective != Defined).map(Place::At)).or(on.map(Place::On));
+        if form.meaning == "entries" && property.adjective == Sign(Op::Lt) && !form.run.has_word("whose") {
+            return Err(form
+                .run
+                .ambiguous("this may be said of all of them, or of some")
+                .hint("state it as a formula"));
+        }
         property.is_of_terms = form.meaning == "entries" && matches!(property.adjective, Sign(Op::Ne | Op::Gt));
         if let Some(everywhere) = form.text("everywhere") {
             // "Not continuous everywhere" may mean nowhere.
@@ -145,6 +179,7 @@ impl Elaborator<'_> {
                 return Err(everywhere.unusual("this property is not stated at each point"));
             }
         }
+        property.is_global = form.get("everywhere").is_some() || word.run().text().starts_with("global");
         self.supply_owner(&mut property, form.text("owner"))?;
         (property.is_unique, property.is_verb) = (form.get("unique").is_some(), form.meaning == "does");
         property.owned = form.text("owned");
@@ -167,7 +202,9 @@ impl Elaborator<'_> {
         let mut functions = self.names.symbols.iter().filter(|it| is_function(&it.value) && !it.bound);
         let only = functions.next().filter(|only| functions.next().is_none() && !super::is_sequence(only.value.sort()));
         let owner = only.and_then(|only| mentions(earlier, &only.name).next()).map(|it| it.name.before(1));
-        match owner.filter(|_| property.lacks_an_owner()) {
+        // "A fixed point" may be any point that is held fixed.
+        let is_plain = !self.is_concluding && (pronoun.is_some() || !property.is_from("fixed-point"));
+        match owner.filter(|_| is_plain && property.lacks_an_owner()) {
             Some(owner) => (property.linked[1], property.parameter) = (Some((Link::Of, owner)), Some(owner)),
             None => pronoun.map_or(Ok(()), |it| Err(it.unusual("it is not clear what this stands for")))?,
         }
@@ -231,8 +268,10 @@ pub(super) fn feature<'f>(form: &Form<'f>) -> Result<Property<'f>> {
     if let Some(everywhere) = form.text("everywhere") {
         return Err(everywhere.unusual("this is not had at each point"));
     }
+    let is_global = property.word.text().starts_with("global");
     Ok(Property {
         feature: Some(Feature::of(form)?),
+        is_global,
         partner: form.text("partner"),
         place,
         linked: [before, after, at],

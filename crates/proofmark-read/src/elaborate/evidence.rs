@@ -28,7 +28,7 @@ impl Elaborator<'_> {
             })
         };
         let natural = || Evidence { sort: Sort::Int, domain: Some(super::define::natural()) };
-        let (mut weak, mut from_zero) = (None, false);
+        let (mut weak, mut shifted) = (None, false);
         for body in bodies {
             self.spend(body.len() / 8, *body)?;
             for (at, lexeme) in body.lexemes().iter().enumerate() {
@@ -101,16 +101,9 @@ impl Elaborator<'_> {
                                 let late =
                                     found.domain.as_ref().is_some_and(|domain| *domain != super::define::natural());
                                 if late && *slot == Sort::Int && run.has(Kind::Plus) && !run.has(Kind::Minus) {
-                                    from_zero = true;
-                                } else if *slot == Sort::Int && is_it(run) && found.domain == natural().domain {
-                                    // A later sequence may start later.
-                                    from_zero = true;
+                                    shifted = true;
                                 } else if slot.is_countable() {
-                                    return Ok(Some(if from_zero && !(late && is_it(run)) {
-                                        natural()
-                                    } else {
-                                        found
-                                    }));
+                                    return Ok(Some(found));
                                 } else {
                                     weak = weak.or(Some(found));
                                 }
@@ -121,7 +114,7 @@ impl Elaborator<'_> {
                 }
             }
         }
-        Ok(from_zero.then(natural).or(weak))
+        Ok(shifted.then(natural).or(weak))
     }
 
     /// A number of which no use tells more is real. In an equation among integers, as `n = 2 q`, it may be one of them.

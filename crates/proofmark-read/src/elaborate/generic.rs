@@ -51,7 +51,7 @@ impl Elaborator<'_> {
             conditions.extend(self.assume(more));
         }
         if operation.is_some_and(|it| it.run().at_word("product"))
-            && has_any_word(premise.run(), &["operators", "maps"])
+            && has_any_word(premise.run(), &["operators", "maps", "mappings"])
         {
             return Err(form.run.ambiguous("this product may be a composition").hint("name the two, and write it out"));
         }

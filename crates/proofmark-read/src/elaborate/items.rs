@@ -53,7 +53,9 @@ impl Elaborator<'_> {
         if words.iter().any(Property::is_structure) {
             return groups.into_iter().try_for_each(|group| self.structures(group, &words, form.run.span(), said));
         }
-        if let Some(range) = form.text("each").filter(|_| self.usage.is_supposing) {
+        let starts_late =
+            |range: &Run| range.lexemes().iter().any(|it| it.kind == Kind::Number && !["0", "1"].contains(&&*it.text));
+        if let Some(range) = form.text("each").filter(|range| self.usage.is_supposing || starts_late(range)) {
             return Err(range.unusual("this is the range of a hypothesis, and no index set"));
         }
         let each = form.text("each").or(declaring.each);

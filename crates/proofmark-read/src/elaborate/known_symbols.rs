@@ -10,7 +10,7 @@ use crate::syntax::{Bracket, Kind};
 const KINDS: [fn(&Mention) -> bool; 11] = [
     is_derivative,
     is_differential,
-    starts_a_word,
+    is_in_a_word,
     is_segment,
     is_complex,
     is_unit_vector,
@@ -40,13 +40,18 @@ fn is_derivative(used: &Mention) -> bool {
 
 /// The `d` of `du`.
 fn is_differential(used: &Mention) -> bool {
-    used.name.text() == "d" && uses(used).all(|it| it.after.kind() == Kind::Name)
+    used.name.text() == "d"
+        && (uses(used).all(|it| it.after.kind() == Kind::Name || it.arguments().is_some())
+            || ["x", "y", "t"].contains(&used.after.text()))
 }
 
 /// The `r` of `relu(x)`.
-fn starts_a_word(used: &Mention) -> bool {
-    let mut rest = used.name.callout().from(used.name.start);
-    rest.take_until(|it| it.kind != Kind::Name).len() > 2 && rest.kind() == Kind::Open(Bracket::Round)
+fn is_in_a_word(used: &Mention) -> bool {
+    let callout = used.name.callout();
+    let mut rest =
+        callout.from((0..used.name.start).rfind(|at| callout.kind_at(*at) != Kind::Name).map_or(0, |at| at + 1));
+    rest.take_until(|it| it.kind != Kind::Name || !it.text.starts_with(char::is_lowercase)).len() > 2
+        && rest.kind() == Kind::Open(Bracket::Round)
 }
 
 /// The `P` of `PQ`, if it never stands alone.
@@ -99,7 +104,7 @@ fn is_of_a_law(used: &Mention) -> bool {
 
 /// The normal law, the logistic function, and any function of which nothing else is said, such as `\zeta(2)`.
 fn is_known_function(used: &Mention) -> bool {
-    is_applied(used) && (["\\Phi", "\\sigma"].contains(&used.name.text()) || uses(used).nth(1).is_none())
+    is_applied(used) && (["\\Phi", "\\sigma", "\\zeta"].contains(&used.name.text()) || uses(used).nth(1).is_none())
 }
 
 /// `x^{k+1} = x^k - 1` gives iterates, and no powers.

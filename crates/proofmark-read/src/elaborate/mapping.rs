@@ -91,13 +91,16 @@ impl Elaborator<'_> {
         Ok(bind(&x, &apply(op, values, at)?))
     }
 
-    /// `f g` or `f \cdot g`, if the run is two real functions with small letters. Capitals may be composed.
+    /// `f g` or `f \cdot g`, if the run is two real functions with small letters. Capitals and linear maps may be composed.
     pub(super) fn product_of_functions(&mut self, run: Run) -> Result<Option<Term>> {
         let factors = [run.before(1), run.from(run.len().max(1) - 1)];
         let is_factor = |it: &Run| {
             !it.text().starts_with(char::is_uppercase) && self.names.sort_of(*it).is_some_and(is_real_function)
         };
-        if !(run.len() == 2 || (run.len() == 3 && run.kind_at(1) == Kind::Cdot)) || !factors.iter().all(is_factor) {
+        if run.callout().has_word("linear")
+            || !(run.len() == 2 || (run.len() == 3 && run.kind_at(1) == Kind::Cdot))
+            || !factors.iter().all(is_factor)
+        {
             return Ok(None);
         }
         let operands = factors.into_iter().map(|it| self.term(it)).collect::<Result<_>>()?;

@@ -117,7 +117,8 @@ impl Elaborator<'_> {
         if links.reach.has_premise
             || self.of_witnesses
             || clues::has_any_word(left.run(), &["there"])
-            || (clues::has_any_word(left.run(), &["or", "not"]) && !joint.is(":"))
+            || left.run().has_word("or")
+            || (left.run().has_word("not") && !joint.is(":"))
         {
             let error = right.run().ambiguous("it is not clear how much of the statement this glosses");
             return Err(error.hint("put brackets round the part and its gloss"));
@@ -180,6 +181,9 @@ impl Elaborator<'_> {
     /// "$x$ is at most $1$", "$x$ is not zero".
     fn compared(&mut self, form: &Form) -> Result<Links> {
         let op = form.get("relation").map_or(Ok(Op::Eq), |node| self.read(node, |_, relation| comparison(relation)))?;
+        if clues::has_any_word(form.run, &["always", "never"]) && (self.in_premise || !self.is_concluding) {
+            self.may_claim_less(form.run, "for every value of a name", "write \"for all\"");
+        }
         let (other, not) = (form.text("other"), form.text("not"));
         let other = other.map_or(Ok(Value::Term(Term::int(0))), |other| self.value(other))?;
         let subjects: Vec<Run> = self.subjects(form)?.items().collect();
@@ -212,18 +216,22 @@ impl Elaborator<'_> {
     fn solvable(&mut self, form: &Form) -> Result<Links> {
         form.text("name").map_or(Ok(()), |name| self.pass_name(name))?;
         let (equation, mut bounds) = (form.part("equation").run(), Vec::new());
-        let unknown =
-            clues::Mention::all(equation).find(|it| it.scripts.lower.is_none() && self.names.is_new(it.name.before(1)));
+        let mut new = clues::Mention::all(equation)
+            .map(|it| it.name.before(1))
+            .filter(|it| self.names.is_new(*it) && !it.is("e"));
+        let unknown = new.next().filter(|first| new.all(|other| other.is(first.text())));
         let unclear =
             || equation.ambiguous("it is not clear what is solved for").hint("write \"there exists … such that\"");
-        match (form.text("binder"), form.text("set"), unknown.map(|it| it.name.before(1))) {
-            (Some(group), ..) => self.introduce(group, &[equation], Purpose::Quantifier, &mut bounds)?,
+        match (form.text("binder"), form.text("set"), unknown) {
+            (Some(group), ..) if group.has(Kind::In) || !group.has(Kind::Relation(Op::Ne)) => {
+                self.introduce(group, &[equation], Purpose::Quantifier, &mut bounds)?
+            }
             (_, Some(set), Some(name)) => {
                 let members = self.set(set, None)?;
                 self.enter(name, &members, set, Purpose::Quantifier, &mut bounds)?;
             }
             // Without "real", a solution may be complex.
-            (.., Some(name)) if form.run.has_word("real") => {
+            (None, _, Some(name)) if form.run.has_word("real") => {
                 self.enter(name, &Set::all(Sort::Real), name, Purpose::Quantifier, &mut bounds)?;
             }
             _ => return Err(unclear()),

@@ -1,12 +1,13 @@
 //! Clauses with a verb: "is", "converges", "exists".
 
-use proofmark_term::claim::{Declaration, Statement};
+use proofmark_term::claim::Statement;
 use proofmark_term::{Op, Sort, Term};
 
 use super::adjectives::Adjective::{self, *};
-use super::adjectives::{Link, Noun, Place, Property};
+use super::adjectives::{Link, Noun, Property};
 use super::clues::Mention;
 use super::form::Form;
+use super::names::Symbol;
 use super::property::refuse_measure;
 use super::statement::Links;
 use super::{Elaborator, Run, apply, is_random};
@@ -89,10 +90,27 @@ impl Elaborator<'_> {
             let error = word.word.ambiguous("this is read of a whole sequence, but is said of one term");
             return Err(error.hint("state it as a formula, with \"for all\""));
         }
-        // "Continuous on $[0, 1]$ and bounded".
-        let mut later = words.iter().skip_while(|it| !matches!(it.place, Some(Place::On(_))));
-        if let Some(word) = later.find(|it| it.place.is_none() && it.takes_a_set()).filter(|_| self.is_concluding) {
-            self.may_claim_less(word.word, "on the same set", "write its set after each word");
+        if let Some(sign) = words.iter().find(|it| matches!(it.adjective, Sign(_)) && clause.has_word("series")) {
+            return Err(sign
+                .word
+                .ambiguous("this may be said of the terms, or of their sum")
+                .hint("state it as a formula"));
+        }
+        let is_named = |word: &&Property| word.meanings().next().is_some() && word.meanings().all(|it| it.is_role());
+        if let Some(role) = words.iter().filter(|it| self.is_concluding && !it.is_from("square")).find(is_named) {
+            return Err(role
+                .word
+                .error("this only says what a name is for, so it cannot be claimed")
+                .hint("leave it out"));
+        }
+        // "$u$ and $v$ sum to $0$", where a list with dots is one vector.
+        let are_several =
+            subjects.items().count() > 1 && !subjects.has(crate::syntax::Kind::Dots) && !clause.has_word("each");
+        if let Some(sum) = words.iter().find(|it| it.is_from("sum") && are_several) {
+            return Err(sum
+                .word
+                .ambiguous("this may be said of each, or of all together")
+                .hint("state it as a formula"));
         }
         Ok(())
     }
@@ -158,15 +176,16 @@ impl Elaborator<'_> {
         Ok(terms)
     }
 
-    /// Whether this reading takes "$a_N$ is bounded by $1$" to be about one term, since `Let` has fixed its index.
+    /// Whether this reading takes "$a_N$ is bounded by $1$" to be about one term, since its index is in scope.
     fn is_one_term(&mut self, term: &Term, property: &Property, subject: Run) -> Result<bool> {
-        let is_fixed = |it: &Declaration| {
-            *it.var.sort() == Sort::Int && term.mentions(&it.var) && !self.usage.introduced.contains(&it.var)
+        let is_fixed = |it: &Symbol| {
+            let is_general = self.usage.introduced.contains(&it.value) || self.usage.general.contains(&it.value);
+            *it.value.sort() == Sort::Int && term.mentions(&it.value) && !is_general
         };
         let message = "this may be said of one term, or of the sequence";
         let readings = ["for the sequence, use a letter that is not declared", "for one term, write the inequality"];
         match property.adjective {
-            _ if self.in_proof || !self.names.declarations.iter().any(is_fixed) => Ok(false),
+            _ if self.in_proof || !self.names.symbols.iter().any(is_fixed) => Ok(false),
             Constant => Err(subject.ambiguous(message).hint("state it as a formula")),
             Defined => Ok(self.takes_second("one term", subject, message, readings.map(|it| Suggestion::new(it, [])))),
             _ => Ok(false),

@@ -5,8 +5,9 @@ use proofmark_term::{Op, Rational, Sort, Term};
 use super::adjectives::Adjective::{self, *};
 use super::adjectives::{Manner, Noun, Place, Property, Side, is_function};
 use super::arithmetic::Value;
-use super::clues::{Mention, later};
+use super::clues::{Mention, later, sets_of};
 use super::define::natural;
+use super::hiding::letter;
 use super::names::applied;
 use super::readings::Doubt;
 use super::sets::{ANY_FINITE, Set, usual_name};
@@ -14,7 +15,7 @@ use super::{
     Elaborator, Run, all, apply, bind, describe, for_all, is_random, is_sequence, mixed, of_outcome, there_is,
 };
 use crate::error::Result;
-use crate::syntax::Kind;
+use crate::syntax::{Bracket, Kind};
 use crate::{Edit, Suggestion};
 
 pub(super) fn half() -> Term {
@@ -34,10 +35,11 @@ pub(super) fn refuse_measure(x: &Term, property: &Property) -> Result<()> {
     }
 }
 
-/// Whether the text writes a vector or a table with an index or with arguments.
+/// Whether the text writes a vector or a table with an index or with arguments, and not whole as `(x_1, \dots, x_n)`.
 fn is_named_by_its_values(x: &Term, subject: Run) -> bool {
     let at = x.as_var().and_then(|name| subject.find(|it| *it.text == **name));
     at.and_then(|at| Mention::at(subject.callout().from(subject.start + at)))
+        .filter(|it| !(it.name.kind_before() == Kind::Open(Bracket::Round) && it.after.kind() == Kind::Comma))
         .is_some_and(|it| it.scripts.lower.is_some() || it.arguments().is_some())
 }
 
@@ -131,6 +133,7 @@ impl Elaborator<'_> {
         words: &[Property],
         subject: Run,
     ) -> Result<Vec<Term>> {
+        self.check_whole_function(x, property)?;
         if property.item.is_some() {
             return Err(property.run.unusual("\"respectively\" needs two names"));
         } else if property.is_denied {
@@ -168,6 +171,28 @@ impl Elaborator<'_> {
             said.remove(0);
         }
         Ok([self.said_of_parameters(property)?, said].concat())
+    }
+
+    /// Words that would be read of something else than the function that the writer has in mind.
+    fn check_whole_function(&self, x: &Term, property: &Property) -> Result<()> {
+        let callout = property.run.callout();
+        let is_inferred = self.names.domain(x).first().is_some_and(Option::is_some)
+            && !is_sequence(x.sort())
+            && sets_of(callout, letter(x)).next().is_none();
+        if property.is_global && is_inferred {
+            Err(property
+                .run
+                .ambiguous("the function is known only on a part of its space")
+                .hint("declare it with its domain"))
+        } else if matches!(property.adjective, Bounded(..) | Sign(_))
+            && is_function(x)
+            && callout.has_word("linear")
+            && property.place.is_none()
+        {
+            Err(property.word.ambiguous("said of a linear map, this has another meaning").hint("state it as a formula"))
+        } else {
+            Ok(())
+        }
     }
 
     fn property(&mut self, x: &Term, property: &Property, subject: Run) -> Result<Vec<Term>> {

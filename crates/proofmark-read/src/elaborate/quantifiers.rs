@@ -32,7 +32,7 @@ impl Elaborator<'_> {
             bounds.last_mut().expect("a variable").guards.extend(conditions);
         }
         if let Some(body) = body.filter(|_| exists && !self.in_proof) {
-            refuse_open_end(&self.form(body)?, &bounds, form.get("unique").is_some())?;
+            refuse_open_end(form, &self.form(body)?, &bounds)?;
         }
         let hidden = self.hidden_by_all(&bounds, exists);
         let outer = self.of_witnesses;
@@ -114,6 +114,9 @@ impl Elaborator<'_> {
         if !is_bare || self.in_proof {
             return false;
         } else if !self.is_concluding && !runs && range.kind() == Kind::Word && is_free(later(range), first) {
+            if !has_any_word(range, &["constant", "constants"]) {
+                self.may_claim_less(range, "for every such value", "write \"for all\" or \"for some\"");
+            }
             return true;
         } else if self.is_concluding && !self.in_premise {
             let is_equation = body.lexemes().iter().any(|it| it.kind.equates());
@@ -175,11 +178,14 @@ impl Elaborator<'_> {
 }
 
 /// Refuses a last clause that may stand outside "there exists": the `B` of "a unique $x$ such that $A$, and $B$", and
-/// of "an $x$ such that $A$ if and only if $B$" where it has no `x`.
-fn refuse_open_end(body: &Form, witnesses: &[Bound], is_unique: bool) -> Result<()> {
+/// of "an $x$ such that $A$ if and only if $B$" or "no $x$ such that $A$, or $B$" where it has no `x`.
+fn refuse_open_end(quantifier: &Form, body: &Form, witnesses: &[Bound]) -> Result<()> {
     let Some(last) = body.text("right") else { return Ok(()) };
+    let (is_unique, is_denied) = (quantifier.get("unique").is_some(), quantifier.get("none").is_some());
+    let has_no_witness = !witnesses.iter().any(|witness| last.mentions(letter(&witness.value)));
     let may_be_outside = match body.meaning {
-        "iff" | "or" => !witnesses.iter().any(|witness| last.mentions(letter(&witness.value))),
+        "iff" => has_no_witness,
+        "or" => has_no_witness && (is_unique || is_denied || may_be_empty(witnesses)),
         _ => is_unique && body.text("joint").is_some_and(is_strong),
     };
     match may_be_outside {

@@ -1,6 +1,6 @@
 //! The list of variables after "for all" or under `\sum`, with the conditions on them.
 
-use proofmark_term::{Op, Sort, Term};
+use proofmark_term::{Sort, Term};
 
 use super::adjectives::{Adjective, Property};
 use super::binders::{Bound, Purpose, names};
@@ -122,8 +122,16 @@ impl Elaborator<'_> {
                 return Err(self.beyond_quantifier(group, "this quantifier cannot range over a family"));
             } else if self.is_term_with_set(group) && !setting.exists && !self.in_proof {
                 let (term, value) = (self.term(group.sides()[0].0)?, self.dummy("x", &Sort::Real));
-                if self.assumed.iter().any(|it| it.args_of(Op::Eq).is_some_and(|sides| sides.contains(&term))) {
-                    return Err(group.ambiguous("this term has been given its value").hint("leave one of the two out"));
+                let is_assumed = self.assumed.iter().any(|it| it.children().contains(&term));
+                if is_assumed
+                    || !self.is_concluding
+                    || self.in_premise
+                    || self.of_witnesses
+                    || group.callout().has_word("there")
+                {
+                    return Err(group
+                        .ambiguous("this term is fixed, so no quantifier can range over it here")
+                        .hint("leave it out"));
                 }
                 let guards = if group.has_relation() { self.conditions(group)? } else { Vec::new() };
                 self.trace.free_terms.push(value.clone());

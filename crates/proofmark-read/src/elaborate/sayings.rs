@@ -196,8 +196,10 @@ impl Elaborator<'_> {
         let (new, has_noun) = (&self.names.declarations[known..], run.kind() == Kind::Word && !run.at_word("any"));
         let is_witness = run.callout().from(run.start - 1).at_word("some");
         match if is_witness { new.iter().any(is_one) } else { has_noun && !new.is_empty() && new.iter().all(is_one) } {
-            true => Ok(said),
-            false => Err(run.unusual("this declares nothing")),
+            true if is_witness || clues::has_any_word(run, &["constant", "constants", "vectors", "sequences"]) => {
+                Ok(said)
+            }
+            _ => Err(run.unusual("this declares nothing")),
         }
     }
 

@@ -112,7 +112,14 @@ impl Elaborator<'_> {
             let (is_named, is_recursion) =
                 (has_any_word(words, &["the", "its", "their"]), clues::has_recursion(rule, rule.text()));
             let equations = rule.items().filter(|item| item.sides()[0].1.equates()).count();
-            if has_any_word(words, &EQUATIONS) || (!is_named && (is_recursion || equations > 1)) {
+            // In "if $x > 0$, then so is $f(x) = x^3$", it is one value.
+            let is_at_a_point = clues::Mention::at(rule)
+                .and_then(|it| it.arguments())
+                .is_some_and(|it| self.names.sort_of(it).is_some());
+            if has_any_word(words, &EQUATIONS)
+                || (follows_so(rule) && is_at_a_point)
+                || (!is_named && (is_recursion || equations > 1))
+            {
                 continue;
             } else if is_recursion {
                 let said = self.hypothesis(Forest::parse("statement", rule)?.root())?;

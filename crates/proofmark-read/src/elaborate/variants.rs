@@ -15,27 +15,34 @@ use crate::{Edit, Error, Rival, Suggestion};
 /// The claim with each step under the nearest condition that another step puts on its letters. In "$x^2 > 1$ if
 /// $x > 1$. Hence $x^4 > 1$", the condition may last.
 pub(super) fn under_neighbours(claim: &Claim, tree: &Tree) -> Option<Rival> {
-    let sentence = |conclusion: &Conclusion| {
-        tree.sentences.iter().rfind(|it| it.span.start <= conclusion.span.start).map(|it| tree.run(it))
-    };
-    let opens_anew = |conclusion: &Conclusion| sentence(conclusion).is_some_and(|it| it.at_word("then"));
-    // The premise of an arrow is plainly its own.
-    let has_arrow =
-        |conclusion: &Conclusion| sentence(conclusion).is_some_and(|it| has_any_word(it, &["implies", "iff"]));
-    let (mut weaker, mut first) = (claim.clone(), None);
-    for passage in weaker.conclusions.chunk_by_mut(|_, next| !opens_anew(next)).filter(|it| !it.iter().any(has_arrow)) {
+    let sentence = |conclusion: &Conclusion| tree.sentences.iter().rfind(|it| it.span.start <= conclusion.span.start);
+    let (mut weaker, mut first, mut lasting) = (claim.clone(), None, Vec::new());
+    // The items of a list are one passage.
+    let runs_on =
+        |one: &Conclusion, next: &Conclusion| [one, next].iter().all(|it| sentence(it).is_some_and(|it| it.item));
+    for passage in weaker.conclusions.chunk_by_mut(runs_on) {
         let of_steps = |it: &Conclusion| {
             it.steps.iter().map(|step| conditions(&step.term, claim, &it.supposed)).collect::<Vec<_>>()
         };
-        let all: Vec<Vec<Term>> = passage.iter().flat_map(of_steps).collect();
+        let own: Vec<Vec<Term>> = passage.iter().flat_map(of_steps).collect();
+        let words = sentence(&passage[0]).map(|it| tree.run(it));
+        if words.is_some_and(|it| has_any_word(it.before(1), &["then", "if", "for", "when", "whenever"])) {
+            lasting.clear();
+        }
+        // The premise of an arrow is plainly its own.
+        let has_arrow = words.is_some_and(|it| has_any_word(it, &["implies", "iff"]));
         for (at, step) in passage.iter_mut().flat_map(|it| &mut it.steps).enumerate() {
-            let is_open = |var: &Term| step.term.mentions(var) && !all[at].iter().any(|own| own.mentions(var));
-            let bears = |others: &&Vec<Term>| others.iter().flat_map(Term::free_vars).any(|var| is_open(&var));
-            if let Some(nearest) = all[..at].iter().rev().chain(&all[at..]).take(NEIGHBOURS).find(bears) {
+            let bears =
+                |others: &&Vec<Term>| others.iter().flat_map(Term::free_vars).any(|var| step.term.mentions(&var));
+            let beside =
+                own[..at].iter().rev().chain(&own[at..]).take(NEIGHBOURS).filter(|_| own[at].is_empty() && !has_arrow);
+            if let Some(nearest) = beside.chain([&lasting]).find(bears) {
                 step.term = implies(nearest, &step.term);
                 first = first.or(Some(step.span));
             }
         }
+        let last = own.last().cloned().unwrap_or_default();
+        lasting.extend(last.into_iter().filter(|it| !has_arrow || own.iter().all(|each| each.contains(it))));
     }
     let ambiguity = Error::ambiguous(first?, "this is false as it is read, but a condition beside it may cover it too");
     Some(Rival {
@@ -63,6 +70,18 @@ fn conditions(step: &Term, claim: &Claim, supposed: &[Term]) -> Vec<Term> {
     }
 }
 
+/// The doubt about a hypothesis such as `x^2 + 1 = 0`, where nothing says that `x` is real.
+pub(super) fn complex_root(claim: &Claim, introduced: &[Term]) -> Option<Error> {
+    let is_power =
+        |part: &Term| part.args_of(Op::Pow).is_some_and(|it| introduced.iter().any(|var| it[0].mentions(var)));
+    let equation =
+        claim.hypotheses.iter().find(|it| it.term.args_of(Op::Eq).is_some() && any_part(&it.term, &is_power))?;
+    Some(
+        Error::ambiguous(equation.span, "no real numbers meet the hypotheses, but complex ones may")
+            .hint("declare each name with `Let`"),
+    )
+}
+
 /// The claim for an empty set, where "a finite set" may be one and a step may need a member, as `|S| \ge 1` does.
 pub(super) fn on_an_empty_set(claim: &Claim, callout: Run) -> Option<Rival> {
     let lexemes = callout.lexemes();
@@ -77,24 +96,23 @@ pub(super) fn on_an_empty_set(claim: &Claim, callout: Run) -> Option<Rival> {
     Some(Rival { claim: Arc::new(claim), ambiguity })
 }
 
-/// There is none if the claim has a member of the set, or a term that needs one, such as a maximum.
+/// There is none if the claim has a member of the set, or a term that needs one: a maximum, or a share of a total.
 fn emptied_claim(claim: &Claim, set: &Sort) -> Option<Claim> {
     let is_of_set = |part: &Term| mentions_sort(part.sort(), set);
     let has_member = |sort: &Sort| sort == set || sort.as_function().is_some_and(|(_, to)| to == set);
-    let mut emptied = claim.clone();
-    let mut needs_member = false;
-    for step in emptied.conclusions.iter_mut().flat_map(|it| &mut it.steps) {
-        let term = claim.unfold(&step.term);
-        step.term = emptied_term(&term, set);
-        let is_strict = |part: &Term| matches!(part.as_op(), Some((Op::Lt | Op::Gt | Op::Ne | Op::Exists, _)));
-        let counts = |part: &Term| *part == Term::cardinality(set);
-        needs_member |= step.term != term && (any_part(&term, &is_strict) || any_part(&term, &counts));
+    let is_share = |part: &Term| part.args_of(Op::Div).is_some_and(|it| emptied_term(&it[1], set) == Term::int(0));
+    if claim.hypotheses.iter().chain(claim.steps()).any(|it| any_part(&claim.unfold(&it.term), &is_share)) {
+        return None;
     }
+    let mut emptied = claim.clone();
+    let steps = emptied.conclusions.iter_mut().flat_map(|it| &mut it.steps);
+    steps.for_each(|step| step.term = emptied_term(&claim.unfold(&step.term), set));
+    let says_something = emptied.steps().any(|step| step.term != Term::truth(true));
     emptied.hypotheses.iter_mut().for_each(|it| it.term = emptied_term(&claim.unfold(&it.term), set));
     emptied.conclusions.iter_mut().for_each(|it| (it.ends, it.justification) = (None, Default::default()));
     emptied.declarations.retain(|it| !is_of_set(&it.var) && it.definition.is_none());
     let is_left = emptied.hypotheses.iter().chain(emptied.steps()).any(|it| any_part(&it.term, &is_of_set));
-    (needs_member && !is_left && !claim.declarations.iter().any(|it| has_member(it.var.sort()))).then_some(emptied)
+    (says_something && !is_left && !claim.declarations.iter().any(|it| has_member(it.var.sort()))).then_some(emptied)
 }
 
 fn emptied_term(term: &Term, set: &Sort) -> Term {

@@ -32,8 +32,14 @@ impl Elaborator<'_> {
 
     /// One subject with two verbs.
     pub(super) fn two_verbs<'f>(&mut self, form: &Form<'f>, index: Option<Run<'f>>) -> Result<Links> {
-        let mut links = Links::default();
-        for verb in [form.part("first"), form.part("second")] {
+        let (mut links, verbs) = (Links::default(), [form.part("first"), form.part("second")]);
+        if verbs[0].run().has_word("on") != verbs[1].run().has_word("on") && !self.in_proof {
+            return Err(form
+                .run
+                .ambiguous("this set may be that of both verbs")
+                .hint("write it after each, or write two sentences"));
+        }
+        for verb in verbs {
             let own = form.shared_with(self.form(verb)?, &SUBJECT_PARTS);
             links.steps.extend(self.nested(verb.run(), |this| this.connective(&own, index))?.steps);
             own.finish()?;
@@ -96,6 +102,7 @@ impl Elaborator<'_> {
         let quantity = self.quantity_of(&x, word)?;
         let is_value_at = |point: &Term| {
             quantity.sort().as_function().is_some_and(|(from, _)| point.sort().fits(from))
+                && point.as_var().is_some()
                 && quantity.at(point) == first
         };
         let mut links = self.chain(chain, None, index)?;
@@ -120,7 +127,9 @@ impl Elaborator<'_> {
                 .hint("state it as a formula"));
         }
         let (i, guards, each) = match (part, x.sort().index().and_then(Sort::as_pair)) {
-            ("entries", _) => self.argument(&x, "", owner).map(|(i, guards)| (i.clone(), guards, x.at(&i)))?,
+            ("entries", _) if x.sort().as_function().is_some_and(|(from, _)| from.is_countable()) => {
+                self.argument(&x, "", owner).map(|(i, guards)| (i.clone(), guards, x.at(&i)))?
+            }
             (_, Some((rows, columns))) => {
                 let (i, j) = (self.dummy("i", rows), self.dummy("j", columns));
                 let entry = x.at(&i.with(Op::Pair, &j));
@@ -130,7 +139,7 @@ impl Elaborator<'_> {
                     _ => (i.clone(), Vec::new(), apply(Op::Apply, [x.clone(), i.with(Op::Pair, &i)], owner)?),
                 }
             }
-            _ => return Err(owner.unusual("this is no matrix")),
+            _ => return Err(owner.unusual("this has no such parts")),
         };
         let said = self.verb_of_term(&each, verb)?;
         Ok(steps(said.iter().map(|term| for_all(&i, &guards, term)).collect(), form.run))

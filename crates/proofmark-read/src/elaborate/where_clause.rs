@@ -64,6 +64,9 @@ impl Elaborator<'_> {
 
     /// The "where" of "If …, where $X$ is random, then …".
     pub(super) fn where_of_premise(&mut self, clause: Node, premise: Run) -> Result<Vec<Statement>> {
+        if clues::has_any_word(clause.run(), &["arbitrary", "any"]) {
+            return Err(clause.run().ambiguous("the premise may be meant for each of these").hint("write \"for all\""));
+        }
         let known = self.names.declarations.len();
         let said = self.supposed(clause)?;
         let new = &self.names.declarations[known..];

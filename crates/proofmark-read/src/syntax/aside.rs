@@ -226,7 +226,8 @@ fn is_one_reason(words: &[&str]) -> bool {
         words.contains(&RELATION) && words.first().is_some_and(|first| *first == SYMBOL || is_count(first))
     };
     if WEAKLY_BECAUSE.contains(first) {
-        let is_fact = opens_with_relation(rest) || (*first == "using" && rest.len() > 2 && rest.contains(&"that"));
+        let is_fact =
+            opens_with_relation(rest) || (*first == "using" && rest.contains(&"that") && rest.contains(&RELATION));
         return is_result(rest) || (["as", "using"].contains(first) && is_fact);
     } else if !BECAUSE.contains(first) {
         return is_result(words);

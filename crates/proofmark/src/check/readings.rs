@@ -27,11 +27,14 @@ impl Project {
         let outline = &item.entry().outline;
         let weaker = outline.weaker.iter().filter(|it| is_false && item.is_as_read() && !has_counterexample(&it.claim));
         let is_refuted = |case: &&Rival| {
-            self.check_in_place_of(item, case.claim.clone(), Options::default()).verdict == Verdict::Refuted
+            refute(&case.claim, Effort::Quick).is_some()
+                && self.check_in_place_of(item, case.claim.clone(), Options::default()).verdict == Verdict::Refuted
         };
         let left_out = outline.left_out.iter().filter(|_| likeliest.verdict == Verdict::Proved && item.is_as_read());
-        if let Some(rival) = weaker.chain(left_out.filter(is_refuted)).next() {
-            return self.refuse(item, self.message_of(Level::Error, &rival.ambiguity));
+        let if_vacuous = outline.if_vacuous.iter().filter(|_| likeliest.verdict == Verdict::Vacuous);
+        if let Some(doubt) = weaker.chain(left_out.filter(is_refuted)).map(|it| &it.ambiguity).chain(if_vacuous).next()
+        {
+            return self.refuse(item, self.message_of(Level::Error, doubt));
         }
         let remote = outline.remote.iter().filter(|_| is_false && item.is_as_read());
         match remote.map(|it| self.message_of(Level::Error, it)).find(|it| self.stands_after(item, &it.suggestions)) {

@@ -37,7 +37,9 @@ impl<'r> Feature<'r> {
         let bound = bounds.into_iter().find(|(word, _)| form.get(word).is_some()).map(|(_, op)| op);
         let (value, word) = (form.text("value"), form.part("word").run());
         let is_plural = word.lexemes().last().is_some_and(|last| last.text.ends_with('s'));
-        if form.get("respectively").is_none() && !is_plural && value.is_some_and(|it| it.items().count() > 1) {
+        // One function may have several "roots", but a sequence has one limit.
+        let has_one_each = is_plural && (expect_quantity(word).is_ok() || word.at_word("limits"));
+        if form.get("respectively").is_none() && !has_one_each && value.is_some_and(|it| it.items().count() > 1) {
             return Err(word.unusual("this has only one value"));
         }
         Ok(Feature {
@@ -202,6 +204,15 @@ impl Elaborator<'_> {
         value: Option<Value>,
         property: &Property,
     ) -> Result<Option<Vec<Term>>> {
+        let is_bounded_below = matches!(feature.relation, Op::Gt | Op::Ge) && property.is_from("lipschitz");
+        let is_compared = feature.relation != Op::Eq && (feature.is_unique || is_bounded_below);
+        let is_placed = property.place.is_some() && (property.is_global || property.word.at_word("local"));
+        if is_compared || is_placed {
+            return Err(property
+                .run
+                .ambiguous("it is not clear what the last words restrict")
+                .hint("state it as a formula"));
+        }
         let filling = Self::filling(meaning, &[None, Some(&owner)]);
         let Some(sort) = meaning.filled(&meaning.sort(0), &filling) else { return Ok(None) };
         let value = match value.map(|value| value.fit(&sort)) {

@@ -66,6 +66,11 @@ impl<'r> Property<'r> {
             && self.meanings().any(|it| it.arguments().is_some_and(|members| members != Members::Integers))
     }
 
+    /// As "a root" and "minimum value $0$" may be.
+    pub(in crate::elaborate) fn is_had_on_a_set(&self) -> bool {
+        self.feature.is_some() && self.meanings().any(|meaning| meaning.head.place.is_some())
+    }
+
     pub(in crate::elaborate) fn may_be_of_integers(&self) -> bool {
         self.feature.is_none() && self.meanings().any(|meaning| meaning.sort(0) == Sort::Int)
     }
