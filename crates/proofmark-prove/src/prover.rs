@@ -8,7 +8,7 @@ use proofmark_term::{Kind, Name, Op, Sort, Term};
 use crate::Library;
 use crate::algebra::{Atom, Atoms, Poly};
 use crate::report::trace::Log;
-use crate::rules::Index;
+use crate::rules::{Failures, Index};
 
 pub(crate) struct Prover<'a> {
     pub kernel: Kernel,
@@ -20,6 +20,7 @@ pub(crate) struct Prover<'a> {
     /// Whether the wide search has begun. Only then is it spent on the earlier claims that a proof would use.
     pub is_wide: Cell<bool>,
     pub index: RefCell<Index<'a>>,
+    pub failures: RefCell<Failures>,
     pub log: RefCell<Log>,
     atoms: RefCell<Atoms>,
     names: Cell<usize>,
@@ -33,7 +34,7 @@ pub(crate) struct Borrowed {
 
 impl<'a> Prover<'a> {
     pub fn new(library: &'a Library, place: usize) -> Prover<'a> {
-        let (borrowed, is_wide, index, log, atoms, names) = Default::default();
+        let (borrowed, is_wide, index, failures, log, atoms, names) = Default::default();
         Prover {
             kernel: Kernel::new(crate::effort::BOOKKEEPING),
             library,
@@ -41,6 +42,7 @@ impl<'a> Prover<'a> {
             borrowed,
             is_wide,
             index,
+            failures,
             log,
             atoms,
             names,
@@ -97,8 +99,8 @@ impl<'a> Prover<'a> {
 
     /// The kernel counts new normal forms. A large term, such as `(A + B)¹²` written out, takes time even to look up.
     fn charge_for(&self, term: &Term) -> Option<()> {
-        const FREE_SIZE: u32 = 400;
-        const SYMBOLS_PER_UNIT: u32 = 8;
+        const FREE_SIZE: u32 = 200;
+        const SYMBOLS_PER_UNIT: u32 = 4;
         term.size().checked_sub(FREE_SIZE).map_or(Some(()), |excess| self.spend((excess / SYMBOLS_PER_UNIT) as usize))
     }
 

@@ -75,18 +75,6 @@ pub(crate) fn conjuncts(p: &Term) -> Vec<Term> {
     p.args_of(Op::And).map_or_else(|| vec![p.clone()], |parts| parts.iter().flat_map(conjuncts).collect())
 }
 
-/// `f(a)(b)` as `f` and `[a, b]`.
-pub(crate) fn spine(term: &Term) -> (&Term, Vec<&Term>) {
-    match term.args_of(Op::Apply) {
-        Some([f, x]) => {
-            let (head, mut args) = spine(f);
-            args.push(x);
-            (head, args)
-        }
-        _ => (term, Vec::new()),
-    }
-}
-
 /// Visits every subterm, outermost first, but not the insides of a chosen witness.
 pub(crate) fn walk<'t>(term: &'t Term, visit: &mut impl FnMut(&'t Term)) {
     visit(term);

@@ -78,6 +78,11 @@ fn sequences_are_compared_and_averaged() {
 }
 
 #[test]
+fn rules_read_recursions_in_any_wording() {
+    assert_proved(&attempts(include_str!("recursions.md")));
+}
+
+#[test]
 fn routine_steps_need_no_hint() {
     assert_proved(&attempts(include_str!("routine.md")));
 }

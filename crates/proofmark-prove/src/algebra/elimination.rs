@@ -179,8 +179,8 @@ impl<'a, 'p> Elimination<'a, 'p> {
             _ => self.prover.spend(2 + poly.0.len())?,
         }
         let fits = |row: &Row| row.relation == Op::Lt || relation == Op::Le;
-        let row = self.termwise(poly).filter(fits).or_else(|| {
-            if self.termwise(&poly.negated()).is_some() {
+        let row = self.system.termwise(self.prover, poly).filter(fits).or_else(|| {
+            if self.system.termwise(self.prover, &poly.negated()).is_some() {
                 return None;
             }
             match self.factor(poly) {
@@ -194,15 +194,6 @@ impl<'a, 'p> Elimination<'a, 'p> {
         let row = row.map(|row| if row.relation == Op::Eq { row.weakened() } else { row });
         self.signs.insert(key, row.clone());
         row
-    }
-
-    fn termwise(&mut self, poly: &Poly) -> Option<Row> {
-        let term = |(mono, c): &(Mono, Rational)| {
-            let (mut factors, positive) = self.system.signed(self.prover, mono)?;
-            factors.push(Row::positive(c.abs()));
-            (positive == c.is_positive()).then(|| Row::product(factors))
-        };
-        Some(Row::sum(poly.0.iter().map(term).collect::<Option<_>>()?))
     }
 
     /// A factor that is not negative, and the other one.

@@ -101,10 +101,27 @@ impl System {
     /// `0 ⋈ poly` as a sum of rows and of their products.
     pub fn derived(&mut self, prover: &Prover, relation: Op, poly: &Poly, reach: Reach) -> Option<Row> {
         self.implied(prover, relation, poly).or_else(|| {
+            // Most side conditions, such as `2 a b / c > 0`, are settled either way by the signs of their atoms.
+            let is_enough = |row: &Row| row.relation == Op::Lt || relation == Op::Le;
+            if let Some(row) = self.termwise(prover, poly).filter(is_enough) {
+                return Some(if row.relation == Op::Eq { row.weakened() } else { row });
+            } else if self.termwise(prover, &poly.negated()).is_some_and(|row| row.relation == Op::Lt) {
+                return None;
+            }
             let guide = Guide::new(poly.negated(), false, 0);
             let rows = prover.share(2, || self.products(prover, &[guide], reach));
             System::useful(rows, &poly.negated()).implied(prover, relation, poly)
         })
+    }
+
+    /// `0 ⋈ poly`, if the signs of its atoms leave none of its terms negative.
+    pub(super) fn termwise(&mut self, prover: &Prover, poly: &Poly) -> Option<Row> {
+        let term = |(mono, c): &(Mono, Rational)| {
+            let (mut factors, positive) = self.signed(prover, mono)?;
+            factors.push(Row::positive(c.abs()));
+            (positive == c.is_positive()).then(|| Row::product(factors))
+        };
+        Some(Row::sum(poly.0.iter().map(term).collect::<Option<_>>()?))
     }
 
     /// The row `0 ⋈ ±atom`, as strict as is known.

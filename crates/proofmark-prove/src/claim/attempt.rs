@@ -7,11 +7,12 @@ use proofmark_term::{Need, Obligation, Op, Term};
 
 use crate::Effort;
 use crate::claim::script::{Report, Scope};
-use crate::effort::{BOOKKEEPING, QUICK};
+use crate::effort::{BARE, BOOKKEEPING, QUICK, SHORT};
 use crate::methods::recursion::jointly;
 use crate::prover::Prover;
 use crate::report::reasons::tidy;
 use crate::search::context::{Context, Distance, FAR, REMOTE};
+use crate::shape::any_part;
 
 #[derive(Clone, Debug, Default)]
 pub struct Attempt {
@@ -47,6 +48,10 @@ impl Prover<'_> {
         self.claim().hypotheses.iter().map(|hypothesis| self.claim().unfold(&hypothesis.term)).collect()
     }
 
+    pub(crate) fn has_written_proof(&self) -> bool {
+        self.claim().conclusions.iter().any(|then| !then.justification.proof.is_empty())
+    }
+
     pub(crate) fn context_of(&self, hypotheses: &[Term], distance: Distance) -> Context {
         let mut context = Context::default();
         hypotheses.iter().for_each(|p| _ = self.afresh(BOOKKEEPING / 8, || self.assume(&mut context, p, distance)));
@@ -61,7 +66,7 @@ impl Prover<'_> {
             return Attempt { theorem: self.kernel.admit(claim).ok(), steps, gaps: Vec::new() };
         }
         // A written proof is checked once, with the full effort.
-        if effort == Effort::Quick && claim.conclusions.iter().any(|then| !then.justification.proof.is_empty()) {
+        if effort == Effort::Quick && self.has_written_proof() {
             return Attempt { theorem: None, steps, gaps: Vec::new() };
         }
         let hypotheses = self.hypotheses();
@@ -102,7 +107,7 @@ impl Prover<'_> {
             let (number, span) = (first + index, then.steps[index].span);
             if steps[number].is_none() {
                 if written.is_none() && scope.report.effort != Effort::Quick {
-                    self.give_duties(scope, context, span);
+                    self.give_duties(scope, context, goal, span);
                 }
                 let before = scope.report.gaps.borrow().len();
                 let found = match &written {
@@ -126,12 +131,23 @@ impl Prover<'_> {
         }
     }
 
-    /// A step may need to know that its suprema, series and means exist. What fails here is reported later.
-    fn give_duties(&self, scope: &Scope, context: &mut Context, step: Span) {
+    /// A step may need to know that its roots, suprema, series and means exist. What fails here is reported later.
+    fn give_duties(&self, scope: &Scope, context: &mut Context, goal: &Term, step: Span) {
         let report = Report::new(scope.report.effort);
         let scope = Scope::new(&self.claim().declarations, &report);
         let helps = |duty: &Obligation| matches!(duty.need, Need::Bounded | Need::Convergent | Need::Integrable);
-        for (_, _, duty) in duties(self.claim()).into_iter().filter(|(_, span, duty)| *span == step && helps(duty)) {
+        let duties = duties(self.claim());
+        let is_in_goal = |duty: &Obligation| any_part(goal, &|part| *part == self.claim().unfold(&duty.term));
+        // `(√x)² = x` needs `0 ≤ x`, also where the root stands in a definition.
+        for (_, _, root) in duties.iter().filter(|(_, _, duty)| duty.need == Need::Root && is_in_goal(duty)) {
+            let is_plain = |context: &mut Context| self.prove(context, &root.condition, BARE).is_some();
+            self.afresh(Effort::Quick.fuel(), || {
+                (!is_plain(context)).then_some(())?;
+                let proof = self.prove(context, &root.condition, SHORT)?;
+                self.give(context, &proof, FAR)
+            });
+        }
+        for (_, _, duty) in duties.iter().filter(|(_, span, duty)| *span == step && helps(duty)) {
             // The context remembers what it shows to be integrable.
             let quickly = || self.prove(context, &duty.condition, QUICK);
             if duty.need == Need::Integrable && self.afresh(Effort::Quick.fuel(), quickly).is_some() {

@@ -11,7 +11,7 @@ use crate::effort::{QUICK, SHORT, Stage};
 use crate::prover::{Prover, hint, plain};
 use crate::report::reasons::tidy;
 use crate::search::context::{Context, FAR};
-use crate::shape::{any_part, conjuncts, is_regularity, spine, walk};
+use crate::shape::{any_part, conjuncts, is_regularity, walk};
 use crate::{NearMiss, Problem};
 
 /// How many earlier claims of the same file are looked at unasked.
@@ -239,7 +239,7 @@ impl Prover<'_> {
             found.insert(exact, by_name(start, &|_| true));
             // With the places at which functions are read left open, the claim is a schema.
             let placed = |var: &Term| {
-                pattern.conclusions.iter().any(|p| any_part(p, &|t| spine(t).1.iter().any(|arg| arg.mentions(var))))
+                pattern.conclusions.iter().any(|p| any_part(p, &|t| t.spine().1.iter().any(|arg| arg.mentions(var))))
             };
             found.push(Match { misses: u32::MAX, ..by_name(start, &|var| !placed(var) || !var.sort().is_euclidean()) });
             found.push(start.clone());

@@ -4,7 +4,7 @@
 use proofmark_term::{Kind, Name, Op, Sort, Term};
 
 use crate::prover::Prover;
-use crate::shape::{any_part, conjuncts, indexes, spine};
+use crate::shape::{any_part, conjuncts, indexes};
 
 /// Marks the index sorts of a pattern, which may stand for any finite sort.
 pub(crate) const OPEN: char = '?';
@@ -102,7 +102,7 @@ impl Matcher<'_, '_> {
             found.misses += 100;
             return;
         }
-        if self.index(spine(pattern).0).is_some() {
+        if self.index(pattern.spine().0).is_some() {
             return self.applied(found, pattern, target, false);
         }
         if let (Some((from, _)), Some((to, _))) = (pattern.sort().as_function(), target.sort().as_function())
@@ -205,7 +205,7 @@ impl Matcher<'_, '_> {
 
     /// A variable of the pattern, alone or applied to arguments.
     fn applied(&self, found: &mut Match, pattern: &Term, target: &Term, last_chance: bool) {
-        let (head, args) = spine(pattern);
+        let (head, args) = pattern.spine();
         let index = self.index(head).expect("a variable of the pattern");
         if let Some(value) = found.values[index].clone() {
             let call = |f: Term, arg: &&Term| {

@@ -49,10 +49,12 @@ impl Report {
         self.fuel_at(self.effort)
     }
 
-    /// Each failure halves what later searches get, which bounds the time to give up.
+    /// Each failure halves what later searches get, which bounds the time to give up. One in the wide search leaves
+    /// the claim undecided whatever they find, so it counts three times.
     pub fn fuel_at(&self, effort: Effort) -> u64 {
         const MOST_HALVINGS: u32 = 8;
-        (effort.fuel() >> self.failures.get().min(MOST_HALVINGS)).max(Effort::Quick.fuel() / 2)
+        let halvings = self.failures.get() * if self.effort == Effort::Wide { 3 } else { 1 };
+        (effort.fuel() >> halvings.min(MOST_HALVINGS)).max(Effort::Quick.fuel() / 2)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The search for one step: its hints and quantifiers, down to the goals that the `agenda` takes.
 
-use proofmark_kernel::Theorem;
+use proofmark_kernel::{Theorem, expand};
 use proofmark_term::proof::Justification;
 use proofmark_term::{Op, Term};
 
@@ -27,10 +27,9 @@ impl Prover<'_> {
             })
         };
         // Steps that are proved are kept from one effort to the next, but the lines of a written proof are not.
-        let is_written = self.claim().conclusions.iter().any(|then| !then.justification.proof.is_empty());
         let found = match scope.report.effort {
             Effort::Wide if goal.size() > LARGEST_WIDE_GOAL => attempt(Effort::Full),
-            Effort::Wide if is_written => attempt(Effort::Full).or_else(|| attempt(Effort::Wide)),
+            Effort::Wide if self.has_written_proof() => attempt(Effort::Full).or_else(|| attempt(Effort::Wide)),
             effort => attempt(effort),
         };
         let found = found.or_else(|| self.by_recursion(scope, context, goal, hints));
@@ -50,10 +49,16 @@ impl Prover<'_> {
         goal: &Term,
         hints: &Justification,
     ) -> Option<Theorem> {
-        let (effort, before) = (scope.report.effort, scope.report.gaps.borrow().len());
-        (effort != Effort::Quick && context.schemas.iter().any(|schema| !schema.vars.is_empty())).then_some(())?;
+        // The wide search adds nothing here, so it only repeats this for the lines of a written proof.
+        let is_due = match scope.report.effort {
+            Effort::Quick => false,
+            Effort::Full => true,
+            Effort::Wide => self.has_written_proof(),
+        };
+        (is_due && context.schemas.iter().any(|schema| !schema.vars.is_empty())).then_some(())?;
+        let before = scope.report.gaps.borrow().len();
         let found = self.afresh(scope.report.fuel() / 3, || {
-            self.open_for_recursion(scope, &mut self.prepare(scope, context, effort == Effort::Wide)?, goal, hints)
+            self.open_for_recursion(scope, &mut self.prepare(scope, context, false)?, goal, hints)
         });
         // What is wrong with the hints has been said already.
         scope.report.gaps.borrow_mut().truncate(before);
@@ -162,7 +167,7 @@ impl Prover<'_> {
             }
             // A rule may conclude what would be taken apart here, such as that a series converges almost surely.
             Some((op, _))
-                if !matches!(op, Op::Le | Op::Lt)
+                if (matches!(op, Op::AlmostSurely | Op::Forall) || op != Op::Tends && expand(&p).is_some())
                     && !is_quick
                     && let Some(theorem) =
                         self.share(2, || self.traced("backward rules", &p, || self.by_rule_for(context, &p))) =>

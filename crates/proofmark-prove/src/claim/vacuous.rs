@@ -75,14 +75,7 @@ impl Prover<'_> {
     fn disprove(&self, context: &mut Context, p: &Term) -> Option<Theorem> {
         match p.as_op()? {
             (Op::Forall, _) => self.by_rarer_witness(context, &view(&!p), SHORT),
-            (op, sequence) => {
-                let bounded = self.detach(context, &self.fact("convergent-does-not-diverge", sequence)?, SHORT)?;
-                if op == Op::Diverges {
-                    return Some(bounded);
-                }
-                let divergent = self.prove(context, &sequence[0].under(Op::Diverges), SHORT)?;
-                self.by_contradiction(&!p, &self.conclude(&bounded, &divergent, &Term::truth(false))?)
-            }
+            _ => self.by_rule_for(context, &!p),
         }
     }
 

@@ -21,13 +21,24 @@ impl Prover<'_> {
             let parts = self.construction(&p).and_then(|via| self.kernel.regular(&p, &via).ok());
             let theorem = parts.and_then(|rule| self.detach_aside(context, &rule));
             theorem.or_else(|| match op {
-                Op::Limit => self.known_limit(context, &args[0], QUICK),
+                Op::Limit if self.has_stated_limit(context, &args[0]) => None,
+                Op::Limit => self.known_limit(context, &args[0]),
                 _ => self.alike_nearby(context, &p, QUICK),
             })
         })?;
         let equation = self.kernel.conjunct(&theorem, 1).ok()?;
         self.learn(context, &equation, distance)?;
         self.values_in(context, equation.statement().children().get(1)?, distance)
+    }
+
+    /// Whether a known statement gives the limit of the sequence, or of the vectors of which it is one coordinate.
+    fn has_stated_limit(&self, context: &Context, sequence: &Term) -> bool {
+        let whole = sequence.then(|value| match value.args_of(Op::Apply) {
+            Some([vector, i]) if i.sort().is_finite() => vector.clone(),
+            _ => value,
+        });
+        let mut limits = context.properties.iter().filter_map(|known| known.statement().args_of(Op::Tends));
+        limits.any(|args| self.same(&args[0], sequence) || self.same(&args[0], &whole))
     }
 
     /// Works out the derivatives, gradients and limits in a term, down to those of its smallest parts.
@@ -47,7 +58,7 @@ impl Prover<'_> {
         Some(())
     }
 
-    pub(super) fn detach_aside(&self, context: &mut Context, rule: &Theorem) -> Option<Theorem> {
+    pub fn detach_aside(&self, context: &mut Context, rule: &Theorem) -> Option<Theorem> {
         let premises = crate::shape::conjuncts(&rule.statement().children()[0]);
         let proofs =
             premises.iter().map(|premise| self.side_condition(context, premise)).collect::<Option<Vec<_>>>()?;
@@ -187,17 +198,7 @@ impl Prover<'_> {
             let values = [ends[0].clone(), ends[1].clone(), Term::lambda(&s, &rate), Term::int(0), moved];
             return self.call_proving(context, "gronwall-differential", &values, 1, SHORT);
         }
-        let values = [&ends[..], std::slice::from_ref(f)].concat();
-        let by_velocity = velocity(context, f).and_then(|v| {
-            self.call_proving(
-                context,
-                "displacement-by-velocity",
-                &[&values[..], &[v]].concat(),
-                distance.max(1),
-                QUICK,
-            )
-        });
-        by_velocity.or_else(|| self.call_proving(context, "displacement", &values, distance + 1, QUICK))
+        self.call_proving(context, "displacement", &[&ends[..], std::slice::from_ref(f)].concat(), distance + 1, QUICK)
     }
 
     /// The two ends, a function and its derivative.

@@ -7,14 +7,16 @@ use crate::algebra::{Mono, Poly, Row};
 use crate::effort::QUICK;
 use crate::prover::Prover;
 use crate::search::context::Context;
-use crate::shape::{factors, product};
+use crate::shape::{factors, has_op, product};
 
 impl Prover<'_> {
     /// A number with each of its terms cancelled.
     pub fn cancel_terms(&self, x: &Term) -> Option<Term> {
         let x = &self.normal(x)?;
         let terms = x.args_of(Op::Add).unwrap_or(std::slice::from_ref(x)).iter().map(|part| self.cancel_all(part));
-        self.normal(&Term::op(Op::Add, terms.collect::<Option<Vec<_>>>()?))
+        let simpler = self.normal(&Term::op(Op::Add, terms.collect::<Option<Vec<_>>>()?))?;
+        // A root that has gone may leave more to cancel, as in `n √(x/n)²`.
+        if simpler != *x && has_op(x, Op::Sqrt) { self.cancel_terms(&simpler) } else { Some(simpler) }
     }
 
     /// `a = b`, where the two differ by atoms that are cancelled against their reciprocals and are evidently not 0.

@@ -8,66 +8,24 @@ use crate::prover::Prover;
 use crate::search::context::{Context, FAR};
 use crate::search::schema::Schema;
 use crate::search::trigger::Slot;
-use crate::shape::{conjuncts, has_op, product, walk};
+use crate::shape::{has_op, product};
 
 impl Prover<'_> {
     pub fn consequences(&self, context: &mut Context) {
-        for known in context.properties.clone() {
-            self.limited(60_000, || self.unshifted(context, &known));
-        }
-        for given in context.given.clone() {
-            self.limited(60_000, || self.terms_below_their_sum(context, given.statement()));
-        }
         let has_limit = |p: &Term| [Op::Tends, Op::Converges, Op::Series, Op::Limit].iter().any(|op| has_op(p, *op));
         if self.claim().steps().any(|step| has_limit(&step.term)) {
-            for known in context.properties.clone() {
-                self.limited(60_000, || self.linear_growth(context, &known));
+            for schema in context.schemas.clone() {
+                self.limited(300_000, || self.in_the_mean(context, &schema));
             }
-            context
-                .schemas
-                .clone()
-                .iter()
-                .for_each(|schema| _ = self.limited(300_000, || self.in_the_mean(context, schema)));
         }
         for schema in context.schemas.clone() {
             self.limited(120_000, || self.summed_steps(context, &schema));
             self.limited(60_000, || self.monotone(context, &schema));
-            for known in context.properties.clone() {
-                if let Some([f]) = known.statement().args_of(Op::Differentiable)
-                    && f.body().sort().is_number()
-                    && schema.conclusion.mentions(f)
-                {
-                    self.limited(60_000, || self.extremum(context, &schema, f));
-                }
-            }
         }
     }
 
     pub(super) fn proving(&self, context: &Context, name: &str, values: &[Term]) -> Option<Theorem> {
         self.share(2, || self.aside(context, |aside| self.detach(aside, &self.fact(name, values)?, QUICK)))
-    }
-
-    /// A Lipschitz function grows at most linearly.
-    fn linear_growth(&self, context: &mut Context, known: &Theorem) -> Option<()> {
-        let [f, constant] = known.statement().args_of(Op::Lipschitz)? else { return None };
-        let x = self.fresh_for(f);
-        let bound = f.at(&Term::zero(x.sort())).length() + constant * x.length();
-        let growth = Term::forall(&x, &f.at(&x).length().with(Op::Le, &bound));
-        self.learn(context, &self.aside(context, |aside| self.prove(aside, &growth, SHORT))?, FAR)
-    }
-
-    /// Where a hypothesis bounds a sum whose terms are not negative, it bounds each of them.
-    fn terms_below_their_sum(&self, context: &mut Context, given: &Term) -> Option<()> {
-        for statement in conjuncts(given) {
-            let Some([sum, _]) = statement.args_of(Op::Eq).or(statement.args_of(Op::Le)) else { continue };
-            let name = match sum.as_op().filter(|_| sum.sort().is_number()) {
-                Some((Op::Sum, _)) => "terms-below-a-sum",
-                Some((Op::SumAll, _)) => "terms-below-a-finite-sum",
-                _ => continue,
-            };
-            self.proving(context, name, sum.children()).and_then(|each| self.learn(context, &each, FAR));
-        }
-        Some(())
     }
 
     /// A recursion that holds almost surely holds between the means, without the noise whose mean is 0. So does a
@@ -93,7 +51,7 @@ impl Prover<'_> {
         self.learn(context, &theorem, FAR)
     }
 
-    /// A sequence whose steps all have one sign is in order between any two places, and one that shrinks is summable.
+    /// A sequence whose steps all have one sign is in order between any two places.
     fn monotone(&self, context: &mut Context, schema: &Schema) -> Option<()> {
         let (k, _) = self.recursion(schema)?;
         let next = self.normal(&(&k + Term::int(1)))?;
@@ -107,24 +65,8 @@ impl Prover<'_> {
                 let mut tries = [0, 1].into_iter().flat_map(|first| [(first, f.clone()), (first, -f)]);
                 let order = tries.find_map(|(first, f)| self.proving(context, "rising-steps", &[Term::int(first), f]));
                 order.and_then(|order| self.learn(context, &order, FAR));
-                self.shrinking(context, f);
             }
         }
         Some(())
-    }
-
-    /// Fermat's theorem, at a point whose value a hypothesis compares with all others.
-    fn extremum(&self, context: &mut Context, schema: &Schema, f: &Term) -> Option<()> {
-        let ([y], (Op::Le, sides)) = (&schema.vars[..], schema.conclusion.as_op()?) else { return None };
-        let mut points = Vec::new();
-        walk(&schema.conclusion, &mut |part| {
-            points.extend(
-                part.args_of(Op::Apply).filter(|args| args[0] == *f && !args[1].mentions(y)).map(|args| &args[1]),
-            )
-        });
-        let f = if sides[1].mentions(y) { f.clone() } else { -f };
-        let name = if *f.domain() == Sort::Real { "derivative-at-minimum" } else { "gradient-at-minimum" };
-        let flat = self.proving(context, name, &[f, (*points.first()?).clone()])?;
-        self.give(context, &flat, 1)
     }
 }

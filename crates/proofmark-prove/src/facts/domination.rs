@@ -76,7 +76,6 @@ impl Prover<'_> {
                 ("dominated-series", vec![g.clone(), c, h.clone(), rest, first.clone(), start(&h), late.clone()])
             })
             .collect();
-        // A product is below the mean of the squares of two factors.
         let (explicit, unknown): (Vec<Term>, Vec<Term>) =
             factors(&self.normal(&g.at(n)).unwrap_or(g.at(n))).iter().cloned().partition(|part| is_explicit(part, n));
         // An explicit part that is summable stays so beside one that converges.
@@ -88,14 +87,6 @@ impl Prover<'_> {
                 vec![g.clone(), c, b, g.then(|_| Term::int(0)), first.clone(), first.clone(), late],
             ));
         }
-        let halves = match &unknown[..] {
-            [u, v] => Some([product(explicit) * u, v.clone()]),
-            [u] if explicit.iter().any(|part| part.mentions(n)) => Some([product(explicit), u.clone()]),
-            _ => None,
-        };
-        uses.extend(halves.filter(|_| !given.is_empty()).map(|[u, v]| {
-            ("product-of-square-summable", vec![Term::lambda(n, &u), Term::lambda(n, &v), first.clone()])
-        }));
         uses
     }
 

@@ -35,7 +35,7 @@ impl Prover<'_> {
             SumAll if is_count(term) => {
                 let ones = &term.children()[0];
                 let any = ones.then(|_| Term::truth(true)).under(Choose);
-                self.call(context, "single-term", &[ones.clone(), any], next)
+                self.learn_as(context, &self.fact("single-term", &[ones.clone(), any])?, next, false)
             }
             Sum | SumAll | Integral | Expect if context.wide => self.sign_of_operator(context, term, next),
             Indicator => {
@@ -78,8 +78,7 @@ impl Prover<'_> {
             return self.least_bound(context, term, stage);
         }
         let (op @ (Op::Abs | Op::Max | Op::MaxAll | Op::MaxRange), _) = term.as_op()? else { return None };
-        let wanted =
-            stage >= LONG || context.piecewise && op == Op::Max || self.wants_upper_bound(context, term, stage);
+        let wanted = stage >= LONG || self.wants_upper_bound(context, term, stage);
         (wanted && context.first_time("attained", std::slice::from_ref(term))).then_some(())?;
         let attained = self.kernel.conjunct(&self.kernel.definition(term).ok()?, 1).ok()?;
         let normal = self.normal(attained.statement())?;

@@ -1,13 +1,13 @@
 //! Exponentials and logarithms: sums that become products, and inequalities that are solved for one of them.
 
-use proofmark_kernel::{Operator, Polynomial};
+use proofmark_kernel::Polynomial;
 use proofmark_term::{Op, Rational, Term};
 
 use crate::algebra::{Mono, Poly, Row};
 use crate::effort::{LONG, SHORT, Stage};
 use crate::prover::Prover;
 use crate::search::context::{Context, Distance};
-use crate::shape::{factors, product};
+use crate::shape::product;
 
 impl Prover<'_> {
     /// Takes a logarithm out of an exponent, and a factor out of a logarithm.
@@ -20,7 +20,7 @@ impl Prover<'_> {
     ) -> Option<()> {
         match term.as_op()? {
             (Op::Exp, [x]) if stage >= SHORT && x.as_number().is_some() => {
-                self.call(context, "euler-number", &[], distance + 1)
+                self.mention(context, &Term::int(1).under(Op::Exp), distance.max(1))
             }
             (Op::Exp, [x]) => {
                 let exponent = Polynomial::read(x);
@@ -29,6 +29,8 @@ impl Prover<'_> {
                 (rest.terms().len() > 0).then_some(())?;
                 self.split_exponential(context, &own.to_term(), &rest.to_term(), distance)
             }
+            // The factors of a lone logarithm seldom help, and each of them is compared with all the others.
+            (Op::Log, _) if stage < LONG && !context.wide && context.near_op(stage + 1, Op::Log).len() == 1 => None,
             (Op::Log, [x]) => self.split_logarithm(context, x, distance.max(1)),
             _ => None,
         }
@@ -106,7 +108,6 @@ impl Prover<'_> {
             }
         }
         let logarithms = context.near_op(stage, Op::Log);
-        self.tangents_at_means(context, stage);
         for (a, b, distance) in self.pairs(context, "log quotients", &central(&logarithms), stage) {
             let (x, y) = (&a.children()[0], &b.children()[0]);
             for (top, bottom) in [(x, y), (y, x)] {
@@ -133,42 +134,24 @@ impl Prover<'_> {
             let rest = self.normal(&(log - self.write(&row.poly) / Term::number(weight.clone())).under(Op::Exp))?;
             if !powers.is_empty() || stage >= LONG || context.wide {
                 self.mention(context, &rest, 1)?;
-                self.call(context, "log-order", &[log.children()[0].clone(), rest], 1);
-                self.call(context, "exp-of-log", log.children(), 1);
             }
         }
         Some(())
-    }
-
-    /// The logarithm of a sum in the goal lies on a tangent that is above the other logarithms.
-    fn tangents_at_means(&self, context: &mut Context, stage: Stage) {
-        let logarithms = context.near_op(1, Op::Log);
-        let is_mean = |log: &Term| {
-            let x = &log.children()[0];
-            x.args_of(Op::Add).is_some_and(|terms| terms.iter().all(|term| term.as_number().is_none()))
-                || factors(x).iter().any(|factor| Operator::of(factor).is_some())
-        };
-        for (mean, _) in
-            logarithms.iter().filter(|(log, distance)| stage >= SHORT && *distance == 0 && is_mean(log)).take(2)
-        {
-            for (other, _) in
-                logarithms.iter().filter(|(log, _)| !is_mean(log) && log.children()[0].as_number().is_none()).take(4)
-            {
-                self.call(context, "log-below-tangent", &[mean.children()[0].clone(), other.children()[0].clone()], 1);
-            }
-        }
     }
 
     /// Where the goal or a hypothesis has logarithms, one that compares two products of powers is read in them too.
     pub(super) fn in_logarithms(&self, context: &mut Context, stage: Stage) {
         let stated = context.grounds.iter().filter(|ground| stage >= SHORT && !ground.routine && ground.distance <= 2);
         let rows: Vec<Row> = stated.filter_map(|ground| ground.row.clone()).collect();
+        let compare = |context: &mut Context, sides: [Term; 2]| {
+            self.fire_rules_on(context, &sides.map(|side| side.under(Op::Log)), 0, stage);
+        };
         let has = |row: &Row, op| row.poly.atoms().any(|atom| self.term(atom).args_of(op).is_some());
         let wanted = !context.near_op(if context.shallow { 1 } else { 0 }, Op::Log).is_empty();
         for row in rows.iter().filter(|row| wanted && row.poly.0.len() == 2) {
             let (large, small): (Vec<_>, Vec<_>) = row.poly.0.iter().cloned().partition(|(_, c)| c.is_positive());
             if large.len() == 1 && (has(row, Op::Pow) || context.shallow && has(row, Op::Exp)) {
-                self.call(context, "log-order", &[self.write(&Poly(small).negated()), self.write(&Poly(large))], 1);
+                compare(context, [self.write(&Poly(small).negated()), self.write(&Poly(large))]);
             }
         }
         // A goal that has one exponential is solved for it.
@@ -180,7 +163,7 @@ impl Prover<'_> {
                 && let [rest, weight] = &poly.in_powers_of(power)[..]
                 && !context.near_op(2, Op::Log).is_empty()
             {
-                self.call(context, "log-order", &[self.term(power), -self.write(rest) / self.write(weight)], 1);
+                compare(context, [self.term(power), -self.write(rest) / self.write(weight)]);
             }
         }
     }

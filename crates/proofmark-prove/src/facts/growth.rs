@@ -39,13 +39,6 @@ impl Prover<'_> {
         Some(orders.raised(growth, &zero)?.theorem)
     }
 
-    /// The order of an explicit normal term in `n`, and its constant. That it has them becomes known.
-    pub(super) fn order_in(&self, context: &mut Context, n: &Term, term: &Term) -> Option<[Term; 2]> {
-        let growth = Orders { prover: self, context, n }.of(term, &Term::int(1))?;
-        context.known.insert(self.normal(growth.theorem.statement())?, growth.theorem);
-        Some([growth.order, growth.constant])
-    }
-
     /// That the series of an explicit function converges, or that it diverges, by the lemma of that name.
     pub(super) fn series_by_order(
         &self,

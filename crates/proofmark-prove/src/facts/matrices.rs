@@ -6,7 +6,7 @@ use proofmark_term::{Op, Term};
 use crate::effort::{SHORT, Stage};
 use crate::prover::Prover;
 use crate::search::context::Context;
-use crate::shape::{has_op, walk};
+use crate::shape::has_op;
 
 impl Prover<'_> {
     pub(super) fn multiply_equations(&self, context: &mut Context, stage: Stage) -> Option<()> {
@@ -20,27 +20,16 @@ impl Prover<'_> {
         let vectors: Vec<Term> = vectors.into_iter().map(|(vector, _)| vector).take(4).collect();
         for equation in equations.iter().take(4) {
             let z = self.named("z", &equation.statement().children()[0].sort().widen());
-            let images =
-                vectors.iter().filter_map(|w| Some((Term::try_op(Op::MatMul, [z.clone(), w.clone()]).ok()?, Some(w))));
-            for (image, w) in images.chain([(z.clone(), None)]) {
+            let images = vectors.iter().filter_map(|w| Term::try_op(Op::MatMul, [z.clone(), w.clone()]).ok());
+            for image in images.chain([z.clone()]) {
                 for v in vectors.iter().filter(|v| v.sort().widen() == *image.sort()) {
                     let form = Term::lambda(&z, &v.with(Op::Inner, &image));
                     if context.first_time("multiply", &[equation.statement().clone(), form.clone()]) {
                         self.learn(context, &self.kernel.congruence(&form, equation).ok()?, 1)?;
-                        w.inspect(|w| self.split_products(context, equation.statement(), v, w));
                     }
                 }
             }
         }
         Some(())
-    }
-
-    /// `⟨v, (AB)w⟩ = ⟨Aᵀv, Bw⟩`, for each product of matrices in the equation.
-    fn split_products(&self, context: &mut Context, equation: &Term, v: &Term, w: &Term) {
-        walk(equation, &mut |part| {
-            if let Some([a, b]) = part.args_of(Op::MatMul).filter(|_| part.depth() == 0) {
-                self.call(context, "through-a-product", &[a.clone(), b.clone(), v.clone(), w.clone()], 1);
-            }
-        });
     }
 }

@@ -9,7 +9,6 @@ mod elementary;
 mod exponential;
 mod gronwall;
 mod growth;
-mod infinity;
 mod limits;
 mod matrices;
 mod passage;
@@ -47,7 +46,7 @@ impl Prover<'_> {
         self.as_written(context, stage);
         self.rewrite_terms(context, stage);
         let atoms = context.near(stage + 2, |term| term.as_op().is_some());
-        atoms.iter().for_each(|(term, distance)| self.define_once(context, term, *distance));
+        atoms.iter().for_each(|(term, distance)| _ = self.define_once(context, term, *distance));
         self.fire_rules(context, DEFINING..=DEFINING, &atoms, stage);
         for (term, distance) in atoms.iter().filter(|(term, _)| term.args_of(Op::Apply).is_none()) {
             if *distance <= stage + 1 {
@@ -95,8 +94,7 @@ impl Prover<'_> {
         };
         let mut atoms = context.near(stage, is_plain);
         for (term, distance) in &atoms {
-            if !context.has_done("define", term) {
-                self.define_once(context, term, *distance);
+            if self.define_once(context, term, *distance) {
                 if *distance == 0 && term.args_of(Abs).is_some() {
                     self.attained(context, term, *distance, QUICK);
                 }
@@ -111,12 +109,16 @@ impl Prover<'_> {
         self.spend(context.terms.len())
     }
 
-    fn define_once(&self, context: &mut Context, term: &Term, distance: Distance) {
-        if context.first_time("define", term) {
+    /// Says whether the term is new.
+    fn define_once(&self, context: &mut Context, term: &Term, distance: Distance) -> bool {
+        // A term's hash leaves out its sorts, in which alone `|S|` and `|A|` differ.
+        let is_new = context.first_time("define", &(term, term.children().first().map(Term::sort)));
+        if is_new {
             context.defining = true;
             self.define(context, term, distance);
             context.defining = false;
         }
+        is_new
     }
 
     /// Learns a built-in fact; its premises wait until they are evident.
@@ -138,7 +140,7 @@ impl Prover<'_> {
         self.learn_proving(context, &self.fact(name, values)?, distance, stage)
     }
 
-    /// Learns what an instance of a lemma concludes, if that is new and its premises can be proved now.
+    /// Learns the `new_conclusion` of an instance.
     pub fn learn_proving(
         &self,
         context: &mut Context,
@@ -146,11 +148,17 @@ impl Prover<'_> {
         distance: Distance,
         stage: Stage,
     ) -> Option<()> {
+        let theorem = self.new_conclusion(context, instance, stage)?;
+        self.learn(context, &theorem, distance)
+    }
+
+    /// What an instance of a lemma concludes, if that is new and its premises can be proved now.
+    pub fn new_conclusion(&self, context: &mut Context, instance: &Theorem, stage: Stage) -> Option<Theorem> {
         let task = (instance.statement(), stage, context.assumed.len());
         (!has_concluded(context, instance) && context.first_time("premises", &task)).then_some(())?;
         let theorem = self.share(4, || self.aside(context, |aside| self.detach(aside, instance, stage)))?;
         context.first_time("concluded", &instance.statement().children()[1]);
-        self.learn(context, &theorem, distance)
+        Some(theorem)
     }
 
     /// Runs a search for a side condition, in which the goal's own terms are no longer near.

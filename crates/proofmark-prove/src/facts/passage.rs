@@ -5,7 +5,7 @@ use proofmark_term::{Op, Sort, Term};
 use crate::effort::{SHORT, Stage};
 use crate::prover::Prover;
 use crate::search::context::Context;
-use crate::shape::{has_op, is_regularity, spine, walk};
+use crate::shape::{has_op, is_regularity, walk};
 
 impl Prover<'_> {
     pub(super) fn pass_to_limits(&self, context: &mut Context, stage: Stage) -> Option<()> {
@@ -23,7 +23,7 @@ impl Prover<'_> {
         (has_op(&slack, Op::Limit) || !named.is_empty()).then_some(())?;
 
         let mut slacks = vec![at_index(&slack.substitute(&named), &n)];
-        let is_named = |var: &Term| named.iter().any(|(_, value)| spine(value).0 == var || value.mentions(var));
+        let is_named = |var: &Term| named.iter().any(|(_, value)| value.spine().0 == var || value.mentions(var));
         for schema in context.schemas.iter().filter(|schema| !is_regularity(&schema.conclusion)) {
             let [k] = schema.vars.as_slice() else { continue };
             let about =
@@ -49,7 +49,7 @@ impl Prover<'_> {
     }
 
     /// An index beyond the integers that the goal and the hypotheses name.
-    pub(super) fn past_every_counter(&self, context: &Context, goal: &Term) -> Term {
+    pub fn past_every_counter(&self, context: &Context, goal: &Term) -> Term {
         let mut counters: Vec<Term> = Vec::new();
         for statement in [goal].into_iter().chain(context.given.iter().map(|given| given.statement())) {
             walk(statement, &mut |part| {

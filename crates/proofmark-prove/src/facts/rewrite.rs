@@ -7,7 +7,7 @@ use crate::algebra::{Poly, Row};
 use crate::effort::{QUICK, SHORT, Stage};
 use crate::prover::Prover;
 use crate::search::context::{Context, Distance};
-use crate::shape::{any_part, has_op, spine};
+use crate::shape::{any_part, has_op};
 
 /// An equation whose left side is one normal atom, or a vector with one atom for its coordinates.
 #[derive(Clone)]
@@ -54,7 +54,7 @@ impl Prover<'_> {
                 .filter(|other| {
                     any_part(other, &|part| {
                         part == atom
-                            || part == spine(atom).0 && atom.children().first() == Some(part) && atom.depth() > 0
+                            || part == atom.spine().0 && atom.children().first() == Some(part) && atom.depth() > 0
                     })
                 })
                 .count()
@@ -64,7 +64,7 @@ impl Prover<'_> {
             monomial.len() == 1 && alone(&monomial[0]) && (a.sort().is_number() || monomial[0].depth() > 0)
         });
         let is_shifted =
-            |atom: &Term| spine(atom).1.iter().any(|at| *at.sort() == Sort::Int && at.args_of(Op::Add).is_some());
+            |atom: &Term| atom.spine().1.iter().any(|at| *at.sort() == Sort::Int && at.args_of(Op::Add).is_some());
         let rank = |atom: &Term| (left == Polynomial::atom(atom.clone()), is_shifted(atom), atom.size());
         let (monomial, coefficient) = candidates.max_by_key(|(monomial, _)| rank(&monomial[0]))?;
         let rest = whole.partition(|other| other != monomial).0.scaled(&(&Rational::from(-1) / coefficient)).to_term();
@@ -162,7 +162,7 @@ impl Prover<'_> {
         let from = |sort: Sort| rules.iter().filter(move |rule| *rule.from.sort() == sort);
         let grows = !in_play && result.size() > term.size() + 2 * from(Sort::Int).count() as u32;
         let moves_a_point = |rule: &Rewrite| {
-            has_op(term, Op::Integral) || spine(term).1.iter().any(|arg| any_part(arg, &|part| rule.matches(part)))
+            has_op(term, Op::Integral) || term.spine().1.iter().any(|arg| any_part(arg, &|part| rule.matches(part)))
         };
         let cost = 1 + u8::from(from(Sort::Real).any(moves_a_point));
         (in_play || (!grows || distance + cost <= stage) && context.rewritten < 16 << stage.max(QUICK)).then_some(())?;

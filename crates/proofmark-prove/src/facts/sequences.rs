@@ -1,5 +1,5 @@
-//! The classical theorems on sequences and series that the wide search applies: to means, recursions with falling
-//! steps, and geometric terms.
+//! The classical theorems on sequences and series that the wide search applies: to means, potentials and
+//! geometric terms.
 
 use std::rc::Rc;
 
@@ -7,7 +7,6 @@ use proofmark_kernel::{Polynomial, Theorem};
 use proofmark_term::{Op, Sort, Term};
 
 use super::domination::summable;
-use super::growth::is_explicit;
 use super::limits::Use;
 use super::series::partial_sums;
 use crate::effort::{SHORT, Stage};
@@ -15,35 +14,23 @@ use crate::prover::Prover;
 use crate::rules::RARE;
 use crate::search::context::{Context, FAR};
 use crate::search::schema::Schema;
-use crate::shape::{factors, has_op, product, walk};
+use crate::shape::{factors, has_op, product};
 
 impl Prover<'_> {
     /// `known_limit`, by the lemmas that seldom apply.
     pub(super) fn rare_limit(&self, context: &mut Context, f: &Term, n: &Term, body: &Term) -> Option<Theorem> {
+        let by_rule = |context: &mut Context| self.last_step_for(context, &f.under(Op::Converges), RARE..=RARE);
         if let Some((first, g)) = partial_sums(body, n) {
-            return self
-                .by_lemma(context, self.ratio_tests(context, g, first))
-                .or_else(|| self.by_limit_rule(context, &f.under(Op::Converges), RARE..=RARE))
-                .or_else(|| self.by_lemma(context, self.dominated_series(context, first, g, n)));
+            return by_rule(context).or_else(|| self.by_lemma(context, self.dominated_series(context, first, g, n)));
         }
-        let falling = self.recursions(context, f).into_iter().chain(factor_by_factor(f, n, body));
-        let falling = falling.filter_map(|recursion| self.recursive_limits(context, f, n, recursion)).flatten();
         // The parts of a product are its single factors, of which none need converge.
         let (moving, fixed): (Vec<Term>, Vec<Term>) = factors(body).iter().cloned().partition(|part| part.mentions(n));
         let multiple = (moving.len() > 1 && !fixed.is_empty())
             .then(|| ("limit-of-multiple", vec![Term::lambda(n, &product(moving)), product(fixed)]));
-        let uses = multiple
-            .into_iter()
-            .chain(falling)
-            .chain(self.mean(f, n, body))
-            .chain(self.difference(f, n, body))
-            .collect();
-        let is_plain = body.args_of(Op::Apply).is_some() && context.seeking.len() == 1;
-        self.by_lemma(context, uses)
-            .or_else(|| self.by_limit_rule(context, &f.under(Op::Converges), RARE..=RARE))
+        self.by_lemma(context, [multiple, self.mean(f, n, body), self.difference(f, n, body)].into_iter().flatten())
+            .or_else(|| by_rule(context))
             .or_else(|| self.by_lemma(context, self.scaled_limits(context, n, body)))
             .or_else(|| self.by_lemma(context, self.dominated_limit(context, f, n)))
-            .or_else(|| self.by_lemma(context, Vec::from_iter(is_plain.then(|| ("summable-steps", vec![f.clone()])))))
     }
 
     /// A sequence converges if a multiple of it is known to, as `2 aₙ` or `-aₙ`.
@@ -69,7 +56,7 @@ impl Prover<'_> {
     }
 
     /// What a term gains from `n` to `n + 1`, with the last term of each sum cut off.
-    pub(super) fn step(&self, term: &Term, n: &Term) -> Option<Term> {
+    fn step(&self, term: &Term, n: &Term) -> Option<Term> {
         let next = Term::lambda(n, term).at(&(n + Term::int(1)));
         let peeled = next.rewrite(&mut |part, _| {
             let [a, b, g] = part.args_of(Op::Sum).filter(|args| part.depth() == 0 && args[1].mentions(n))? else {
@@ -78,18 +65,6 @@ impl Prover<'_> {
             Some(Term::op(Op::Sum, [a.clone(), b - Term::int(1), g.clone()]) + g.at(b))
         });
         self.normal(&(peeled - term))
-    }
-
-    /// The limit that a recursion `f(k + 1) ≤ q(k)·f(k) + b(k)` may give.
-    fn recursive_limits(&self, context: &Context, f: &Term, n: &Term, (ratio, rest): (Term, Term)) -> Option<Vec<Use>> {
-        let step = self.normal(&(Term::int(1) - ratio.at(n)))?;
-        if step == Term::int(0) {
-            return Some(vec![("almost-decreasing", vec![f.clone(), rest])]);
-        }
-        let input = self.poly(&rest.at(n))?.over(&self.poly(&step)?).map_or(rest.at(n) / &step, |b| self.write(&b));
-        let values =
-            vec![f.clone(), Term::lambda(n, &step), Term::lambda(n, &input), self.past_every_counter(context, f)];
-        Some(vec![("relaxed-towards-a-limit", values.clone()), ("relaxed-limit", values)])
     }
 
     /// A difference of two logarithms as that of their quotient, and one with a root through its conjugate.
@@ -206,43 +181,4 @@ impl Prover<'_> {
                 )
             })
     }
-
-    /// The sizes of a sequence that shrinks by a fixed ratio are summable.
-    pub(super) fn shrinking(&self, context: &mut Context, f: &Term) -> Option<()> {
-        let size = self.normal(&f.then(|value| value.under(Op::Abs)))?;
-        let sums = self.ratio_tests(context, f, &Term::int(0)).into_iter().find_map(|(name, values)| {
-            self.proving(context, name, &[std::slice::from_ref(&size), &values[1..]].concat())
-        })?;
-        self.give(context, &self.restate(&sums, &Term::partial_sums(&Term::int(0), &size).under(Op::Converges))?, FAR)
-    }
-
-    fn ratio_tests(&self, context: &Context, g: &Term, first: &Term) -> Vec<Use> {
-        let steady =
-            |(ratio, rest): &(Term, Term)| !ratio.body().uses_bound(0) && self.same(&rest.body(), &Term::int(0));
-        let test =
-            |(ratio, _): (Term, Term)| ("ratio-test", vec![g.clone(), ratio.at(first).under(Op::Abs), first.clone()]);
-        self.recursions(context, g).into_iter().filter(steady).map(test).collect()
-    }
-
-    /// A sequence that is given to converge from a later or an earlier place converges as it stands.
-    pub(super) fn unshifted(&self, context: &mut Context, known: &Theorem) -> Option<()> {
-        let [f, limit] = known.statement().args_of(Op::Tends).filter(|args| args[1].sort().is_number())? else {
-            return None;
-        };
-        let (n, mut places) = (self.named("n", &Sort::Int), Vec::new());
-        let body = self.normal(&f.at(&n))?;
-        walk(&body, &mut |part| {
-            places.extend(part.args_of(Op::Apply).map(|args| &args[1]).filter(|at| at.mentions(&n)))
-        });
-        let back =
-            self.normal(&(&n - *places.first().filter(|_| !places.contains(&&n) && !is_explicit(&body, &n))?))?;
-        let shifted = self.proving(context, "limit-from-any-place", &[f.clone(), limit.clone(), back.clone()]);
-        self.give(context, &shifted.filter(|_| !back.mentions(&n))?, FAR)
-    }
-}
-
-/// A product up to about `n` as a recursion: its next factor, and nothing added.
-fn factor_by_factor(f: &Term, n: &Term, body: &Term) -> Option<(Term, Term)> {
-    let [_, last, g] = body.args_of(Op::Product).filter(|args| args[1].mentions(n))? else { return None };
-    Some((Term::lambda(n, &g.at(&(last + Term::int(1)))), f.then(|_| Term::int(0))))
 }

@@ -22,25 +22,16 @@ fn range(operator: &Operator) -> &[Term] {
 
 impl Prover<'_> {
     pub(super) fn vectors(&self, context: &mut Context, stage: Stage) -> Option<()> {
-        let written: Vec<(Term, Distance)> =
-            context.written.iter().filter(|(_, distance)| *distance <= stage).cloned().collect();
         let matrices = context.near_op(stage + 1, Op::OperatorNorm);
-        for (term, distance) in &written {
-            match term.as_op() {
-                Some((Op::Inner, args)) if stage >= SHORT || !context.near_op(1, Op::Norm).is_empty() => {
-                    self.call(context, "cauchy-schwarz", args, distance + 1);
-                }
-                Some((Op::MatMul, [a, b])) if !matrices.is_empty() => {
-                    let vector = a.domain().as_pair()?.1 == b.domain();
-                    self.call(
-                        context,
-                        if vector { "operator-bound" } else { "operator-product" },
-                        term.children(),
-                        distance + 1,
-                    );
-                }
-                _ => {}
-            }
+        for (term, distance) in context.written.clone().iter().filter(|(_, distance)| *distance <= stage) {
+            let name = match term.as_op() {
+                Some((Op::Inner, _)) if stage >= SHORT || !context.near_op(1, Op::Norm).is_empty() => "cauchy-schwarz",
+                Some((Op::MatMul, _)) if matrices.is_empty() => continue,
+                Some((Op::MatMul, [a, b])) if a.domain().as_pair()?.1 == b.domain() => "operator-bound",
+                Some((Op::MatMul, _)) => "operator-product",
+                _ => continue,
+            };
+            self.call(context, name, term.children(), distance + 1);
         }
         for (sum, distance) in context.near_op(stage, Op::SumAll) {
             let f = &sum.children()[0];
@@ -121,7 +112,7 @@ impl Prover<'_> {
             operator.range.swap(0, 1);
         }
         let merged = operator.apply(&Term::lambda(&x, &body)).under(size.as_op()?.0);
-        self.fire_rules_on(context, &(merged, distance), stage);
+        self.fire_rules_on(context, &[merged], distance, stage);
         Some(())
     }
 

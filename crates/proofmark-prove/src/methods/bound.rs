@@ -5,8 +5,9 @@ use proofmark_term::{Op, Sort, Term};
 
 use crate::effort::{QUICK, Stage};
 use crate::prover::Prover;
+use crate::rules::{DEFINING, RARE};
 use crate::search::context::Context;
-use crate::shape::{conjuncts, spine, view};
+use crate::shape::{conjuncts, view};
 
 /// The variables over which a term is to be bounded, and what is assumed of them.
 #[derive(Clone, Default)]
@@ -131,23 +132,12 @@ impl Prover<'_> {
             .or_else(|| self.stated_bound(context, term))
     }
 
-    /// A sequence is bounded if it converges, if a recursion contracts it, or if its steps are summable.
+    /// A bound that a rule gives for a sequence, as for one that converges or that a recursion contracts.
     fn as_a_sequence(&self, context: &mut Context, range: &Range, term: &Term, stage: Stage) -> Option<Term> {
         let [n] = range.vars.as_slice() else { return None };
         (*n.sort() == Sort::Int && term.sort().is_euclidean()).then_some(())?;
-        let size = Term::lambda(n, &term.length());
-        self.bound_from(context, "convergent-is-bounded", std::slice::from_ref(&size), stage).or_else(|| {
-            let f = if term.sort().is_number() { Term::lambda(n, term) } else { size };
-            self.recursions(context, &f).into_iter().find_map(|(ratio, rest)| {
-                self.bound_from(
-                    context,
-                    "contraction-bound",
-                    &[f.clone(), rest.clone(), ratio.at(&Term::int(0))],
-                    stage,
-                )
-                .or_else(|| self.bound_from(context, "summable-steps-bound", &[f.clone(), rest], stage))
-            })
-        })
+        let mut values = [term.length()].into_iter().chain(term.sort().is_number().then(|| term.clone()));
+        values.find_map(|value| self.bound_by_rule(context, n, &Term::int(0).with(Op::Le, n), &value, stage))
     }
 
     /// A fixed term that is likely to be positive and below this one.
@@ -165,7 +155,7 @@ impl Prover<'_> {
             }
             Some((Op::Exp, [power])) => Some((-self.majorant(context, range, power, stage)?).under(Op::Exp)),
             _ => context.schemas.iter().find_map(|schema| match schema.conclusion.as_op()? {
-                (Op::Le | Op::Lt, [floor, value]) if spine(value).0 == spine(term).0 && *floor != Term::int(0) => {
+                (Op::Le | Op::Lt, [floor, value]) if value.spine().0 == term.spine().0 && *floor != Term::int(0) => {
                     schema.vars.iter().all(|var| !floor.mentions(var)).then(|| floor.clone())
                 }
                 _ => None,
@@ -188,7 +178,7 @@ impl Prover<'_> {
 
     /// A Lipschitz or continuous function of a bounded argument is bounded.
     fn through_a_function(&self, context: &mut Context, range: &Range, term: &Term, stage: Stage) -> Option<Term> {
-        let (head, args) = spine(term);
+        let (head, args) = term.spine();
         let inner = match head.as_op() {
             Some((Op::Gradient | Op::Derivative, [_, at])) => at,
             _ => *args.iter().find(|arg| range.moves(arg))?,
@@ -202,13 +192,15 @@ impl Prover<'_> {
         if let Some(constant) = known.filter(|args| self.same(&args[0], &outer)).map(|args| args[1].length()).next() {
             return Some(outer.at(&Term::zero(inner.sort())).length() + constant * radius);
         }
-        let lemma = if inner.sort().is_number() { "bounded-on-an-interval" } else { "bounded-near-the-origin" };
-        self.bound_from(context, lemma, &[outer.then(|value| value.length()), radius], stage)
+        self.bound_by_rule(context, &y, &y.length().with(Op::Le, &radius), &outer.at(&y).length(), stage)
     }
 
-    /// Learns a lemma which says that a bound exists, and gives the size of that bound.
-    fn bound_from(&self, context: &mut Context, lemma: &str, values: &[Term], stage: Stage) -> Option<Term> {
-        let exists = self.share(3, || self.detach(context, &self.fact(lemma, values)?, stage))?;
+    /// Learns from a rule that a value has an upper bound for all `x` that meet a guard, and gives the bound's size.
+    fn bound_by_rule(&self, context: &mut Context, x: &Term, guard: &Term, value: &Term, stage: Stage) -> Option<Term> {
+        let bound = self.fresh("B", &Sort::Real);
+        let goal = Term::exists(&bound, &Term::forall(x, &guard.with(Op::Implies, &value.with(Op::Le, &bound))));
+        let instances = self.instances_for(context, &goal, DEFINING..=RARE);
+        let exists = instances.iter().find_map(|(_, rule)| self.share(3, || self.detach(context, rule, stage)))?;
         self.learn(context, &exists, 1)?;
         Some(view(exists.statement()).args_of(Op::Exists)?[0].under(Op::Choose).length())
     }

@@ -30,6 +30,12 @@ impl Prover<'_> {
         self.prove(&mut fewer, goal, LONG)
     }
 
+    /// "`p` or `q`", from either by itself: denying both leaves only cases, and no inequality to go by.
+    pub fn by_one_alternative(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
+        let holds = goal.args_of(Op::Or)?.iter().find_map(|part| self.share(2, || self.prove(context, part, SHORT)))?;
+        self.weaken(&holds, goal)
+    }
+
     /// `xₙ → z`, from the limit of the distance between the two.
     pub fn by_distance(&self, context: &mut Context, goal: &Term) -> Option<Theorem> {
         let args = goal.args_of(Op::Tends).filter(|args| args[1].sort().is_euclidean())?;
@@ -38,11 +44,12 @@ impl Prover<'_> {
         if let Some(theorem) = self.vanishing_tail(context, goal, SHORT) {
             return Some(theorem);
         }
-        let rule = self.fact(if args[1].sort().is_number() { "size-vanishes" } else { "norm-vanishes" }, args)?;
-        let vanishes = view(&rule.statement().children()[0]);
-        let premise = self.share(2, || self.prove(context, &vanishes, SHORT));
-        let premise = premise.or_else(|| context.wide.then(|| self.by_comparison(context, &vanishes))?)?;
-        self.restate(&self.kernel.detach(&rule, &premise).ok()?, goal)
+        let n = self.fresh_for(&args[0]);
+        let vanishes = Term::lambda(&n, &(args[0].at(&n) - &args[1]).length()).with(Op::Tends, &Term::int(0));
+        let distance = self.share(2, || self.prove(context, &vanishes, SHORT));
+        let distance = distance.or_else(|| context.wide.then(|| self.by_comparison(context, &vanishes))?)?;
+        self.learn(context, &distance, 1)?;
+        self.prove(context, goal, QUICK)
     }
 
     /// Goes under the sum or the like that the goal is, before the facts about it as a whole crowd the context.
@@ -94,15 +101,6 @@ impl Prover<'_> {
             if op == Op::MaxAll { Op::SumAll } else { Op::Sum },
             [range, &[Term::lambda(&k, &each)]].concat(),
         ))
-    }
-
-    /// A step with several sizes or maxima may need all their cases, and few facts in each.
-    pub fn by_pieces(&self, context: &Context, goal: &Term) -> Option<Theorem> {
-        let is_piecewise = |p: &Term| [Op::Abs, Op::Max, Op::Min].iter().any(|op| has_op(p, *op));
-        context.assumed.iter().chain([goal]).any(is_piecewise).then_some(())?;
-        let mut context = self.branch(context)?;
-        context.piecewise = true;
-        self.finish_between(&mut context, goal, QUICK, QUICK)
     }
 
     /// Goes through the two values of an indicator in the goal, with each written in its place.

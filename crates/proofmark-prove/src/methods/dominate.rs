@@ -7,7 +7,7 @@ use crate::effort::{SHORT, Stage};
 use crate::methods::bound::Range;
 use crate::prover::Prover;
 use crate::search::context::Context;
-use crate::shape::{any_part, product, spine};
+use crate::shape::{any_part, product};
 
 /// A power of the size, and what may be above it.
 type Bound = (u8, Term);
@@ -34,7 +34,7 @@ impl Prover<'_> {
 
     /// Bounds from the form of an atom: constants first, then terms that have to have the moment themselves.
     fn built_bounds(&self, context: &mut Context, atom: &Term, x: &Term) -> Vec<Term> {
-        let (one, (head, args)) = (Term::int(1), spine(atom));
+        let (one, (head, args)) = (Term::int(1), atom.spine());
         let mut bounds = Vec::from_iter(self.majorant(context, &Range::of(x), atom, SHORT));
         match atom.as_op() {
             Some((Op::Exp | Op::Div | Op::Pow | Op::Product | Op::ProductAll, _)) => bounds.push(one.clone()),
@@ -86,7 +86,7 @@ impl Prover<'_> {
             if let Some([g, _]) = schema.conclusion.args_of(Op::Moment).filter(|_| schema.vars.is_empty()) {
                 let g = g.at(x).under(Op::Abs);
                 bounds.extend(
-                    [2, 3, 4, 8]
+                    [1, 2, 3, 4, 8]
                         .into_iter()
                         .find(|n| self.same(&size.with(Op::Pow, &Term::int((*n).into())), &g))
                         .map(|n| (n, g)),
@@ -109,10 +109,10 @@ impl Prover<'_> {
                 if may_bound
                     && !any_part(&other, &|part| {
                         *part == own
-                            || spine(part).0 == spine(&own).0
-                                && *part != *spine(part).0
+                            || part.spine().0 == own.spine().0
+                                && *part != *part.spine().0
                                 && part.sort().is_euclidean()
-                                && spine(part).1.iter().zip(spine(&own).1).all(|(a, b)| *a == b)
+                                && part.spine().1.iter().zip(own.spine().1).all(|(a, b)| *a == b)
                     })
                     && *side != Term::int(0)
                 {

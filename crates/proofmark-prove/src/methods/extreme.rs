@@ -3,10 +3,9 @@
 use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Sort, Term};
 
-use crate::effort::{BARE, QUICK, Stage};
+use crate::effort::{BARE, Stage};
 use crate::prover::Prover;
 use crate::search::context::Context;
-use crate::search::schema::Schema;
 use crate::shape::{has_op, walk};
 
 impl Prover<'_> {
@@ -48,20 +47,7 @@ impl Prover<'_> {
         values.iter().take(2).flat_map(|value| [value.clone(), -value]).filter_map(place).collect()
     }
 
-    /// Fermat's theorem for a function with a floor: where the goal takes its gradient, it is flat or above the floor.
-    pub fn flat_on_the_floor(&self, context: &Context, schema: &Schema, goal: &Term) -> Option<Theorem> {
-        let ([y], [floor, value]) = (&schema.vars[..], schema.conclusion.args_of(Op::Le)?) else { return None };
-        let mut points = Vec::new();
-        walk(goal, &mut |part| points.extend(part.args_of(Op::Gradient).filter(|_| part.depth() == 0)));
-        let is_floored = |args: &&[Term]| args[0].domain() == y.sort() && args[0].at(y) == *value && !floor.mentions(y);
-        let args = points.into_iter().find(is_floored)?;
-        let (mut context, lowest) = (self.branch(context)?, args[0].at(&args[1]).with(Op::Le, floor));
-        self.assume(&mut context, &lowest, 1)?;
-        let flat = self.detach(&mut context, &self.fact("gradient-at-minimum", args)?, QUICK)?;
-        self.kernel.discharge(&lowest, &flat).ok()
-    }
-
-    /// Bounds on the suprema in the goal: from a limit, from the goal's other side, or from a likely highest point.
+    /// Bounds on the suprema in the goal: from the goal's other side, or from a likely highest point.
     pub fn reach_suprema(&self, context: &mut Context, goal: &Term, stage: Stage) -> Vec<Theorem> {
         let (normal, mut suprema) = (self.normal(goal), Vec::new());
         normal.iter().for_each(|goal| {
@@ -70,10 +56,6 @@ impl Prover<'_> {
         let mut found = Vec::new();
         for args in suprema {
             let (set, f, x) = (&args[0], &args[1], self.fresh_for(&args[1]));
-            if let Some(first) = self.first_index(set) {
-                let rule = self.fact("limit-below-supremum", &[f.clone(), first]);
-                found.extend(rule.and_then(|rule| self.share(2, || self.detach(context, &rule, stage))));
-            }
             // What the goal puts above the supremum is shown to be above each value, as a goal of its own.
             let level = goal.children().iter().filter(|side| side.sort().is_number());
             for level in level.filter(|side| !has_op(side, Op::Sup) && !has_op(side, Op::Inf)) {
@@ -88,13 +70,6 @@ impl Prover<'_> {
             found.extend(self.peaks(&f.at(&x), &x).into_iter().filter_map(below));
         }
         found
-    }
-
-    /// `i`, if the set is the integers from `i` on.
-    fn first_index(&self, set: &Term) -> Option<Term> {
-        let k = Some(self.fresh_for(set)).filter(|k| *k.sort() == Sort::Int)?;
-        let inside = self.normal(&set.at(&k))?;
-        self.solve(&inside.args_of(Op::Le)?[1], &k, &Term::int(0))
     }
 
     /// Where a parabola or `a·x + b/x` turns, or else the other variables of the same sort.
@@ -119,17 +94,10 @@ impl Prover<'_> {
         let sequence = &goal.args_of(Op::Tends)?[0];
         let (n, k) = (self.fresh_for(sequence), self.fresh_for(sequence));
         let f = sequence.at(&n).args_of(Op::Sup).filter(|args| *args[0].domain() == Sort::Int)?[1].clone();
+        self.draw_consequences(context);
         let mut sizes = vec![f.at(&k)];
-        for known in context.properties.clone() {
-            if let Some(args @ [x, limit]) =
-                known.statement().args_of(Op::Tends).filter(|it| it[1].sort().is_euclidean())
-            {
-                let distance =
-                    self.fact("distance-vanishes", args).and_then(|rule| self.kernel.detach(&rule, &known).ok());
-                distance.and_then(|distance| self.learn(context, &distance, 1));
-                sizes.push(x.at(&k) - limit);
-            }
-        }
+        let limits = context.properties.iter().filter_map(|known| known.statement().args_of(Op::Tends));
+        sizes.extend(limits.filter(|args| args[1].sort().is_euclidean()).map(|args| args[0].at(&k) - &args[1]));
         sizes.retain(|size| !size.mentions(&n));
         sizes.iter().take(3).find_map(|size| {
             let rule =

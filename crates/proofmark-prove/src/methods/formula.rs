@@ -7,7 +7,7 @@ use proofmark_term::{Op, Term};
 use crate::effort::Stage;
 use crate::prover::{Prover, hint};
 use crate::search::context::Context;
-use crate::shape::{any_part, spine};
+use crate::shape::any_part;
 
 impl Prover<'_> {
     /// Proves the goal with one side of each "for all" equation written for the other.
@@ -38,7 +38,7 @@ impl Prover<'_> {
         let [a, b] = p.args_of(Op::Eq).filter(|_| !vars.is_empty())? else { return None };
         let close = |side: &Term| vars.iter().rev().fold(side.clone(), |body, var| Term::lambda(var, &body));
         [(a, b), (b, a)].into_iter().find_map(|(from, to)| {
-            let (head, args) = spine(from);
+            let (head, args) = from.spine();
             (head.as_var().is_some() && !args.is_empty() && !to.mentions(head)).then_some(())?;
             let hole = self.fresh("f", close(from).sort());
             let template = match vars.as_slice() {

@@ -79,11 +79,7 @@ impl Prover<'_> {
         let worked_out = self.slope(&f.at(&y)).filter(|value| !self.same(value, &f.at(&y)));
         let g = worked_out.map(|value| Term::lambda(&y, &value)).or_else(|| self.by_equations(context, f))?;
         // Two equations may lead back and forth.
-        (!context.seeking.contains(f)).then_some(())?;
-        context.seeking.push(f.clone());
-        let proof = self.kernel.alike(p, &g).ok().and_then(|rule| self.detach(context, &rule, stage.max(QUICK)));
-        context.seeking.pop();
-        proof
+        self.seeking(context, f, |context| self.detach(context, &self.kernel.alike(p, &g).ok()?, stage.max(QUICK)))
     }
 
     /// The function, with `r(t)` for each `g(t)` or `g'(t)` of which a hypothesis says `= r(t)`, if there is any.

@@ -8,7 +8,6 @@ pub(crate) mod extreme;
 mod formula;
 mod induction;
 mod local;
-mod monotone;
 mod potential;
 mod probing;
 pub(crate) mod recursion;

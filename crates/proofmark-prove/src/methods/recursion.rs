@@ -24,7 +24,7 @@ impl Prover<'_> {
         let mut counters: Vec<Term> = Vec::new();
         walk(goal, &mut |part| {
             if let Some([f, index]) = part.args_of(Op::Apply).filter(|call| *call[0].domain() == Sort::Int) {
-                let head = crate::shape::spine(f).0;
+                let head = f.spine().0;
                 let vars = index.free_vars().into_iter().filter(|var| *var.sort() == Sort::Int);
                 for k in vars.filter(|_| context.schemas.iter().any(|schema| is_recursion(schema, head))) {
                     counters.extend((!counters.contains(&k)).then_some(k));
@@ -54,7 +54,7 @@ impl Prover<'_> {
 /// Whether the schema reads the sequence at a shifted index, or under a sum or a maximum.
 fn is_recursion(schema: &Schema, sequence: &Term) -> bool {
     let shifted = |part: &Term| {
-        let (head, args) = crate::shape::spine(part);
+        let (head, args) = part.spine();
         head == sequence
             && args
                 .last()

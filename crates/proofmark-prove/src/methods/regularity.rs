@@ -6,8 +6,9 @@ use proofmark_term::{Op, Rational, Sort, Term};
 use crate::claim::matching::{Match, Matcher};
 use crate::effort::{QUICK, SHORT, Stage};
 use crate::prover::Prover;
+use crate::rules::{DEFINING, most_cost};
 use crate::search::context::Context;
-use crate::shape::{events, factors, is_regularity, product, spine};
+use crate::shape::{events, factors, is_regularity, product};
 
 fn function_place(op: Op) -> usize {
     match op {
@@ -43,23 +44,24 @@ impl Prover<'_> {
         }
         self.spend(10 + (p.size() as usize).saturating_sub(200))?;
         let (op, args) = p.as_op()?;
-        let theorem =
-            context.known.get(&p).cloned().or_else(|| self.stated(context, &p, stage)).or_else(|| match op {
-                SubAlgebra => self.included(context, &args[0], &args[1], stage),
-                Near => self.near(context, goal, stage),
-                IntegrableOn => {
-                    let continuous = |context: &mut Context, g: Term| {
-                        self.detach(context, &self.fact("continuous-integrable", &[args, &[g]].concat())?, stage)
-                    };
-                    continuous(context, args[2].clone())
-                        .or_else(|| self.by_equations(context, &args[2]).and_then(|g| continuous(context, g)))
-                }
-                _ => {
-                    let whole = self.via_stronger(context, &p, stage);
-                    let whole = whole.or_else(|| self.kernel.conjunct(&self.via_parts(context, &p, stage)?, 0).ok());
-                    whole.or_else(|| self.last_resort(context, &p, stage))
-                }
-            })?;
+        let theorem = context.known.get(&p).cloned().or_else(|| self.stated(context, &p, stage)).or_else(|| match op {
+            SubAlgebra => None,
+            Near => self.near(context, goal, stage),
+            IntegrableOn => {
+                let continuous = |context: &mut Context, g: Term| {
+                    self.detach(context, &self.fact("continuous-integrable", &[args, &[g]].concat())?, stage)
+                };
+                continuous(context, args[2].clone())
+                    .or_else(|| self.by_equations(context, &args[2]).and_then(|g| continuous(context, g)))
+            }
+            _ => {
+                let whole = self.via_stronger(context, &p, stage);
+                let whole = whole.or_else(|| self.kernel.conjunct(&self.via_parts(context, &p, stage)?, 0).ok());
+                whole.or_else(|| self.last_resort(context, &p, stage))
+            }
+        });
+        let by_rule = |context: &mut Context| self.last_step_for(context, &p, DEFINING..=most_cost(context));
+        let theorem = theorem.or_else(|| (op != Converges).then(|| self.seeking(context, &p, by_rule))?)?;
         let theorem = self.restate(&theorem, &p)?;
         context.known.insert(p, theorem.clone());
         self.restate(&theorem, goal)
@@ -128,26 +130,12 @@ impl Prover<'_> {
         None
     }
 
-    fn included(&self, context: &mut Context, small: &Term, large: &Term, stage: Stage) -> Option<Theorem> {
-        let direct = |schema: &std::rc::Rc<crate::search::schema::Schema>| {
-            let [from, to] = schema.conclusion.args_of(Op::SubAlgebra).filter(|_| schema.vars.is_empty())? else {
-                return None;
-            };
-            (from == small).then(|| to.clone())
-        };
-        let between: Vec<Term> = context.schemas.iter().filter_map(direct).collect();
-        between.into_iter().find_map(|middle| {
-            context.first_time("included", &[small.clone(), middle.clone(), large.clone()]).then_some(())?;
-            self.detach(context, &self.fact("sub-algebra-chain", &[small.clone(), middle, large.clone()])?, stage)
-        })
-    }
-
     /// The way in which a normal function is built, if it is by an operator or by composition.
     pub fn construction(&self, p: &Term) -> Option<Via> {
         let f = &p.children()[function_place(p.as_op()?.0)];
         let x = self.fresh_for(f);
         let body = f.at(&x);
-        let (head, args) = spine(&body);
+        let (head, args) = body.spine();
         let inner = match head.as_op() {
             _ if !body.mentions(&x) || *head == x => None,
             Some((Op::Gradient | Op::Derivative, [g, at])) if !g.mentions(&x) => Some(at),
@@ -252,7 +240,7 @@ impl Prover<'_> {
     /// Convergence from a library lemma, and a moment from a bound.
     fn last_resort(&self, context: &mut Context, p: &Term, stage: Stage) -> Option<Theorem> {
         match p.as_op()? {
-            (Op::Converges, [f]) => self.kernel.conjunct(&self.known_limit(context, f, stage)?, 0).ok(),
+            (Op::Converges, [f]) => self.kernel.conjunct(&self.known_limit(context, f)?, 0).ok(),
             (Op::ContinuousAt | Op::DifferentiableAt, _) => {
                 self.kernel.conjunct(&self.alike_nearby(context, p, stage)?, 0).ok()
             }

@@ -60,12 +60,8 @@ impl Prover<'_> {
                     self.prove(context, &sign(f.at(start)), QUICK)?,
                 ];
                 let rises = self.kernel.add(&parts).ok()?;
-                let factor = self.kernel.detach(
-                    &self.fact("exp-tangent", std::slice::from_ref(exponent))?,
-                    &self.kernel.conjoin(&[]).ok()?,
-                );
-                let factor = self.kernel.conjunct(&factor.ok()?, 0).ok()?;
-                let factor = self.restate(&factor, &Term::int(0).with(Op::Lt, &exponent.under(Op::Exp)))?;
+                let is_positive = Term::int(0).with(Op::Lt, &exponent.under(Op::Exp));
+                let factor = self.prove(&mut Context::default(), &is_positive, QUICK)?;
                 self.kernel.multiply(&[rises, factor]).ok()
             };
             let gaps = [gap.clone()].into_iter().chain((relation == Op::Eq).then(|| -&gap));

@@ -123,6 +123,7 @@ impl Prover<'_> {
                         ranked.extend(root.map(|root| (4, above(root))));
                     }
                 }
+                Some((Op::Tends, [f, limit])) if limit == x => ranked.push((0, f.under(Op::Limit))),
                 Some((Op::Eq, [a, b] | [b, a])) if a == x && !b.mentions(x) => ranked.push((0, b.clone())),
                 _ => {}
             }

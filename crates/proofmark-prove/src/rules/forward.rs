@@ -7,9 +7,7 @@ use proofmark_term::claim::Trigger;
 use proofmark_term::{Op, Term};
 
 use super::unify::Bindings;
-use super::{
-    Cost, Cue, DEFINING, Placed, RARE, Rule, USUAL, head, is_only_written, known_statements, most_cost, unguarded,
-};
+use super::{Cost, Cue, DEFINING, Placed, RARE, Rule, USUAL, head, is_only_written, most_cost, unguarded};
 use crate::effort::{QUICK, SHORT, Stage};
 use crate::prover::Prover;
 use crate::search::context::{Context, Distance, FAR};
@@ -81,10 +79,11 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Fires the rules for one term that a procedure has put together, and that need not be in play.
-    pub fn fire_rules_on(&self, context: &mut Context, near: &Near, stage: Stage) {
-        for placed in self.rules(Cue::of(&near.0), USUAL..=USUAL) {
-            self.fire(context, placed, &[near], stage, true);
+    /// Fires the rules for terms that a procedure has put together, and that need not be in play.
+    pub fn fire_rules_on(&self, context: &mut Context, terms: &[Term], distance: Distance, stage: Stage) {
+        let near: Vec<Near> = terms.iter().map(|term| (term.clone(), distance)).collect();
+        for placed in self.rules(Cue::of(&terms[0]), USUAL..=USUAL) {
+            self.fire(context, placed, &Vec::from_iter(&near), stage, true);
         }
     }
 
@@ -114,8 +113,8 @@ impl<'a> Prover<'a> {
         let distance = tuple.iter().map(|(_, distance)| *distance).max()?;
         let equations: Vec<(&Term, &Term)> = patterns.iter().zip(terms).collect();
         let matches = self.matches(&Bindings::new(&rule.vars), &equations).into_iter();
-        let complete = matches.flat_map(|found| self.completions(rule, found, &|| known_statements(context)));
-        for instance in complete.filter_map(|found| self.rule_instance(placed, &found)).collect::<Vec<_>>() {
+        let complete = matches.flat_map(|found| self.completions(rule, found, &|| self.known_statements(context)));
+        for instance in complete.filter_map(|found| self.rule_instance(context, placed, &found)).collect::<Vec<_>>() {
             // An equation only gives its terms another name, so it leads no further from the goal.
             let renames = rule.cost > DEFINING && head(&rule.conclusion) == Op::Eq;
             let next = if renames { distance.max(1) } else { distance + 1 };
@@ -148,7 +147,8 @@ impl<'a> Prover<'a> {
             for tuple in tuples(&patterns.iter().map(like).collect::<Vec<_>>(), 0) {
                 let equations: Vec<(&Term, &Term)> = patterns.iter().zip(tuple.iter().map(|near| &near.0)).collect();
                 let found = self.matches(&Bindings::new(&rule.vars), &equations).into_iter().next();
-                instances.extend(found.and_then(|found| self.rule_instance(placed, &found)).map(|it| (entry, it)));
+                instances
+                    .extend(found.and_then(|found| self.rule_instance(context, placed, &found)).map(|it| (entry, it)));
             }
         }
         instances
@@ -160,7 +160,7 @@ impl<'a> Prover<'a> {
         const FUEL: u64 = 120_000;
         let (rules, mut known) = (self.rules(Cue::Hypothesis, USUAL..=most_cost(context)), None);
         for placed in rules {
-            let known = known.get_or_insert_with(|| known_statements(context));
+            let known = known.get_or_insert_with(|| self.known_statements(context));
             self.limited(FUEL, || self.draw(context, placed, known, FAR));
         }
     }
@@ -180,14 +180,16 @@ impl<'a> Prover<'a> {
 
     fn draw(&self, context: &mut Context, placed @ (_, rule): Placed, known: &[Term], distance: Distance) {
         for found in self.completions(rule, Bindings::new(&rule.vars), &|| known.to_vec()) {
-            let Some(instance) = self.rule_instance(placed, &found) else { continue };
+            let Some(instance) = self.rule_instance(context, placed, &found) else { continue };
             let is_given = |premise: &Term| context.properties.iter().find_map(|it| self.restate(it, premise));
             let given: Option<Vec<Theorem>> =
                 conjuncts(&instance.statement().children()[0]).iter().map(is_given).collect();
-            match given.and_then(|given| self.kernel.detach(&instance, &self.kernel.conjoin(&given).ok()?).ok()) {
-                Some(steps) => self.learn(context, &steps, distance),
-                None => self.learn_proving(context, &instance, distance, QUICK),
-            };
+            let given = given.and_then(|given| self.kernel.detach(&instance, &self.kernel.conjoin(&given).ok()?).ok());
+            match given.or_else(|| self.new_conclusion(context, &instance, QUICK)) {
+                Some(steps) if rule.cost == DEFINING => _ = self.learn(context, &steps, distance),
+                Some(steps) => _ = self.give(context, &steps, distance),
+                None => {}
+            }
         }
     }
 }

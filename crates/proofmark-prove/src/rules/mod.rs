@@ -1,21 +1,24 @@
 //! Lemmas that say when they are to be used, in a `Use` sentence of their own Markdown.
 //!
-//! A [`Rule`] is such a sentence with its lemma, in variables of its own. `unify` finds values for those, `forward`
-//! learns the instances that near terms and known statements call for, and `backward` proves a goal by one.
+//! A [`Rule`] is such a sentence with its lemma, in variables of its own. `unify` finds values for those in a term, and
+//! `premises` for the rest in what is known. `forward` learns the instances that near terms and known statements call
+//! for, and `backward` proves a goal by one.
 
 mod backward;
 mod forward;
+mod premises;
+mod reindex;
 mod summands;
 mod unify;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use proofmark_kernel::{Theorem, expand};
+pub(crate) use backward::Failures;
+use proofmark_kernel::expand;
 use proofmark_term::claim::{self, Callout, Claim, Span, Trigger};
 use proofmark_term::{Name, Op, Sort, Term};
 use rustc_hash::FxHashMap;
-use unify::Bindings;
 
 use crate::claim::matching::OPEN;
 use crate::prover::{FRESH, Prover, plain};
@@ -31,7 +34,7 @@ pub(crate) const USUAL: Cost = 1;
 /// For what seldom helps. Only the wide search uses it.
 pub(crate) const RARE: Cost = 4;
 
-fn most_cost(context: &Context) -> Cost {
+pub(crate) fn most_cost(context: &Context) -> Cost {
     if context.wide { RARE } else { RARE - 1 }
 }
 
@@ -43,8 +46,10 @@ pub(crate) struct Rule {
     trigger: Trigger,
     /// Those of the lemma in order, and then the outcome at which a random trigger is read.
     vars: Vec<Term>,
-    /// The hypotheses that can give a variable its value, without their guards, the largest first.
+    /// The hypotheses that can give a variable its value, without their guards.
     telling: Vec<Term>,
+    /// The places in `vars` of the indices from which on a premise is to hold, as `M` is in "for all `n ≥ M`".
+    thresholds: Vec<usize>,
     /// The lemma's last step, without its guards.
     conclusion: Term,
     /// Whether a premise needs a search of its own. Otherwise the instance waits until its premises are evident.
@@ -114,14 +119,15 @@ impl Rule {
             other => other.clone(),
         };
         let hypotheses: Vec<Term> = claim.hypotheses.iter().flat_map(|it| conjuncts(&own(&it.term))).collect();
-        let mut telling: Vec<Term> = hypotheses.iter().flat_map(unguarded).filter(is_telling).collect();
-        telling.sort_by_key(|premise| std::cmp::Reverse(premise.size()));
-        let last = claim.steps().last().and_then(|step| unguarded(&own(&step.term)).pop());
+        let vars: Vec<Term> = renaming.iter().map(|(_, var)| var.substitute_sorts(&sorts)).collect();
+        let steps: Vec<Term> = claim.steps().map(|step| own(&step.term)).collect();
+        let last = steps.last().and_then(|step| unguarded(step).pop());
         let rule = Rule {
             cost,
             trigger,
-            vars: renaming.iter().map(|(_, var)| var.substitute_sorts(&sorts)).collect(),
-            telling,
+            telling: premises::telling(&hypotheses),
+            thresholds: (0..vars.len()).filter(|it| premises::is_threshold(&vars[*it], &hypotheses, &steps)).collect(),
+            vars,
             conclusion: without_value(&last.unwrap_or(Term::truth(true))),
             has_hard_premise: hypotheses.iter().any(is_hard),
             assumes_a_difference: hypotheses.iter().any(|premise| head(premise) == Op::Ne),
@@ -148,7 +154,12 @@ impl Rule {
             Trigger::Goal => std::slice::from_ref(&self.conclusion),
         };
         let is_determined = |var: &Term| matched.iter().chain(&self.telling).any(|pattern| pattern.mentions(var));
-        self.declared().iter().find(|var| !is_determined(var))
+        self.sought().map(|place| &self.vars[place]).find(|var| !is_determined(var))
+    }
+
+    /// The places of the variables for which a match has to find values.
+    fn sought(&self) -> impl Iterator<Item = usize> {
+        (0..self.declared().len()).filter(|place| !self.thresholds.contains(place))
     }
 
     fn declared(&self) -> &[Term] {
@@ -199,11 +210,6 @@ fn unguarded(p: &Term) -> Vec<Term> {
 /// `aₙ → l` as "`aₙ` converges": a lemma is found by the sequence, and gives the limit.
 fn without_value(p: &Term) -> Term {
     p.args_of(Op::Tends).map_or(p.clone(), |args| args[0].under(Op::Converges))
-}
-
-/// Whether a premise says more than the range of one number, as `c > 0` does, which would match any inequality.
-fn is_telling(premise: &Term) -> bool {
-    premise.args_of(Op::Le).is_none_or(|sides| premise.free_vars().len() > 1 || sides.iter().any(|it| it.size() > 3))
 }
 
 fn is_hard(premise: &Term) -> bool {
@@ -264,42 +270,4 @@ impl<'a> Prover<'a> {
         }
         rules
     }
-
-    /// Gives the variables that are still open the values at which a premise is one of the known statements.
-    fn completions(&self, rule: &Rule, found: Bindings, known: &dyn Fn() -> Vec<Term>) -> Vec<Bindings> {
-        const MOST: usize = 4;
-        if found.values().take(rule.declared().len()).all(|value| value.is_some()) {
-            return vec![found];
-        }
-        let statements = known();
-        let by_premise = |premise: &Term| {
-            let alike = statements.iter().filter(|statement| head(statement) == head(premise));
-            let further = alike.filter_map(|it| self.matches(&found, &[(premise, it)]).into_iter().next());
-            let further: Vec<Bindings> = further.filter(|it| it.values().ne(found.values())).take(MOST).collect();
-            (!further.is_empty()).then_some(further)
-        };
-        let further = rule.telling.iter().filter(|premise| found.is_open(&found.apply(premise))).find_map(by_premise);
-        further.into_iter().flatten().flat_map(|it| self.completions(rule, it, known)).take(MOST).collect()
-    }
-
-    /// `hypotheses → steps` of the rule's lemma.
-    fn rule_instance(&self, (entry, rule): Placed, found: &Bindings) -> Option<Theorem> {
-        let values = found.values().take(rule.declared().len()).map(Option::<&Term>::cloned);
-        self.lemma_at(entry, &values.collect::<Option<Vec<_>>>()?)
-    }
-}
-
-/// What the context was given and what it knows for all values, the latest first, as premises are matched with it.
-fn known_statements(context: &Context) -> Vec<Term> {
-    const MOST_RECENT: usize = 40;
-    let given = context.given.iter().rev().take(MOST_RECENT).chain(&context.properties);
-    let general =
-        context.schemas.iter().rev().take(MOST_RECENT).map(|schema| {
-            schema.vars.iter().rev().fold(schema.conclusion.clone(), |body, var| Term::forall(var, &body))
-        });
-    let mut known: Vec<Term> = Vec::new();
-    for statement in given.map(|theorem| theorem.statement().clone()).chain(general).flat_map(|p| unguarded(&p)) {
-        known.extend((!known.contains(&statement)).then_some(statement));
-    }
-    known
 }

@@ -3,7 +3,7 @@
 //! A factor of the pattern is *rigid* if it is built by an operator, and so must be one of the polynomial's atoms.
 //! These are matched first. What is left is shared out among the *flexible* ones, which can be any term.
 
-use proofmark_kernel::{Polynomial, expand};
+use proofmark_kernel::{Monomial, Polynomial, expand};
 use proofmark_term::{Op, Rational, Term};
 
 use super::head;
@@ -60,6 +60,7 @@ impl Prover<'_> {
             target = target.scaled(&scale);
         }
         let rest = target.plus(&known.negated());
+        (!self.recurs(problem, &known, &open, &rest)).then_some(())?;
         self.spend(open.len() + rest.terms().len())?;
 
         let rigid = open.iter().flat_map(|summand| &summand.open).find(|factor| !problem.is_flexible(factor));
@@ -72,7 +73,20 @@ impl Prover<'_> {
             (None, _) => self.summand_values(problem, &open, &rest)?,
         };
         let again = (whole.0.clone(), whole.1.clone());
-        Some(values.into_iter().map(|value| problem.with([(part.clone(), value), again.clone()])).collect())
+        let steps = values.into_iter().map(|value| (part.clone(), value)).filter(|step| *step != again);
+        Some(steps.map(|step| problem.with([step, again.clone()])).collect())
+    }
+
+    /// The occurs check, for sequences: whether what is left has a known term again, at whatever index, and no open
+    /// multiple takes it up. Else `u(k + 1) ≤ q u(k) + b(k)` would match anything, with `u(k + 1)` a part of `b(k)`.
+    fn recurs(&self, problem: &Problem, known: &Polynomial, open: &[Summand], rest: &Polynomial) -> bool {
+        let weights = open.iter().filter_map(|summand| self.kernel.polynomial(&summand.weight).ok());
+        let multiplied: Vec<Monomial> = weights.flat_map(|weight| moving_parts(problem, &weight)).collect();
+        let is_taken_up = |left: &Monomial| multiplied.iter().any(|it| it.iter().all(|atom| left.contains(atom)));
+        let is_among = |atom: &Term, left: &Monomial| left.iter().any(|other| other.spine().0 == atom.spine().0);
+        let (known, rest) = (moving_parts(problem, known), moving_parts(problem, rest));
+        let mut left = rest.iter().filter(|left| !is_taken_up(left));
+        left.any(|left| known.iter().any(|own| own.iter().all(|atom| is_among(atom, left))))
     }
 
     /// The atoms that a rigid factor may be. A product of reciprocals, such as `1/(2 n)`, is also one reciprocal.
@@ -93,12 +107,19 @@ impl Prover<'_> {
     }
 
     /// One of several flexible summands, and the parts of the polynomial that it may be. In `a n + b`, `b` is all that
-    /// is free of `n`. Among equals, it is all the terms of its sign if no other has that sign, and else any one.
+    /// is free of `n`. In `q u(n) + b(n)` for a known `u`, `q` is the coefficient of `u(n)`. Among equals, it is all
+    /// the terms of its sign if no other has that sign, and else any one.
     fn summand_values(&self, problem: &Problem, open: &[Summand], rest: &Polynomial) -> Option<(Term, Vec<Term>)> {
         let wholes: Vec<Term> = open.iter().map(Summand::whole).collect();
         if let Some(constant) = most_constant(problem, &wholes) {
             let fits = |monomial: &Vec<Term>| monomial.iter().all(|atom| stays_within(problem, atom, constant));
             return Some((constant.clone(), vec![rest.partition(fits).0.to_term()]));
+        }
+        if let Some(weighted) = open.iter().find(|summand| problem.moves(&summand.weight)) {
+            let weight = self.poly(&weighted.weight)?;
+            let (lead, scale) = weight.0.iter().max_by_key(|(mono, _)| mono.degree())?;
+            let coefficient = self.poly(&rest.to_term())?.quotient(lead).scaled(&(&Rational::ONE / scale));
+            return Some((product(weighted.open.clone()), vec![self.write(&coefficient)]));
         }
         let is_negative = |summand: &Summand| {
             self.kernel.polynomial(&summand.weight).is_ok_and(|weight| weight.terms().all(|(_, c)| c.is_negative()))
@@ -109,6 +130,12 @@ impl Prover<'_> {
         let is_alone = open[1..].iter().all(|other| is_negative(other) != sign);
         Some((wholes[0].clone(), if is_alone && terms.len() > 1 { vec![Term::op(Op::Add, terms)] } else { terms }))
     }
+}
+
+/// Of each term that has a bound variable, the atoms that have one.
+fn moving_parts(problem: &Problem, polynomial: &Polynomial) -> Vec<Monomial> {
+    let moving = |(atoms, _): (&Monomial, _)| atoms.iter().filter(|atom| problem.moves(atom)).cloned().collect();
+    polynomial.terms().map(moving).filter(|atoms: &Monomial| !atoms.is_empty()).collect()
 }
 
 /// The positive factor by which the target gets the coefficient that the known part has for some monomial.

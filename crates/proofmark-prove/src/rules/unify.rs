@@ -1,20 +1,24 @@
 //! The values at which a pattern has the same normal form as a term.
 //!
 //! Equations `pattern = term` are taken apart until each variable stands alone. Where there is a choice, such as which
-//! exponential of a sum `e^x` is to be, each is tried. Sums and products are solved in `summands`.
+//! exponential of a sum `e^x` is to be, each is tried. Sums and products are solved in `summands`, and
+//! shifted sequences in `reindex`.
 
 use proofmark_kernel::{Operator, expand};
 use proofmark_term::{Name, Op, Sort, Term};
 
+use super::head;
 use crate::claim::matching::{OPEN, match_sort};
 use crate::prover::Prover;
-use crate::shape::spine;
 
 /// Enough for both signs inside `|x - y|`, and both orders of a sum.
 const MOST_MATCHES: usize = 2;
 
 /// A match with more equations waiting is going round in a circle.
 const MOST_PENDING: usize = 32;
+
+/// A step takes time in proportion to its two terms.
+const SYMBOLS_PER_UNIT: u32 = 6;
 
 /// The variables of a rule, with the values and index sorts that have been found for them.
 #[derive(Clone)]
@@ -69,15 +73,20 @@ impl Problem {
 
     /// Whether the pattern can be any term in its bound variables: a variable, alone or applied to those.
     pub fn is_flexible(&self, pattern: &Term) -> bool {
-        let (head, args) = spine(pattern);
+        let (head, args) = pattern.spine();
         head.as_var().is_some() && self.found.is_open(head) && args.iter().all(|arg| self.locals.contains(arg))
+    }
+
+    /// Whether the term has one of the bound variables.
+    pub fn moves(&self, term: &Term) -> bool {
+        self.locals.iter().any(|local| term.mentions(local))
     }
 
     /// Solves `f(x, y) = term` for a flexible pattern.
     fn bind(mut self, pattern: &Term, term: &Term) -> Option<Problem> {
-        let (head, args) = spine(pattern);
+        let (head, args) = pattern.spine();
         let value = args.iter().rev().fold(term.clone(), |body, local| Term::lambda(local, &body));
-        let is_valid = value.sort().fits(head.sort()) && !self.locals.iter().any(|local| value.mentions(local));
+        let is_valid = value.sort().fits(head.sort()) && !self.moves(&value);
         self.found.vars.iter_mut().find(|(var, _)| var == head).filter(|_| is_valid)?.1 = Some(value);
         Some(self)
     }
@@ -109,16 +118,26 @@ impl Prover<'_> {
         found
     }
 
+    /// The value of `var` at which the pattern is the term.
+    pub fn value_matching(&self, pattern: &Term, var: &Term, term: &Term) -> Option<Term> {
+        let found = self.matches(&Bindings::new(std::slice::from_ref(var)), &[(pattern, term)]);
+        found.first()?.values().next()?.cloned()
+    }
+
+    /// Whether no variable has different values in the two.
+    pub(super) fn agree(&self, one: &Bindings, other: &Bindings) -> bool {
+        one.values().zip(other.values()).all(|(a, b)| a.zip(b).is_none_or(|(a, b)| self.same(a, b)))
+    }
+
     fn solve_all(&self, mut problem: Problem, found: &mut Vec<Bindings>) -> Option<()> {
         let Some((pattern, term)) = problem.pending.pop() else {
-            let same = |(a, b): (Option<&Term>, Option<&Term>)| a.zip(b).is_none_or(|(a, b)| self.same(a, b));
-            if !found.iter().any(|other| other.values().zip(problem.found.values()).all(same)) {
+            if !found.iter().any(|other| self.agree(other, &problem.found)) {
                 found.push(problem.found);
             }
             return Some(());
         };
         (problem.pending.len() < MOST_PENDING).then_some(())?;
-        self.spend(1)?;
+        self.spend(1 + ((pattern.size() + term.size()) / SYMBOLS_PER_UNIT) as usize)?;
         problem.match_sorts(&pattern, &term)?;
         let pattern = problem.found.apply(&pattern);
         for next in self.reductions(problem, &pattern, &term)? {
@@ -135,9 +154,13 @@ impl Prover<'_> {
             return self.same(pattern, term).then(|| vec![problem]);
         } else if problem.is_flexible(pattern) {
             return Some(vec![problem.bind(pattern, term)?]);
+        } else if let Some(ways) = self.by_reindexing(&problem, pattern, term) {
+            return Some(ways);
         }
         let mut ways = by_arguments(&problem, pattern, term);
-        if pattern.sort().as_function().is_some() {
+        if matches!(head(pattern), Op::Inner | Op::MatMul) && !ways.is_empty() {
+            // Nothing is gained by multiplying these out.
+        } else if pattern.sort().as_function().is_some() {
             let x = self.fresh_for(term);
             problem.locals.push(x.clone());
             ways.push(problem.with([(entry(pattern, &x), term.at(&x))]));

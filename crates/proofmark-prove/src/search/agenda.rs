@@ -28,29 +28,29 @@ const AGENDA: &[Method] = &[
     Method { name: "term by term", full: 0, wide: 25, run: |p, _, c, goal| p.by_terms(c, goal) },
     Method { name: "a falling potential", full: 0, wide: 20, run: |p, _, c, goal| p.by_potential(c, goal) },
 
+    // A search shares its fuel out in parts, so with little of it a dead end is left early.
+    Method { name: "brief search", full: 2, wide: 0, run: |p, _, c, goal| p.finish_goal(&mut p.branch(c)?, goal, SHORT) },
     Method { name: "short search", full: 22, wide: 33, run: |p, _, c, goal| p.finish_goal(c, goal, SHORT) },
-    Method { name: "backward rules", full: 7, wide: 10, run: |p, _, c, goal| p.by_rule_for(c, goal) },
+    Method { name: "backward rules", full: 7, wide: 6, run: |p, _, c, goal| p.by_rule_for(c, goal) },
     Method { name: "bounding the left side", full: 0, wide: 35, run: first_step },
     Method { name: "derivatives", full: 0, wide: 25, run: |p, _, c, goal| p.by_slope(c, goal) },
     Method { name: "squaring", full: 0, wide: 18, run: squares },
-    Method { name: "cases of sizes", full: 0, wide: 20, run: |p, _, c, goal| p.by_pieces(c, goal) },
+    Method { name: "hypotheses alone", full: 9, wide: 12, run: |p, _, c, goal| p.shallowly(c, goal) },
     Method { name: "similar claims", full: 11, wide: 0, run: with_similar_claims },
     Method { name: "induction", full: 18, wide: 24, run: |p, _, c, goal| p.guess_induction(c, goal, SHORT) },
     Method { name: "square roots", full: 10, wide: 0, run: roots },
-    Method { name: "hypotheses alone", full: 9, wide: 12, run: |p, _, c, goal| p.shallowly(c, goal) },
     Method { name: "cases of events", full: 22, wide: 25, run: |p, _, c, goal| p.by_events(c, goal) },
     // What these add stays known, and the wide search has enough in play without it.
-    Method { name: "similar claims", full: 0, wide: 18, run: with_similar_claims },
+    Method { name: "similar claims", full: 0, wide: 6, run: with_similar_claims },
     Method { name: "long search", full: 26, wide: 0, run: |p, _, c, goal| p.finish_between(c, goal, LONG, LONG) },
 
     // These change the question, since looking further has not helped.
+    Method { name: "one of the alternatives", full: 8, wide: 0, run: |p, _, c, goal| p.by_one_alternative(c, goal) },
     Method { name: "formulas", full: 15, wide: 15, run: |p, _, c, goal| p.by_formula(c, goal, SHORT) },
     Method { name: "fewer hypotheses", full: 0, wide: 12, run: |p, _, c, goal| p.by_fewer_hypotheses(c, goal) },
-    Method { name: "bounds on the parts", full: 8, wide: 12, run: |p, _, c, goal| p.by_bound(c, goal, SHORT) },
     Method { name: "rarer witnesses", full: 16, wide: 25, run: |p, _, c, goal| p.by_rarer_witness(c, goal, SHORT) },
     Method { name: "distance to the limit", full: 8, wide: 14, run: |p, _, c, goal| p.by_distance(c, goal) },
     Method { name: "probing the hypotheses", full: 8, wide: 12, run: |p, _, c, goal| p.by_probing(c, goal) },
-    Method { name: "from the inside out", full: 8, wide: 8, run: structure },
     Method { name: "the worst element", full: 16, wide: 12, run: |p, _, c, goal| p.at_the_worst(c, goal, LONG) },
 ];
 
@@ -65,10 +65,6 @@ fn squares(prover: &Prover, _: &Scope, context: &mut Context, goal: &Term) -> Op
 
 fn roots(prover: &Prover, _: &Scope, context: &mut Context, goal: &Term) -> Option<Theorem> {
     either_way(prover, goal, |goal| prover.by_roots(context, goal))
-}
-
-fn structure(prover: &Prover, _: &Scope, context: &mut Context, goal: &Term) -> Option<Theorem> {
-    either_way(prover, goal, |goal| prover.by_structure(context, goal, SHORT))
 }
 
 /// Runs a method that looks at the two sides of an inequality: as they are written, or else with no minus in front.

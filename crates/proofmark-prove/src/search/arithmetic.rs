@@ -48,7 +48,7 @@ impl Prover<'_> {
         }
         let cleared = self.without_denominators(context, &rows);
         if context.wide
-            && (stage >= SHORT || context.piecewise)
+            && stage >= SHORT
             && let Some(found) = self.limited((self.kernel.fuel() / 2).min(30_000 << (2 * stage)), || {
                 self.by_elimination(cleared.clone().unwrap_or(rows.clone()))
             })

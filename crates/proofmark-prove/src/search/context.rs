@@ -60,7 +60,7 @@ pub(crate) struct Context {
     pub point: Option<Term>,
     /// How many rules on hypotheses have led, one from another, to what is being learned.
     pub drawn: u8,
-    /// The sequences whose limits are being sought.
+    /// The goals, such as limits, that the enclosing uses of backward rules are after.
     pub seeking: Vec<Term>,
     /// Whether what is being learned is routine.
     pub defining: bool,
@@ -68,8 +68,6 @@ pub(crate) struct Context {
     pub shallow: bool,
     /// Whether facts that seldom help are called up too.
     pub wide: bool,
-    /// Whether the cases of every near size and maximum are gone through, before further facts are called up.
-    pub piecewise: bool,
     /// How many searches for side conditions this one is inside.
     pub asides: u8,
     /// How many sums, integrals and expectations have been entered.
@@ -137,7 +135,7 @@ impl Context {
         for ground in self.grounds.iter_mut().filter(|ground| ground.distance < FAR) {
             ground.distance = if ground.distance == 0 || ground.routine { REMOTE + 2 } else { FAR };
         }
-        (self.rewritten, self.piecewise) = (0, false);
+        self.rewritten = 0;
         self.clauses.iter_mut().for_each(|clause| clause.distance = FAR);
         self.written.retain(|(term, _)| self.point.as_ref().is_some_and(|point| term.mentions(point)));
         (self.terms, self.distances, self.arguments, self.guides, self.point) = Default::default();

@@ -26,6 +26,9 @@ impl Prover<'_> {
 
     pub fn introduce(&self, context: &mut Context, goal: &Term, finish: Finish) -> Option<Theorem> {
         use Op::*;
+        if let Some([only]) = goal.args_of(And) {
+            return self.restate(&self.introduce(context, only, finish)?, goal);
+        }
         let normal = self.normal(goal)?;
         if normal == Term::truth(true) {
             return self.trivial(goal);

@@ -10,8 +10,6 @@ use crate::shape::{disjuncts, is_regularity, view};
 
 /// How many case splits may be nested at each stage.
 const SPLITS: [u8; LONG as usize + 1] = [0, 3, 6, 8];
-/// The same where the cases of every size and maximum are gone through.
-const PIECEWISE_SPLITS: u8 = 10;
 
 impl Prover<'_> {
     /// Tries each stage in the range.
@@ -23,7 +21,7 @@ impl Prover<'_> {
         let last = *stages.end();
         for stage in stages {
             let parts = if stage == last { 1 } else { 2 };
-            let splits = if context.piecewise { PIECEWISE_SPLITS } else { SPLITS[usize::from(stage)] };
+            let splits = SPLITS[usize::from(stage)];
             let found = self.share(parts, || self.contradiction_at(context, stage, splits, true));
             if found.is_some() {
                 return found;
@@ -284,9 +282,7 @@ impl Prover<'_> {
             context.grounds.iter().all(|g| g.distance >= FAR || g.row.as_ref().is_none_or(|row| row.poly.is_linear()));
         let mut best: Option<((Distance, usize), usize)> = None;
         for (index, clause) in context.clauses.iter().enumerate() {
-            let further = 2 * Distance::from(context.piecewise);
-            let allowed =
-                clause.splits && clause.distance <= stage + further || stage >= LONG && clause.distance + 2 <= stage;
+            let allowed = clause.splits && clause.distance <= stage || stage >= LONG && clause.distance + 2 <= stage;
             if !allowed
                 || clause.literals.iter().any(|literal| literal.args_of(Op::Not).is_some_and(|p| is_regularity(&p[0])))
             {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use proofmark_kernel::{Theorem, expand};
+use proofmark_kernel::{Operator, Theorem, expand};
 use proofmark_term::{Op, Sort, Term};
 
 use crate::prover::Prover;
@@ -31,6 +31,8 @@ pub(crate) struct Schema {
     pub patterns: Vec<(Slot, Term)>,
     /// Those of the outermost applications.
     pub keys: Vec<(Slot, Term)>,
+    /// The sums, integrals and means that have a real variable inside, as `E[exp(λ X)]` has `λ`.
+    pub operators: Vec<Term>,
     pub distance: Distance,
 }
 
@@ -56,11 +58,11 @@ impl Prover<'_> {
     }
 
     pub fn schemas(&self, theorem: &Theorem, distance: Distance) -> Option<Vec<Schema>> {
-        let (hops, vars, guards, patterns, keys) = Default::default();
+        let (hops, vars, guards, patterns, keys, operators) = Default::default();
         let conclusion = theorem.statement().clone();
         let mut found = Vec::new();
         self.descend(
-            Schema { theorem: theorem.clone(), hops, vars, guards, conclusion, patterns, keys, distance },
+            Schema { theorem: theorem.clone(), hops, vars, guards, conclusion, patterns, keys, operators, distance },
             &mut found,
         )?;
         Some(found)
@@ -129,7 +131,13 @@ impl Prover<'_> {
                 }
             });
         }
-        outermost(&self.normal(conclusion)?, &mut schema.keys);
+        let normal = self.normal(conclusion)?;
+        let has_real = |f: &Term| schema.vars.iter().any(|var| *var.sort() == Sort::Real && f.mentions(var));
+        walk(&normal, &mut |term| {
+            let is_pattern = term.depth() == 0 && Operator::of(term).is_some_and(|(_, f)| has_real(f));
+            schema.operators.extend(is_pattern.then(|| term.clone()));
+        });
+        outermost(&normal, &mut schema.keys);
         schema.keys.retain(|key| *key.1.sort() != Sort::Outcome && schema.patterns.contains(key));
         Some(schema)
     }

@@ -6,7 +6,7 @@ use proofmark_term::{Op, Rational, Sort, Term};
 use crate::prover::Prover;
 use crate::search::context::{Context, Distance, FAR};
 use crate::search::schema::Schema;
-use crate::shape::{conjuncts, is_regularity, spine, view, walk};
+use crate::shape::{conjuncts, is_regularity, view, walk};
 
 /// A place for an argument.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ pub(crate) fn slots(term: &Term) -> Vec<(Slot, Term)> {
     }
     let found: Vec<(Slot, Term)> = match term.as_op() {
         Some((Apply, [_, last])) => {
-            let (head, args) = spine(term);
+            let (head, args) = term.spine();
             let (mut all, mut own) = (Vec::new(), Vec::new());
             args.iter().for_each(|arg| flat(arg, &mut all));
             flat(last, &mut own);
@@ -72,6 +72,7 @@ impl Prover<'_> {
             let idle = !guess
                 && !pathwise_limit
                 && !schema.patterns.is_empty()
+                && schema.operators.is_empty()
                 && !schema.patterns.iter().any(|(slot, _)| context.arguments.contains_key(slot));
             if idle || is_regularity(&schema.conclusion) {
                 continue;
@@ -164,6 +165,11 @@ impl Prover<'_> {
                     near.filter_map(|(argument, distance)| Some((self.solve(&pattern, var, argument)?, *distance))),
                 );
             }
+            for pattern in schema.operators.iter().filter(|it| !applied && it.mentions(var) && alone(it)) {
+                let (pattern, (op, _)) = (pattern.substitute(&chosen), pattern.as_op()?);
+                let near = context.near_op(reach.min(1), op).into_iter();
+                values.extend(near.filter_map(|(atom, far)| Some((self.value_matching(&pattern, var, &atom)?, far))));
+            }
             if *var.sort() == Sort::Outcome {
                 values = context.outcomes.iter().map(|outcome| (outcome.clone(), 0)).collect();
             }
@@ -217,7 +223,7 @@ impl Prover<'_> {
         (*monomial == [unknown.clone()]).then_some(value)
     }
 
-    /// Values that make a guard tight or a bracket vanish, then the variables and numerals at hand.
+    /// Values that make a guard tight or a bracket vanish, or at which the bound is tightest; then the variables and numerals at hand.
     fn guesses(&self, context: &Context, schema: &Schema, var: &Term, chosen: &[(Term, Term)]) -> Vec<Term> {
         let (zero, mut values) = (Term::int(0), Vec::new());
         let closed = |value: &Term| value.depth() == 0 && !schema.vars.iter().any(|other| value.mentions(other));
@@ -232,6 +238,9 @@ impl Prover<'_> {
                     values.extend(self.solve(&bracket, var, &zero).filter(closed));
                 });
             }
+        }
+        if let Some([small, large]) = schema.conclusion.args_of(Op::Le).filter(|_| *var.sort() == Sort::Real) {
+            values.extend(self.peaks(&(small - large).substitute(chosen), var).into_iter().filter(closed));
         }
         values.extend(
             context

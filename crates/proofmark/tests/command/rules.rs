@@ -26,6 +26,26 @@ fn the_manual_teaches_an_inequality() {
     assert_eq!(verdicts(&untaught), [Verdict::Proved, Verdict::Undecided]);
 }
 
+/// The second claim writes the recursion another way round and without sizes, and has it only from `K` on.
+const RULE_ON_A_RECURSION: &str = r"> [!CITED] two-step-contraction
+> Let $u : \mathbb{N} \to \mathbb{R}$, $q \in [0, 1)$ and $M \in \mathbb{N}$.
+> Assume $|u_{n+2}| \le q |u_n|$ for all $n \in \mathbb{N}$ with $n \ge M$.
+> Then $u_n \to 0$.
+> Use backward.
+> Reference: the ratio test, for the even and the odd terms.
+
+> [!CLAIM] halves-in-two-steps
+> Let $v : \mathbb{N} \to [0, \infty)$ and $K \in \mathbb{N}$.
+> Assume $v_k - 2 v_{k+2} \ge 0$ for all $k \in \mathbb{N}$ with $k \ge K$.
+> Then $\frac{v_n}{1 + v_n} \to 0$.
+";
+
+#[test]
+fn a_rule_finds_its_values_in_a_reworded_hypothesis() {
+    assert_eq!(verdicts(RULE_ON_A_RECURSION)[1], Verdict::Proved);
+    assert_eq!(verdicts(&RULE_ON_A_RECURSION.replace("> Use backward.\n", ""))[1], Verdict::Undecided);
+}
+
 #[test]
 fn a_false_rule_proves_nothing() {
     let too_strong = example_of_the_manual().replace("\\frac{2 x}{2 + x}", "x").replace("\\frac{1}{5}", "");
