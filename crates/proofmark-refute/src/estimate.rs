@@ -6,7 +6,7 @@ use proofmark_term::Op;
 
 use crate::guide::{Float, Guide};
 use proofmark_model::machine::code::{Code, Shape};
-use proofmark_model::machine::{Domain, Machine, Run, Stop, Task, Value};
+use proofmark_model::machine::{Domain, Eval, Machine, Stop, Task, Value};
 use proofmark_model::{fraction_near, to_float};
 
 type Val = Value<Guide>;
@@ -56,7 +56,7 @@ impl DerefMut for Estimator<'_> {
 }
 
 impl Estimator<'_> {
-    pub(crate) fn estimate(&mut self, task: &Task<Guide>) -> Run<Val> {
+    pub(crate) fn estimate(&mut self, task: &Task<Guide>) -> Eval<Val> {
         use Op::*;
         let (body, env) = (&task.binder.body, task.env);
         let truth = |holds: bool| Ok(Value::Truth(Guide::truth(holds)));
@@ -123,7 +123,7 @@ impl Estimator<'_> {
     }
 
     /// Fewer, and other, values for each binder further in.
-    fn samples(&mut self, task: &Task<Guide>) -> Run<Vec<Val>> {
+    fn samples(&mut self, task: &Task<Guide>) -> Eval<Vec<Val>> {
         let (nesting, horizon, integer) =
             (self.domain.nesting.min(2), self.horizon() as f64, task.binder.shape == Shape::Integer);
         let mut ends = [None::<Float>; 2];
@@ -139,7 +139,7 @@ impl Estimator<'_> {
         }
         let marks =
             self.domain.landmarks.iter().filter(|_| nesting == 0).take(6).map(|place| self.domain.parameter(*place));
-        let marks: Vec<Float> = marks.collect::<Run<_>>()?;
+        let marks: Vec<Float> = marks.collect::<Eval<_>>()?;
         let probes = if nesting < 2 { &self.domain.probes[..] } else { &[] };
         let spread: &[f64] =
             [&[0.0, 1.0, -1.0, 0.4, -3.0, 24.0, -24.0, 1.0 / 32.0][..], &[0.0, 2.0, -0.5, -32.0], &[1.5, -1.0]]
@@ -222,7 +222,7 @@ impl Estimator<'_> {
         marks.flat_map(|mark| [1e-5, -1e-5].map(|gap| Float { value: mark.value + gap, ..mark })).collect()
     }
 
-    fn quadrature(&mut self, task: &Task<Guide>) -> Run<Val> {
+    fn quadrature(&mut self, task: &Task<Guide>) -> Eval<Val> {
         let (from, to) = (*task.args[0].as_number()?, *task.args[1].as_number()?);
         let (body, uses) = (&task.binder.body, from.uses | to.uses);
         let panels = if self.domain.nesting == 0 { 3 } else { 1 };
@@ -251,7 +251,7 @@ impl Estimator<'_> {
     }
 
     /// A central difference along one axis. A rough function has none where its second difference is large.
-    fn slope(&mut self, task: &Task<Guide>, axis: usize) -> Run<Val> {
+    fn slope(&mut self, task: &Task<Guide>, axis: usize) -> Eval<Val> {
         const STEP: f64 = 1.0 / 65536.0;
         let rough = self.domain.rough;
         let mut side = |step: f64| {
@@ -274,11 +274,11 @@ impl Estimator<'_> {
 
     /// A sequence that looks geometric is summed up exactly. Any other is taken for a power of the index, and its
     /// limit for the simplest fraction that the error allows.
-    fn trends(&mut self, body: &Code, task: &Task<Guide>) -> Run<(Val, Vec<Trend>)> {
+    fn trends(&mut self, body: &Code, task: &Task<Guide>) -> Eval<(Val, Vec<Trend>)> {
         let values: Vec<Val> = [8.0, 9.0, 10.0, 16.0, 30.0, 31.0, 32.0]
             .into_iter()
             .map(|n| self.at(body, task.env, Value::Number(n.into())))
-            .collect::<Run<_>>()?;
+            .collect::<Eval<_>>()?;
         let columns: Vec<Vec<Float>> = values.iter().map(Value::numbers).collect();
         let trend = |place: usize| {
             let [a, b, c, middle, x, y, z] = std::array::from_fn(|row| columns[row][place].value);

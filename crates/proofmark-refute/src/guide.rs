@@ -3,7 +3,7 @@
 
 use proofmark_term::{Op, Rational};
 
-use proofmark_model::machine::{Binary, Domain, Machine, Run, Stop, Task, Unary, Value};
+use proofmark_model::machine::{Binary, Domain, Eval, Machine, Stop, Task, Unary, Value};
 
 /// The margin of two sides that are equal up to rounding.
 pub const TIE: f64 = 1e-13;
@@ -65,7 +65,7 @@ impl Guide {
         Float { value, uses: a.uses | b.uses }
     }
 
-    fn require(&mut self, op: Op, x: &Float) -> Run<()> {
+    fn require(&mut self, op: Op, x: &Float) -> Eval<()> {
         let margin = if x.value.abs() < 1e-12 {
             if op == Op::Ge { TIE } else { -TIE }
         } else if op == Op::Ne {
@@ -86,7 +86,7 @@ impl Domain for Guide {
     type Truth = f64;
     const EXHAUSTIVE: bool = true;
 
-    fn tick(&mut self) -> Run<()> {
+    fn tick(&mut self) -> Eval<()> {
         self.work += 1;
         if self.work > self.limit { Err(Stop::OutOfWork) } else { Ok(()) }
     }
@@ -99,7 +99,7 @@ impl Domain for Guide {
         (value as f64).into()
     }
 
-    fn parameter(&self, place: usize) -> Run<Float> {
+    fn parameter(&self, place: usize) -> Eval<Float> {
         Ok(Float { value: self.parameters[place], uses: bit(place) })
     }
 
@@ -128,7 +128,7 @@ impl Domain for Guide {
         Float { value: a.value * b.value, uses: shown(a, b) | shown(b, a) }
     }
 
-    fn unary(&mut self, op: Unary, x: &Float) -> Run<Float> {
+    fn unary(&mut self, op: Unary, x: &Float) -> Eval<Float> {
         let value = match op {
             Unary::Neg => -x.value,
             Unary::Exp => libm::exp(x.value),
@@ -141,7 +141,7 @@ impl Domain for Guide {
         Ok(Float { value, ..*x })
     }
 
-    fn binary(&mut self, op: Binary, a: &Float, b: &Float) -> Run<Float> {
+    fn binary(&mut self, op: Binary, a: &Float, b: &Float) -> Eval<Float> {
         let value = match op {
             Binary::Div => self.require(Op::Ne, b).map(|()| a.value / b.value)?,
             Binary::Pow if b.value == 2.0 => a.value * a.value,
@@ -164,7 +164,7 @@ impl Domain for Guide {
     }
 
     /// The trace of a high power, by repeated squaring.
-    fn eigenvalue(&mut self, matrix: Vec<Float>) -> Run<Float> {
+    fn eigenvalue(&mut self, matrix: Vec<Float>) -> Eval<Float> {
         let (size, uses) = (matrix.len().isqrt(), matrix.iter().fold(0, |all, entry| all | entry.uses));
         let mut power: Vec<f64> = matrix.iter().map(|entry| entry.value).collect();
         let trace = |power: &[f64]| power.iter().step_by(size + 1).sum::<f64>().max(f64::MIN_POSITIVE);
@@ -182,7 +182,7 @@ impl Domain for Guide {
         Ok(Float { value: weighted / trace(&power), uses })
     }
 
-    fn compare(&mut self, op: Op, a: &Float, b: &Float, goal: bool) -> Run<f64> {
+    fn compare(&mut self, op: Op, a: &Float, b: &Float, goal: bool) -> Eval<f64> {
         let gap = if matches!(op, Op::Le | Op::Lt) { b.value - a.value } else { a.value - b.value };
         let recorded = goal && self.in_goal;
         let scale = a.value.abs().max(b.value.abs()).max(if recorded { self.scale } else { 0.0 });
@@ -232,11 +232,11 @@ impl Domain for Guide {
         self.in_goal = goal;
     }
 
-    fn analyse(machine: &mut Machine<Guide>, task: &Task<Guide>) -> Run<Value<Guide>> {
+    fn analyse(machine: &mut Machine<Guide>, task: &Task<Guide>) -> Eval<Value<Guide>> {
         crate::estimate::Estimator(machine).estimate(task)
     }
 
-    fn beyond(_: &mut Machine<Guide>, _: (usize, u32), _: &Float) -> Run<Value<Guide>> {
+    fn beyond(_: &mut Machine<Guide>, _: (usize, u32), _: &Float) -> Eval<Value<Guide>> {
         Err(Stop::Unknown("an index is not a number"))
     }
 }

@@ -223,7 +223,8 @@ impl<'a> Trial<'a> {
             self.dirty = 0;
             let others = self.constraints.iter().enumerate().filter(|(other, _)| *other != place);
             let elsewhere = others.fold(0, |all, (_, own)| all | own.uses);
-            if left == 0 || self.work() > self.deadline || !self.mend(&code, [uses, elsewhere], kept, &mut pinned) {
+            if left == 0 || self.work() > self.deadline || !self.repair_one(&code, [uses, elsewhere], kept, &mut pinned)
+            {
                 self.dirty = u64::MAX;
                 return Standing::Broken;
             }
@@ -236,7 +237,7 @@ impl<'a> Trial<'a> {
 
     /// One move towards a constraint that was just read, given its parameters and those of the others. `pinned` are
     /// the parameters that equations have set.
-    fn mend(&mut self, code: &Code, [uses, elsewhere]: [u64; 2], kept: u64, pinned: &mut u64) -> bool {
+    fn repair_one(&mut self, code: &Code, [uses, elsewhere]: [u64; 2], kept: u64, pinned: &mut u64) -> bool {
         let records = self.records().to_vec();
         let broken = || records.iter().enumerate().filter(|(_, record)| record.margin < 0.0);
         let worst = broken()

@@ -79,7 +79,7 @@ impl Ziggurat {
     /// Replaces each NaN by a draw from the uncovered parts.
     #[cold]
     #[inline(never)]
-    fn mend<L: Lane>(&self, words: &Real<L>, normal: &mut Real<L>) {
+    fn redraw<L: Lane>(&self, words: &Real<L>, normal: &mut Real<L>) {
         for path in 0..L::WIDTH {
             if normal.get(path).is_nan() {
                 normal.set(path, self.uncovered(words.get(path).to_bits()));
@@ -141,7 +141,7 @@ pub fn restock<L: Lane>(lane: L, streams: &mut Streams<L>, stock: &mut [Real<L>;
                 let widths = normal.with(lane.look_up(&ziggurat.widths, &normal.values));
                 let found = (Real::from_mantissa(lane, 2.0, normal.bits()) - 3.0) * widths;
                 if (!widths.equals(widths)).any() {
-                    ziggurat.mend(&std::mem::replace(normal, found), normal);
+                    ziggurat.redraw(&std::mem::replace(normal, found), normal);
                 } else {
                     *normal = found;
                 }

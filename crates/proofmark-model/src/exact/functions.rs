@@ -4,12 +4,12 @@ use proofmark_term::Op;
 
 use super::{Exact, Val};
 use crate::machine::code::Shape;
-use crate::machine::{Machine, Run, Stop, Task, Value};
+use crate::machine::{Eval, Machine, Stop, Task, Value};
 use crate::symbolic::{Atom, Expr, Ring, Signs, Var};
 
 const KINK: Stop = Stop::Unknown("a function could not be shown smooth at a point");
 
-fn substitute_all(ring: &mut Ring, value: &Expr, vars: &[Var], point: &[Expr]) -> Run<Expr> {
+fn substitute_all(ring: &mut Ring, value: &Expr, vars: &[Var], point: &[Expr]) -> Eval<Expr> {
     vars.iter().zip(point).try_fold(value.clone(), |value, (var, x)| ring.substitute(&value, *var, x)).ok_or(KINK)
 }
 
@@ -43,7 +43,7 @@ fn sum_of_squares(ring: &mut Ring, values: &[Expr]) -> Expr {
 
 impl Machine<Exact> {
     /// Finds the formula that holds near the point: a sign that is strict there is the same nearby.
-    pub(super) fn local(&mut self, task: &Task<Exact>) -> Run<Val> {
+    pub(super) fn local(&mut self, task: &Task<Exact>) -> Eval<Val> {
         let point = task.args[0].numbers();
         self.scoped(|this| {
             let (vars, x) = this.domain.generic(&task.binder.shape)?;
@@ -91,7 +91,7 @@ impl Machine<Exact> {
     }
 
     /// By derivatives if the function is one continuous formula, and else by the definition.
-    pub(super) fn property(&mut self, task: &Task<Exact>) -> Run<Val> {
+    pub(super) fn property(&mut self, task: &Task<Exact>) -> Eval<Val> {
         let shown = self.scoped(|this| {
             let (vars, x) = this.domain.generic(&task.binder.shape).ok()?;
             let values = this.at(&task.binder.body, task.env, x).ok()?.numbers();

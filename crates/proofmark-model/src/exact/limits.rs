@@ -5,7 +5,7 @@ use proofmark_term::Op;
 use super::quantify::{Range, Test};
 use super::{Exact, Mode, Val};
 use crate::machine::code::{Code, Shape};
-use crate::machine::{Binary, Domain, Env, Machine, Run, Stop, Task, Value};
+use crate::machine::{Binary, Domain, Env, Eval, Machine, Stop, Task, Value};
 use crate::symbolic::{Atom, Expr, Limit, Signs};
 
 const NO_LIMIT: Stop = Stop::Unknown("a limit could not be found");
@@ -17,7 +17,7 @@ impl Exact {
     }
 
     /// The ratio of the factors that a sum has in two values, as in a running mean; or 1.
-    fn cancelling_ratio(&mut self, now: &Expr, then: &Expr) -> Run<Expr> {
+    fn cancelling_ratio(&mut self, now: &Expr, then: &Expr) -> Eval<Expr> {
         let sum = now.atoms().into_iter().rfind(|id| matches!(self.ring.atom(*id), Atom::Sum { .. }));
         match sum.and_then(|id| self.ring.by_powers(then, id).0.pop().zip(self.ring.by_powers(now, id).0.pop())) {
             Some((above, below)) => self.binary(Binary::Div, &above, &below),
@@ -28,12 +28,15 @@ impl Exact {
 
 impl Machine<Exact> {
     /// The value of a body for all large integers, and the limit of each of its numbers.
-    fn eventually(&mut self, body: &Code, env: &Env<Exact>) -> Run<(Val, Vec<Limit>)> {
+    fn eventually(&mut self, body: &Code, env: &Env<Exact>) -> Eval<(Val, Vec<Limit>)> {
         self.in_the_end(|this, n| this.at(body, env, Value::Number(n.clone())))
     }
 
     /// The same for any work on an integer.
-    pub(super) fn in_the_end(&mut self, mut work: impl FnMut(&mut Self, &Expr) -> Run<Val>) -> Run<(Val, Vec<Limit>)> {
+    pub(super) fn in_the_end(
+        &mut self,
+        mut work: impl FnMut(&mut Self, &Expr) -> Eval<Val>,
+    ) -> Eval<(Val, Vec<Limit>)> {
         let (start, needed) = (self.horizon() + 8, std::mem::replace(&mut self.domain.needs_tails, true));
         let result = self.scoped(|this| {
             let (var, n) = this.domain.fresh(true)?;
@@ -50,7 +53,7 @@ impl Machine<Exact> {
         result
     }
 
-    pub(super) fn limit(&mut self, task: &Task<Exact>) -> Run<Val> {
+    pub(super) fn limit(&mut self, task: &Task<Exact>) -> Eval<Val> {
         let (value, limits) = match self.eventually(&task.binder.body, task.env) {
             Err(Stop::Unknown(_)) if task.op != Op::Diverges && self.keeps_moving(task)? => {
                 return if task.op == Op::Limit { Err(Stop::Outside) } else { Ok(Value::Truth(false)) };
@@ -71,7 +74,7 @@ impl Machine<Exact> {
     }
 
     /// Whether the square of the distance from the stated limit is shown not to tend to 0. It needs no sign.
-    fn keeps_away(&mut self, task: &Task<Exact>) -> Run<bool> {
+    fn keeps_away(&mut self, task: &Task<Exact>) -> Eval<bool> {
         let found = self.in_the_end(|this, n| {
             let term = this.at(&task.binder.body, task.env, Value::Number(n.clone()))?;
             this.combine(Op::Sub, &term, &task.args[0])?.map(&mut |x| Ok(this.domain.ring.mul(x, x)))
@@ -81,7 +84,7 @@ impl Machine<Exact> {
     }
 
     /// The term test. If `x_n` has a finite limit and `r_n` tends to 1, then `x_{n+1} - r_n x_n` tends to 0.
-    fn keeps_moving(&mut self, task: &Task<Exact>) -> Run<bool> {
+    fn keeps_moving(&mut self, task: &Task<Exact>) -> Eval<bool> {
         let found = self.in_the_end(|this, n| {
             let next = this.domain.ring.plus(n, 1);
             let [now, then] = [n, &next].map(|k| this.at(&task.binder.body, task.env, Value::Number(k.clone())));
@@ -102,7 +105,7 @@ impl Machine<Exact> {
 
     /// A sequence that tends to infinity passes every level. For a level with variables the time is an unknown
     /// integer, of which the context learns that it is the first such time.
-    pub(super) fn passage(&mut self, task: &Task<Exact>) -> Run<Expr> {
+    pub(super) fn passage(&mut self, task: &Task<Exact>) -> Eval<Expr> {
         let (level, body) = (task.args[0].as_number()?, &task.binder.body);
         if level.is_closed() {
             return self.first_passage(task, 2_000);
@@ -129,7 +132,7 @@ impl Machine<Exact> {
     }
 
     /// An integer variable `k ≥ 0` for which the level is known to lie in `[t_k, t_{k+1})`, if `t` never falls.
-    fn named_passage(&mut self, task: &Task<Exact>) -> Run<Option<Expr>> {
+    fn named_passage(&mut self, task: &Task<Exact>) -> Eval<Option<Expr>> {
         let level = task.args[0].as_number()?;
         let ends = |this: &mut Self, k: &Expr| {
             let next = this.domain.ring.plus(k, 1);
@@ -156,7 +159,7 @@ impl Machine<Exact> {
     }
 
     /// The body of an extremum at a point of its set, negated for an infimum.
-    pub(super) fn member(&mut self, task: &Task<Exact>, x: Val) -> Run<Option<Expr>> {
+    pub(super) fn member(&mut self, task: &Task<Exact>, x: Val) -> Eval<Option<Expr>> {
         if !self.at(&task.binder.body, task.env, x.clone())?.into_truth()? {
             return Ok(None);
         }
@@ -164,7 +167,7 @@ impl Machine<Exact> {
         Ok(Some(if task.op == Op::Inf { value.negate() } else { value }))
     }
 
-    fn stays_below(&mut self, task: &Task<Exact>, range: &Range, bound: Option<&Expr>) -> Run<bool> {
+    fn stays_below(&mut self, task: &Task<Exact>, range: &Range, bound: Option<&Expr>) -> Eval<bool> {
         let test = &mut |this: &mut Self, x| match (this.member(task, x)?, bound) {
             (Some(value), Some(bound)) => this.domain.compare(Op::Le, &value, bound, true),
             _ => Ok(true),
@@ -173,7 +176,7 @@ impl Machine<Exact> {
     }
 
     /// Whether the test is shown to pass on the whole range.
-    fn holds_on(&mut self, range: &Range, test: Test) -> Run<bool> {
+    fn holds_on(&mut self, range: &Range, test: Test) -> Eval<bool> {
         match self.decide_all(range.clone(), Mode::Establish, test) {
             Err(Stop::Unknown(_)) => Ok(false),
             other => other,
@@ -181,7 +184,7 @@ impl Machine<Exact> {
     }
 
     /// The limits of the body along the even and the odd integers, if the set holds all large ones.
-    fn far_limits(&mut self, task: &Task<Exact>, range: &Range) -> Run<[Limit; 2]> {
+    fn far_limits(&mut self, task: &Task<Exact>, range: &Range) -> Eval<[Limit; 2]> {
         if !matches!(range.shape, Shape::Integer | Shape::Real)
             || !self.eventually(&task.binder.body, task.env)?.0.into_truth()?
         {
@@ -198,7 +201,7 @@ impl Machine<Exact> {
         })
     }
 
-    pub(super) fn is_bounded(&mut self, task: &Task<Exact>) -> Run<bool> {
+    pub(super) fn is_bounded(&mut self, task: &Task<Exact>) -> Eval<bool> {
         let range = self.range(task.binder, task.env)?;
         let from_below = range.shape == Shape::Integer && !range.bounds[0].is_empty();
         let finitely_many = match self.far_limits(task, &range) {
@@ -218,7 +221,7 @@ impl Machine<Exact> {
         if self.escapes(task, &range)? { Ok(false) } else { Err(NO_BOUND) }
     }
 
-    fn is_empty(&mut self, task: &Task<Exact>, range: &Range) -> Run<bool> {
+    fn is_empty(&mut self, task: &Task<Exact>, range: &Range) -> Eval<bool> {
         self.holds_on(range, &mut |this, x| Ok(!this.at(&task.binder.body, task.env, x)?.into_truth()?))
     }
 
@@ -233,7 +236,7 @@ impl Machine<Exact> {
     }
 
     /// The largest of some values and limits is the supremum, once it is shown to be a bound.
-    pub(super) fn extremum(&mut self, task: &Task<Exact>) -> Run<Expr> {
+    pub(super) fn extremum(&mut self, task: &Task<Exact>) -> Eval<Expr> {
         let range = self.range(task.binder, task.env)?;
         let listed = match [0, 1].map(|side| range.integer_end(side)) {
             [Some(low), Some(high)] if high - low < 20_000 => Some(low..high + 1),

@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 pub use watch::{Sighting, Watch};
 
 use crate::machine::code::{Origin, Shape};
-use crate::machine::{Binary, Domain, Env, Machine, Run, Stop, Task, Unary, Value};
+use crate::machine::{Binary, Domain, Env, Eval, Machine, Stop, Task, Unary, Value};
 use crate::symbolic::{Atom, Expr, Ring, Signs, Var};
 
 type Val = Value<Exact>;
@@ -66,7 +66,7 @@ pub enum Mode {
 
 impl Exact {
     /// Whether the sign lies in the set. If that is `expected`, a proof is sought before the cases are split.
-    fn branch(&mut self, value: &Expr, signs: Signs, expected: bool) -> Run<bool> {
+    fn branch(&mut self, value: &Expr, signs: Signs, expected: bool) -> Eval<bool> {
         let known = self.ring.signs(value);
         if known.within(signs) || known.within(signs.complement()) {
             Ok(known.within(signs))
@@ -97,23 +97,23 @@ impl Exact {
         value.atoms().iter().all(|id| matches!(self.ring.atom(*id), Atom::Term { .. }))
     }
 
-    fn require(&mut self, value: &Expr, signs: Signs) -> Run<()> {
+    fn require(&mut self, value: &Expr, signs: Signs) -> Eval<()> {
         if self.branch(value, signs, true)? { Ok(()) } else { Err(Stop::Outside) }
     }
 
-    fn fresh(&mut self, integer: bool) -> Run<(Var, Expr)> {
+    fn fresh(&mut self, integer: bool) -> Eval<(Var, Expr)> {
         self.ring.fresh(integer).ok_or(TOO_DEEP)
     }
 
     /// A value of this shape whose numbers are new variables.
-    pub fn generic(&mut self, shape: &Shape) -> Run<(Vec<Var>, Val)> {
+    pub fn generic(&mut self, shape: &Shape) -> Eval<(Vec<Var>, Val)> {
         let mut vars = Vec::new();
         let value =
             Value::build(shape, &mut |integer| self.fresh(integer).inspect(|new| vars.push(new.0)).map(|new| new.1))?;
         Ok((vars, value))
     }
 
-    fn power(&mut self, base: &Expr, exponent: &Expr) -> Run<Expr> {
+    fn power(&mut self, base: &Expr, exponent: &Expr) -> Eval<Expr> {
         let exponent = &self.ring.reduce(exponent);
         if exponent.to_i64() == Some(2) {
             return Ok(self.ring.mul(base, base));
@@ -159,7 +159,7 @@ impl Domain for Exact {
     type Truth = bool;
     const EXHAUSTIVE: bool = false;
 
-    fn tick(&mut self) -> Run<()> {
+    fn tick(&mut self) -> Eval<()> {
         self.ring.work += 1;
         if self.ring.work > self.limit { Err(Stop::OutOfWork) } else { Ok(()) }
     }
@@ -172,7 +172,7 @@ impl Domain for Exact {
         value.into()
     }
 
-    fn parameter(&self, _: usize) -> Run<Expr> {
+    fn parameter(&self, _: usize) -> Eval<Expr> {
         Err(Stop::Unknown("a variable has no value"))
     }
 
@@ -196,7 +196,7 @@ impl Domain for Exact {
         self.ring.mul(a, b)
     }
 
-    fn unary(&mut self, op: Unary, x: &Expr) -> Run<Expr> {
+    fn unary(&mut self, op: Unary, x: &Expr) -> Eval<Expr> {
         Ok(match op {
             Unary::Neg => x.negate(),
             Unary::Exp => self.ring.exp(x),
@@ -208,7 +208,7 @@ impl Domain for Exact {
         })
     }
 
-    fn binary(&mut self, op: Binary, a: &Expr, b: &Expr) -> Run<Expr> {
+    fn binary(&mut self, op: Binary, a: &Expr, b: &Expr) -> Eval<Expr> {
         match op {
             Binary::Div => self.require(b, Signs::NOT_ZERO).and_then(|()| self.ring.div(a, b).ok_or(Stop::Outside)),
             Binary::Pow => self.power(a, b),
@@ -223,7 +223,7 @@ impl Domain for Exact {
         self.ring.alternating(&toss)
     }
 
-    fn eigenvalue(&mut self, matrix: Vec<Expr>) -> Run<Expr> {
+    fn eigenvalue(&mut self, matrix: Vec<Expr>) -> Eval<Expr> {
         let (ring, size) = (&mut self.ring, matrix.len().isqrt());
         if matrix.iter().enumerate().all(|(place, entry)| place % (size + 1) == 0 || entry.is_zero()) {
             return Ok(matrix.iter().step_by(size + 1).fold(Expr::ZERO, |most, entry| ring.max(&most, entry)));
@@ -239,7 +239,7 @@ impl Domain for Exact {
         closed.then(|| ring.of(Atom::Eigenvalue(matrix))).ok_or(Stop::Unknown("a matrix is too large for its norm"))
     }
 
-    fn compare(&mut self, op: Op, a: &Expr, b: &Expr, goal: bool) -> Run<bool> {
+    fn compare(&mut self, op: Op, a: &Expr, b: &Expr, goal: bool) -> Eval<bool> {
         if let (Expr::Rational(a), Expr::Rational(b)) = (a, b)
             && a.bits().max(b.bits()) < 64
         {
@@ -270,7 +270,7 @@ impl Domain for Exact {
     }
 
     #[expect(clippy::wildcard_enum_match_arm, reason = "an operator without a procedure is left undecided")]
-    fn analyse(machine: &mut Machine<Exact>, task: &Task<Exact>) -> Run<Val> {
+    fn analyse(machine: &mut Machine<Exact>, task: &Task<Exact>) -> Eval<Val> {
         use Op::*;
         match task.op {
             Forall => machine.for_all(task).map(Value::Truth),
@@ -304,7 +304,7 @@ impl Domain for Exact {
         machine.affine_steps(slot, from, to)
     }
 
-    fn beyond(machine: &mut Machine<Exact>, path: (usize, u32), index: &Expr) -> Run<Val> {
+    fn beyond(machine: &mut Machine<Exact>, path: (usize, u32), index: &Expr) -> Eval<Val> {
         let term = machine.far_term(path, index)?;
         Ok(machine.as_product(path, index)?.unwrap_or(term))
     }

@@ -4,25 +4,25 @@ use proofmark_term::Op;
 
 use super::rough::has_pole;
 use super::{Exact, TOO_DEEP, Val};
-use crate::machine::{Domain, Machine, Run, Stop, Task, Value};
+use crate::machine::{Domain, Eval, Machine, Stop, Task, Value};
 use crate::symbolic::{Expr, Signs, Var};
 
 const MOST_CUTS: u32 = 80;
 const NO_FORM: Stop = Stop::Unknown("a sum or an integral has no closed form");
 
 /// The sign of a value on a whole piece, if it can be shown. If not, the fork goes on to whoever cuts the piece.
-fn throughout(exact: &mut Exact, value: &Expr, signs: Signs) -> Run<Signs> {
+fn throughout(exact: &mut Exact, value: &Expr, signs: Signs) -> Eval<Signs> {
     let mut cases = signs.parts().into_iter().chain(signs.complement().parts());
     cases.find(|case| exact.ring.proves_signs(value, *case, false)).ok_or(Stop::Fork(value.clone(), signs))
 }
 
 impl Machine<Exact> {
-    fn is_less(&mut self, a: &Expr, b: &Expr) -> Run<bool> {
+    fn is_less(&mut self, a: &Expr, b: &Expr) -> Eval<bool> {
         self.domain.compare(Op::Lt, a, b, false)
     }
 
     /// The first of these points that lies strictly between the ends.
-    fn cut_among(&mut self, points: Vec<Expr>, from: &Expr, to: &Expr) -> Run<Option<Expr>> {
+    fn cut_among(&mut self, points: Vec<Expr>, from: &Expr, to: &Expr) -> Eval<Option<Expr>> {
         for point in points {
             if self.is_less(from, &point)? && self.is_less(&point, to)? {
                 return Ok(Some(point));
@@ -31,13 +31,13 @@ impl Machine<Exact> {
         Ok(None)
     }
 
-    pub(super) fn long_range(&mut self, task: &Task<Exact>) -> Run<Val> {
+    pub(super) fn long_range(&mut self, task: &Task<Exact>) -> Eval<Val> {
         let (from, end) = (task.args[0].as_number()?, self.domain.ring.plus(task.args[1].as_number()?, 1));
         if self.is_less(from, &end)? { self.fold_piece(task, from, &end, 0) } else { Self::folding(task).1 }
     }
 
     /// For `from < end`, which is left out.
-    fn fold_piece(&mut self, task: &Task<Exact>, from: &Expr, end: &Expr, cuts: u32) -> Run<Val> {
+    fn fold_piece(&mut self, task: &Task<Exact>, from: &Expr, end: &Expr, cuts: u32) -> Eval<Val> {
         let count = self.domain.ring.sub(end, from);
         if let Some(count) = self.domain.as_integer(&count).filter(|count| *count < 1000) {
             return self.fold_range(task, from, count);
@@ -71,7 +71,7 @@ impl Machine<Exact> {
         self.combine(Self::folding(task).0, &first, &second)
     }
 
-    pub(super) fn integral(&mut self, task: &Task<Exact>) -> Run<Val> {
+    pub(super) fn integral(&mut self, task: &Task<Exact>) -> Eval<Val> {
         let (from, to) = (task.args[0].as_number()?, task.args[1].as_number()?);
         let height = self.at(&task.binder.body, task.env, Value::Number(from.clone()))?;
         self.at(&task.binder.body, task.env, Value::Number(to.clone()))?;
@@ -85,7 +85,7 @@ impl Machine<Exact> {
     }
 
     /// For `from < to`.
-    fn integrate_piece(&mut self, task: &Task<Exact>, from: &Expr, to: &Expr, cuts: u32) -> Run<Val> {
+    fn integrate_piece(&mut self, task: &Task<Exact>, from: &Expr, to: &Expr, cuts: u32) -> Eval<Val> {
         let saved = self.domain.ring.context.clone();
         let (var, s) = self.domain.fresh(false)?;
         self.domain.ring.assume_order(from, &s, true);
@@ -124,7 +124,7 @@ impl Machine<Exact> {
 
 impl Exact {
     /// The formula is defined strictly between the ends; it must stay bounded up to them.
-    fn integrate_formula(&mut self, value: &Expr, var: Var, [from, to]: [&Expr; 2]) -> Run<Expr> {
+    fn integrate_formula(&mut self, value: &Expr, var: Var, [from, to]: [&Expr; 2]) -> Eval<Expr> {
         for (inside, signs) in self.ring.poles(value, var).ok_or(NO_FORM)? {
             for (end, side) in [(from, 1), (to, -1)] {
                 let there = self.ring.substitute(&inside, var, end).ok_or(NO_FORM)?;
@@ -136,7 +136,7 @@ impl Exact {
         self.ring.integral(value, var, from, to).ok_or(NO_FORM)
     }
 
-    fn fold_formula(&mut self, op: Op, value: &Expr, var: Var, [from, end]: [&Expr; 2]) -> Run<Expr> {
+    fn fold_formula(&mut self, op: Op, value: &Expr, var: Var, [from, end]: [&Expr; 2]) -> Eval<Expr> {
         let ring = &mut self.ring;
         match op {
             Op::Sum => ring.sum(value, var, from, end),

@@ -4,14 +4,14 @@
 use proofmark_term::Op;
 
 use super::{Exact, TOO_DEEP, Val};
-use crate::machine::{Machine, Run, Stop};
+use crate::machine::{Eval, Machine, Stop};
 use crate::symbolic::{Atom, Expr, Ring, Signs, Var};
 
 const NO_FORM: Stop = Stop::Unknown("a recursion is not a product");
 
 impl Machine<Exact> {
     /// The term at an index with variables, where a limit needs it and the sequence has no simpler formula.
-    pub(super) fn as_product(&mut self, path: (usize, u32), index: &Expr) -> Run<Option<Val>> {
+    pub(super) fn as_product(&mut self, path: (usize, u32), index: &Expr) -> Eval<Option<Val>> {
         if !self.domain.needs_tails || !matches!(self.domain.tails.get(&path), Some(None)) {
             return Ok(None);
         }
@@ -33,7 +33,7 @@ impl Machine<Exact> {
 
     /// A formula in [`Var::DUMMY`] for the terms from `start` on. Nothing is guessed: it is read off one step from an
     /// unknown term.
-    fn product_from(&mut self, path: (usize, u32), start: i64) -> Run<Val> {
+    fn product_from(&mut self, path: (usize, u32), start: i64) -> Eval<Val> {
         let first = self.entry(path, Some(start.into()))?.numbers();
         let (var, k) = self.domain.fresh(true)?;
         self.domain.ring.assume_order(&start.into(), &k, true);

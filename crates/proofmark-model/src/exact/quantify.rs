@@ -4,7 +4,7 @@ use proofmark_term::{Op, Rational};
 
 use super::{Exact, Mode, TOO_DEEP, Val};
 use crate::machine::code::{Binder, Code, Shape};
-use crate::machine::{Domain, Env, Machine, Run, Stop, Task, Value};
+use crate::machine::{Domain, Env, Eval, Machine, Stop, Task, Value};
 use crate::symbolic::{Expr, Signs, Var};
 
 const MOST_LISTED: i64 = 20_000;
@@ -14,7 +14,7 @@ const MOST_CASES: u32 = 48;
 pub(super) const NOT_ESTABLISHED: Stop =
     Stop::Unknown("a statement about infinitely many values could not be established");
 
-pub(super) type Test<'a> = &'a mut dyn FnMut(&mut Machine<Exact>, Val) -> Run<bool>;
+pub(super) type Test<'a> = &'a mut dyn FnMut(&mut Machine<Exact>, Val) -> Eval<bool>;
 
 /// Where a variable ranges, as far as its guard tells. An integer's bounds are not strict, and of those that are
 /// numbers only the best is kept, first.
@@ -38,7 +38,7 @@ impl Range {
 }
 
 impl Machine<Exact> {
-    pub(super) fn range(&mut self, binder: &Binder, env: &Env<Exact>) -> Run<Range> {
+    pub(super) fn range(&mut self, binder: &Binder, env: &Env<Exact>) -> Eval<Range> {
         let mut range = Range { shape: binder.shape.clone(), bounds: Default::default() };
         for (side, inward) in [(0, 1), (1, -1)] {
             for (code, strict) in &binder.bounds[side] {
@@ -63,7 +63,7 @@ impl Machine<Exact> {
         Ok(range)
     }
 
-    pub(super) fn for_all(&mut self, task: &Task<Exact>) -> Run<bool> {
+    pub(super) fn for_all(&mut self, task: &Task<Exact>) -> Eval<bool> {
         let range = self.range(task.binder, task.env)?;
         let test = &mut |this: &mut Self, value| this.at(&task.binder.body, task.env, value)?.into_truth();
         let (seeking, symbolic) = (self.domain.seeking, self.domain.ring.context.has_variables());
@@ -87,7 +87,7 @@ impl Machine<Exact> {
         result
     }
 
-    pub(super) fn decide_all(&mut self, mut range: Range, mode: Mode, test: Test) -> Run<bool> {
+    pub(super) fn decide_all(&mut self, mut range: Range, mode: Mode, test: Test) -> Eval<bool> {
         let list =
             |this: &mut Self, test: Test, span| this.every(span, |this, k: i64| test(this, Value::Number(k.into())));
         let ends = [0, 1].map(|side| range.integer_end(side));
@@ -124,7 +124,7 @@ impl Machine<Exact> {
     }
 
     /// Tries for a proof, and leaves work for the search for a witness.
-    fn establish(&mut self, range: &Range, last_listed: Option<i64>, test: Test, hints: &mut Vec<Expr>) -> Run<bool> {
+    fn establish(&mut self, range: &Range, last_listed: Option<i64>, test: Test, hints: &mut Vec<Expr>) -> Eval<bool> {
         let (limit, work) = (self.domain.limit, self.domain.ring.work);
         let share = PROOF_WORK + PROOF_WORK / 200 * u64::from(self.paths.count());
         self.domain.limit = work + share.min(limit.saturating_sub(work) / 4 * 3);
@@ -141,7 +141,7 @@ impl Machine<Exact> {
         last_listed: Option<i64>,
         test: Test,
         hints: &mut Vec<Expr>,
-    ) -> Run<bool> {
+    ) -> Eval<bool> {
         let recursive = last_listed.is_some() && self.slots.iter().any(|slot| slot.recursive);
         self.scoped(|this| {
             let (vars, value) = match this.domain.generic(&range.shape) {
@@ -170,7 +170,7 @@ impl Machine<Exact> {
     }
 
     /// Whether the test passes in every case that the context allows.
-    pub(super) fn cover(&mut self, test: &mut dyn FnMut(&mut Self) -> Run<bool>, cases: &mut Cases) -> Run<bool> {
+    pub(super) fn cover(&mut self, test: &mut dyn FnMut(&mut Self) -> Eval<bool>, cases: &mut Cases) -> Eval<bool> {
         let (value, signs) = match test(self) {
             Ok(true) => return Ok(true),
             Err(Stop::Fork(value, signs)) if cases.depth < MOST_CASES => (value, signs),
@@ -203,9 +203,9 @@ impl Machine<Exact> {
     pub(super) fn settling<T>(
         &mut self,
         vars: &[Var],
-        mut work: impl FnMut(&mut Self) -> Run<T>,
-        mut settle: impl FnMut(&mut Exact, &Expr, Signs) -> Run<Signs>,
-    ) -> Run<T> {
+        mut work: impl FnMut(&mut Self) -> Eval<T>,
+        mut settle: impl FnMut(&mut Exact, &Expr, Signs) -> Eval<Signs>,
+    ) -> Eval<T> {
         for _ in 0..MOST_CASES {
             match work(self) {
                 Err(Stop::Fork(value, signs)) if vars.iter().any(|var| value.mentions(*var)) => {

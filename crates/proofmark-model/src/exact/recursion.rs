@@ -5,7 +5,7 @@ use proofmark_term::{Op, Rational};
 
 use super::quantify::Cases;
 use super::{Exact, Val};
-use crate::machine::{Domain, Machine, Run, Stop, Value};
+use crate::machine::{Domain, Eval, Machine, Stop, Value};
 use crate::symbolic::{Atom, Expr, Ring, Var};
 
 /// On a larger space a formula is looked for only where a limit needs it.
@@ -14,7 +14,7 @@ const NO_FORM: Stop = Stop::Unknown("a recursion has no closed form");
 const SAMPLES: i64 = 4;
 
 impl Machine<Exact> {
-    pub(super) fn far_term(&mut self, path: (usize, u32), index: &Expr) -> Run<Val> {
+    pub(super) fn far_term(&mut self, path: (usize, u32), index: &Expr) -> Eval<Val> {
         if self.slots[path.0].random
             && (self.stand_in.is_none() || self.active.first().is_none_or(|own| own.0 != path.0))
         {
@@ -44,7 +44,7 @@ impl Machine<Exact> {
     }
 
     /// Records a formula for the terms from `start` on, or that there is none.
-    fn find_tail(&mut self, path: (usize, u32), start: i64) -> Run<()> {
+    fn find_tail(&mut self, path: (usize, u32), start: i64) -> Eval<()> {
         let before = self.domain.tails.clone();
         let context = std::mem::take(&mut self.domain.ring.context);
         let active = std::mem::take(&mut self.active);
@@ -71,8 +71,9 @@ impl Machine<Exact> {
         self.domain.tick()
     }
 
-    fn guess_tail(&mut self, path: (usize, u32), start: i64) -> Run<Val> {
-        let terms: Vec<Val> = (start..start + SAMPLES).map(|k| self.entry(path, Some(k.into()))).collect::<Run<_>>()?;
+    fn guess_tail(&mut self, path: (usize, u32), start: i64) -> Eval<Val> {
+        let terms: Vec<Val> =
+            (start..start + SAMPLES).map(|k| self.entry(path, Some(k.into()))).collect::<Eval<_>>()?;
         let fitted = self.fit_tail(&terms, start);
         if fitted.is_ok() {
             return fitted;
@@ -98,7 +99,7 @@ impl Machine<Exact> {
         Ok(summed)
     }
 
-    fn fit_tail(&mut self, terms: &[Val], start: i64) -> Run<Val> {
+    fn fit_tail(&mut self, terms: &[Val], start: i64) -> Eval<Val> {
         let (columns, mut places) = (terms.iter().map(Value::numbers).collect::<Vec<_>>(), 0..);
         terms[0].map(&mut |_| {
             let place = places.next().unwrap_or(0);

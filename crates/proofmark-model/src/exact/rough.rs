@@ -4,7 +4,7 @@ use proofmark_term::Op;
 
 use super::quantify::Range;
 use super::{Exact, Val};
-use crate::machine::{Machine, Run, Stop, Task, Value};
+use crate::machine::{Eval, Machine, Stop, Task, Value};
 use crate::symbolic::{Expr, Limit, Ring, Signs, Var};
 
 const OUTSIDE: Stop = Stop::Unknown("a point lies outside the set that a statement is about");
@@ -12,7 +12,7 @@ const OUTSIDE: Stop = Stop::Unknown("a point lies outside the set that a stateme
 impl Machine<Exact> {
     /// Whether the function is shown not to be continuous at the point, or for the other operators not to have a
     /// derivative there.
-    pub(super) fn is_rough(&mut self, task: &Task<Exact>) -> Run<bool> {
+    pub(super) fn is_rough(&mut self, task: &Task<Exact>) -> Eval<bool> {
         let point = task.args[0].numbers();
         if !point.iter().all(Expr::is_closed) {
             return Ok(false);
@@ -43,7 +43,7 @@ impl Machine<Exact> {
 
     /// The limits of the change of the function, or of its difference quotient, from one side along an axis. There
     /// are none if they cannot be found, or if that side lies outside the domain.
-    fn one_sided(&mut self, task: &Task<Exact>, axis: usize, side: i64) -> Run<Vec<Limit>> {
+    fn one_sided(&mut self, task: &Task<Exact>, axis: usize, side: i64) -> Eval<Vec<Limit>> {
         let m = self.domain.ring.variable(Var::DUMMY).scale(&side.into());
         let limits = self.along(&Value::Number(m), |this, m| {
             let (ring, mut places) = (&mut this.domain.ring, 0..);
@@ -62,7 +62,7 @@ impl Machine<Exact> {
     }
 
     /// Whether the members of an extremum are shown to pass every bound.
-    pub(super) fn escapes(&mut self, task: &Task<Exact>, range: &Range) -> Run<bool> {
+    pub(super) fn escapes(&mut self, task: &Task<Exact>, range: &Range) -> Eval<bool> {
         let hints = self.breaks(task, range).unwrap_or_default();
         for way in self.ways_out(range, &hints) {
             let member = |this: &mut Self, x: Val| this.member(task, x)?.map(Value::Number).ok_or(super::TOO_DEEP);

@@ -5,7 +5,7 @@ use proofmark_term::Rational;
 use super::quantify::{NOT_ESTABLISHED, Range, Test};
 use super::{Exact, Mode, TOO_DEEP, Val};
 use crate::machine::code::Shape;
-use crate::machine::{Machine, Run, Stop, Value};
+use crate::machine::{Eval, Machine, Stop, Value};
 use crate::symbolic::{Expr, Limit, Signs, Var};
 
 /// How many values are tried for a variable just inside another, which is itself being tried.
@@ -13,7 +13,7 @@ const MOST_INNER_VALUES: usize = 8;
 
 impl Machine<Exact> {
     /// `Ok(false)` if the test is shown to fail somewhere, whatever the variables around it are.
-    pub(super) fn find_witness(&mut self, range: &Range, mode: Mode, hints: &[Expr], test: Test) -> Run<bool> {
+    pub(super) fn find_witness(&mut self, range: &Range, mode: Mode, hints: &[Expr], test: Test) -> Eval<bool> {
         let mut doubt = NOT_ESTABLISHED;
         let most = if mode == Mode::Break { MOST_INNER_VALUES } else { usize::MAX };
         let mut values: Vec<Val> = self.candidates(range, hints, false).into_iter().take(most).collect();
@@ -35,7 +35,7 @@ impl Machine<Exact> {
         if mode != Mode::Explain && self.fails_far_out(range, hints, test)? { Ok(false) } else { Err(doubt) }
     }
 
-    pub(super) fn fails_far_out(&mut self, range: &Range, hints: &[Expr], test: Test) -> Run<bool> {
+    pub(super) fn fails_far_out(&mut self, range: &Range, hints: &[Expr], test: Test) -> Eval<bool> {
         for way in self.ways_out(range, hints) {
             if let Some((Value::Truth(false), _)) = self.along(&way, |this, x| this.seek(test, x).map(Value::Truth))? {
                 return Ok(true);
@@ -45,7 +45,7 @@ impl Machine<Exact> {
     }
 
     /// Runs the test in the hope that it fails.
-    fn seek(&mut self, test: Test, value: Val) -> Run<bool> {
+    fn seek(&mut self, test: Test, value: Val) -> Eval<bool> {
         let before = std::mem::replace(&mut self.domain.seeking, true);
         let result = test(self, value);
         self.domain.seeking = before;
@@ -56,8 +56,8 @@ impl Machine<Exact> {
     pub(super) fn along(
         &mut self,
         way: &Val,
-        mut work: impl FnMut(&mut Self, Val) -> Run<Val>,
-    ) -> Run<Option<(Val, Vec<Limit>)>> {
+        mut work: impl FnMut(&mut Self, Val) -> Eval<Val>,
+    ) -> Eval<Option<(Val, Vec<Limit>)>> {
         let found = self.in_the_end(|this, m| {
             let point = way.map(&mut |x| this.domain.ring.substitute(x, Var::DUMMY, m).ok_or(TOO_DEEP))?;
             work(this, point)

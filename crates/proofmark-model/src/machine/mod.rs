@@ -33,7 +33,8 @@ pub enum Stop {
     Fork(Expr, Signs),
 }
 
-pub type Run<T> = Result<T, Stop>;
+/// A value, or why the machine stopped short of one.
+pub type Eval<T> = Result<T, Stop>;
 
 /// The functions of one number that a [`Domain`] computes.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,10 +65,10 @@ pub trait Domain: Sized {
     const EXHAUSTIVE: bool;
 
     /// Counts one unit of work.
-    fn tick(&mut self) -> Run<()>;
+    fn tick(&mut self) -> Eval<()>;
     fn constant(exact: &Rational, float: f64) -> Self::Number;
     fn integer(value: i64) -> Self::Number;
-    fn parameter(&self, place: usize) -> Run<Self::Number>;
+    fn parameter(&self, place: usize) -> Eval<Self::Number>;
     fn as_integer(&mut self, value: &Self::Number) -> Option<i64>;
     /// What a cached value is good for: it may be used while this is the same.
     fn stamp(&self, key: &[Value<Self>]) -> u64;
@@ -75,14 +76,14 @@ pub trait Domain: Sized {
     fn add(&mut self, a: &Self::Number, b: &Self::Number) -> Self::Number;
     fn sub(&mut self, a: &Self::Number, b: &Self::Number) -> Self::Number;
     fn mul(&mut self, a: &Self::Number, b: &Self::Number) -> Self::Number;
-    fn unary(&mut self, op: Unary, x: &Self::Number) -> Run<Self::Number>;
-    fn binary(&mut self, op: Binary, a: &Self::Number, b: &Self::Number) -> Run<Self::Number>;
+    fn unary(&mut self, op: Unary, x: &Self::Number) -> Eval<Self::Number>;
+    fn binary(&mut self, op: Binary, a: &Self::Number, b: &Self::Number) -> Eval<Self::Number>;
     fn unknown_sign(&mut self, time: &Self::Number) -> Self::Number;
     /// The largest eigenvalue of a symmetric matrix with none below 0.
-    fn eigenvalue(&mut self, matrix: Vec<Self::Number>) -> Run<Self::Number>;
+    fn eigenvalue(&mut self, matrix: Vec<Self::Number>) -> Eval<Self::Number>;
 
     /// A `goal` is expected to hold.
-    fn compare(&mut self, op: Op, a: &Self::Number, b: &Self::Number, goal: bool) -> Run<Self::Truth>;
+    fn compare(&mut self, op: Op, a: &Self::Number, b: &Self::Number, goal: bool) -> Eval<Self::Truth>;
     fn truth(value: bool) -> Self::Truth;
     fn holds(truth: Self::Truth) -> bool;
     fn not(truth: Self::Truth) -> Self::Truth;
@@ -95,13 +96,13 @@ pub trait Domain: Sized {
     fn observe(&mut self, _goal: (Op, &Rc<Origin>, &Env<Self>), _parts: &[Value<Self>], _truth: Self::Truth) {}
 
     /// Binders over infinite sorts, and ranges that cannot be listed.
-    fn analyse(machine: &mut Machine<Self>, task: &Task<Self>) -> Run<Value<Self>>;
+    fn analyse(machine: &mut Machine<Self>, task: &Task<Self>) -> Eval<Value<Self>>;
     /// The term of a recursive sequence at `to`, for each node at that depth, if there is a short way from `from`.
     fn affine_steps(_machine: &mut Machine<Self>, _slot: usize, _from: usize, _to: usize) -> Option<Vec<Value<Self>>> {
         None
     }
     /// A term of a recursive sequence at an index that is not a number.
-    fn beyond(machine: &mut Machine<Self>, path: (usize, u32), index: &Self::Number) -> Run<Value<Self>>;
+    fn beyond(machine: &mut Machine<Self>, path: (usize, u32), index: &Self::Number) -> Eval<Value<Self>>;
 }
 
 /// An operator with a binder, at the values of its other arguments.
@@ -166,7 +167,7 @@ impl<D: Domain> Machine<D> {
         self.slots.iter().map(|slot| slot.first.len()).fold(self.paths.depth() + 1, usize::max) as i64
     }
 
-    pub fn number(&mut self, code: &Code, env: &Env<D>) -> Run<D::Number> {
+    pub fn number(&mut self, code: &Code, env: &Env<D>) -> Eval<D::Number> {
         match code {
             Code::Number(exact, float) => Ok(D::constant(exact, *float)),
             Code::Parameter(place) => self.domain.parameter(*place),
@@ -185,16 +186,16 @@ impl<D: Domain> Machine<D> {
         }
     }
 
-    pub fn decide(&mut self, code: &Code, env: &Env<D>) -> Run<D::Truth> {
+    pub fn decide(&mut self, code: &Code, env: &Env<D>) -> Eval<D::Truth> {
         self.eval(code, env)?.into_truth()
     }
 
     /// The value of a body at one value of its variable.
-    pub fn at(&mut self, body: &Code, env: &Env<D>, value: Value<D>) -> Run<Value<D>> {
+    pub fn at(&mut self, body: &Code, env: &Env<D>, value: Value<D>) -> Eval<Value<D>> {
         self.eval(body, &env.with(value))
     }
 
-    pub fn eval(&mut self, code: &Code, env: &Env<D>) -> Run<Value<D>> {
+    pub fn eval(&mut self, code: &Code, env: &Env<D>) -> Eval<Value<D>> {
         self.domain.tick()?;
         match code {
             Code::Number(exact, float) => Ok(Value::Number(D::constant(exact, *float))),
@@ -233,7 +234,7 @@ impl<D: Domain> Machine<D> {
         }
     }
 
-    fn eval_compound(&mut self, code: &Code, env: &Env<D>) -> Run<Value<D>> {
+    fn eval_compound(&mut self, code: &Code, env: &Env<D>) -> Eval<Value<D>> {
         match code {
             Code::Function(body) => Ok(Value::Function(Rc::new((body.clone(), env.clone())))),
             Code::Table(size, body) => Value::table((0..*size).map(|index| self.at(body, env, Value::Point(index)))),
@@ -277,7 +278,7 @@ impl<D: Domain> Machine<D> {
         }
     }
 
-    fn all(&mut self, codes: &[Code], env: &Env<D>) -> Run<Vec<Value<D>>> {
+    fn all(&mut self, codes: &[Code], env: &Env<D>) -> Eval<Vec<Value<D>>> {
         codes.iter().map(|code| self.eval(code, env)).collect()
     }
 
@@ -287,7 +288,7 @@ impl<D: Domain> Machine<D> {
     }
 
     /// Runs `work`, and tells how many draws it read.
-    pub fn reaching(&mut self, work: impl FnOnce(&mut Self) -> Run<Value<D>>) -> Run<Reached<D>> {
+    pub fn reaching(&mut self, work: impl FnOnce(&mut Self) -> Eval<Value<D>>) -> Eval<Reached<D>> {
         let before = std::mem::take(&mut self.reach);
         let result = work(self);
         // A function may hold on to its outcome, and read it later.
@@ -296,7 +297,7 @@ impl<D: Domain> Machine<D> {
         Ok((result?, reach))
     }
 
-    fn cached(&mut self, place: usize, uses: &[u32], random: bool, body: &Code, env: &Env<D>) -> Run<Value<D>> {
+    fn cached(&mut self, place: usize, uses: &[u32], random: bool, body: &Code, env: &Env<D>) -> Eval<Value<D>> {
         self.domain.tick()?;
         let key: Vec<Value<D>> = uses.iter().filter_map(|index| env.get(*index).cloned()).collect();
         let (stamp, before) = (self.domain.stamp(&key), self.reach);
@@ -317,7 +318,7 @@ impl<D: Domain> Machine<D> {
     }
 
     /// The index, if it is below `limit` and not negative.
-    pub fn small_index(&mut self, index: &D::Number, limit: usize) -> Run<Option<usize>> {
+    pub fn small_index(&mut self, index: &D::Number, limit: usize) -> Eval<Option<usize>> {
         const NEGATIVE: Stop = Stop::Unknown("a table of the instance is read at a negative index");
         if let Some(index) = self.domain.as_integer(index) {
             return Ok(Some(usize::try_from(index).map_err(|_| NEGATIVE)?).filter(|index| *index < limit));

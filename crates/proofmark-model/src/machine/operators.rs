@@ -4,7 +4,7 @@ use proofmark_term::Op;
 
 use super::code::{Code, Shape};
 use super::value::MISFIT;
-use super::{Binary, Domain, Env, Machine, Run, Stop, Task, Unary, Value};
+use super::{Binary, Domain, Env, Eval, Machine, Stop, Task, Unary, Value};
 
 /// The longest range that is taken term by term.
 const MOST_TERMS: i64 = 50_000;
@@ -12,7 +12,7 @@ const MOST_TERMS: i64 = 50_000;
 const NO_PROCEDURE: Stop = Stop::Unknown("there is no procedure for an operator");
 
 impl<D: Domain> Machine<D> {
-    pub(super) fn operator(&mut self, op: Op, args: &[Code], sizes: [u32; 3], env: &Env<D>) -> Run<Value<D>> {
+    pub(super) fn operator(&mut self, op: Op, args: &[Code], sizes: [u32; 3], env: &Env<D>) -> Eval<Value<D>> {
         use Op::*;
         if matches!(op, And | Or | Implies | Not | Events) {
             return self.connective(op, args, env);
@@ -74,7 +74,7 @@ impl<D: Domain> Machine<D> {
 
     /// Later parts are read only while the earlier ones leave the result open, so they may rely on those. A part
     /// that is not decided does not hide a later one that settles the whole.
-    fn connective(&mut self, op: Op, args: &[Code], env: &Env<D>) -> Run<Value<D>> {
+    fn connective(&mut self, op: Op, args: &[Code], env: &Env<D>) -> Eval<Value<D>> {
         let truth = match (op, args) {
             (Op::Events, _) => return Ok(Value::Algebra(super::Algebra::Before(self.paths.seen))),
             (Op::Not, [p]) => D::not(self.decide(p, env)?),
@@ -101,7 +101,7 @@ impl<D: Domain> Machine<D> {
     }
 
     /// `Add`, `Sub`, `Mul`, `Min` or `Max`.
-    pub fn combine(&mut self, op: Op, a: &Value<D>, b: &Value<D>) -> Run<Value<D>> {
+    pub fn combine(&mut self, op: Op, a: &Value<D>, b: &Value<D>) -> Eval<Value<D>> {
         /// A longer vector costs fuel entry by entry, since `(x + y)_i` adds all of them for each `i`.
         const FREE_ENTRIES: usize = 64;
         let domain = &mut self.domain;
@@ -119,14 +119,14 @@ impl<D: Domain> Machine<D> {
         }
     }
 
-    pub fn relate_goal(&mut self, op: Op, a: &Value<D>, b: &Value<D>) -> Run<D::Truth> {
+    pub fn relate_goal(&mut self, op: Op, a: &Value<D>, b: &Value<D>) -> Eval<D::Truth> {
         self.domain.relating(true);
         let truth = self.relate(op, a, b, true);
         self.domain.relating(false);
         truth
     }
 
-    pub fn relate(&mut self, op: Op, a: &Value<D>, b: &Value<D>, goal: bool) -> Run<D::Truth> {
+    pub fn relate(&mut self, op: Op, a: &Value<D>, b: &Value<D>, goal: bool) -> Eval<D::Truth> {
         match (a, b) {
             (Value::Number(a), Value::Number(b)) => self.domain.compare(op, a, b, goal),
             _ if op == Op::Ne => self.relate(Op::Eq, a, b, false).map(D::not),
@@ -146,8 +146,8 @@ impl<D: Domain> Machine<D> {
     pub fn every<T>(
         &mut self,
         cases: impl IntoIterator<Item = T>,
-        mut test: impl FnMut(&mut Self, T) -> Run<D::Truth>,
-    ) -> Run<D::Truth> {
+        mut test: impl FnMut(&mut Self, T) -> Eval<D::Truth>,
+    ) -> Eval<D::Truth> {
         let (mut all, mut doubts) = (D::truth(true), Vec::new());
         for case in cases {
             match test(self, case) {
@@ -161,7 +161,7 @@ impl<D: Domain> Machine<D> {
         doubts.pop().filter(|_| D::holds(all)).map_or(Ok(all), Err)
     }
 
-    fn dot<'a>(&mut self, pairs: impl Iterator<Item = (&'a Value<D>, &'a Value<D>)>) -> Run<D::Number>
+    fn dot<'a>(&mut self, pairs: impl Iterator<Item = (&'a Value<D>, &'a Value<D>)>) -> Eval<D::Number>
     where
         D: 'a,
     {
@@ -180,7 +180,7 @@ impl<D: Domain> Machine<D> {
         a: &[Value<D>],
         b: &[Value<D>],
         [rows, columns, width]: [usize; 3],
-    ) -> Run<Value<D>> {
+    ) -> Eval<Value<D>> {
         let grid = |height: usize, width: usize| (0..height * width).map(move |place| (place / width, place % width));
         let number = match op {
             _ if op == Op::Inner && a.len() != b.len()
@@ -213,7 +213,7 @@ impl<D: Domain> Machine<D> {
                 let at = |line: usize, place: usize| &a[line * steps[0] + place * steps[1]];
                 let gram = grid(size, size)
                     .map(|(i, j)| self.dot((0..length).map(|k| (at(i, k), at(j, k)))))
-                    .collect::<Run<_>>()?;
+                    .collect::<Eval<_>>()?;
                 let largest = self.domain.eigenvalue(gram)?;
                 self.domain.unary(Unary::Length, &largest)?
             }
@@ -223,7 +223,7 @@ impl<D: Domain> Machine<D> {
     }
 
     /// The operator that a range folds with, and its value on an empty range.
-    pub fn folding(task: &Task<D>) -> (Op, Run<Value<D>>) {
+    pub fn folding(task: &Task<D>) -> (Op, Eval<Value<D>>) {
         match task.op {
             Op::Sum | Op::SumAll => (Op::Add, Value::zero(task.result)),
             Op::Product | Op::ProductAll => (Op::Mul, Ok(Value::Number(D::integer(1)))),
@@ -233,7 +233,7 @@ impl<D: Domain> Machine<D> {
         }
     }
 
-    fn fold(&mut self, task: &Task<D>, body: &Code, points: impl Iterator<Item = Value<D>>) -> Run<Value<D>> {
+    fn fold(&mut self, task: &Task<D>, body: &Code, points: impl Iterator<Item = Value<D>>) -> Eval<Value<D>> {
         let ((op, empty), mut all) = (Self::folding(task), None);
         for point in points {
             let next = self.at(body, task.env, point)?;
@@ -246,14 +246,14 @@ impl<D: Domain> Machine<D> {
     }
 
     /// A range of `count` terms, which may start at an index that is not a number.
-    pub fn fold_range(&mut self, task: &Task<D>, first: &D::Number, count: i64) -> Run<Value<D>> {
+    pub fn fold_range(&mut self, task: &Task<D>, first: &D::Number, count: i64) -> Eval<Value<D>> {
         let points: Vec<_> =
             (0..count).map(|offset| Value::Number(self.domain.add(first, &D::integer(offset)))).collect();
         self.fold(task, &task.binder.body, points.into_iter())
     }
 
     /// Runs a sequence forward until it passes a level.
-    pub fn first_passage(&mut self, task: &Task<D>, most: i64) -> Run<D::Number> {
+    pub fn first_passage(&mut self, task: &Task<D>, most: i64) -> Eval<D::Number> {
         for k in 0..most {
             let next = self.at(&task.binder.body, task.env, Value::Number(D::integer(k + 1)))?;
             if D::holds(self.relate(Op::Lt, &task.args[0], &next, false)?) {
@@ -263,7 +263,7 @@ impl<D: Domain> Machine<D> {
         Err(Stop::Unknown("a sequence takes too long to pass a level"))
     }
 
-    pub(super) fn bind(&mut self, task: &Task<D>) -> Run<Value<D>> {
+    pub(super) fn bind(&mut self, task: &Task<D>) -> Eval<Value<D>> {
         use Op::*;
         let (body, env) = (&task.binder.body, task.env);
         match (task.op, &task.binder.shape) {

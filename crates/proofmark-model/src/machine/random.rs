@@ -7,7 +7,7 @@ use std::ops::Range;
 use proofmark_term::{Op, Rational};
 
 use super::value::MISFIT;
-use super::{Algebra, Binary, Domain, Machine, Run, Stop, Task, Value};
+use super::{Algebra, Binary, Domain, Eval, Machine, Stop, Task, Value};
 use crate::number::to_float;
 use crate::space::Paths;
 
@@ -31,7 +31,7 @@ impl Paths {
 }
 
 impl<D: Domain> Machine<D> {
-    pub(super) fn draw(&mut self, valued: bool, outcome: u32, time: &D::Number) -> Run<Value<D>> {
+    pub(super) fn draw(&mut self, valued: bool, outcome: u32, time: &D::Number) -> Eval<Value<D>> {
         if let Some((_, symbol)) = self.stand_in.as_ref().filter(|(own, _)| valued && own == time) {
             return Ok(Value::Number(symbol.clone()));
         }
@@ -44,21 +44,21 @@ impl<D: Domain> Machine<D> {
         Ok(if valued { Value::Number(D::constant(value, to_float(value))) } else { Value::Point(branch) })
     }
 
-    pub(super) fn algebra(&mut self, cumulative: bool, time: &D::Number) -> Run<Algebra> {
+    pub(super) fn algebra(&mut self, cumulative: bool, time: &D::Number) -> Eval<Algebra> {
         Ok(match (cumulative, self.small_index(time, self.paths.seen)?) {
             (true, level) => Algebra::Before(level.unwrap_or(self.paths.seen)),
             (false, draw) => draw.map_or(Algebra::Before(0), Algebra::Draw),
         })
     }
 
-    pub(super) fn mean_at(&mut self, algebra: &Algebra, means: &Value<D>, outcome: u32) -> Run<Value<D>> {
+    pub(super) fn mean_at(&mut self, algebra: &Algebra, means: &Value<D>, outcome: u32) -> Eval<Value<D>> {
         let (block, reach) = self.paths.block(algebra, outcome);
         self.reach = self.reach.max(reach);
         means.entries()?.get(block).cloned().ok_or(MISFIT)
     }
 
     /// The value of the body at an outcome, and the outcomes from that one on that share it.
-    fn run_from(&mut self, task: &Task<D>, outcome: u32) -> Run<(Value<D>, Range<u32>)> {
+    fn run_from(&mut self, task: &Task<D>, outcome: u32) -> Eval<(Value<D>, Range<u32>)> {
         let (value, reach) = self.reaching(|this| this.at(&task.binder.body, task.env, Value::Point(outcome)))?;
         Ok((value, outcome..self.paths.node(outcome, reach).end))
     }
@@ -68,8 +68,8 @@ impl<D: Domain> Machine<D> {
         &mut self,
         task: &Task<D>,
         algebra: &Algebra,
-        mut visit: impl FnMut(&mut Self, usize, &Value<D>, Range<u32>) -> Run<()>,
-    ) -> Run<()> {
+        mut visit: impl FnMut(&mut Self, usize, &Value<D>, Range<u32>) -> Eval<()>,
+    ) -> Eval<()> {
         let mut outcome = 0;
         while outcome < self.paths.count() {
             let (value, run) = self.run_from(task, outcome)?;
@@ -84,7 +84,7 @@ impl<D: Domain> Machine<D> {
         Ok(())
     }
 
-    fn means(&mut self, task: &Task<D>, algebra: &Algebra) -> Run<Value<D>> {
+    fn means(&mut self, task: &Task<D>, algebra: &Algebra) -> Eval<Value<D>> {
         let mut sums: Vec<(Value<D>, Rational)> = Vec::new();
         self.by_blocks(task, algebra, |this, block, value, run| {
             let weight = &this.paths.cumulative[run.end as usize] - &this.paths.cumulative[run.start as usize];
@@ -101,7 +101,7 @@ impl<D: Domain> Machine<D> {
         }))
     }
 
-    fn is_measurable(&mut self, task: &Task<D>, algebra: &Algebra) -> Run<D::Truth> {
+    fn is_measurable(&mut self, task: &Task<D>, algebra: &Algebra) -> Eval<D::Truth> {
         let (mut seen, mut all) = (Vec::<Value<D>>::new(), D::truth(true));
         self.by_blocks(task, algebra, |this, block, value, _| {
             match seen.get(block) {
@@ -113,7 +113,7 @@ impl<D: Domain> Machine<D> {
         Ok(all)
     }
 
-    pub(super) fn over_outcomes(&mut self, task: &Task<D>) -> Run<Value<D>> {
+    pub(super) fn over_outcomes(&mut self, task: &Task<D>) -> Eval<Value<D>> {
         let (trivial, events) = (&Algebra::Before(0), &Algebra::Before(self.paths.seen));
         let hides = self.paths.seen < self.paths.depth();
         match task.op {

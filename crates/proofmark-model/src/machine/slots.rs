@@ -6,7 +6,7 @@ use std::rc::Rc;
 use proofmark_term::Op;
 
 use super::code::Slot;
-use super::{Domain, Env, Machine, Reached, Run, Stop, Value};
+use super::{Domain, Env, Eval, Machine, Reached, Stop, Value};
 
 const MOST_NESTING: u32 = 64;
 const MOST_REMEMBERED: usize = 1 << 22;
@@ -56,7 +56,7 @@ impl<D: Domain> Machine<D> {
     }
 
     /// A variable at an outcome, and a sequence also at an index.
-    pub fn entry(&mut self, path: (usize, u32), index: Option<D::Number>) -> Run<Value<D>> {
+    pub fn entry(&mut self, path: (usize, u32), index: Option<D::Number>) -> Eval<Value<D>> {
         let Some(index) = index else { return self.remembered(path, 0, false) };
         let (recursive, listed) = (self.slots[path.0].recursive, self.slots[path.0].first.len());
         if recursive {
@@ -75,7 +75,7 @@ impl<D: Domain> Machine<D> {
     }
 
     /// A term of a recursive sequence may use earlier terms of any, and the same term of another.
-    fn check_order(&mut self, slot: usize, index: &D::Number) -> Run<()> {
+    fn check_order(&mut self, slot: usize, index: &D::Number) -> Eval<()> {
         let own = self.active.iter().rfind(|(other, _)| *other == slot).map(|(_, at)| (Op::Lt, at));
         for (op, at) in
             own.into_iter().chain(self.active.last().filter(|last| last.0 != slot).map(|(_, at)| (Op::Le, at)))
@@ -87,7 +87,7 @@ impl<D: Domain> Machine<D> {
         Ok(())
     }
 
-    fn remembered(&mut self, (slot, outcome): (usize, u32), place: usize, sequence: bool) -> Run<Value<D>> {
+    fn remembered(&mut self, (slot, outcome): (usize, u32), place: usize, sequence: bool) -> Eval<Value<D>> {
         let (random, recursive) = (self.slots[slot].random, self.slots[slot].recursive);
         let width = if random { self.paths.count() as usize } else { 1 };
         place.checked_mul(width).filter(|cells| *cells < MOST_REMEMBERED).ok_or(Stop::OutOfWork)?;
@@ -130,7 +130,7 @@ impl<D: Domain> Machine<D> {
         (slot, outcome): (usize, u32),
         place: Option<usize>,
         index: Option<D::Number>,
-    ) -> Run<Value<D>> {
+    ) -> Eval<Value<D>> {
         if self.nesting >= MOST_NESTING {
             return Err(CIRCULAR);
         }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::code::{Code, Shape};
-use super::{Domain, Run, Stop};
+use super::{Domain, Eval, Stop};
 
 pub const MISFIT: Stop = Stop::Unknown("a value does not fit its sort");
 
@@ -40,7 +40,7 @@ impl<D: Domain> Clone for Value<D> {
 }
 
 impl<D: Domain> Value<D> {
-    pub fn table(entries: impl Iterator<Item = Run<Value<D>>>) -> Run<Value<D>> {
+    pub fn table(entries: impl Iterator<Item = Eval<Value<D>>>) -> Eval<Value<D>> {
         let mut list = Vec::with_capacity(entries.size_hint().0);
         for entry in entries {
             list.push(entry?);
@@ -49,7 +49,7 @@ impl<D: Domain> Value<D> {
     }
 
     /// A number or a table of numbers. `number` is told whether an integer is wanted.
-    pub fn build(shape: &Shape, number: &mut impl FnMut(bool) -> Run<D::Number>) -> Run<Value<D>> {
+    pub fn build(shape: &Shape, number: &mut impl FnMut(bool) -> Eval<D::Number>) -> Eval<Value<D>> {
         match shape {
             Shape::Integer | Shape::Real => number(*shape == Shape::Integer).map(Value::Number),
             Shape::Table(size, entry) => Value::table((0..*size).map(|_| Value::build(entry, number))),
@@ -57,31 +57,31 @@ impl<D: Domain> Value<D> {
         }
     }
 
-    pub fn zero(shape: &Shape) -> Run<Value<D>> {
+    pub fn zero(shape: &Shape) -> Eval<Value<D>> {
         Value::build(shape, &mut |_| Ok(D::integer(0)))
     }
 
-    pub fn as_number(&self) -> Run<&D::Number> {
+    pub fn as_number(&self) -> Eval<&D::Number> {
         if let Value::Number(number) = self { Ok(number) } else { Err(MISFIT) }
     }
 
-    pub fn into_number(self) -> Run<D::Number> {
+    pub fn into_number(self) -> Eval<D::Number> {
         if let Value::Number(number) = self { Ok(number) } else { Err(MISFIT) }
     }
 
-    pub fn into_truth(self) -> Run<D::Truth> {
+    pub fn into_truth(self) -> Eval<D::Truth> {
         if let Value::Truth(truth) = self { Ok(truth) } else { Err(MISFIT) }
     }
 
-    pub fn into_point(self) -> Run<u32> {
+    pub fn into_point(self) -> Eval<u32> {
         if let Value::Point(point) = self { Ok(point) } else { Err(MISFIT) }
     }
 
-    pub fn as_algebra(&self) -> Run<&Algebra> {
+    pub fn as_algebra(&self) -> Eval<&Algebra> {
         if let Value::Algebra(algebra) = self { Ok(algebra) } else { Err(MISFIT) }
     }
 
-    pub fn entries(&self) -> Run<&[Value<D>]> {
+    pub fn entries(&self) -> Eval<&[Value<D>]> {
         if let Value::Table(entries) = self { Ok(entries) } else { Err(MISFIT) }
     }
 
@@ -94,14 +94,14 @@ impl<D: Domain> Value<D> {
         }
     }
 
-    pub fn map(&self, f: &mut impl FnMut(&D::Number) -> Run<D::Number>) -> Run<Value<D>> {
+    pub fn map(&self, f: &mut impl FnMut(&D::Number) -> Eval<D::Number>) -> Eval<Value<D>> {
         match self {
             Value::Number(number) => f(number).map(Value::Number),
             _ => Value::table(self.entries()?.iter().map(|entry| entry.map(f))),
         }
     }
 
-    pub fn zip(&self, other: &Value<D>, f: &mut impl FnMut(&D::Number, &D::Number) -> D::Number) -> Run<Value<D>> {
+    pub fn zip(&self, other: &Value<D>, f: &mut impl FnMut(&D::Number, &D::Number) -> D::Number) -> Eval<Value<D>> {
         match (self, other) {
             (Value::Number(a), Value::Number(b)) => Ok(Value::Number(f(a, b))),
             (Value::Table(a), Value::Table(b)) if a.len() == b.len() => {

@@ -20,7 +20,7 @@ use tempfile::TempDir;
 const TRUE: &str = "> [!CLAIM] square\n> Let $x \\in \\mathbb{R}$.\n> Then $x^2 \\ge 0$.\n\n";
 const FALSE: &str = "> [!CLAIM] cube\n> Let $x \\in \\mathbb{R}$.\n> Then $x^3 \\ge 0$.\n\n";
 
-struct Run {
+struct Finished {
     code: i32,
     out: String,
     err: String,
@@ -32,10 +32,10 @@ fn command(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-fn run(folder: impl AsRef<Path>, arguments: &[&str]) -> Run {
+fn run(folder: impl AsRef<Path>, arguments: &[&str]) -> Finished {
     let output = command(folder.as_ref(), arguments).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    Finished { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }
 
 fn folder_with(files: &[(&str, &str)]) -> TempDir {
