@@ -16,11 +16,6 @@ use proofmark::{
     Diagnostic, Format, Level, Options, Project, Report, Source, Summary, Waiting, code, files, with_large_stack,
 };
 
-// A long search spends a sixth of its time in glibc's allocator.
-#[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Proves or refutes the claims of Markdown, LaTeX, Quarto and MyST files.
 #[derive(Parser)]
 #[command(name = "proofmark", version, after_help = EXIT_CODES)]
