@@ -127,3 +127,11 @@ pub(crate) fn events() -> Term {
 pub(crate) fn indexes(term: &Term) -> bool {
     matches!(term.as_op(), Some((Op::Apply | Op::Sum | Op::Product | Op::Series | Op::MinRange | Op::MaxRange, _)))
 }
+
+/// Whether the term is built from `n` by elementary functions alone.
+pub(crate) fn is_explicit(term: &Term, n: &Term) -> bool {
+    use Op::*;
+    let is_elementary =
+        |part: &Term| matches!(part.as_op(), None | Some((Add | Mul | Div | Pow | Sqrt | Exp | Log, _)));
+    !any_part(term, &|part| part.mentions(n) && !is_elementary(part))
+}

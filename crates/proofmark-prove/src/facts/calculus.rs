@@ -21,7 +21,7 @@ impl Prover<'_> {
             let parts = self.construction(&p).and_then(|via| self.kernel.regular(&p, &via).ok());
             let theorem = parts.and_then(|rule| self.detach_aside(context, &rule));
             theorem.or_else(|| match op {
-                Op::Limit if self.has_stated_limit(context, &args[0]) => None,
+                Op::Limit if !context.wide && self.has_stated_limit(context, &args[0]) => None,
                 Op::Limit => self.known_limit(context, &args[0]),
                 _ => self.alike_nearby(context, &p, QUICK),
             })

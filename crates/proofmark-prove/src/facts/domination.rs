@@ -4,14 +4,13 @@
 use proofmark_kernel::Theorem;
 use proofmark_term::{Op, Rational, Sort, Term};
 
-use super::growth::is_explicit;
 use super::limits::Use;
 use crate::algebra::{Atom, Elimination, Mono, Poly, Row};
 use crate::effort::SHORT;
 use crate::prover::Prover;
 use crate::search::arithmetic::priced;
 use crate::search::context::Context;
-use crate::shape::{any_part, conjuncts, factors, product};
+use crate::shape::{any_part, conjuncts, factors, is_explicit, product};
 
 /// `size ≤ weight·known + rest`, as functions of the index.
 type Bound = [Term; 3];

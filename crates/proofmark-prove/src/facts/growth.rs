@@ -6,7 +6,7 @@ use proofmark_term::{Op, Rational, Term};
 use crate::effort::QUICK;
 use crate::prover::Prover;
 use crate::search::context::Context;
-use crate::shape::{any_part, conjuncts, product, view};
+use crate::shape::{any_part, conjuncts, is_explicit, product, view};
 
 /// That `term / n^order` tends to `constant`.
 struct Growth {
@@ -21,14 +21,6 @@ struct Orders<'a, 'p> {
     prover: &'a Prover<'p>,
     context: &'a mut Context,
     n: &'a Term,
-}
-
-/// Whether the term is built from `n` by elementary functions alone.
-pub(super) fn is_explicit(term: &Term, n: &Term) -> bool {
-    use Op::*;
-    let is_elementary =
-        |part: &Term| matches!(part.as_op(), None | Some((Add | Mul | Div | Pow | Sqrt | Exp | Log, _)));
-    !any_part(term, &|part| part.mentions(n) && !is_elementary(part))
 }
 
 impl Prover<'_> {

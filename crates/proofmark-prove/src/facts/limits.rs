@@ -3,14 +3,13 @@
 use proofmark_kernel::{Theorem, expand};
 use proofmark_term::{Op, Sort, Term};
 
-use super::growth::is_explicit;
 use super::series::partial_sums;
 use crate::algebra::Poly;
 use crate::prover::Prover;
 use crate::rules::{DEFINING, RARE, USUAL};
 use crate::search::context::Context;
 use crate::search::schema::Schema;
-use crate::shape::{factors, product, view};
+use crate::shape::{is_explicit, view};
 
 /// A library lemma that gives a limit, with its values.
 pub(super) type Use = (&'static str, Vec<Term>);
@@ -28,9 +27,6 @@ impl Prover<'_> {
         let body = self.normal(&f.at(&n))?;
         let geometric =
             partial_sums(&body, &n).filter(|_| context.wide).and_then(|(first, g)| self.geometric(first, g, &n));
-        let has_unknown_factor = !is_explicit(&body, &n) || factors(&body).iter().any(alternates);
-        let products = bounded_factors(&body, &n).into_iter().filter(|_| has_unknown_factor);
-        let uses = products.map(|pair| ("bounded-times-null", pair.into())).chain(self.series(&n, &body));
         let by_rule = |context: &mut Context, costs| self.last_step_for(context, &f.under(Op::Converges), costs);
         let by_order = |context: &mut Context| match partial_sums(&body, &n) {
             Some((first, g)) => self.series_by_order(context, "summable-by-order", first, g),
@@ -39,7 +35,6 @@ impl Prover<'_> {
         let usual = self.share(1 + u64::from(context.wide), || {
             self.by_lemma(context, geometric)
                 .or_else(|| by_rule(context, DEFINING..=USUAL))
-                .or_else(|| self.by_lemma(context, uses))
                 .or_else(|| by_order(context))
                 .or_else(|| by_rule(context, USUAL + 1..=RARE - 1))
         });
@@ -60,21 +55,4 @@ impl Prover<'_> {
             _ => None,
         }
     }
-}
-
-fn alternates(term: &Term) -> bool {
-    term.args_of(Op::Pow).is_some_and(|args| args[0] == Term::int(-1))
-}
-
-/// The ways to read a product in `n` as a weight times a factor that the hypotheses may bound.
-pub(super) fn bounded_factors(term: &Term, n: &Term) -> Vec<[Term; 2]> {
-    let parts = factors(term);
-    let (explicit, unknown): (Vec<Term>, Vec<Term>) =
-        parts.iter().cloned().partition(|part| is_explicit(part, n) && !alternates(part));
-    let split = |weight: Vec<Term>, factor: Term| [product(weight), factor].map(|part| Term::lambda(n, &part));
-    if explicit.iter().any(|part| part.mentions(n)) {
-        return Vec::from_iter((!unknown.is_empty()).then(|| split(explicit, product(unknown))));
-    }
-    let places = (0..parts.len()).filter(|place| unknown.len() > 1 && parts[*place].mentions(n));
-    places.take(3).map(|place| split([&parts[..place], &parts[place + 1..]].concat(), parts[place].clone())).collect()
 }

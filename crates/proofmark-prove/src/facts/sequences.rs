@@ -1,5 +1,5 @@
-//! The classical theorems on sequences and series that the wide search applies: to means, potentials and
-//! geometric terms.
+//! The classical theorems on sequences and series that the wide search applies: to means, potentials and geometric
+//! terms.
 
 use std::rc::Rc;
 
@@ -19,18 +19,19 @@ use crate::shape::{factors, has_op, product};
 impl Prover<'_> {
     /// `known_limit`, by the lemmas that seldom apply.
     pub(super) fn rare_limit(&self, context: &mut Context, f: &Term, n: &Term, body: &Term) -> Option<Theorem> {
-        let by_rule = |context: &mut Context| self.last_step_for(context, &f.under(Op::Converges), RARE..=RARE);
-        if let Some((first, g)) = partial_sums(body, n) {
-            return by_rule(context).or_else(|| self.by_lemma(context, self.dominated_series(context, first, g, n)));
-        }
-        // The parts of a product are its single factors, of which none need converge.
-        let (moving, fixed): (Vec<Term>, Vec<Term>) = factors(body).iter().cloned().partition(|part| part.mentions(n));
-        let multiple = (moving.len() > 1 && !fixed.is_empty())
-            .then(|| ("limit-of-multiple", vec![Term::lambda(n, &product(moving)), product(fixed)]));
-        self.by_lemma(context, [multiple, self.mean(f, n, body), self.difference(f, n, body)].into_iter().flatten())
-            .or_else(|| by_rule(context))
-            .or_else(|| self.by_lemma(context, self.scaled_limits(context, n, body)))
-            .or_else(|| self.by_lemma(context, self.dominated_limit(context, f, n)))
+        let gives_value = |instance: &Theorem| has_op(&instance.statement().children()[1], Op::Tends);
+        let instances = self.instances_for(context, &f.under(Op::Converges), RARE..=RARE).into_iter();
+        let (valued, others): (Vec<Theorem>, Vec<Theorem>) = instances.map(|it| it.1).partition(gives_value);
+        let first_of = |context: &mut Context, all: &[Theorem]| all.iter().find_map(|it| self.last_step(context, it));
+        let found = self.by_lemma(context, self.mean(f, n, body)).or_else(|| first_of(context, &valued));
+        let found = found.or_else(|| match partial_sums(body, n) {
+            Some((first, g)) => self.by_lemma(context, self.dominated_series(context, first, g, n)),
+            None => self
+                .by_lemma(context, self.scaled_limits(context, n, body))
+                .or_else(|| self.by_lemma(context, self.dominated_limit(context, f, n))),
+        });
+        // That a monotone sequence converges, say, is of no use to an enclosing limit, which needs its value.
+        found.or_else(|| (context.seeking.len() == 1).then(|| first_of(context, &others))?)
     }
 
     /// A sequence converges if a multiple of it is known to, as `2 aₙ` or `-aₙ`.
@@ -65,21 +66,6 @@ impl Prover<'_> {
             Some(Term::op(Op::Sum, [a.clone(), b - Term::int(1), g.clone()]) + g.at(b))
         });
         self.normal(&(peeled - term))
-    }
-
-    /// A difference of two logarithms as that of their quotient, and one with a root through its conjugate.
-    fn difference(&self, f: &Term, n: &Term, body: &Term) -> Option<Use> {
-        let polynomial = Polynomial::read(body);
-        let (above, below) = polynomial.partition(|own| polynomial.terms().any(|(m, c)| m == own && c.is_positive()));
-        let (u, v) = (above.to_term(), below.negated().to_term());
-        let equal = match (u.args_of(Op::Log), v.args_of(Op::Log)) {
-            (Some([x]), Some([y])) => (x / y).under(Op::Log),
-            _ if has_op(body, Op::Sqrt) && above.terms().len() * below.terms().len() == 1 => {
-                self.cancel_terms(&(&u * &u - &v * &v))? / (u + v)
-            }
-            _ => return None,
-        };
-        Some(("limit-of-equal", vec![Term::lambda(n, &equal), f.clone()]))
     }
 
     /// The constant by which the powers and exponentials in a product grow in one step, and the other factors.

@@ -1,9 +1,8 @@
-//! Whether a series converges, where that takes more than a rule's match.
+//! Series: whether one diverges, and the potential by which a recursion pays for its terms.
 
 use proofmark_kernel::{Monomial, Polynomial, Theorem};
 use proofmark_term::{Op, Rational, Term};
 
-use super::limits::{Use, bounded_factors};
 use crate::prover::Prover;
 use crate::rules::{DEFINING, most_cost};
 use crate::search::context::Context;
@@ -22,26 +21,6 @@ impl Prover<'_> {
         };
         let by_rule = |context: &mut Context| self.last_step_for(context, goal, DEFINING..=most_cost(context));
         self.restate(&by_order(context).or_else(|| self.seeking(context, goal, by_rule))?, goal)
-    }
-
-    /// The ways to show that partial sums converge, for which their terms have to be taken apart.
-    pub(super) fn series(&self, n: &Term, body: &Term) -> Vec<Use> {
-        let Some((first, g)) = partial_sums(body, n) else { return Vec::new() };
-        let k = self.fresh_for(g);
-        let (term, mut uses) = (g.at(&k), Vec::new());
-        // `1/(u·v)` is `1/u - 1/v` over the gap between the two.
-        if let [Some([_, u]), Some([_, v])] =
-            factors(&term).iter().map(|part| part.args_of(Op::Div)).collect::<Vec<_>>()[..]
-        {
-            let is_next = |(u, v): &(&Term, &Term)| self.same(&Term::lambda(&k, u).at(&(&k + Term::int(1))), v);
-            for (u, v) in [(u, v), (v, u)].into_iter().filter(is_next) {
-                let potential = Term::int(1) / u / self.normal(&(v - u)).unwrap_or(v - u);
-                uses.push(("telescoping-series", vec![g.clone(), Term::lambda(&k, &potential), first.clone()]));
-            }
-        }
-        let bounded = bounded_factors(&term, &k).into_iter();
-        uses.extend(bounded.map(|[weight, factor]| ("bounded-times-summable", vec![weight, factor, first.clone()])));
-        uses
     }
 
     /// `(b, a)` with `slack = b(k) - b(k + 1) - a`, where `b` has each term that occurs one step later too.

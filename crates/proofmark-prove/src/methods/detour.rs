@@ -46,8 +46,8 @@ impl Prover<'_> {
         }
         let n = self.fresh_for(&args[0]);
         let vanishes = Term::lambda(&n, &(args[0].at(&n) - &args[1]).length()).with(Op::Tends, &Term::int(0));
-        let distance = self.share(2, || self.prove(context, &vanishes, SHORT));
-        let distance = distance.or_else(|| context.wide.then(|| self.by_comparison(context, &vanishes))?)?;
+        let compared = context.wide.then(|| self.mostly(|| self.by_comparison(context, &vanishes))).flatten();
+        let distance = compared.or_else(|| self.mostly(|| self.prove(context, &vanishes, SHORT)))?;
         self.learn(context, &distance, 1)?;
         self.prove(context, goal, QUICK)
     }

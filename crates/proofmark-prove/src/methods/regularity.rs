@@ -60,6 +60,7 @@ impl Prover<'_> {
                 whole.or_else(|| self.last_resort(context, &p, stage))
             }
         });
+        // For convergence, `known_limit` has tried the rules already.
         let by_rule = |context: &mut Context| self.last_step_for(context, &p, DEFINING..=most_cost(context));
         let theorem = theorem.or_else(|| (op != Converges).then(|| self.seeking(context, &p, by_rule))?)?;
         let theorem = self.restate(&theorem, &p)?;

@@ -13,8 +13,8 @@ use crate::prover::Prover;
 use crate::search::context::Context;
 use crate::shape::conjuncts;
 
-/// The backward searches that have failed: by their goal, assumptions, number of schemas and whether they were wide.
-pub(crate) type Failures = FxHashMap<(Term, Vec<Term>, usize, bool), Room>;
+/// The backward searches that have failed: by their goal, their assumptions, how much else was known, and their width.
+pub(crate) type Failures = FxHashMap<(Term, Vec<Term>, [usize; 2], bool), Room>;
 
 /// How deep inside other searches one began, and with how much fuel.
 pub(crate) struct Room {
@@ -57,7 +57,8 @@ impl Prover<'_> {
     ) -> Option<Theorem> {
         const DEEPEST: usize = 4;
         let goal = self.normal(goal)?;
-        let question = (goal.clone(), context.assumed.clone(), context.schemas.len(), context.wide);
+        let question =
+            (goal.clone(), context.assumed.clone(), [context.given.len(), context.schemas.len()], context.wide);
         let room = Room { depth: context.seeking.len(), asides: context.asides, fuel: self.kernel.fuel() };
         let has_failed = self.failures.borrow().get(&question).is_some_and(|earlier| earlier.covers(&room));
         (!has_failed && !context.seeking.contains(&goal) && room.depth < DEEPEST).then_some(())?;

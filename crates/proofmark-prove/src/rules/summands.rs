@@ -9,7 +9,7 @@ use proofmark_term::{Op, Rational, Term};
 use super::head;
 use super::unify::Problem;
 use crate::prover::Prover;
-use crate::shape::product;
+use crate::shape::{is_explicit, product};
 
 /// One product of a pattern that has been multiplied out.
 #[derive(Clone)]
@@ -156,7 +156,8 @@ fn most_constant<'t>(problem: &Problem, patterns: &'t [Term]) -> Option<&'t Term
 }
 
 /// One of the flexible factors, and the parts of the polynomial that it may be. In `c aₙ`, `c` is all that is free of
-/// `n`. Among equals, it is any one of several factors.
+/// `n`. In `aₙ bₙ`, `aₙ` is the part with a formula or the part without, or else all but one factor. Among equals, it
+/// is any one of several factors.
 fn factor_values(problem: &Problem, open: &[Term], polynomial: &Polynomial) -> (Term, Vec<Term>) {
     if open.len() == 1 {
         return (open[0].clone(), vec![polynomial.to_term()]);
@@ -173,6 +174,16 @@ fn factor_values(problem: &Problem, open: &[Term], polynomial: &Polynomial) -> (
             let value = product(parts.into_iter().filter(|part| stays_within(problem, part, constant)));
             let turned = (polynomial.terms().len() > 1).then(|| -&value);
             (constant.clone(), [value].into_iter().chain(turned).collect())
+        }
+        None if let Some(n) = problem.locals.last().filter(|n| open[0].mentions(n)) => {
+            let (explicit, unknown): (Vec<Term>, Vec<Term>) = parts.iter().cloned().partition(|it| is_explicit(it, n));
+            let moving: Vec<usize> = (0..parts.len()).filter(|place| parts[*place].mentions(n)).collect();
+            let without = |place: &usize| product([&parts[..*place], &parts[place + 1..]].concat());
+            let values = match explicit.iter().any(|part| part.mentions(n)) && !unknown.is_empty() {
+                true => vec![product(explicit), product(unknown)],
+                false => moving.iter().filter(|_| moving.len() > 1).map(without).collect(),
+            };
+            (open[0].clone(), values)
         }
         None => (open[0].clone(), if parts.len() > 1 { parts } else { Vec::new() }),
     }

@@ -158,9 +158,11 @@ impl Prover<'_> {
             return Some(ways);
         }
         let mut ways = by_arguments(&problem, pattern, term);
+        // `⟨x, y⟩` and `A x` match where they are written, and multiplying them out would find nothing more.
         if matches!(head(pattern), Op::Inner | Op::MatMul) && !ways.is_empty() {
-            // Nothing is gained by multiplying these out.
-        } else if pattern.sort().as_function().is_some() {
+            return Some(ways);
+        }
+        if pattern.sort().as_function().is_some() {
             let x = self.fresh_for(term);
             problem.locals.push(x.clone());
             ways.push(problem.with([(entry(pattern, &x), term.at(&x))]));

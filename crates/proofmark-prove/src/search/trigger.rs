@@ -223,7 +223,8 @@ impl Prover<'_> {
         (*monomial == [unknown.clone()]).then_some(value)
     }
 
-    /// Values that make a guard tight or a bracket vanish, or at which the bound is tightest; then the variables and numerals at hand.
+    /// Values that make a guard tight or a bracket vanish, or at which the bound is tightest, as `-b/(2 a)` is for
+    /// `0 ≤ a t² + b t + c`. Then the variables and numerals at hand.
     fn guesses(&self, context: &Context, schema: &Schema, var: &Term, chosen: &[(Term, Term)]) -> Vec<Term> {
         let (zero, mut values) = (Term::int(0), Vec::new());
         let closed = |value: &Term| value.depth() == 0 && !schema.vars.iter().any(|other| value.mentions(other));
