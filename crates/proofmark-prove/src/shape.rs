@@ -75,18 +75,6 @@ pub(crate) fn conjuncts(p: &Term) -> Vec<Term> {
     p.args_of(Op::And).map_or_else(|| vec![p.clone()], |parts| parts.iter().flat_map(conjuncts).collect())
 }
 
-/// `f(a)(b)` as `f` and `[a, b]`.
-pub(crate) fn spine(term: &Term) -> (&Term, Vec<&Term>) {
-    match term.args_of(Op::Apply) {
-        Some([f, x]) => {
-            let (head, mut args) = spine(f);
-            args.push(x);
-            (head, args)
-        }
-        _ => (term, Vec::new()),
-    }
-}
-
 /// Visits every subterm, outermost first, but not the insides of a chosen witness.
 pub(crate) fn walk<'t>(term: &'t Term, visit: &mut impl FnMut(&'t Term)) {
     visit(term);
@@ -138,4 +126,12 @@ pub(crate) fn events() -> Term {
 /// Whether the term needs an integer in some place.
 pub(crate) fn indexes(term: &Term) -> bool {
     matches!(term.as_op(), Some((Op::Apply | Op::Sum | Op::Product | Op::Series | Op::MinRange | Op::MaxRange, _)))
+}
+
+/// Whether the term is built from `n` by elementary functions alone.
+pub(crate) fn is_explicit(term: &Term, n: &Term) -> bool {
+    use Op::*;
+    let is_elementary =
+        |part: &Term| matches!(part.as_op(), None | Some((Add | Mul | Div | Pow | Sqrt | Exp | Log, _)));
+    !any_part(term, &|part| part.mentions(n) && !is_elementary(part))
 }

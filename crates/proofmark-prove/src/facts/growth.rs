@@ -6,7 +6,7 @@ use proofmark_term::{Op, Rational, Term};
 use crate::effort::QUICK;
 use crate::prover::Prover;
 use crate::search::context::Context;
-use crate::shape::{any_part, conjuncts, product, view};
+use crate::shape::{any_part, conjuncts, is_explicit, product, view};
 
 /// That `term / n^order` tends to `constant`.
 struct Growth {
@@ -23,27 +23,12 @@ struct Orders<'a, 'p> {
     n: &'a Term,
 }
 
-/// Whether the term is built from `n` by elementary functions alone.
-pub(super) fn is_explicit(term: &Term, n: &Term) -> bool {
-    use Op::*;
-    let is_elementary =
-        |part: &Term| matches!(part.as_op(), None | Some((Add | Mul | Div | Pow | Sqrt | Exp | Log, _)));
-    !any_part(term, &|part| part.mentions(n) && !is_elementary(part))
-}
-
 impl Prover<'_> {
     /// The limit of an explicit normal term in `n`, if its order is at most 0.
     pub(super) fn limit_by_order(&self, context: &mut Context, n: &Term, term: &Term) -> Option<Theorem> {
         let (mut orders, zero) = (Orders { prover: self, context, n }, Term::int(0));
         let growth = orders.of(term, &zero)?;
         Some(orders.raised(growth, &zero)?.theorem)
-    }
-
-    /// The order of an explicit normal term in `n`, and its constant. That it has them becomes known.
-    pub(super) fn order_in(&self, context: &mut Context, n: &Term, term: &Term) -> Option<[Term; 2]> {
-        let growth = Orders { prover: self, context, n }.of(term, &Term::int(1))?;
-        context.known.insert(self.normal(growth.theorem.statement())?, growth.theorem);
-        Some([growth.order, growth.constant])
     }
 
     /// That the series of an explicit function converges, or that it diverges, by the lemma of that name.
