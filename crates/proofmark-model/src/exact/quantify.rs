@@ -120,6 +120,8 @@ impl Machine<Exact> {
         if mode != Mode::Break && self.establish(&range, last_listed, test, &mut hints)? {
             return Ok(true);
         }
+        // A hint comes from one case, and may have no value in another: `e^x = y` gives `\log y`.
+        hints.retain(|hint| self.domain.ring.has_value(hint));
         if mode == Mode::Establish { Err(NOT_ESTABLISHED) } else { self.find_witness(&range, mode, &hints, test) }
     }
 

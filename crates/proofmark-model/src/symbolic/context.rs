@@ -231,6 +231,32 @@ impl Ring {
         })
     }
 
+    /// Whether the facts show that each logarithm, root and quotient in a formula has a value.
+    pub fn has_value(&mut self, formula: &Expr) -> bool {
+        let factors: Vec<_> = formula.terms().iter().flat_map(|(monomial, _)| monomial.clone()).collect();
+        factors.into_iter().all(|(id, power)| {
+            let atom = self.atom(id).clone();
+            let is_in_domain = match &atom {
+                _ if self.vars_of(id) == 0 => return true,
+                Atom::Log(x) => self.signs(x).within(Signs::POSITIVE),
+                Atom::Sqrt(x) => self.signs(x).within(Signs::NOT_NEGATIVE),
+                Atom::Inverse(x) => self.signs(x).within(Signs::NOT_ZERO),
+                Atom::Var(_) | Atom::Abs(_) | Atom::Exp(_) | Atom::Floor(_) | Atom::Boxed(_) | Atom::Alternating(_) => {
+                    true
+                }
+                Atom::Toss(_)
+                | Atom::Integral { .. }
+                | Atom::Sum { .. }
+                | Atom::Offset { .. }
+                | Atom::Eigenvalue(_)
+                | Atom::Term { .. } => false,
+            };
+            is_in_domain
+                && (power > 0 || self.atom_signs(id).within(Signs::NOT_ZERO))
+                && atom.arguments().into_iter().all(|x| self.has_value(x))
+        })
+    }
+
     /// Values at which a variable is likely to meet the facts.
     pub fn likely_values(&mut self, var: Var) -> Vec<Expr> {
         let (id, itself) = (self.intern(Atom::Var(var)), self.variable(var));
