@@ -31,7 +31,12 @@ pub const LIBRARY: &[(&str, &str)] = files![
     "inequalities.md",
     "sequences.md",
     "tangents.md",
-    "completeness.md"
+    "completeness.md",
+    "convergence.md",
+    "polynomials.md",
+    "convexity.md",
+    "continuity.md",
+    "moments.md"
 ];
 
 /// The size of the largest claim that gets the wide search. Fuel says too little of the time for one that is larger.
