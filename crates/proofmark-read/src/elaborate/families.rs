@@ -361,14 +361,14 @@ fn is_shift_invariant(callout: Run) -> bool {
         letters.push(lower.text());
     }
     let is_idle = |it: Mention| {
-        let is_alone = |kind: Kind| kind.is_prose() || kind == Kind::End;
+        let is_alone = |kind: &Kind| kind.is_prose() || *kind == Kind::End;
         let is_bare_limit = it.is_limit()
             && it.name.callout().kind_at(it.name.start - 2) == Kind::Under
             && it.after.kind() == Kind::Close(Bracket::Brace);
         it.is_in_subscript()
             || is_bare_limit
             || it.after.kind() == Kind::Arrow
-            || (is_alone(it.name.kind_before()) && is_alone(it.after.kind()))
+            || (is_alone(&it.name.kind_before()) && is_alone(&it.after.kind()))
     };
     !callout.mentions("\\mathbb{N}") && letters.into_iter().all(|letter| mentions(callout, letter).all(is_idle))
 }

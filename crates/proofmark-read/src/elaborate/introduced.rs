@@ -48,9 +48,8 @@ impl Elaborator<'_> {
         let may_be_random =
             is_averaged && (is_sequence || is_capital || ["U", "V", "W", "S", "\\xi", "\\zeta"].contains(&letter));
         // Only a number is a whole side of an inequality.
-        let orders = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt | Op::Ge | Op::Gt));
         let is_upper_bound =
-            |it: Mention| orders(it.name.kind_before()) && (it.after.kind().is_prose() || it.after.is_empty());
+            |it: Mention| it.name.kind_before().orders() && (it.after.kind().is_prose() || it.after.is_empty());
         let is_number = !as_vector && mentions(callout, letter).any(is_upper_bound);
         let may_be_matrix = is_capital && !is_function && !is_number && has_vectors(callout) && {
             let acts = |it: Mention| it.is_in_norm() || is_like_a_vector(it.after.text());

@@ -1,7 +1,5 @@
 //! Symbols that readers know without being told, and so would not take for arbitrary ones. Use does not declare them.
 
-use proofmark_term::Op;
-
 use super::Run;
 use super::clues::{INDICES, Mention, has_any_word, has_recursion, mentions, sets_of};
 use super::letters::{RANDOM, has_vectors, is_applied};
@@ -66,9 +64,8 @@ fn is_segment(used: &Mention) -> bool {
 /// An `i` that is no index, and the root of `z^2 + z + 1 = 0` in a claim with no inequality.
 fn is_complex(used: &Mention) -> bool {
     let (letter, callout) = (used.name.text(), used.name.callout());
-    let orders = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt | Op::Ge | Op::Gt));
     let is_real = || {
-        callout.lexemes().iter().any(|it| orders(it.kind))
+        callout.lexemes().iter().any(|it| it.kind.orders())
             || has_vectors(callout)
             || has_any_word(callout, &["real", "reals"])
     };

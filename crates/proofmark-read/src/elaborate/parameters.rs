@@ -27,10 +27,9 @@ impl Elaborator<'_> {
         let is_bounded = |it: Mention| {
             let (before, after) = (it.name.kind_before(), it.after.kind());
             let is_count = after == Kind::Relation(Op::Ge) && !it.after.from(1).text().starts_with('0');
-            let orders = |kind| matches!(kind, Kind::Relation(Op::Le | Op::Lt | Op::Ge | Op::Gt));
-            let is_alone = [before, after].iter().all(|kind| orders(*kind) || kind.is_prose() || *kind == Kind::End);
+            let is_alone = [before, after].iter().all(|kind| kind.orders() || kind.is_prose() || *kind == Kind::End);
             let is_in_interval = after == Kind::In && matches!(it.after.kind_at(1), Kind::Open(Bracket::Round));
-            is_in_interval || (is_alone && (orders(before) || orders(after)) && !is_count)
+            is_in_interval || (is_alone && (before.orders() || after.orders()) && !is_count)
         };
         let readings = [("an integer", 'N'), ("a real number", 'R')].map(|(noun, set)| {
             Suggestion::new(format!("it may be {noun}: add \"for all ${} \\in \\mathbb{{{set}}}$\"", name.text()), [])

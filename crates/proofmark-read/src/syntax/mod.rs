@@ -203,6 +203,10 @@ impl Kind {
         matches!(self, Kind::Relation(_) | Kind::In | Kind::NotIn | Kind::Subset | Kind::Arrow | Kind::Defines)
     }
 
+    pub fn orders(self) -> bool {
+        matches!(self, Kind::Relation(Op::Le | Op::Lt | Op::Ge | Op::Gt))
+    }
+
     pub fn equates(self) -> bool {
         matches!(self, Kind::Defines | Kind::Relation(Op::Eq))
     }

@@ -133,7 +133,7 @@ impl Elaborator<'_> {
         let suggestion = |(said, synonym): &(Vec<Term>, Option<&str>)| {
             let said = said.iter().map(print::text).collect::<Vec<_>>().join("; and ");
             Suggestion::new(
-                format!("it may say that {said}"),
+                if said.is_empty() { "it may say no more".into() } else { format!("it may say that {said}") },
                 Vec::from_iter(synonym.map(|it| Edit::replace(word.span(), it))),
             )
         };
