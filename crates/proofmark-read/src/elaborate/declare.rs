@@ -262,9 +262,8 @@ impl Elaborator<'_> {
     }
 
     fn introduced_name(&mut self, name: Run) -> Result<Term> {
-        let is_new = |var: &Term| {
-            self.names.declarations.iter().any(|it| it.var == *var && it.span.start >= self.sentence_start.start)
-        };
+        let is_new =
+            |var: &Term| self.names.declarations.iter().any(|it| it.var == *var && self.is_of_this_sentence(it, name));
         let own: Vec<Term> =
             self.usage.introduced.iter().filter(|var| is_new(var)).map(super::names::at_outcome).collect();
         Some(self.term(name)?).filter(|term| own.contains(term)).ok_or_else(|| name.error("this is declared already"))

@@ -122,11 +122,17 @@ impl Elaborator<'_> {
         }
     }
 
+    /// Whether the sentence that is being read declares it. A setting may stand in another file, or further down.
+    pub(super) fn is_of_this_sentence(&self, declaration: &Declaration, within: Run) -> bool {
+        let (declared, sentence) = (declaration.span, self.sentence_start);
+        declared.file == sentence.file && (sentence.start..within.callout().span().end).contains(&declared.start)
+    }
+
     /// A variable that this sentence declares is fixed before all else. But a "constant" does not depend on it, nor
     /// may a witness that comes before it, as in "there is an $M$ with $a_n \le M$". And "it is false that …" may deny
     /// only that something holds of each.
     pub(super) fn check_unquantified(&mut self, steps: &[Statement], statement: Run) -> Result<()> {
-        let is_own = |it: &&Declaration| it.span.start >= self.sentence_start.start && it.var.sort().is_euclidean();
+        let is_own = |it: &&Declaration| self.is_of_this_sentence(it, statement) && it.var.sort().is_euclidean();
         let own: Vec<Term> = self.names.declarations.iter().filter(is_own).map(|it| it.var.clone()).collect();
         let under = |op: Op, var: &Term| steps.iter().any(|it| it.term.args_of(op).is_some() && it.term.mentions(var));
         let there = statement.lexemes().iter().find(|it| it.is_word("there"));
@@ -167,7 +173,7 @@ impl Elaborator<'_> {
     pub(super) fn note_fixed_names(&mut self, sentence: Run) {
         const GENERAL: [&str; 7] = ["arbitrary", "any", "given", "implies", "if", "iff", "whenever"];
         let is_idle = |it: &Declaration| {
-            let is_own = it.span.start >= self.sentence_start.start && it.definition.is_none();
+            let is_own = self.is_of_this_sentence(it, sentence) && it.definition.is_none();
             is_own && !is_function(&it.var) && !later(sentence).mentions(letter(&it.var))
         };
         let is_quantified = sentence.at_word("for") && has_any_word(sentence, &["assume", "suppose", "choose", "pick"]);

@@ -254,3 +254,13 @@ fn what_a_blank_line_cuts_off_is_an_error() {
         assert!(last(&page).is_err_and(|error| error.message.contains("blank line")), "{page}");
     }
 }
+
+#[test]
+fn where_a_setting_stands_in_its_file_does_not_matter() {
+    let claim = callout("[!CLAIM] a", r"In the setting `s`. Then there exists $N \in \mathbb{N}$ such that $T \le N$.");
+    for prose in [String::new(), "Some prose.\n\n".repeat(50)] {
+        let setting = prose + &callout("[!SETTING] s", "Let $T > 0$.");
+        let documents = Reader::default().read(&[Source { file: 0, text: &setting }, Source { file: 1, text: &claim }]);
+        assert!(documents[1].entries[0].claim.is_ok());
+    }
+}
